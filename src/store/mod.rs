@@ -27,10 +27,20 @@ const TEMP: &str = "tmp";
 const LOCK: &str = "lock";
 
 /// A hash of all that decides something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Key([u8; 16]);
 
 impl Key {
+    /// The key of a step whose whole input is `input`. Give a file's content as its `blake3::Hash`.
+    pub fn for_input<T: Serialize>(input: &T) -> Self {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(std::any::type_name::<T>().as_bytes());
+        serde_json::to_writer(&mut hasher, input).expect("a step's input is plain data");
+        let mut key = [0; 16];
+        hasher.finalize_xof().fill(&mut key);
+        Self(key)
+    }
+
     pub fn of<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> Self {
         let mut hasher = blake3::Hasher::new();
         for part in parts {
