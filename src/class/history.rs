@@ -162,17 +162,14 @@ fn warn_of_waiting_corrections(plan: &Plan, results: &mut Results) {
 
 /// Gives each pair of a student and a problem its one entry.
 fn fill_gaps(results: &mut Results) {
-    let mut corrections: HashMap<_, _> =
-        results.missing.drain(..).map(|it| ((it.student, it.problem), it.correction)).collect();
+    let mut known: HashMap<_, _> =
+        results.missing.drain(..).map(|it| ((it.student.clone(), it.problem.clone()), it)).collect();
     let graded: HashSet<_> = results.results.iter().map(|it| (&it.student, &it.judgement.problem)).collect();
     for student in &results.students {
         for problem in results.problems.iter().filter(|problem| !graded.contains(&(&student.id, &problem.id))) {
             let pair = (student.id.clone(), problem.id.clone());
-            results.missing.push(Missing {
-                correction: corrections.remove(&pair).flatten(),
-                student: pair.0,
-                problem: pair.1,
-            });
+            let earlier = known.remove(&pair);
+            results.missing.push(earlier.unwrap_or(Missing { student: pair.0, problem: pair.1, ..Missing::default() }));
         }
     }
 }

@@ -216,6 +216,7 @@ impl Plan {
             student: student.clone(),
             problem: problem.clone(),
             correction: self.correction(student, problem),
+            pending: None,
         };
         pairs.filter(|pair| !handed_in.contains(pair)).map(missing).collect()
     }

@@ -162,6 +162,10 @@ pub struct Missing {
     pub problem: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub correction: Option<Correction>,
+    /// Why the student may have handed it in all the same. There is then no score until a correction gives one.
+    /// It is for the teacher's eyes only: it may name other students.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pending: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -195,12 +199,21 @@ pub struct Row<'a> {
 pub enum Cell<'a> {
     Graded(&'a Graded),
     Missing(Option<&'a Correction>),
+    /// No program was found, but that may not be the student's fault, and the teacher has given no score yet.
+    Pending(&'a Missing),
+}
+
+impl Missing {
+    pub fn cell(&self) -> Cell<'_> {
+        let has_score = self.correction.as_ref().is_some_and(|correction| correction.score.is_some());
+        if self.pending.is_some() && !has_score { Cell::Pending(self) } else { Cell::Missing(self.correction.as_ref()) }
+    }
 }
 
 impl Results {
     pub fn rows(&self) -> Vec<Row<'_>> {
         let graded = self.results.iter().map(|it| ((&it.student, &it.judgement.problem), Cell::Graded(it)));
-        let missing = self.missing.iter().map(|it| ((&it.student, &it.problem), Cell::Missing(it.correction.as_ref())));
+        let missing = self.missing.iter().map(|it| ((&it.student, &it.problem), it.cell()));
         let cells: HashMap<_, _> = graded.chain(missing).collect();
         let cell = |student, problem| cells.get(&(student, problem)).copied().unwrap_or(Cell::Missing(None));
         let rows = self.students.iter().map(|student| Row {
@@ -257,8 +270,17 @@ impl<'a> Cell<'a> {
     pub fn graded(self) -> Option<&'a Graded> {
         match self {
             Self::Graded(graded) => Some(graded),
-            Self::Missing(_) => None,
+            Self::Missing(_) | Self::Pending(_) => None,
         }
+    }
+
+    pub fn is_pending(self) -> bool {
+        matches!(self, Self::Pending(_))
+    }
+
+    /// The word that stands in place of a verdict where there is no program.
+    pub fn absence(self) -> &'static str {
+        if self.is_pending() { "pending" } else { "missing" }
     }
 
     /// Whether the teacher changed the score. A comment alone does not.
@@ -266,10 +288,11 @@ impl<'a> Cell<'a> {
         self.correction().is_some_and(|correction| correction.score.or(correction.adjust).is_some())
     }
 
-    /// `None` for a `JE`. Missing work is worth nothing unless the teacher says otherwise.
+    /// `None` for a `JE` and for pending work. Missing work is worth nothing unless the teacher says otherwise.
     pub fn score(self) -> Option<f64> {
         match self {
             Self::Graded(graded) => graded.judgement.score,
+            Self::Pending(_) => None,
             Self::Missing(None) => Some(0.0),
             Self::Missing(Some(correction)) => correction.apply(Some(0.0)).map(round_score),
         }
@@ -279,6 +302,7 @@ impl<'a> Cell<'a> {
         match self {
             Self::Graded(graded) => graded.correction.as_ref(),
             Self::Missing(correction) => correction,
+            Self::Pending(missing) => missing.correction.as_ref(),
         }
     }
 }

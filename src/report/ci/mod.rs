@@ -80,7 +80,10 @@ impl Report {
         let mut report = Self::of_submissions("grade", graded.collect());
         for missing in &results.missing {
             let name = format!("{}: {}", missing.student, missing.problem);
-            report.suites.push(Suite::of_absence(name, State::Failed, "missing", "no program was found"));
+            report.suites.push(match missing.pending.as_ref().filter(|_| missing.cell().is_pending()) {
+                Some(reason) => Suite::of_absence(name, State::Broken, "pending", reason),
+                None => Suite::of_absence(name, State::Failed, "missing", "no program was found"),
+            });
         }
         for file in &results.unmatched {
             report.suites.push(Suite::of_absence(file.path.clone(), State::Warned, "unmatched", &file.reason));

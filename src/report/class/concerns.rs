@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Written, patterns, statistics};
-use crate::class::results::{Graded, Layout, Results, Row, Student, Unmatched};
+use crate::class::results::{Cell, Graded, Layout, Results, Row, Student, Unmatched};
 use crate::model::text::count;
 use crate::model::{SandboxLevel, Verdict};
 use crate::report::terminal::one_line;
@@ -73,6 +73,7 @@ pub fn of<'a>(results: &'a Results, rows: &[Row<'a>], written: &Written) -> Vec<
     let students = results.students.iter().map(|student| (student.id.as_str(), student)).collect();
     let mut survey = Survey { results, rows, students, found: Vec::new() };
     survey.judge_errors();
+    survey.pending();
     survey.files();
     survey.intake();
     survey.sheets(written);
@@ -109,6 +110,30 @@ impl<'a> Survey<'a, '_> {
         let items = groups.iter().map(|group| self.about_work(group, group[0].judgement.message.clone())).collect();
         let advice = "Not the student's fault: score and total stay empty. Fix the cause and grade again.";
         self.add(Gravity::Error, title, advice, items);
+    }
+
+    fn pending(&mut self) {
+        let mut items: Vec<Item<'a>> = Vec::new();
+        let mut positions = HashMap::new();
+        let mut scores = 0;
+        for row in self.rows {
+            for cell in &row.cells {
+                let Cell::Pending(missing) = cell else { continue };
+                let reason = missing.pending.as_deref().unwrap_or_default();
+                let position = *positions.entry(reason).or_insert_with(|| {
+                    items.push(Item { text: reason.to_owned(), ..Item::default() });
+                    items.len() - 1
+                });
+                let students = &mut items[position].students;
+                if students.last().is_none_or(|last| last.id != row.student.id) {
+                    students.push(row.student);
+                }
+                scores += 1;
+            }
+        }
+        let advice =
+            "Score and total stay empty. Settle the cause, or give a score in corrections.csv, and grade again.";
+        self.add(Gravity::Error, format!("{} pending", count(scores, "score")), advice, items);
     }
 
     /// A file matters most where its owner lacks a program; a report beside a full set of programs costs nothing.
@@ -201,7 +226,7 @@ impl<'a> Survey<'a, '_> {
     }
 
     fn absentees(&mut self) {
-        let absent = self.rows.iter().filter(|row| !row.handed_in());
+        let absent = self.rows.iter().filter(|row| !row.handed_in() && !row.cells.iter().any(|cell| cell.is_pending()));
         let students: Vec<_> = absent.map(|row| row.student).collect();
         let title = format!("{} with nothing to grade", count(students.len(), "student"));
         let item = (!students.is_empty()).then(|| Item { students, ..Item::default() });

@@ -109,7 +109,7 @@ impl Fill {
             }
         }
         let with_ungraded_files = results.with_unmatched_files();
-        let is_plainly_missing = |cell: &Cell| cell.graded().is_none() && !cell.is_corrected();
+        let is_plainly_missing = |cell: &Cell| matches!(cell, Cell::Missing(_)) && !cell.is_corrected();
         let mut edits = Vec::new();
         for (&lines, claimants) in &claims {
             let [row] = claimants[..] else {

@@ -39,7 +39,8 @@ impl Gradebook {
             let scores = row.cells.iter().map(|cell| cell.score()).chain([row.total()]).map(Value::Score);
             let notes = notes(results, row, ungraded.contains(row.student.id.as_str()));
             grades.push(who().chain(scores).chain([text(&notes)]).collect());
-            let codes = row.cells.iter().map(|cell| cell.graded().map_or("missing", |it| it.judgement.verdict.code()));
+            let codes =
+                row.cells.iter().map(|cell| cell.graded().map_or(cell.absence(), |it| it.judgement.verdict.code()));
             verdicts.push(who().chain(codes.map(text)).collect());
         }
         Self { grades, verdicts }
@@ -82,6 +83,7 @@ fn notes(results: &Results, row: &Row, has_ungraded_files: bool) -> String {
         let mut remarks = Vec::new();
         match cell {
             Cell::Missing(_) => remarks.push("missing".to_owned()),
+            Cell::Pending(_) => remarks.push("NOT GRADED (pending)".to_owned()),
             Cell::Graded(_) if cell.score().is_none() => remarks.push("NOT GRADED (judge error)".to_owned()),
             Cell::Graded(graded) if graded.penalty > 0.0 => remarks.push(format!("late (-{})", graded.penalty)),
             Cell::Graded(graded) => remarks.extend(graded.late.map(|_| "late".to_owned())),

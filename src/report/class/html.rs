@@ -42,7 +42,7 @@ pub struct Report<'a> {
 struct ProblemView<'a> {
     summary: &'a ProblemSummary,
     verdicts: Vec<(Verdict, usize)>,
-    missing: usize,
+    absences: Vec<String>,
     spread: Option<Spread>,
     /// Those that someone fails, the hardest first.
     failed_cases: Vec<CaseRate<'a>>,
@@ -98,7 +98,7 @@ impl<'a> Report<'a> {
         let (mut problems, mut twins) = (Vec::new(), HashMap::new());
         for (column, summary) in results.problems.iter().enumerate() {
             let work = statistics::work_on(rows, column);
-            problems.push(ProblemView::new(summary, &work, rows.len()));
+            problems.push(ProblemView::new(summary, &work, statistics::absences(rows, column)));
             for group in patterns::identical(&work) {
                 for graded in &group {
                     let others = group.iter().copied().filter(|other| other.student != graded.student);
@@ -166,7 +166,7 @@ impl<'a> Report<'a> {
 }
 
 impl<'a> ProblemView<'a> {
-    fn new(summary: &'a ProblemSummary, work: &[&'a Graded], students: usize) -> Self {
+    fn new(summary: &'a ProblemSummary, work: &[&'a Graded], absences: Vec<String>) -> Self {
         let mut failed_cases = statistics::case_rates(work);
         let passed_by_all = failed_cases.iter().filter(|rate| rate.failed == 0 && rate.ran > 0).count();
         failed_cases.retain(|rate| rate.failed > 0);
@@ -176,7 +176,7 @@ impl<'a> ProblemView<'a> {
         Self {
             summary,
             verdicts: statistics::verdict_counts(work),
-            missing: students - work.len(),
+            absences,
             spread: Spread::of_problem(work, summary.points),
             failed_cases,
             passed_by_all,

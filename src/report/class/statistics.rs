@@ -91,6 +91,14 @@ pub fn work_on<'a>(rows: &[Row<'a>], column: usize) -> Vec<&'a Graded> {
     rows.iter().filter_map(|row| row.cells[column].graded()).collect()
 }
 
+/// Such as "3 missing" and "1 pending", for the problem in `column`.
+pub fn absences(rows: &[Row], column: usize) -> Vec<String> {
+    let cells = rows.iter().map(|row| row.cells[column]).filter(|cell| cell.graded().is_none());
+    let mut words: Vec<&str> = cells.map(|cell| cell.absence()).collect();
+    words.sort_unstable();
+    words.chunk_by(|a, b| a == b).map(|same| format!("{} {}", same.len(), same[0])).collect()
+}
+
 /// In case order. A run that the judge could not decide counts neither way.
 pub fn case_rates<'a>(work: &[&'a Graded]) -> Vec<CaseRate<'a>> {
     let mut rates = Vec::new();

@@ -51,7 +51,7 @@ fn grade(cell: results::Cell, digits: usize) -> Cell {
             let late = if graded.late.is_some() { " late" } else { "" };
             Cell::from(score + " ").and(graded.judgement.verdict).and(dim(late))
         }
-        None => dim(&(score + " missing")),
+        None => dim(&format!("{score} {}", cell.absence())),
     };
     shown.and(dim(if cell.is_corrected() { " corrected" } else { "" }))
 }
@@ -70,7 +70,7 @@ fn figures(results: &Results, rows: &[Row]) -> String {
         let work = statistics::work_on(rows, column);
         let verdicts = statistics::verdict_counts(&work);
         let mut counts: Vec<String> = verdicts.iter().map(|(verdict, number)| format!("{number} {verdict}")).collect();
-        counts.extend((work.len() < rows.len()).then(|| format!("{} missing", rows.len() - work.len())));
+        counts.extend(statistics::absences(rows, column));
         table.row([problem.id.clone(), counts.join(", ")]);
     }
     format!("{}\n{}", style(text).bold(), indented(&table.to_string(), 2))
@@ -78,7 +78,8 @@ fn figures(results: &Results, rows: &[Row]) -> String {
 
 pub fn changed(changes: &[Change]) -> String {
     let mark = |mark: Mark| {
-        let verdict = mark.verdict.map_or_else(|| "missing".into(), Cell::from);
+        let absence = if mark.score.is_some() { "missing" } else { "pending" };
+        let verdict = mark.verdict.map_or_else(|| absence.into(), Cell::from);
         Cell::from(shown_score(mark.score) + " ").and(verdict)
     };
     let mut table = Table::new([("", Align::Left); 6]);
