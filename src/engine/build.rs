@@ -255,7 +255,7 @@ fn as_it_is(path: &Path, bytes: Vec<u8>, is_script: bool) -> Sources {
         false => (bytes, Vec::new()),
     };
     let name = name_of(Path::new(path.file_name().unwrap_or_default()));
-    let (main, notes) = (Some(name.clone()), notes.into_iter().map(String::from).collect());
+    let (main, notes) = (Some(name.clone()), notes);
     Sources { files: vec![SourceFile { name, bytes, origin: Origin::Submitted }], compiled: Vec::new(), main, notes }
 }
 

@@ -2,16 +2,12 @@
 
 use std::borrow::Cow;
 
-use crate::model::text::{self, SavedAs};
+use crate::model::text;
 
 /// UTF-8 without a byte order mark, with Unix line ends. Bytes that are not text are left as they are.
 pub fn plain_text(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let is_marked = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
     match text::decode(bytes) {
-        (_, SavedAs::Unknown) => bytes.into(),
-        (text, saved_as) if text.contains('\0') || (saved_as == SavedAs::Utf16 && !is_marked && !text.is_ascii()) => {
-            bytes.into()
-        }
+        (text, _) if text.contains('\0') => bytes.into(),
         (Cow::Borrowed(text), _) if !text.contains('\r') => text.as_bytes().into(),
         (text, _) => text::unix_newlines(&text).into_owned().into_bytes().into(),
     }
@@ -51,13 +47,13 @@ mod tests {
     fn a_windows_file_becomes_a_clean_one() {
         assert_eq!(&*plain_input(b"\xef\xbb\xbf5 \r\n3 -2\t"), b"5\n3 -2\n");
         assert_eq!(&*plain_input(b"\xff\xfe1\0\r\0\n\0"), b"1\n");
-        assert_eq!(&*plain_text(b"\xb0\xa1\r\n"), "가\n".as_bytes());
+        assert_eq!(&*plain_text(b"\xc7\xb3\xbc\xb1\r\n"), "풍선\n".as_bytes());
     }
 
     #[test]
     fn blanks_after_words_and_binary_data_stay() {
         assert_eq!(&*plain_input(b"two words \n  \n"), b"two words \n  \n");
-        assert_eq!(&*plain_input(b"\x80\xff\r\n1 "), b"\x80\xff\r\n1 ");
+        assert_eq!(&*plain_input(b"\x80\0\r\n1 "), b"\x80\0\r\n1 ");
         assert_eq!(&*plain_input(b""), b"");
     }
 }

@@ -42,7 +42,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// A name from the file system as text: composed, and decoded if Korean Windows wrote it.
 pub fn name_of(path: &Path) -> String {
     use std::os::unix::ffi::OsStrExt;
-    text::nfc(&text::decode(path.as_os_str().as_bytes()).0)
+    text::decode_file_name(path.as_os_str().as_bytes())
 }
 
 /// `path` relative to the current folder if it lies below it, which reads better in a message.

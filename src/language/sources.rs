@@ -8,7 +8,7 @@ use regex_lite::Regex;
 
 use super::{Language, extension, java};
 use crate::files::name_of;
-use crate::model::text::{self, SavedAs};
+use crate::model::text::{self, Region};
 use crate::model::{self, PathContext};
 
 /// Whose a file is.
@@ -38,20 +38,19 @@ pub struct Sources {
 }
 
 /// A source as UTF-8 with Unix line ends, and what had to be done for that.
-pub fn clean_source(bytes: &[u8]) -> (String, Vec<&'static str>) {
+pub fn clean_source(bytes: &[u8]) -> (String, Vec<String>) {
     // Python would decode the clean copy by the encoding that it still names.
     static DECLARED_ENCODING: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"\A((?:[ \t]*(?:#.*)?\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+").expect("it is valid")
     });
-    let (decoded, saved_as) = text::decode(bytes);
-    let mut notes = Vec::from_iter(match saved_as {
-        SavedAs::Utf8 => None,
-        SavedAs::Utf8WithBom => Some("removed a byte order mark"),
-        SavedAs::Utf16 => Some("converted from UTF-16"),
-        SavedAs::Cp949 => Some("converted from CP949"),
-        SavedAs::Unknown => Some("converted from a mixed or unknown encoding"),
-    });
-    notes.extend(decoded.contains('\r').then_some("converted CRLF line ends"));
+    let (decoded, saved_as) = text::decode_with_hint(bytes, Some(Region::Korea));
+    let mut notes = Vec::new();
+    if !saved_as.is_utf8() {
+        notes.push(format!("converted from {}", saved_as.name()));
+    } else if saved_as.has_byte_order_mark {
+        notes.push("removed a byte order mark".into());
+    }
+    notes.extend(decoded.contains('\r').then(|| "converted CRLF line ends".into()));
     let mut clean = text::unix_newlines(&decoded).into_owned();
     if clean.lines().take(2).any(|line| line.contains("coding")) {
         clean = DECLARED_ENCODING.replace(&clean, "${1}utf-8").into_owned();

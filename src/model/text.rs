@@ -2,70 +2,139 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 
-use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use unicode_normalization::UnicodeNormalization;
 
-/// How a text file was saved.
+/// Where a text was probably written. It settles the encoding of a text that is too short to show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SavedAs {
-    Utf8,
-    Utf8WithBom,
-    Utf16,
-    Cp949,
-    /// None of the above: bytes that are not UTF-8 were read as Windows-1252.
-    Unknown,
+pub enum Region {
+    Korea,
+    Japan,
+    China,
+    Russia,
+    WesternEurope,
 }
 
-/// Decodes a file as editors in Korea and elsewhere save it. Line ends are left as they are.
+impl Region {
+    /// The region whose script `text` uses. ASCII belongs to none.
+    pub fn of_script(text: &str) -> Option<Self> {
+        // Korean and Japanese texts hold Chinese characters too, and every text can hold a sign such as `°`.
+        let scripts = [
+            (Self::Korea, '가'..='힣'),
+            (Self::Japan, 'ぁ'..='ヿ'),
+            (Self::China, '一'..='鿿'),
+            (Self::Russia, 'А'..='я'),
+            (Self::WesternEurope, '¡'..='ÿ'),
+        ];
+        let is_used = |letters: &RangeInclusive<char>| text.chars().any(|letter| letters.contains(&letter));
+        scripts.into_iter().find(|(_, letters)| is_used(letters)).map(|(region, _)| region)
+    }
+
+    /// The hint for a file's name. Two Hangul syllables are four bytes outside ASCII, which no Western name has in a row.
+    pub fn of_file_name(name: &[u8]) -> Option<Self> {
+        name.split(u8::is_ascii).any(|run| run.len() >= 4).then_some(Self::Korea)
+    }
+
+    fn top_level_domain(self) -> &'static [u8] {
+        match self {
+            Self::Korea => b"kr",
+            Self::Japan => b"jp",
+            Self::China => b"cn",
+            Self::Russia => b"ru",
+            Self::WesternEurope => b"de",
+        }
+    }
+}
+
+/// How a text was saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SavedAs {
+    pub encoding: &'static Encoding,
+    pub has_byte_order_mark: bool,
+}
+
+impl SavedAs {
+    /// Finds how `bytes` were saved. They may be only the start of a file, or several names with line breaks between.
+    pub fn detect(bytes: &[u8], is_whole: bool, hint: Option<Region>) -> Self {
+        if let Some((encoding, _)) = Encoding::for_bom(bytes) {
+            return Self { encoding, has_byte_order_mark: true };
+        }
+        // The detector says the same of valid UTF-8, but only after it has scored every other encoding.
+        if str::from_utf8(bytes).is_ok() {
+            return Self { encoding: UTF_8, has_byte_order_mark: false };
+        }
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, is_whole);
+        let encoding = detector.guess(hint.map(Region::top_level_domain), Utf8Detection::Allow);
+        Self { encoding, has_byte_order_mark: false }
+    }
+
+    pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
+        self.encoding.decode_with_bom_removal(bytes).0
+    }
+
+    pub fn is_utf8(self) -> bool {
+        self.encoding == UTF_8
+    }
+
+    pub fn is_utf16(self) -> bool {
+        self.encoding == UTF_16LE || self.encoding == UTF_16BE
+    }
+
+    /// The encoding's name as its users know it.
+    pub fn name(self) -> &'static str {
+        match self.encoding {
+            _ if self.is_utf16() => "UTF-16",
+            encoding if encoding == EUC_KR => "CP949",
+            encoding => encoding.name(),
+        }
+    }
+
+    /// The bytes of a file that holds `text` and is saved in this way.
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let mark = if self.has_byte_order_mark { "\u{feff}" } else { "" };
+        let text = format!("{mark}{text}");
+        match self.encoding {
+            encoding if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            encoding if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            encoding => encoding.encode(&text).0.into_owned(),
+        }
+    }
+}
+
+/// Turns bytes into text, with no hint of where they come from. Line ends are left as they are.
 pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, SavedAs) {
-    let (marked, body) = match Encoding::for_bom(bytes) {
-        Some((encoding, length)) => (Some(encoding), &bytes[length..]),
-        None => (unmarked_utf16(bytes), bytes),
+    decode_with_hint(bytes, None)
+}
+
+/// Turns bytes into text. The hint counts only where the bytes are not Unicode.
+pub fn decode_with_hint(bytes: &[u8], hint: Option<Region>) -> (Cow<'_, str>, SavedAs) {
+    let saved_as = SavedAs::detect(bytes, true, hint);
+    (saved_as.decode(bytes), saved_as)
+}
+
+/// Turns the name of a file into composed text.
+pub fn decode_file_name(name: &[u8]) -> String {
+    nfc(&decode_with_hint(name, Region::of_file_name(name)).0)
+}
+
+/// Whether two different texts are the same bytes, read in two encodings.
+pub fn are_readings_of_same_bytes(one: &str, other: &str) -> bool {
+    const LABELS: &str = "utf-8 euc-kr shift_jis euc-jp gbk big5 koi8-u ibm866 iso-8859-2 iso-8859-5 windows-874 \
+        cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258";
+    let saved_forms = |text: &str| -> Vec<Vec<u8>> {
+        let encodings = LABELS.split(' ').filter_map(|label| Encoding::for_label(label.as_bytes()));
+        let attempts = encodings.map(|encoding| encoding.encode(text));
+        attempts.filter(|(_, _, is_lossy)| !is_lossy).map(|(bytes, ..)| bytes.into_owned()).collect()
     };
-    if let Some(utf16) = marked.filter(|&encoding| encoding != UTF_8) {
-        return (utf16.decode_without_bom_handling(body).0, SavedAs::Utf16);
+    if one == other || one.is_ascii() || other.is_ascii() {
+        return false;
     }
-    if let Some(text) = str::from_utf8(body).ok().filter(|text| marked.is_some() || !is_misread_hangul(text)) {
-        return (text.into(), if marked.is_some() { SavedAs::Utf8WithBom } else { SavedAs::Utf8 });
-    }
-    if let Some(text) = as_cp949(body) {
-        return (text, SavedAs::Cp949);
-    }
-    // Pasting between editors mixes encodings in one file, so each line gets its own chance.
-    let lines = body.split_inclusive(|&byte| byte == b'\n').map(|line| match str::from_utf8(line) {
-        Ok(text) => text.into(),
-        Err(_) => as_cp949(line).unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(line).0),
-    });
-    (lines.collect::<String>().into(), SavedAs::Unknown)
-}
-
-/// A few syllables in CP949, such as 홀 and 짝, are valid UTF-8 too: for letters that nobody writes by themselves.
-fn is_misread_hangul(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    let is_letter = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphabetic);
-    let could_be_syllable = |(at, c): (usize, char)| {
-        let is_in_word =
-            is_letter(at + 2) || (is_letter(at.wrapping_sub(1)) && bytes.get(at.wrapping_sub(2)) != Some(&b'\\'));
-        c.is_ascii() || (matches!(bytes[at..], [0xc2..=0xc8, 0xa1..=0xbf, ..]) && !is_in_word)
-    };
-    !text.is_ascii() && text.char_indices().all(could_be_syllable) && text.chars().any(|c| c == '¦' || c >= '\u{1a0}')
-}
-
-fn as_cp949(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    EUC_KR.decode_without_bom_handling_and_without_replacement(bytes)
-}
-
-/// UTF-16 without a byte order mark shows by its zero bytes, which all fall on one side.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let head = &bytes[..bytes.len().min(512)];
-    let zeros = |side: usize| head.iter().skip(side).step_by(2).filter(|&&byte| byte == 0).count();
-    let dominates = |side: usize| zeros(side) * 4 > head.len() && zeros(1 - side) * 8 < zeros(side);
-    match bytes.len().is_multiple_of(2) {
-        true if dominates(1) => Some(UTF_16LE),
-        true if dominates(0) => Some(UTF_16BE),
-        _ => None,
-    }
+    let forms = saved_forms(one);
+    saved_forms(other).iter().any(|form| forms.contains(form))
 }
 
 /// Turns CRLF and lone CR into LF.
@@ -130,25 +199,38 @@ mod tests {
     use super::*;
 
     #[test]
-    fn decodes_what_korean_editors_save() {
-        let text = "int n; // 풍선\n";
-        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let saved = [
-            (text.as_bytes().to_vec(), SavedAs::Utf8),
-            ([b"\xef\xbb\xbf", text.as_bytes()].concat(), SavedAs::Utf8WithBom),
-            ([b"\xff\xfe", &utf16[..]].concat(), SavedAs::Utf16),
-            (utf16, SavedAs::Utf16),
-            (EUC_KR.encode(text).0.into_owned(), SavedAs::Cp949),
+    fn decodes_what_editors_save_and_saves_it_back() {
+        let samples = [
+            ("utf-8", false, "1 ¦ 2"),
+            ("utf-8", true, "// 풍선"),
+            ("utf-16le", true, "// 풍선"),
+            ("utf-16be", true, "// 풍선"),
+            ("euc-kr", false, "id,name\n1,홍길동\n"),
+            ("cp1252", false, "id,name\n1,JOÃO\n"),
+            ("cp1252", false, "25°C"),
+            ("cp1252", false, "Größe"),
+            ("shift_jis", false, "// 倍にする機能\n"),
+            ("gbk", false, "// 计算两个数的和\n"),
+            ("cp1251", false, "# сумма\n"),
         ];
-        for (bytes, saved_as) in saved {
-            assert_eq!(decode(&bytes), (text.into(), saved_as));
+        for (label, has_byte_order_mark, text) in samples {
+            let saved_as = SavedAs { encoding: Encoding::for_label(label.as_bytes()).unwrap(), has_byte_order_mark };
+            assert_eq!(decode(&saved_as.encode(text)), (text.into(), saved_as));
         }
     }
 
     #[test]
-    fn decodes_mixed_encodings_line_by_line() {
-        let mixed = ["가\n".as_bytes(), &EUC_KR.encode("나\n").0, b"caf\xe9\n"].concat();
-        assert_eq!(decode(&mixed), ("가\n나\ncafé\n".into(), SavedAs::Unknown));
+    fn a_hint_settles_a_short_text() {
+        assert_eq!(decode_with_hint(&EUC_KR.encode("합").0, Region::of_script("합 3")).0, "합");
+        assert_eq!(decode_with_hint(b"25\xb0C", Region::of_script("30°C")).0, "25°C");
+        assert_eq!(decode_file_name(&EUC_KR.encode("1_이준.py").0), "1_이준.py");
+        assert_eq!(decode_file_name(b"JO\xc3O.py"), "JOÃO.py");
+    }
+
+    #[test]
+    fn tells_a_misreading_from_another_word() {
+        assert!(are_readings_of_same_bytes("짝", "¦") && are_readings_of_same_bytes("JOÃO", "JO홒"));
+        assert!(!are_readings_of_same_bytes("짝", "홀") && !are_readings_of_same_bytes("짝", "짝"));
     }
 
     #[test]

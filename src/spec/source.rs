@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use encoding_rs::{Decoder, EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Decoder, Encoding};
 
 use crate::model::text::{self, SavedAs};
 
@@ -87,22 +87,13 @@ impl<'a> Source<'a> {
     }
 
     fn encoding(&mut self, head: &[u8]) -> &'static Encoding {
-        let is_utf8 =
-            str::from_utf8(head).map_or_else(|error| error.error_len().is_none() && !self.has_ended, |_| true);
-        let whole_lines =
-            head.iter().rposition(|&byte| byte == b'\n').filter(|_| !self.has_ended).unwrap_or(head.len());
-        let encoding = match text::decode(head).1 {
-            SavedAs::Utf16 if head.first() == Some(&0) => UTF_16BE,
-            SavedAs::Utf16 => UTF_16LE,
-            _ if !is_utf8 && text::decode(&head[..whole_lines]).1 == SavedAs::Cp949 => EUC_KR,
-            _ => UTF_8,
-        };
-        if encoding != UTF_8 {
+        let saved_as = SavedAs::detect(head, self.has_ended, None);
+        if !saved_as.is_utf8() {
             self.note(Blemish::Encoding);
-        } else if Encoding::for_bom(head).is_some() {
+        } else if saved_as.has_byte_order_mark {
             self.note(Blemish::ByteOrderMark);
         }
-        encoding
+        saved_as.encoding
     }
 
     /// What comes next: some thousands of bytes, or all that is left.

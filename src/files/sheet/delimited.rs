@@ -6,8 +6,6 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use encoding_rs::EUC_KR;
-
 use super::{Edit, MOST_CELLS, Row, Sheet, tidy, too_many_cells};
 use crate::model::text::{self, SavedAs};
 use crate::model::{Error, Result};
@@ -19,8 +17,6 @@ pub struct Text {
     /// The file as it came, where `text` cannot be encoded back into it.
     undecoded: Option<Vec<u8>>,
     saved_as: SavedAs,
-    /// The file's first two bytes, which tell UTF-16's byte order.
-    start: [u8; 2],
     separator: u8,
 }
 
@@ -42,8 +38,7 @@ impl Text {
         }
         Ok(Self {
             separator: separator_of(&text),
-            undecoded: (saved_as == SavedAs::Unknown).then(|| bytes.to_vec()),
-            start: bytes.first_chunk().copied().unwrap_or_default(),
+            undecoded: (!saved_as.is_utf16() && saved_as.encode(&text) != bytes).then(|| bytes.to_vec()),
             text: text.into_owned(),
             saved_as,
         })
@@ -64,18 +59,7 @@ impl Text {
             return splice(bytes, self.separator, edits);
         }
         let bytes = splice(self.text.as_bytes(), self.separator, edits)?;
-        let text = String::from_utf8_lossy(&bytes);
-        Ok(match self.saved_as {
-            SavedAs::Utf8 | SavedAs::Unknown => bytes,
-            SavedAs::Utf8WithBom => format!("\u{feff}{text}").into_bytes(),
-            SavedAs::Cp949 => EUC_KR.encode(&text).0.into_owned(),
-            SavedAs::Utf16 => {
-                let order =
-                    if matches!(self.start, [0xfe, 0xff] | [0, _]) { u16::to_be_bytes } else { u16::to_le_bytes };
-                let mark = (self.start == order(0xfeff)).then_some(0xfeff);
-                mark.into_iter().chain(text.encode_utf16()).flat_map(order).collect()
-            }
-        })
+        Ok(self.saved_as.encode(&String::from_utf8_lossy(&bytes)))
     }
 }
 
@@ -160,6 +144,7 @@ fn value(field: &str) -> String {
 mod tests {
     use std::ops::Deref;
 
+    use encoding_rs::EUC_KR;
     use proptest::prelude::*;
 
     use super::*;
@@ -189,7 +174,7 @@ mod tests {
             |text| format!("\u{feff}{text}").into(),
             |text| EUC_KR.encode(text).0.into(),
             |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
             |text| [text.as_bytes(), b"caf\xe9"].concat(),
         ];
         let edits =
