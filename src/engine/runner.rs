@@ -75,7 +75,7 @@ impl<'a> Runner<'a> {
     pub(super) fn take_cell(&mut self, program: &Program) -> Result<Cell> {
         match self.cells.iter().position(|(owner, _)| std::sync::Arc::ptr_eq(&owner.0, &program.0)) {
             Some(index) => Ok(self.cells.remove(index).1),
-            None => self.engine.sandbox.cell(&program.policy(SCRATCH)),
+            None => self.engine.sandbox.cell_with_files(&program.policy(SCRATCH), &[]),
         }
     }
 

@@ -12,12 +12,12 @@ mod view;
 mod wire;
 
 use std::ffi::OsString;
-use std::fs;
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::Child;
 use std::sync::Mutex;
 use std::time::Duration;
+use std::{fs, io};
 
 pub use capture::{Input, Output, Tail};
 pub use cell::{Cell, Outcome};
@@ -189,8 +189,38 @@ impl Sandbox {
         Cell::open(self, view, policy)
     }
 
+    /// A cell whose run finds copies of `files` in its current folder. Each is a relative name and the file to copy.
+    ///
+    /// The copies take none of the run's own room. A cell that has any is never fresh, so each run gets clean ones.
+    pub fn cell_with_files(&self, policy: &Policy, files: &[(PathBuf, PathBuf)]) -> Result<Cell> {
+        const PAGE: u64 = 64 << 10;
+        if files.is_empty() {
+            return self.cell(policy);
+        }
+        let mut scratch = policy.scratch;
+        for (_, source) in files {
+            scratch.0 += source.metadata().cannot("read", source)?.len().next_multiple_of(PAGE);
+        }
+        let mut cell = self.cell(&Policy { scratch, ..policy.clone() })?;
+        let folder = cell.work_folder();
+        for (name, source) in files {
+            copy_into(&folder, name, source).cannot("give the program a copy of", source)?;
+        }
+        Ok(cell)
+    }
+
     /// An empty folder, on which each cell mounts its root in its own mount namespace.
     fn mount_point(&self) -> PathBuf {
         self.temp.join("root")
     }
+}
+
+/// Makes a copy that a run may change, even where `source` is read-only.
+fn copy_into(folder: &Path, name: &Path, source: &Path) -> io::Result<()> {
+    if name.components().any(|part| !matches!(part, Component::Normal(_) | Component::CurDir)) {
+        return Err(io::Error::other("its name leads out of the program's folder"));
+    }
+    let copy = folder.join(name);
+    copy.parent().map_or(Ok(()), fs::create_dir_all)?;
+    io::copy(&mut fs::File::open(source)?, &mut fs::File::create(copy)?).map(drop)
 }
