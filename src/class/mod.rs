@@ -5,6 +5,7 @@
 
 pub mod corrections;
 mod counterexamples;
+mod dates;
 mod grading;
 pub mod history;
 pub mod intake;

@@ -47,6 +47,8 @@ pub enum Layout {
     Moodle,
     Blackboard,
     Gradescope,
+    Brightspace,
+    Autolab,
     /// A folder, an archive or a file for each student.
     #[default]
     Plain,

@@ -1,16 +1,16 @@
 //! An assignment's terms, checked and ready to apply: deadlines as instants, and what lateness costs.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp};
 use toml::Spanned;
 
 use super::intake::{Intake, Program, Work};
-use super::results::{Lateness, Student, Warning};
-use super::students;
+use super::results::{Lateness, Warning};
+use super::{dates, students};
 use crate::files::TomlFile;
-use crate::model::{Result, text};
+use crate::model::{Error, Result, text};
 use crate::workspace::assignment::{Assignment, LatePolicy, Moment};
 
 const HOUR: u64 = 3600;
@@ -23,15 +23,20 @@ pub struct Deadlines {
     zone: Option<TimeZone>,
     policy: LatePolicy,
     extensions: HashMap<String, Timestamp>,
+    /// By the path of a group's program: the latest extension among its members.
+    group_extensions: HashMap<String, Timestamp>,
+    /// By student: when Moodle's worksheet says that they handed in.
+    listed_times: HashMap<String, Moment>,
 }
 
 impl Deadlines {
     pub fn new(
         assignment: &Assignment,
         file: &TomlFile,
-        students: &[Student],
+        intake: &Intake,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self> {
+        let students = &intake.students;
         let stated = assignment.deadline.as_ref().and_then(|deadline| deadline.get_ref().offset).map(TimeZone::fixed);
         let zone = assignment.timezone.as_ref().map(|zone| zone.0.clone()).or(stated);
         let instant = |moment: &Spanned<Moment>| {
@@ -52,7 +57,54 @@ impl Deadlines {
                 Err(error) => warnings.push(Warning::general(format!("an extension is not applied: {error}"))),
             }
         }
-        Ok(Self { common, zone, policy: assignment.late, extensions })
+        let mut deadlines = Self { common, zone, policy: assignment.late, extensions, ..Self::default() };
+        deadlines.read_listed_times(intake)?;
+        warnings.extend(deadlines.share_extensions(intake));
+        Ok(deadlines)
+    }
+
+    fn read_listed_times(&mut self, intake: &Intake) -> Result<()> {
+        for student in &intake.students {
+            let Some(listed) = intake.listed_times.get(&student.id) else { continue };
+            match dates::read(&listed.text) {
+                Some(moment) => drop(self.listed_times.insert(student.id.clone(), moment)),
+                None if self.common.is_none() => {}
+                None => {
+                    let error = Error::input(format!("cannot read the time of handing in, `{}`", listed.text));
+                    let help = "download the worksheet again in English, or write the time as 2026-03-15 23:59";
+                    return Err(error.at(&listed.path).line(listed.line).help(help));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets a group's work use the extension of any member, and asks the teacher wherever that changes a penalty.
+    fn share_extensions(&mut self, intake: &Intake) -> Vec<Warning> {
+        let mut by_path: BTreeMap<&str, Vec<&Program>> = BTreeMap::new();
+        for program in intake.work.iter().flat_map(Work::contenders) {
+            by_path.entry(&program.submission.label).or_default().push(program);
+        }
+        let mut warnings = Vec::new();
+        for (path, programs) in by_path {
+            let extensions = programs.iter().filter_map(|it| Some((*self.extensions.get(&it.student)?, &it.student)));
+            let Some((extension, holder)) = extensions.max() else { continue };
+            let penalty = |terms: &Self, program| terms.lateness(program).map_or(0.0, |late| late.percent);
+            let alone: Vec<f64> = programs.iter().map(|program| penalty(self, program)).collect();
+            self.group_extensions.insert(path.to_owned(), extension);
+            for (program, alone) in programs.iter().zip(alone).filter(|(it, alone)| penalty(self, it) != *alone) {
+                let message = format!(
+                    "{path} is shared with {holder}, whose extension spares this student a penalty of {alone}% too; \
+                     confirm or refuse that by giving this student a time of their own under `extensions`"
+                );
+                warnings.push(Warning::about(&program.student, message));
+            }
+        }
+        warnings
+    }
+
+    fn extension(&self, program: &Program) -> Option<Timestamp> {
+        self.extensions.get(&program.student).or_else(|| self.group_extensions.get(&program.submission.label)).copied()
     }
 
     pub fn zone_name(&self) -> Option<String> {
@@ -62,13 +114,14 @@ impl Deadlines {
     }
 
     pub fn submitted_at(&self, program: &Program) -> Option<Timestamp> {
-        program.handed_in()?.timestamp(self.zone.as_ref())
+        let listed = || self.listed_times.get(&program.student).copied();
+        program.handed_in().or_else(listed)?.timestamp(self.zone.as_ref())
     }
 
     pub fn lateness(&self, program: &Program) -> Option<Lateness> {
-        let extension = self.extensions.get(&program.student).copied();
+        let extension = self.extension(program);
         match self.submitted_at(program).zip(extension.or(self.common)) {
-            Some((time, deadline)) => self.after(u64::try_from(time.as_second() - deadline.as_second()).ok()?),
+            Some((time, deadline)) => self.after(deadline, time),
             // A mark does not say how late, so it costs the least that lateness can; nor whether an extension was kept.
             None => program
                 .is_marked_late()
@@ -76,18 +129,37 @@ impl Deadlines {
         }
     }
 
-    fn after(&self, seconds: u64) -> Option<Lateness> {
+    fn after(&self, deadline: Timestamp, time: Timestamp) -> Option<Lateness> {
+        let seconds = u64::try_from(time.as_second() - deadline.as_second()).ok()?;
         let grace = self.policy.grace.map_or(0, |grace| grace.0.as_secs());
-        (seconds > grace).then(|| Lateness { minutes: Some(seconds.div_ceil(60)), percent: self.percent(seconds) })
+        let percent = self.penalty(self.days_begun(deadline, seconds), seconds.div_ceil(HOUR));
+        (seconds > grace).then(|| Lateness { minutes: Some(seconds.div_ceil(60)), percent })
     }
 
+    /// A day ends when the clock shows the deadline's time again, so it has 23 or 25 hours when the clocks change.
+    fn days_begun(&self, deadline: Timestamp, seconds: u64) -> u64 {
+        let due = deadline.to_zoned_datetime(self.zone.clone().unwrap_or(TimeZone::UTC));
+        let length_of = |days: u64| {
+            let end = due.checked_add(Span::new().try_days(i64::try_from(days).ok()?).ok()?).ok()?;
+            u64::try_from(end.timestamp().as_second() - deadline.as_second()).ok()
+        };
+        let estimate = seconds.div_ceil(DAY);
+        let mut near = estimate.saturating_sub(1)..=estimate + 1;
+        near.find(|&days| length_of(days).is_some_and(|length| length >= seconds)).unwrap_or(estimate)
+    }
+
+    /// The penalty after so many seconds, if the clocks do not change.
     fn percent(&self, seconds: u64) -> f64 {
+        self.penalty(seconds.div_ceil(DAY), seconds.div_ceil(HOUR))
+    }
+
+    fn penalty(&self, days: u64, hours: u64) -> f64 {
         let policy = &self.policy;
-        if policy.cutoff_days.is_some_and(|days| seconds > u64::from(days) * DAY) {
+        if policy.cutoff_days.is_some_and(|cutoff| days > u64::from(cutoff)) {
             return 100.0;
         }
-        let by_day = policy.percent_per_day.0 * seconds.div_ceil(DAY) as f64;
-        let by_hour = policy.percent_per_hour.0 * seconds.div_ceil(HOUR) as f64;
+        let by_day = policy.percent_per_day.0 * days as f64;
+        let by_hour = policy.percent_per_hour.0 * hours as f64;
         (policy.percent.0 + by_day + by_hour).min(policy.max_percent.map_or(100.0, |most| most.0))
     }
 
@@ -137,7 +209,8 @@ mod tests {
             (5 * DAY, Some(30.0)),
         ];
         for (seconds, percent) in table.into_iter().chain([(5 * DAY + 1, Some(100.0))]) {
-            assert_eq!(deadlines.after(seconds).map(|late| late.percent), percent, "{seconds}");
+            let time = Timestamp::from_second(seconds as i64).unwrap();
+            assert_eq!(deadlines.after(Timestamp::UNIX_EPOCH, time).map(|late| late.percent), percent, "{seconds}");
         }
     }
 }

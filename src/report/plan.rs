@@ -63,6 +63,8 @@ fn layout(layout: Layout) -> &'static str {
         Layout::Moodle => "a download from Moodle",
         Layout::Blackboard => "a download from Blackboard",
         Layout::Gradescope => "a download from Gradescope",
+        Layout::Brightspace => "a download from Brightspace",
+        Layout::Autolab => "a download from Autolab",
         Layout::Plain => "a folder, archive or file for each student",
         Layout::Pattern => "students found by the pattern",
     }
@@ -85,7 +87,9 @@ fn matches(plan: &Plan) -> String {
         intake.students.iter().flat_map(|it| plan.problems.iter().map(move |problem| (it, &problem.id)))
     {
         let Some(work) = work.get(&(&student.id, problem)) else {
-            table.row(who(student, problem).into_iter().chain([dim(""), dim("missing")]));
+            let pending = intake.pending.reason(&student.id, problem).map(|reason| format!("pending: {reason}"));
+            let absence = dim(pending.as_deref().unwrap_or("missing"));
+            table.row(who(student, problem).into_iter().chain([dim(""), absence]));
             continue;
         };
         for program in work.contenders() {

@@ -24,6 +24,8 @@ pub struct Sender {
     pub name: String,
     pub number: Option<String>,
     pub email: Option<String>,
+    /// The whole name that a person gave the file or folder, without its extension. Empty on a platform.
+    pub typed: String,
     /// The folder of a course's section, within which a bare name is one student.
     pub section: String,
     /// It is a folder's or an archive's name, not a file's.

@@ -77,8 +77,29 @@ pub fn is_date(number: &str) -> bool {
     number.starts_with("20") && number.len() == 8 && number.parse::<jiff::civil::Date>().is_ok()
 }
 
-/// Six to twelve digits, with the one letter that some universities put first, or a year and more: `2026-12345`.
+/// Whether two numbers look like those of one university's students: equally long, and beginning with a year or alike.
+pub fn are_classmates(a: &str, b: &str) -> bool {
+    let has_year = |number: &str| number.starts_with("201") || number.starts_with("202") || number.starts_with("203");
+    a.len() == b.len() && a.len() >= 7 && ((has_year(a) && has_year(b)) || a.get(..3) == b.get(..3))
+}
+
+/// Every different number in a name that could be a student's.
+pub fn student_numbers(name: &str) -> Vec<&str> {
+    let mut numbers = Vec::new();
+    for span in number_spans(name, &Catalog::default()) {
+        if !numbers.contains(&&name[span.clone()]) {
+            numbers.push(&name[span]);
+        }
+    }
+    numbers
+}
+
 fn student_number(name: &str, catalog: &Catalog) -> Option<Range<usize>> {
+    number_spans(name, catalog).into_iter().min_by_key(|at| is_date(&name[at.clone()]))
+}
+
+/// Six to twelve digits, with the one letter that some universities put first, or a year and more: `2026-12345`.
+fn number_spans(name: &str, catalog: &Catalog) -> Vec<Range<usize>> {
     let all = words::words(name);
     let is_digits = |word: &Word| name[word.span.clone()].bytes().all(|byte| byte.is_ascii_digit());
     let candidates = all.iter().enumerate().filter(|(_, word)| is_digits(word)).filter_map(|(index, word)| {
@@ -91,7 +112,7 @@ fn student_number(name: &str, catalog: &Catalog) -> Option<Range<usize>> {
             None => (6..=12).contains(&word.span.len()).then(|| letter.unwrap_or(word).span.start..word.span.end),
         }
     });
-    candidates.filter(|at| catalog.mentions(&name[at.clone()]).is_empty()).min_by_key(|at| is_date(&name[at.clone()]))
+    candidates.filter(|at| catalog.mentions(&name[at.clone()]).is_empty()).collect()
 }
 
 /// The word that looks like a Korean name and lies nearest the number, else the first run of other words.
@@ -118,6 +139,11 @@ pub fn is_korean_name(word: &str) -> bool {
         && word.chars().all(is_hangul)
         && word.starts_with(|c| FAMILY_NAMES.contains(c))
         && !["학과", "학부", "분반", "과제", "문제"].iter().any(|ending| word.ends_with(ending))
+}
+
+/// Whether a word of a typed name is very likely a person's: nearly all Korean names have three syllables.
+pub fn is_full_korean_name(word: &str) -> bool {
+    word.chars().count() == 3 && is_korean_name(word) && !word.ends_with('팀')
 }
 
 fn hangul_only(name: String) -> String {

@@ -16,6 +16,7 @@ use crate::class::roster::{Clues, Found, Roster};
 use crate::model::{Error, Result, Size};
 
 const METADATA_LIMIT: Size = Size::mib(256);
+const TEXT_BOX: &str = "holds what was typed into Blackboard's text box; to grade that, save it as a source file";
 const RECEIPT: &str = "a platform's record of the submission";
 
 /// Folders that projects and repositories have, and classes do not.
@@ -72,6 +73,7 @@ impl Cutter<'_> {
         let bundles = nodes.iter().filter(|node| node.is_bundle() && !node.is_noise()).count();
         let programs = nodes.iter().filter(|node| !node.is_bundle() && (self.is_source)(&node.name)).count();
         let is_platform = readings.iter().any(Option::is_some);
+        let is_brightspace = readings.iter().flatten().any(|name| name.layout == Layout::Brightspace);
         let metadata = nodes.iter().find(|node| node.name == GRADESCOPE_METADATA).map(read_metadata).transpose()?;
         for (node, reading) in nodes.iter().zip(readings) {
             let mut delivery = match (reading, node.children()) {
@@ -84,7 +86,7 @@ impl Cutter<'_> {
                 }
                 _ => self.by_hand(node, section, is_platform || (bundles > programs && !descends)),
             };
-            if node.name == GRADESCOPE_METADATA {
+            if node.name == GRADESCOPE_METADATA || (is_brightspace && node.name == "index.html") {
                 delivery.items.iter_mut().for_each(|item| item.leaf = Leaf::Noise(RECEIPT));
             }
             delivery.surroundings.splice(..0, surroundings.iter().cloned());
@@ -125,6 +127,7 @@ impl Cutter<'_> {
             id: label.text,
             name: label.name,
             number: label.number,
+            typed: node.stem().to_owned(),
             section: section.to_owned(),
             is_bundle: node.is_bundle(),
             ..Sender::default()
@@ -264,7 +267,9 @@ fn is_consistent(names: &[&PlatformName], catalog: &Catalog) -> bool {
             .iter()
             .any(|it| it.len() > 2 && !catalog.mentions(it).is_empty())
     };
+    let is_pair = |name: &&PlatformName| label::are_classmates(name.id, &name.upload.unwrap_or(0).to_string());
     names.iter().filter(names_problem).count() * 2 <= names.len()
+        && !names.iter().all(is_pair)
         && names.iter().all(|name| {
             *users.entry(name.id).or_insert(name.name) == name.name
                 && name.upload.is_none_or(|upload| *uploaders.entry(upload).or_insert(name.id) == name.id)
@@ -345,8 +350,9 @@ fn from_platform(node: &Node, read: &PlatformName, metadata: Option<&Metadata>) 
         if let Some(reason) = noise::of_file(&file, true) {
             item.leaf = Leaf::Noise(reason);
         } else if read.layout == Layout::Blackboard && file.is_empty() {
-            item.leaf = Leaf::Noise(RECEIPT);
             let receipt = node.text(Size::mib(1)).unwrap_or_default();
+            let has_text = platform::blackboard_has_text(&receipt);
+            item.leaf = if has_text { Leaf::Unreadable(TEXT_BOX.into()) } else { Leaf::Noise(RECEIPT) };
             delivery.senders[0].name = platform::blackboard_receipt(&receipt).map_or("", |(name, _)| name).to_owned();
         }
     }

@@ -8,6 +8,7 @@ use regex_lite::Regex;
 use super::delivery::{Delivery, Item, Sender, Stamp};
 use super::tree::{Leaf, Node, last_part};
 use crate::class::results::Layout;
+use crate::files::archive;
 use crate::model::{Error, Result, text};
 
 const FIELDS: [(&str, &str); 6] = [
@@ -57,7 +58,8 @@ impl FromStr for Pattern {
         if !regex.contains("(?P<student>") && !regex.contains("(?P<name>") {
             return Err("the pattern must say where the student is, with {student} or {name}".into());
         }
-        let whole = format!(r"(?is)^{regex}(?:\.zip|\.tar\.gz|\.tgz|\.tar)?(?:/(?P<below>.*))?$");
+        let archives = archive::EXTENSIONS.map(regex_lite::escape).join("|");
+        let whole = format!(r"(?is)^{regex}(?:{archives})?(?:/(?P<below>.*))?$");
         Regex::new(&whole).map(Self).map_err(|_| "the pattern is too long".into())
     }
 }

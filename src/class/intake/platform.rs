@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::words::split_extension;
+use crate::class::dates;
 use crate::class::results::Layout;
 use crate::workspace::assignment::Moment;
 
@@ -30,17 +31,19 @@ pub struct PlatformName<'a> {
 
 /// Reads the name of a file or folder at the top of a download.
 pub fn parse_name(name: &str) -> Option<PlatformName<'_>> {
-    moodle(name).or_else(|| blackboard(name)).or_else(|| gradescope(name)).or_else(|| canvas(name))
+    [moodle, blackboard, gradescope, brightspace, autolab, canvas].iter().find_map(|platform| platform(name))
 }
 
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// `<Full Name>_<participant id>_assignsubmission_<plugin>[_<file>]`
+/// `<Full Name>_<participant id>_assignsubmission_<plugin>[_<file>]`, or with a group's name and id.
 fn moodle(name: &str) -> Option<PlatformName<'_>> {
     let (student, rest) = name.split_once("_assignsubmission_")?;
-    let (name, id) = student.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+    // The default group has no number, so its name serves as its id.
+    let unnumbered = Some(student.trim_end_matches('_')).filter(|name| !name.is_empty()).map(|name| (name, name));
+    let (name, id) = student.rsplit_once('_').filter(|(_, id)| is_number(id)).or(unnumbered)?;
     let file = rest.split_once('_').map_or("", |(_, file)| file);
     Some(PlatformName { layout: Layout::Moodle, id, name, file, ..PlatformName::default() })
 }
@@ -59,6 +62,32 @@ fn blackboard(name: &str) -> Option<PlatformName<'_>> {
 fn gradescope(name: &str) -> Option<PlatformName<'_>> {
     name.strip_prefix("submission_").filter(|id| is_number(id))?;
     Some(PlatformName { layout: Layout::Gradescope, id: name, ..PlatformName::default() })
+}
+
+/// `<user id>-<folder id> - [<group> - ]<name> - <Mar 14, 2026 1105 PM>[ - <file>]`
+fn brightspace(whole: &str) -> Option<PlatformName<'_>> {
+    const GAP: &str = " - ";
+    let (ids, rest) = whole.split_once(GAP)?;
+    let (id, _) = ids.split_once('-').filter(|(user, folder)| is_number(user) && is_number(folder))?;
+    // Some sites leave out the space before the date's dash.
+    rest.match_indices("- ").find_map(|(at, dash)| {
+        let after = &rest[at + dash.len()..];
+        let (date, file) = after.split_once(GAP).unwrap_or((after, ""));
+        let time = Some(dates::read(date).filter(|_| !date.contains("- "))?);
+        let name = rest[..at].trim_end();
+        Some(PlatformName { layout: Layout::Brightspace, id, name, file, time, ..PlatformName::default() })
+    })
+}
+
+/// `<e-mail address>_<version>_<file>`
+fn autolab(whole: &str) -> Option<PlatformName<'_>> {
+    let at = whole.find('@')?;
+    let (id, rest) = whole.split_at(at + whole[at..].find('_')?);
+    let (version, file) = rest[1..].split_once('_')?;
+    let is_address = at > 0 && id[at..].contains('.') && !id.contains(' ');
+    // A longer number is a problem's or a student's.
+    let upload = Some(version).filter(|it| is_address && is_number(it) && it.len() <= 3)?.parse().ok();
+    Some(PlatformName { layout: Layout::Autolab, id, file, upload, ..PlatformName::default() })
 }
 
 /// `<name>[_LATE]_<user id>_<attachment id>_<file>`, or with `text.html` or `link.html` after the user id.
@@ -94,15 +123,34 @@ pub fn canvas_shifted<'a>(whole: &'a str, read: &PlatformName<'a>) -> Option<Pla
     Some(PlatformName { id, name, file, upload: upload.parse().ok(), ..read.clone() })
 }
 
-/// A file's name without the `-1` or `-<uuid>` that Canvas adds when it has seen the name before.
+/// A file's name without the `-1` or `-<uuid>` that Canvas adds when it has seen the name before. That may stand
+/// before the last extension, as in `x.tar-1.gz`, or before the first, as in `calc-1.util.js`.
 pub fn without_canvas_suffix(file: &str) -> String {
-    let (stem, _) = split_extension(file);
+    let first_extension = file.match_indices('.').map(|(at, _)| at).find(|&at| file[at + 1..].starts_with(char::is_alphabetic));
+    let mut ends = [split_extension(file).0.len()].into_iter().chain(first_extension);
+    let restored = ends.find_map(|end| Some(format!("{}{}", before_canvas_suffix(&file[..end])?, &file[end..])));
+    restored.unwrap_or_else(|| file.to_owned())
+}
+
+fn before_canvas_suffix(stem: &str) -> Option<&str> {
     let is_uuid = |text: &str| text.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12]);
     let by_uuid = stem.len().checked_sub(37).and_then(|at| stem.split_at_checked(at)).filter(|(_, end)| is_uuid(end));
     let by_count = || stem.rsplit_once('-').filter(|(_, count)| is_number(count) && count.len() <= 2);
-    match by_uuid.or_else(by_count).filter(|(base, _)| !base.is_empty()) {
-        Some((base, _)) => format!("{base}{}", &file[stem.len()..]),
-        None => file.to_owned(),
+    by_uuid.or_else(by_count).map(|(base, _)| base).filter(|base| !base.is_empty())
+}
+
+/// Whether the student wrote something into Blackboard's text box, which arrives inside the receipt.
+pub fn blackboard_has_text(receipt: &str) -> bool {
+    // The box is the first field after the heading lines. In any language, an empty one holds a single sentence.
+    let lines = receipt.lines().map(str::trim_end).skip_while(|line| !line.ends_with([':', '：']) || line.contains(": "));
+    let lines: Vec<&str> = lines.skip(1).collect();
+    let mut paragraph = lines.iter().skip_while(|line| line.is_empty()).take_while(|line| !line.is_empty());
+    let is_sentence = |line: &str| !line.contains(['(', '<', '=', ';', '{', '#', '/']);
+    match (paragraph.next(), paragraph.next()) {
+        (None, _) | (Some(&"Comments:"), _) => false,
+        (Some(line), _) if line.starts_with("There is no student submission text") => false,
+        (Some(line), None) => !is_sentence(line) || receipt.contains("Submission Field:"),
+        (Some(_), Some(_)) => true,
     }
 }
 
@@ -171,6 +219,11 @@ mod tests {
             ("홍길동_12_assignsubmission_file_a_1_2_b.c", (Moodle, "12", "홍길동", "a_1_2_b.c", false)),
             ("HW_1_kim01_attempt_2026-03-15-10-20-30_a.py", (Blackboard, "kim01", "", "a.py", false)),
             ("HW_1_kim01_attempt_2026-03-15-10-20-30.txt", (Blackboard, "kim01", "", "", false)),
+            ("Default group_assignsubmission_file", (Moodle, "Default group", "Default group", "", false)),
+            ("41-77 - Amy Ash - Mar 4, 2026 105 PM", (Brightspace, "41", "Amy Ash", "", false)),
+            ("41-77 - Amy Ash- 4 March 2026 105 PM - a - b.py", (Brightspace, "41", "Amy Ash", "a - b.py", false)),
+            ("41-77 - Team 1 - Amy May - Mar 4, 2026 105 PM", (Brightspace, "41", "Team 1 - Amy May", "", false)),
+            ("amy_a@example.edu_2_hand_in.py", (Autolab, "amy_a@example.edu", "", "hand_in.py", false)),
             ("submission_88", (Gradescope, "submission_88", "", "", false)),
         ];
         for (name, expected) in table {
@@ -185,6 +238,8 @@ mod tests {
     fn takes_off_what_canvas_adds() {
         assert_eq!(without_canvas_suffix("Main-1.java"), "Main.java");
         assert_eq!(without_canvas_suffix("ring-0a1b2c3d-0000-4000-8000-0123456789ab.h"), "ring.h");
+        assert_eq!(without_canvas_suffix("x.tar-1.gz"), "x.tar.gz");
+        assert_eq!(without_canvas_suffix("calc-1.util.js"), "calc.util.js");
         assert_eq!(without_canvas_suffix("boj-2346.py"), "boj-2346.py");
     }
 
@@ -210,7 +265,7 @@ mod tests {
         }
 
         #[test]
-        fn any_name_is_read_without_a_panic(name in "(_|LATE|anon|1|-|가|_attempt_|_assignsubmission_|text.html|\\.){0,12}") {
+        fn any_name_is_read_without_a_panic(name in "(_|LATE|anon|1|-|가|_attempt_|_assignsubmission_|text.html|@|1-2 - |- |Mar 4 2026 105|\\.){0,12}") {
             if let Some(read) = parse_name(&name) {
                 prop_assert!(name.ends_with(read.file));
                 canvas_shifted(&name, &read);

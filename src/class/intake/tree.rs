@@ -16,6 +16,7 @@ use crate::model::{Blame, Error, PathContext, Result, Size, text};
 const CLASS_ARCHIVE: Limits = Limits { total: Size::mib(8 << 10), file: Size::mib(512), entries: 500_000 };
 /// Shared by an archive within the download and all that is nested in it.
 const STUDENT_ARCHIVE: Limits = Limits { total: Size::mib(128), file: Size::mib(64), entries: 50_000 };
+pub const EMPTY_ARCHIVE: &str = "the archive is empty";
 const DEEPEST_NESTING: usize = 4;
 
 #[derive(Debug)]
@@ -100,7 +101,7 @@ impl Reader<'_> {
         } else if archive::is_archive(&files::name_of(source)) && location.is_file() {
             self.unpack(source, "", &mut { CLASS_ARCHIVE })?
         } else {
-            let error = Error::input("this is neither a folder nor a zip or tar.gz archive").at(source);
+            let error = Error::input("this is neither a folder nor a zip, 7z or tar archive").at(source);
             return Err(error.help("to judge one program, use `judge run`"));
         };
         self.expand(&mut nodes, &mut Nesting { depth: 0, budget: None }, true)?;
@@ -150,11 +151,11 @@ impl Reader<'_> {
                     self.expand(children, nesting, alone)?;
                     continue;
                 }
-                Content::Leaf(Leaf::File { location, .. }) if archive::is_archive(&node.name) => location.clone(),
+                Content::Leaf(Leaf::File { location, .. }) if is_packed(&node.name) => location.clone(),
                 Content::Leaf(_) => continue,
             };
             node.content = match self.nested(&location, &node.path, nesting, alone) {
-                Ok(children) if children.is_empty() => Content::Leaf(Leaf::Unreadable("the archive is empty".into())),
+                Ok(children) if children.is_empty() => Content::Leaf(Leaf::Unreadable(EMPTY_ARCHIVE.into())),
                 Ok(children) => Content::Folder(children),
                 Err(error) if error.blame == Blame::Input => {
                     let help = error.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
@@ -234,6 +235,11 @@ impl Reader<'_> {
         nodes.sort_by(|a, b| text::natural_cmp(&a.name, &b.name));
         nodes
     }
+}
+
+/// Whether a file is an archive by its name, or by the name that it had before Canvas numbered it.
+fn is_packed(name: &str) -> bool {
+    archive::is_archive(name) || archive::is_archive(&super::platform::without_canvas_suffix(name))
 }
 
 fn is_download(nodes: &[Node]) -> bool {

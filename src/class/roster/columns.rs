@@ -1,5 +1,6 @@
 //! Which row of a sheet is its header, and which columns say who a student is.
 
+use super::worksheet::Worksheet;
 use crate::files::sheet::{Row, Sheet};
 use crate::model::text::fold;
 
@@ -21,42 +22,60 @@ pub enum Kind {
     GivenName,
 }
 
+impl Kind {
+    pub fn is_platform_id(self) -> bool {
+        matches!(self, Self::Id | Self::Participant)
+    }
+}
+
 /// Folded, and within a kind the likeliest first.
 const HEADERS: [(Kind, &str); 8] = [
     (
         Kind::Number,
         "학번 학생번호 학적번호 수험번호 학생id studentnumber studentno studentnum studentid sid sisuserid idnumber \
-         id번호 matriculationnumber matricno rollnumber rollno",
+         id번호 matriculationnumber matricno rollnumber rollno orgdefinedid \
+         matrikelnummer matrikelnr matrnr idnummer numéroétudiant numérodétudiant matricule matrícula matricola 学号 学籍番号",
     ),
     (
         Kind::Login,
         "sisloginid username login loginid netid userid 아이디 사용자아이디 사용자id 사용자명 사용자이름 github githubid \
-         githubusername",
+         githubusername benutzername anmeldename",
     ),
-    (Kind::Id, "id canvasid"),
+    (Kind::Id, "id canvasid canvasuserid"),
     (Kind::Participant, "identifier 식별자"),
-    (Kind::Email, "email emailaddress mail 이메일 이메일주소 메일 전자우편"),
-    (Kind::Name, "성명 이름 학생명 학생이름 학생성명 한글성명 전체이름 fullname name studentname student 학생 수강생"),
-    (Kind::FamilyName, "lastname surname familyname 성"),
-    (Kind::GivenName, "firstname givenname"),
+    (Kind::Email, "email emailaddress mail 이메일 이메일주소 메일 전자우편 emailadresse courriel"),
+    (Kind::Name, "성명 이름 학생명 학생이름 학생성명 한글성명 전체이름 fullname name studentname student 학생 수강생 \
+         vollständigername nomcomplet nombrecompleto nomecompleto nom 姓名 氏名"),
+    (Kind::FamilyName, "lastname surname familyname 성 nachname familienname nomdefamille apellidos cognome"),
+    (Kind::GivenName, "firstname givenname vorname prénom nombre"),
 ];
 
-#[derive(Debug)]
+/// Folded, the likeliest first.
+const GROUP_HEADERS: &str = "team teamname 팀 팀명 조 조이름 모둠 groupname group 그룹 gruppe groupe grupo gruppo groep équipe equipo";
+
+#[derive(Debug, Default)]
 pub struct Columns {
     /// The index of the header among the sheet's rows; `None` if the sheet starts with its students.
     pub header: Option<usize>,
+    /// The column that says which group or team a student works in.
+    pub group: Option<usize>,
+    /// Set if the sheet is Moodle's grading worksheet.
+    pub worksheet: Option<Worksheet>,
     /// In order of kind.
     found: Vec<(Kind, usize)>,
 }
 
 impl Columns {
     pub fn find(sheet: &Sheet) -> Option<Self> {
+        if let Some(columns) = Self::of_worksheet(&sheet.rows) {
+            return Some(columns);
+        }
         let rows = sheet.rows.iter().enumerate().take(HEADER_ROWS);
         // A title block may say "Name" too, so the row that names the most wins, and of equals the first.
         let best = rows.map(|(index, row)| Self::named_in(index, row)).rev().max_by_key(Self::strength)?;
         let below = &sheet.rows[best.first_student()..];
         match best.strength() {
-            (false, false) => Self::without_header(&sheet.rows),
+            (false, false) => Self::by_content(None, &sheet.rows).or_else(|| Self::under_unknown_header(&sheet.rows)),
             (false, true) => Some(best.with_numbers_in(below)),
             (true, _) => Some(best.without_counter(below)),
         }
@@ -85,6 +104,8 @@ impl Columns {
         // Beside a column 성, the column 이름 holds given names.
         let given = cell(Kind::GivenName).or(full).unwrap_or_default();
         let name = match full {
+            // Beside a column Vorname, the column Name holds family names.
+            Some(full) if cell(Kind::FamilyName).is_none() && !full.contains(given) => format!("{given} {full}"),
             Some(full) if cell(Kind::GivenName).is_some() || full.contains(family) && full.chars().count() > 2 => {
                 full.to_owned()
             }
@@ -98,16 +119,70 @@ impl Columns {
         let kinds = row.cells.iter().enumerate().filter_map(|(column, cell)| Some((kind_of(cell)?, column)));
         let mut ranked: Vec<_> = kinds.collect();
         ranked.sort();
-        Self { header: Some(index), found: ranked.into_iter().map(|((kind, _), column)| (kind, column)).collect() }
+        let found = ranked.into_iter().map(|((kind, _), column)| (kind, column)).collect();
+        let position = |name: &str| row.cells.iter().position(|cell| fold(cell) == name);
+        let group = GROUP_HEADERS.split_whitespace().find_map(position);
+        let mut columns = Self { header: Some(index), group, found, worksheet: None };
+        // In GitHub Classroom's roster, the identifier is the teacher's own id and `github_id` a serial number.
+        if let (Some(identifier), Some(_)) = (position("identifier"), position("githubusername")) {
+            columns.found.retain(|&(_, column)| Some(column) != position("githubid"));
+            columns.set(Kind::Number, identifier);
+        }
+        columns
     }
 
-    fn without_header(rows: &[Row]) -> Option<Self> {
-        let mut columns = Self { header: None, found: Vec::new() }.with_numbers_in(rows);
+    fn set(&mut self, kind: Kind, column: usize) {
+        self.found.retain(|&(_, found)| found != column);
+        let position = self.found.partition_point(|&(found, _)| found < kind);
+        self.found.insert(position, (kind, column));
+    }
+
+    fn of_worksheet(rows: &[Row]) -> Option<Self> {
+        let recognise = |index: usize| Some((index, Worksheet::recognise(&rows[index], &rows[index + 1..])?));
+        let (index, worksheet) = (0..rows.len().min(HEADER_ROWS)).find_map(recognise)?;
+        let (mut columns, below) = (Self::named_in(index, &rows[index]), &rows[index + 1..]);
+        columns.set(Kind::Participant, 0);
+        columns.find_addresses(below);
+        // An anonymous worksheet has neither names nor addresses, and its second column is the status.
+        let has_addresses = columns.ids().any(|(kind, _)| kind == Kind::Email);
+        let differs = below.iter().any(|row| row.cell(1) != below[0].cell(1));
+        let is_status = fold(rows[index].cell(1)) == "status" || (!has_addresses && !differs);
+        if !columns.strength().1 && !columns.identifies(1) && !is_status && holds_words(below, 1) {
+            columns.set(Kind::Name, 1);
+        }
+        Some(Self { worksheet: Some(worksheet), ..columns })
+    }
+
+    fn under_unknown_header(rows: &[Row]) -> Option<Self> {
+        let is_header = |index: &usize| rows[*index].cells.iter().filter(|cell| !cell.is_empty()).count() > 1;
+        let header = (0..rows.len().min(HEADER_ROWS)).find(is_header)?;
+        // A first student whose number is mistyped must not pass for the header.
+        let has_digits = rows[header].cells.iter().any(|cell| cell.bytes().filter(u8::is_ascii_digit).count() > 2);
+        Self::by_content(Some(header), &rows[header + 1..]).filter(|_| !has_digits)
+    }
+
+    /// Student numbers, with the names to their right.
+    fn by_content(header: Option<usize>, rows: &[Row]) -> Option<Self> {
+        let mut columns = Self { header, ..Self::default() }.with_numbers_in(rows);
         let &(_, numbers) = columns.found.first()?;
-        if rows.iter().all(|row| row.cell(numbers + 1).starts_with(char::is_alphabetic)) {
-            columns.found.push((Kind::Name, numbers + 1));
+        columns.find_addresses(rows);
+        let is_one_word = |row: &Row| !row.cell(numbers + 1).contains(|c| c == ' ' || super::names::is_hangul(c));
+        let is_split = rows.iter().filter(|row| is_one_word(row)).count() * 2 > rows.len();
+        if holds_words(rows, numbers + 1) && is_split && holds_words(rows, numbers + 2) {
+            columns.set(Kind::GivenName, numbers + 1);
+            columns.set(Kind::FamilyName, numbers + 2);
+        } else if holds_words(rows, numbers + 1) {
+            columns.set(Kind::Name, numbers + 1);
         }
         Some(columns)
+    }
+
+    fn find_addresses(&mut self, rows: &[Row]) {
+        let width = rows.first().map_or(0, |row| row.cells.len());
+        let holds_addresses = |&column: &usize| rows.iter().all(|row| row.cell(column).contains('@'));
+        if let Some(column) = (0..width).find(holds_addresses).filter(|&column| !self.identifies(column)) {
+            self.set(Kind::Email, column);
+        }
     }
 
     /// Takes the one column of long numbers, if there is just one, for the student numbers.
@@ -116,8 +191,7 @@ impl Columns {
         let width = rows.first().map_or(0, |row| row.cells.len());
         let numeric: Vec<usize> = (0..width).filter(|&at| rows.iter().all(|row| is_number(row.cell(at)))).collect();
         if let [column] = numeric[..] {
-            self.found.retain(|&(_, found)| found != column);
-            self.found.insert(0, (Kind::Number, column));
+            self.set(Kind::Number, column);
         }
         self
     }
@@ -131,6 +205,10 @@ impl Columns {
         }
         self
     }
+}
+
+fn holds_words(rows: &[Row], column: usize) -> bool {
+    rows.iter().map(|row| row.cell(column)).all(|cell| cell.starts_with(char::is_alphabetic) && !cell.contains('@'))
 }
 
 /// A header's kind and its rank within the kind. `학번(Student ID)` and `성명/Name` are read by their first part.

@@ -7,22 +7,27 @@ mod names;
 mod read;
 #[cfg(test)]
 mod tests;
+mod worksheet;
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use columns::Columns;
 use columns::Kind;
+pub use worksheet::MAXIMUM_HEADERS;
 
 use crate::files::sheet::Book;
 use crate::model::{Result, text};
 
 #[derive(Debug, Default)]
 pub struct Roster {
+    pub path: PathBuf,
     /// In the sheet's order.
     pub entries: Vec<Entry>,
     /// Rows that were passed over, and other things that the teacher should know.
     pub notes: Vec<String>,
+    /// What an anonymous download from Moodle has in place of a name; folded.
+    participant_word: String,
     by_id: HashMap<String, Vec<(usize, Kind)>>,
     by_name: HashMap<String, BTreeSet<usize>>,
 }
@@ -34,6 +39,12 @@ pub struct Entry {
     /// Empty if the roster has none.
     pub name: String,
     pub other_ids: Vec<String>,
+    /// Canvas's `ID` or Moodle's participant. It is one of the ids above.
+    pub platform_id: Option<String>,
+    /// The groups or teams that the student works in.
+    pub groups: Vec<String>,
+    /// When the student handed in, as Moodle's worksheet writes it.
+    pub submitted: Option<String>,
     /// The rows that list this student.
     pub lines: Vec<usize>,
 }
@@ -68,7 +79,7 @@ impl Roster {
         let label = text::nfc(clues.label);
         let in_label = names::ids_in(&label);
         let written = || clues.ids.iter().copied().chain(in_label.iter().map(String::as_str));
-        let on_platform = |kind| matches!(kind, Kind::Id | Kind::Participant);
+        let on_platform = Kind::is_platform_id;
         let mut numbered: BTreeSet<usize> = clues.ids.iter().flat_map(|id| self.with_id(id, |_| true)).collect();
         numbered.extend(clues.platform_id.iter().flat_map(|id| self.with_id(id, on_platform)));
         // What a platform says outweighs what a student typed.
@@ -82,13 +93,32 @@ impl Roster {
             written().any(|id| self.has_ids_like(id, |_| true))
                 || clues.platform_id.is_some_and(|id| self.has_ids_like(id, on_platform))
         };
+        // A platform gives ids to groups too, and writes a name the same way in its download and in its sheet.
+        let is_misnamed = |entry: &Entry| {
+            let is_anonymous = text::fold(&label) == self.participant_word;
+            clues.platform_id.is_some() && !is_anonymous && !names::agree(&label, &entry.name)
+        };
         match (&agreed[..], &candidates[..]) {
             (_, []) => Found::Nobody,
             (&[index], _) if numbered.len() == 1 => Found::ById(&self.entries[index]),
+            (_, [entry]) if named.is_empty() && is_misnamed(entry) => Found::Unsure(candidates),
             (_, [entry]) if named.is_empty() => Found::ById(entry),
             (_, [entry]) if !is_stranger() => Found::ByName(entry),
             _ => Found::Unsure(candidates),
         }
+    }
+
+    /// The student with this user name.
+    pub fn with_login(&self, login: &str) -> Option<&Entry> {
+        match self.with_id(login, |kind| kind == Kind::Login)[..] {
+            [index] => Some(&self.entries[index]),
+            _ => None,
+        }
+    }
+
+    /// The students whose names stand in free text.
+    pub fn named_in(&self, label: &str) -> impl Iterator<Item = &Entry> {
+        self.with_name(&text::nfc(label)).into_iter().map(|index| &self.entries[index])
     }
 
     /// Those whose id is written just so, else those whose id differs in case, punctuation or leading zeros.
@@ -116,8 +146,30 @@ impl Roster {
     }
 }
 
+impl<'a> Found<'a> {
+    /// The one student, if there is no doubt.
+    pub fn entry(&self) -> Option<&'a Entry> {
+        match self {
+            Self::ById(entry) | Self::ByName(entry) => Some(entry),
+            Self::Unsure(_) | Self::Nobody => None,
+        }
+    }
+
+    /// Puts a match by id in doubt if `name`, which is surely a person's, cannot be that student's.
+    pub fn checked_against(self, name: &str) -> Self {
+        match self {
+            Self::ById(entry) if entry.cannot_be_named(name) => Self::Unsure(vec![entry]),
+            found => found,
+        }
+    }
+}
+
 impl Entry {
-    fn ids(&self) -> impl Iterator<Item = &String> {
+    pub fn cannot_be_named(&self, name: &str) -> bool {
+        names::conflict(&self.name, name)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &String> {
         [&self.id].into_iter().chain(&self.other_ids)
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::columns::{Columns, Kind};
+use super::worksheet::split_participant;
 use super::{Entry, Roster, names};
 use crate::files::sheet::{self, Book, Row, Sheet};
 use crate::model::text::fold;
@@ -38,6 +39,7 @@ pub fn book(book: &Book) -> Result<Roster> {
             .help("head the columns `id` and `name`, or `학번` and `이름`"));
     }
     let mut reader = Reader::default();
+    reader.roster.path.clone_from(&book.path);
     for (sheet, columns) in &tables {
         reader.sheet(sheet, columns).map_err(|error| error.at(&book.path))?;
     }
@@ -68,6 +70,9 @@ impl Reader {
         if let Some(header) = header {
             refuse_twin_tables(header, columns)?;
         }
+        if let Some(worksheet) = &columns.worksheet {
+            self.roster.participant_word.clone_from(&worksheet.participant_word);
+        }
         for row in &sheet.rows[columns.first_student()..] {
             if header.is_none_or(|header| header.cells != row.cells) && !is_about_the_class(row, columns) {
                 self.row(row, columns).map_err(|error| error.line(row.line))?;
@@ -80,12 +85,14 @@ impl Reader {
         let name = columns.name_in(row);
         let mut ids = Vec::new();
         for (kind, column) in columns.ids() {
-            ids.extend(id_in(row.cell(column), kind)?.map(|id| (kind, id)));
+            let is_participant = kind == Kind::Participant && columns.worksheet.is_some();
+            let number = split_participant(row.cell(column)).filter(|_| is_participant).map(|(_, number)| number);
+            ids.extend(id_in(number.unwrap_or(row.cell(column)), kind)?.map(|id| (kind, id)));
         }
         let (has_ids, has_names) = columns.strength();
         let id = match ids.first() {
             // A remark below the table starts in the first column, which is often that of the numbers.
-            Some((_, id)) if !(has_names && name.is_empty() && id.contains(' ')) => id.clone(),
+            Some((_, id)) if !(has_names && name.is_empty() && id.contains(' ') && ids.len() == 1) => id.clone(),
             None if fold(&name).is_empty() => return Ok(()),
             None if !has_ids => name.clone(),
             _ => {
@@ -111,7 +118,13 @@ impl Reader {
         }
         let entry = &mut entries[index];
         entry.lines.push(row.line);
+        entry.groups.extend(columns.group.map(|column| row.cell(column).to_owned()).filter(|group| !group.is_empty()));
+        let submitted = columns.worksheet.as_ref().and_then(|worksheet| worksheet.submitted);
+        entry.submitted = submitted.map(|column| row.cell(column).to_owned()).filter(|time| !fold(time).is_empty());
         for (kind, id) in ids {
+            if kind.is_platform_id() {
+                entry.platform_id = Some(id.clone());
+            }
             let mailbox = id.split_once('@').map(|(mailbox, _)| mailbox);
             for key in [id.as_str()].into_iter().chain(mailbox).map(names::id_key).filter(|key| !key.is_empty()) {
                 by_id.entry(key).or_default().push((index, kind));
@@ -154,7 +167,7 @@ fn refuse_twin_tables(header: &Row, columns: &Columns) -> Result<()> {
 
 /// An id without what spreadsheets add to numbers. `None` for an empty cell.
 fn id_in(cell: &str, kind: Kind) -> Result<Option<String>> {
-    let cell: String = cell.trim_start_matches('\'').nfkc().collect();
+    let cell: String = cell.trim_start_matches(['\'', '#']).nfkc().collect();
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     if matches!(fold(&cell).as_str(), "" | "na" | "nan" | "null" | "ref" | "value" | "없음") {
         return Ok(None);

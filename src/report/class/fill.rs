@@ -2,11 +2,12 @@
 //!
 //! A grade goes only into a row that is surely its student's, and only on the scale that the column states.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
+use crate::class::intake::is_full_korean_name;
 use crate::class::results::{Cell, Layout, Results, Row, Student};
-use crate::class::roster::{Clues, Columns, Entry, Found, Roster};
+use crate::class::roster::{Clues, Columns, Entry, Found, MAXIMUM_HEADERS, Roster};
 use crate::files::sheet::{self, Book, Edit, Sheet};
 use crate::model::text::fold;
 use crate::model::{Error, Result, round_score};
@@ -14,8 +15,7 @@ use crate::model::{Error, Result, round_score};
 /// Starts the copy's name.
 pub const PREFIX: &str = "filled-";
 
-const GRADE_HEADERS: [&str; 5] = ["grade", "score", "points", "성적", "점수"];
-const MAXIMUM_HEADERS: [&str; 6] = ["maximumgrade", "최대성적", "최고성적", "최대점수", "최고점수", "만점"];
+const GRADE_HEADERS: [&str; 7] = ["grade", "score", "points", "성적", "점수", "bewertung", "punkte"];
 
 #[derive(Clone, Debug, Default)]
 pub struct FillOptions {
@@ -32,6 +32,10 @@ pub struct Fill {
     heading: String,
     /// What the column is out of, where totals are converted to that.
     scaled_to: Option<f64>,
+    /// The most that the platform takes, where it drops a higher grade.
+    ceiling: Option<f64>,
+    /// Moodle's column `Grade can be changed`.
+    changeable: Option<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -67,7 +71,8 @@ impl Fill {
         };
         let column = grade_column(header, &columns, options.column.as_deref(), title)?;
         let heading = header.cell(column).to_owned();
-        let scaled_to = match (stated_points(sheet, header, column), options.scale) {
+        let points = stated_points(sheet, header, &columns, column);
+        let scaled_to = match (points, options.scale) {
             (Some(points), _) if points == max_total => None,
             (Some(points), true) if points > 0.0 && max_total > 0.0 => Some(points),
             (Some(points), _) => {
@@ -82,7 +87,19 @@ impl Fill {
             }
             (None, false) => None,
         };
-        Ok(Self { roster: Roster::of_sheet(sheet, &columns)?, sheet: index, column, heading, scaled_to, book })
+        let is_capped = maximum_column(header, &columns).is_some() || brightspace_points(&heading).is_some();
+        let ceiling = points.filter(|_| is_capped);
+        let worksheet_column = |names: [&str; 2]| {
+            let position = header.cells.iter().position(|cell| names.contains(&fold(cell).as_str()));
+            position.filter(|_| columns.worksheet.is_some())
+        };
+        if worksheet_column(["scale", "skala"]) == Some(column + 1) {
+            return Err(Error::input(format!("`{heading}` takes the words of a scale, and Moodle would drop numbers"))
+                .help("set the assignment's grade type to points in Moodle, and download the worksheet again"));
+        }
+        let changeable = worksheet_column(["gradecanbechanged", "bewertungkanngeändertwerden"]);
+        let roster = Roster::of_sheet(sheet, &columns)?;
+        Ok(Self { roster, sheet: index, column, heading, scaled_to, ceiling, changeable, book })
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -97,8 +114,12 @@ impl Fill {
 
         let mut claims: BTreeMap<&[usize], Vec<&Row>> = BTreeMap::new();
         let mut in_doubt = HashSet::new();
+        let mut uses: HashMap<&str, usize> = HashMap::new();
         for row in rows {
-            match self.find(row.student, results.layout) {
+            *uses.entry(&row.student.name).or_default() += 1;
+        }
+        for row in rows {
+            match self.find(row.student, results.layout, uses[row.student.name.as_str()] == 1) {
                 Found::ById(entry) | Found::ByName(entry) => claims.entry(&entry.lines).or_default().push(row),
                 Found::Unsure(entries) => {
                     in_doubt.extend(entries.iter().filter(|_| row.handed_in()).map(|entry| entry.lines[0]));
@@ -126,12 +147,17 @@ impl Fill {
             }
             let factor = self.scaled_to.map_or(1.0, |points| points / results.max_total());
             let number = row.total().map(|total| round_score(total * factor));
+            let excess = number.zip(self.ceiling).filter(|(number, ceiling)| number > ceiling);
+            if let Some((number, ceiling)) = excess {
+                remark(row, format!("{number} is written as {ceiling}, the most that the platform takes"));
+            }
+            let number = excess.map(|(_, ceiling)| ceiling).or(number);
             for &line in lines {
-                let before = self.cell(line);
-                if before.eq_ignore_ascii_case("EX") {
-                    remark(row, "not written: the sheet says excused (EX)".to_owned());
+                if let Some(reason) = self.why_closed(line) {
+                    remark(row, format!("not written: the sheet says {reason}"));
                     continue;
                 }
+                let before = self.cell(line, self.column);
                 if let Some(before) = number_in(before).filter(|&before| Some(before) != number) {
                     let after = number.map_or_else(|| "an empty cell".to_owned(), |number| number.to_string());
                     remark(row, format!("the sheet's {before} was replaced by {after}"));
@@ -145,19 +171,35 @@ impl Fill {
         Ok((filled, self.book.edited(self.sheet, &edits)?))
     }
 
-    fn find(&self, student: &Student, layout: Layout) -> Found<'_> {
+    fn find(&self, student: &Student, layout: Layout, has_own_name: bool) -> Found<'_> {
         let label = if student.name.is_empty() { &student.id } else { &student.name };
         let ids: Vec<&str> = [&student.id].into_iter().chain(&student.other_ids).map(String::as_str).collect();
-        if matches!(layout, Layout::Canvas | Layout::Moodle) && student.on_roster != Some(true) {
-            self.roster.find(&Clues { ids: &[], platform_id: Some(&student.id), label })
-        } else {
-            self.roster.find(&Clues { ids: &ids, platform_id: None, label })
+        let by_ids = || self.roster.find(&Clues { ids: &ids, platform_id: None, label });
+        match layout {
+            _ if student.on_roster == Some(true) => by_ids().checked_against(&student.name),
+            Layout::Canvas | Layout::Moodle => {
+                self.roster.find(&Clues { ids: &[], platform_id: Some(&student.id), label })
+            }
+            Layout::Brightspace => self.roster.find(&Clues { label, ..Clues::default() }),
+            // The word beside a typed number may be the name of the work.
+            Layout::Plain if !(has_own_name && is_full_korean_name(&student.name)) => by_ids(),
+            _ => by_ids().checked_against(&student.name),
         }
     }
 
-    fn cell(&self, line: usize) -> &str {
+    /// Why a row takes no grade.
+    fn why_closed(&self, line: usize) -> Option<&'static str> {
+        let is_locked = |column| matches!(fold(self.cell(line, column)).as_str(), "no" | "nein");
+        match fold(self.cell(line, self.column)).as_str() {
+            "ex" | "exempt" => Some("excused (EX)"),
+            "na" => Some("that the work is not assigned to them (N/A)"),
+            _ => self.changeable.is_some_and(is_locked).then_some("that the grade cannot be changed"),
+        }
+    }
+
+    fn cell(&self, line: usize, column: usize) -> &str {
         let rows = &self.book.sheets[self.sheet].rows;
-        rows.binary_search_by_key(&line, |row| row.line).map_or("", |index| rows[index].cell(self.column))
+        rows.binary_search_by_key(&line, |row| row.line).map_or("", |index| rows[index].cell(column))
     }
 }
 
@@ -166,8 +208,12 @@ fn described(entry: &Entry) -> String {
     format!("{} (line {})", format!("{} {name}", entry.id).trim_end(), entry.lines[0])
 }
 
-/// The title in Canvas's `Title (123)` or Blackboard's `Title [Total Pts: 100 Score] |123`.
+/// The title in Canvas's `Title (123)` or Blackboard's `Title [Total Pts: 100 Score] |123`, or before Brightspace's
+/// `Points Grade`.
 fn platform_title(heading: &str) -> Option<&str> {
+    if let Some((title, _)) = heading.split_once(" Points Grade") {
+        return Some(title);
+    }
     let is_id = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     if let Some((title, _)) = heading.rsplit_once('|').filter(|(_, id)| is_id(id)) {
         // Blackboard's own totals are "up to" so many points.
@@ -183,9 +229,11 @@ fn grade_column(header: &sheet::Row, columns: &Columns, asked: Option<&str>, tit
     let called =
         |name: &str| those(&|text| [text, platform_title(text).unwrap_or(text)].map(fold).contains(&fold(name)));
     let assignments = those(&|text| platform_title(text).is_some());
+    let worksheet_maximum = columns.worksheet.as_ref().and_then(|worksheet| worksheet.maximum);
     let choices = match asked {
         Some(asked) => vec![those(&|text| text == asked), called(asked)],
         None => vec![
+            others.iter().copied().filter(|&(at, _)| Some(at + 1) == worksheet_maximum).collect(),
             title.map(called).unwrap_or_default(),
             assignments.clone(),
             those(&|text| GRADE_HEADERS.contains(&fold(text).as_str())),
@@ -207,8 +255,18 @@ fn grade_column(header: &sheet::Row, columns: &Columns, asked: Option<&str>, tit
     }))
 }
 
+fn maximum_column(header: &sheet::Row, columns: &Columns) -> Option<usize> {
+    let named = || header.cells.iter().position(|cell| MAXIMUM_HEADERS.contains(&fold(cell).as_str()));
+    columns.worksheet.as_ref().and_then(|worksheet| worksheet.maximum).or_else(named)
+}
+
+/// The points in `Title Points Grade <Numeric MaxPoints:100 Weight:10>`.
+fn brightspace_points(heading: &str) -> Option<f64> {
+    number_in(heading.split_once("MaxPoints:")?.1.split([' ', '>']).next()?)
+}
+
 /// What a column is out of: Blackboard says so in the heading, Canvas in a row, and Moodle in a column.
-fn stated_points(sheet: &Sheet, header: &sheet::Row, column: usize) -> Option<f64> {
+fn stated_points(sheet: &Sheet, header: &sheet::Row, columns: &Columns, column: usize) -> Option<f64> {
     let below = || sheet.rows.iter().filter(|row| row.line > header.line);
     let in_heading = || {
         let (_, bracketed) = header.cell(column).rsplit_once('|')?.0.rsplit_once('[')?;
@@ -219,10 +277,10 @@ fn stated_points(sheet: &Sheet, header: &sheet::Row, column: usize) -> Option<f6
         number_in(below().take(3).find(|row| row.cells.iter().any(is_label))?.cell(column))
     };
     let in_column = || {
-        let maximum = header.cells.iter().position(|cell| MAXIMUM_HEADERS.contains(&fold(cell).as_str()))?;
+        let maximum = maximum_column(header, columns)?;
         below().find_map(|row| number_in(row.cell(maximum)))
     };
-    in_heading().or_else(in_row).or_else(in_column)
+    in_heading().or_else(|| brightspace_points(header.cell(column))).or_else(in_row).or_else(in_column)
 }
 
 /// Reads `100.00`, `100,00` and `1,000.00`.

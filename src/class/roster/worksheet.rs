@@ -1,0 +1,68 @@
+//! Moodle's grading worksheet. Its headings are in the teacher's language, so its content and order identify it.
+
+use crate::files::sheet::Row;
+use crate::model::text::fold;
+
+/// Folded.
+pub const MAXIMUM_HEADERS: [&str; 7] =
+    ["maximumgrade", "bestwertung", "최대성적", "최고성적", "최대점수", "최고점수", "만점"];
+const PARTICIPANT_WORDS: [&str; 6] = ["participant", "participante", "teilnehmerin", "deelnemer", "참여자", "참가자"];
+
+/// The columns of a worksheet beyond the first, which holds `Participant 12`.
+#[derive(Clone, Debug)]
+pub struct Worksheet {
+    /// The folded word before each participant's number. It stands in place of names in anonymous grading.
+    pub participant_word: String,
+    /// `Maximum Grade`. The grade is the column before it.
+    pub maximum: Option<usize>,
+    /// `Last modified (submission)`
+    pub submitted: Option<usize>,
+}
+
+impl Worksheet {
+    pub fn recognise(header: &Row, below: &[Row]) -> Option<Self> {
+        let word_of = |row: &Row| split_participant(row.cell(0)).map(|(word, _)| fold(word));
+        let participant_word = word_of(below.first()?).filter(|word| !word.is_empty())?;
+        let participants: Vec<&Row> = below.iter().filter(|row| word_of(row).as_ref() == Some(&participant_word)).collect();
+        if participants.len() * 2 < below.len() || split_participant(header.cell(0)).is_some() {
+            return None;
+        }
+        let maximum = maximum_column(header, &participants);
+        let submitted = submitted_column(header);
+        let is_known = PARTICIPANT_WORDS.contains(&participant_word.as_str());
+        let has_the_shape = maximum.is_some() && submitted.is_some();
+        (is_known || has_the_shape).then_some(Self { participant_word, maximum, submitted })
+    }
+}
+
+/// The word and the number of `Participant 12` or `Teilnehmer/in12`.
+pub fn split_participant(cell: &str) -> Option<(&str, &str)> {
+    let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
+    let number = &cell[word.len()..];
+    (!number.is_empty() && !word.contains(|c: char| c.is_ascii_digit())).then_some((word, number))
+}
+
+/// By its heading, else the last column that holds one decimal number in every row: all grades may be equal too.
+fn maximum_column(header: &Row, participants: &[&Row]) -> Option<usize> {
+    let is_decimal = |cell: &str| {
+        let parts = cell.split_once(['.', ',']);
+        parts.is_some_and(|(whole, fraction)| whole.parse::<u32>().is_ok() && fraction.parse::<u32>().is_ok())
+    };
+    let is_constant = |&column: &usize| {
+        let first = participants[0].cell(column);
+        is_decimal(first) && participants.iter().all(|row| row.cell(column) == first)
+    };
+    let named = header.cells.iter().position(|cell| MAXIMUM_HEADERS.contains(&fold(cell).as_str()));
+    // Without the two dates after it, a lone constant column could as well be the grades.
+    let by_content = || (2..submitted_column(header)?).rfind(is_constant);
+    named.or_else(by_content).filter(|&column| column > 1)
+}
+
+/// By its heading, else the first of two headings that differ only in their brackets. The second is the grade's date.
+fn submitted_column(header: &Row) -> Option<usize> {
+    let is_named = |cell: &String| matches!(fold(cell).as_str(), "lastmodifiedsubmission" | "zuletztgeändertabgabe");
+    let stem = |cell: &String| cell.split_once(['(', '（']).map(|(stem, _)| fold(stem));
+    let stems: Vec<Option<String>> = header.cells.iter().map(stem).collect();
+    let has_twin = |&column: &usize| stems[column].is_some() && stems[column + 1..].contains(&stems[column]);
+    header.cells.iter().position(is_named).or_else(|| (0..stems.len()).find(has_twin))
+}
