@@ -26,6 +26,8 @@ pub struct Request {
     /// Grade only these. Empty for everyone.
     pub students: Vec<String>,
     pub roster: Option<PathBuf>,
+    /// The sheet that the grades are to be written into.
+    pub fill: Option<PathBuf>,
     pub corrections: Option<PathBuf>,
     pub pattern: Option<Pattern>,
     /// The whole source is this one student's work.
@@ -74,6 +76,8 @@ impl Plan {
         let roster_file = request.roster.clone().or_else(|| in_workspace(&assignment.roster));
         let roster = roster_file.as_deref().map(Roster::read).transpose()?;
         warnings.extend(roster.iter().flat_map(|roster| &roster.notes).map(Warning::general));
+        // What is wrong with the sheet is reported when it is opened for filling.
+        let sheet = request.fill.as_deref().and_then(|path| Roster::read(path).ok());
         let usual = request.out.iter().flat_map(|out| corrections::FILE_NAMES.map(|name| out.join(name)));
         let correction_files = match request.corrections.clone().or_else(|| in_workspace(&assignment.corrections)) {
             Some(file) => vec![file],
@@ -84,7 +88,7 @@ impl Plan {
             pattern.get_ref().parse::<Pattern>().map_err(|mistake| settings(workspace).error(pattern.span(), mistake))
         });
         let pattern = request.pattern.clone().map(Ok).or(pattern).transpose()?;
-        let own = [&request.out, &roster_file].into_iter().flatten().chain(&correction_files);
+        let own = [&request.out, &roster_file, &request.fill].into_iter().flatten().chain(&correction_files);
         let own = own
             .cloned()
             .chain(shelf.problems.iter().map(|(_, path, _)| path.clone()))
@@ -104,6 +108,7 @@ impl Plan {
                 (None, None) => Reading::Recognised,
             },
             roster: roster.as_ref(),
+            sheet: sheet.as_ref(),
             corrections: &corrections,
             own: own.filter_map(|path| path.canonicalize().ok()).collect(),
         };
@@ -120,7 +125,7 @@ impl Plan {
             _ => set.into_iter().partition(|problem| ids(&asked).any(|id| id == problem.id)),
         };
         let other_work = intake.work.extract_if(.., |work| !ids(&problems).any(|id| id == work.problem)).collect();
-        let deadlines = Deadlines::new(&assignment, settings(workspace), &intake.students, &mut warnings)?;
+        let deadlines = Deadlines::new(&assignment, settings(workspace), &intake, &mut warnings)?;
         warnings.extend(deadlines.gaps(&intake));
         let changes =
             corrections.by_result(&intake.students, !request.students.is_empty() || request.as_student.is_some())?;
@@ -216,7 +221,7 @@ impl Plan {
             student: student.clone(),
             problem: problem.clone(),
             correction: self.correction(student, problem),
-            pending: None,
+            pending: self.intake.pending.reason(student, problem),
         };
         pairs.filter(|pair| !handed_in.contains(pair)).map(missing).collect()
     }

@@ -30,12 +30,7 @@ pub struct Deadlines {
 }
 
 impl Deadlines {
-    pub fn new(
-        assignment: &Assignment,
-        file: &TomlFile,
-        intake: &Intake,
-        warnings: &mut Vec<Warning>,
-    ) -> Result<Self> {
+    pub fn new(assignment: &Assignment, file: &TomlFile, intake: &Intake, warnings: &mut Vec<Warning>) -> Result<Self> {
         let students = &intake.students;
         let stated = assignment.deadline.as_ref().and_then(|deadline| deadline.get_ref().offset).map(TimeZone::fixed);
         let zone = assignment.timezone.as_ref().map(|zone| zone.0.clone()).or(stated);

@@ -70,7 +70,8 @@ impl<'a> Groups<'a> {
 
     fn listed_members(&self, sender: &Sender) -> Option<Vec<Sender>> {
         let name = fold(group_name(sender));
-        let has_own_id = |list: &&Roster| matches!(list.find(&Clues { ids: &[&sender.id], ..Clues::default() }), Found::ById(_));
+        let has_own_id =
+            |list: &&Roster| matches!(list.find(&Clues { ids: &[&sender.id], ..Clues::default() }), Found::ById(_));
         let is_numbered_by_platform = matches!(sender.layout, Layout::Canvas | Layout::Moodle | Layout::Brightspace);
         if self.repeated.contains(&name) || (!is_numbered_by_platform && self.lists.iter().any(has_own_id)) {
             return None;

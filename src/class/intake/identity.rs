@@ -47,7 +47,8 @@ impl Register {
     /// The `roster` says who is in the class. The `sheet` that is to be filled only tells names, groups and times.
     pub fn new<'a>(senders: impl Iterator<Item = &'a Sender>, roster: Option<&Roster>, sheet: Option<&Roster>) -> Self {
         let mut register = Self::default();
-        for (roster, entry) in roster.iter().flat_map(|roster| roster.entries.iter().map(move |entry| (roster, entry))) {
+        for (roster, entry) in roster.iter().flat_map(|roster| roster.entries.iter().map(move |entry| (roster, entry)))
+        {
             let (id, name, other_ids) = (entry.id.clone(), entry.name.clone(), entry.other_ids.clone());
             let index = register.add(Student { id, name, other_ids, on_roster: Some(true) });
             register.note_time(index, roster, entry);
@@ -64,7 +65,9 @@ impl Register {
             let mut owners: Vec<usize> = members.senders.iter().filter_map(|it| indices.get(it).copied()).collect();
             owners.sort_unstable();
             owners.dedup();
-            if members.is_incomplete && let Some(&owner) = owners.first() {
+            if members.is_incomplete
+                && let Some(&owner) = owners.first()
+            {
                 register.doubt_group(owner, &sender.name);
             }
             if let (Some(roster), &[owner]) = (roster, &owners[..]) {
@@ -99,7 +102,8 @@ impl Register {
         let in_sheet: Vec<Found> =
             people.iter().map(|person| sheet.map_or(Found::Nobody, |it| person.look_up(it))).collect();
         let look_up = |(person, row): (&Person, &Found)| {
-            roster.map_or(Found::Nobody, |roster| roster_entry_of(row, roster).unwrap_or_else(|| person.look_up(roster)))
+            roster
+                .map_or(Found::Nobody, |roster| roster_entry_of(row, roster).unwrap_or_else(|| person.look_up(roster)))
         };
         let found: Vec<Found> = people.iter().zip(&in_sheet).map(look_up).collect();
         let mut claims: HashMap<&str, Vec<&Person>> = HashMap::new();
@@ -285,7 +289,8 @@ fn people<'a>(senders: impl Iterator<Item = &'a Sender>) -> Vec<Person<'a>> {
     }
     for person in &mut people {
         let name = person.name();
-        person.has_sure_name = person.layout() != Layout::Plain || (label::is_full_korean_name(name) && uses[name] == 1);
+        person.has_sure_name =
+            person.layout() != Layout::Plain || (label::is_full_korean_name(name) && uses[name] == 1);
     }
     people
 }
@@ -337,7 +342,12 @@ impl Person<'_> {
     fn look_up<'r>(&self, roster: &'r Roster) -> Found<'r> {
         let first = self.senders[0];
         let mut ids: Vec<&str> = self.senders.iter().flat_map(|sender| sender.ids()).collect();
-        ids.extend(self.senders.iter().flat_map(|sender| label::student_numbers(&sender.typed)).filter(|it| !label::is_date(it)));
+        ids.extend(
+            self.senders
+                .iter()
+                .flat_map(|sender| label::student_numbers(&sender.typed))
+                .filter(|it| !label::is_date(it)),
+        );
         let typed =
             if first.id.contains(self.name()) { first.id.clone() } else { format!("{} {}", first.id, self.name()) };
         let found = roster.find(&match first.layout {

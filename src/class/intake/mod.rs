@@ -8,6 +8,7 @@ mod assembly;
 mod attempts;
 mod catalog;
 mod delivery;
+mod groups;
 mod handin;
 mod identity;
 mod label;
@@ -16,20 +17,23 @@ mod matching;
 mod noise;
 mod outline;
 mod pattern;
+mod pending;
 mod platform;
 mod tree;
 mod words;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use attempts::Standing;
 pub use catalog::Catalog;
 use delivery::{Delivery, Item, Sender};
 use handin::Sorter;
-use identity::Register;
+use identity::{ListedTime, Register};
+pub use label::is_full_korean_name;
 use matching::Basis;
 pub use pattern::Pattern;
+use pending::Pending;
 use tempfile::TempDir;
 
 use super::corrections::Corrections;
@@ -53,6 +57,8 @@ pub struct Rules<'a> {
     pub attempts: AttemptPolicy,
     pub reading: Reading<'a>,
     pub roster: Option<&'a Roster>,
+    /// The sheet that is to be filled, which tells names, groups and times.
+    pub sheet: Option<&'a Roster>,
     pub corrections: &'a Corrections,
     /// The teacher's own files and folders, which may lie within the download.
     pub own: Vec<PathBuf>,
@@ -78,6 +84,9 @@ pub struct Intake {
     pub unmatched: Vec<Unmatched>,
     pub ignored: Vec<Unmatched>,
     pub warnings: Vec<Warning>,
+    pub pending: Pending,
+    /// By student.
+    pub listed_times: HashMap<String, ListedTime>,
     /// Holds what was unpacked, for as long as this lives.
     _scratch: TempDir,
 }
@@ -178,11 +187,10 @@ impl Intake {
         );
 
         let pinned = take_pinned(&mut deliveries, rules.corrections);
-        let mut register = Register::new(deliveries.iter().flat_map(|delivery| &delivery.senders), roster);
+        let mut register = Register::new(deliveries.iter().flat_map(|delivery| &delivery.senders), roster, rules.sheet);
         let mut owned: Vec<(Option<usize>, &Delivery)> = Vec::new();
         for delivery in &deliveries {
-            owned.extend(delivery.senders.iter().map(|sender| (register.index_of(sender), delivery)));
-            owned.extend(delivery.senders.is_empty().then_some((None, delivery)));
+            owned.extend(register.owners(delivery).into_iter().map(|owner| (owner, delivery)));
         }
         for (line, delivery) in &pinned {
             let index = match rules.corrections.student(*line, &register.students) {
@@ -194,6 +202,7 @@ impl Intake {
         }
         let mut handins: BTreeMap<_, Vec<&Delivery>> = BTreeMap::new();
         for (student, delivery) in owned {
+            register.doubt_files(student, delivery, &is_source);
             handins.entry((student, delivery.stamp.time.map(|time| time.civil))).or_default().push(delivery);
         }
         let mut sorter = Sorter {
@@ -209,9 +218,9 @@ impl Intake {
         }
 
         let Sorter { programs, unmatched, ignored, .. } = sorter;
-        let Register { mut students, warnings: doubts, .. } = register;
+        let Register { mut students, warnings: questions, doubts, listed_times, .. } = register;
         students.sort_by(|a, b| text::natural_cmp(&a.id, &b.id));
-        warnings.extend(doubts);
+        warnings.extend(questions);
         let mut intake = Self {
             layout,
             students,
@@ -220,9 +229,13 @@ impl Intake {
             unmatched,
             ignored,
             warnings,
+            pending: Pending::default(),
+            listed_times,
             _scratch: scratch,
         };
         intake.place(programs, rules);
+        let work = intake.work.iter().map(|work| (work.student.as_str(), work.problem.as_str()));
+        intake.pending = Pending::new(&doubts, &intake.students, work, &intake.unmatched);
         Ok(intake)
     }
 

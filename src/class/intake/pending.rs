@@ -4,10 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::delivery::Item;
 use super::tree::{EMPTY_ARCHIVE, Leaf};
-use super::words::split_extension;
 use crate::class::results::{Student, Unmatched};
 
-const UNOPENED_EXTENSIONS: [&str; 7] = ["rar", "egg", "alz", "gz", "xz", "bz2", "zst"];
 /// What Canvas and Moodle call the text or the address that a student typed in place of a file.
 const TYPED_SUBMISSIONS: [&str; 3] = ["text.html", "link.html", "onlinetext.html"];
 
@@ -43,10 +41,8 @@ struct Standing {
 impl Doubt {
     /// The doubt that a file raises, if the judge cannot open it or cannot tell whose it is.
     pub fn about_file(item: &Item, student: Option<&str>, is_source: bool) -> Option<Self> {
-        let extension = split_extension(&item.name).1.to_ascii_lowercase();
         let trouble = match &item.leaf {
             Leaf::Unreadable(reason) if reason != EMPTY_ARCHIVE => reason,
-            Leaf::File { .. } if UNOPENED_EXTENSIONS.contains(&extension.as_str()) => "it cannot be opened here",
             Leaf::File { .. } if TYPED_SUBMISSIONS.contains(&item.name.as_str()) => "it was typed, not uploaded",
             Leaf::File { .. } if is_source && student.is_none() => "nothing tells whose it is",
             _ => return None,

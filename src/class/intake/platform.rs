@@ -126,7 +126,8 @@ pub fn canvas_shifted<'a>(whole: &'a str, read: &PlatformName<'a>) -> Option<Pla
 /// A file's name without the `-1` or `-<uuid>` that Canvas adds when it has seen the name before. That may stand
 /// before the last extension, as in `x.tar-1.gz`, or before the first, as in `calc-1.util.js`.
 pub fn without_canvas_suffix(file: &str) -> String {
-    let first_extension = file.match_indices('.').map(|(at, _)| at).find(|&at| file[at + 1..].starts_with(char::is_alphabetic));
+    let first_extension =
+        file.match_indices('.').map(|(at, _)| at).find(|&at| file[at + 1..].starts_with(char::is_alphabetic));
     let mut ends = [split_extension(file).0.len()].into_iter().chain(first_extension);
     let restored = ends.find_map(|end| Some(format!("{}{}", before_canvas_suffix(&file[..end])?, &file[end..])));
     restored.unwrap_or_else(|| file.to_owned())
@@ -142,7 +143,8 @@ fn before_canvas_suffix(stem: &str) -> Option<&str> {
 /// Whether the student wrote something into Blackboard's text box, which arrives inside the receipt.
 pub fn blackboard_has_text(receipt: &str) -> bool {
     // The box is the first field after the heading lines. In any language, an empty one holds a single sentence.
-    let lines = receipt.lines().map(str::trim_end).skip_while(|line| !line.ends_with([':', '：']) || line.contains(": "));
+    let lines =
+        receipt.lines().map(str::trim_end).skip_while(|line| !line.ends_with([':', '：']) || line.contains(": "));
     let lines: Vec<&str> = lines.skip(1).collect();
     let mut paragraph = lines.iter().skip_while(|line| line.is_empty()).take_while(|line| !line.is_empty());
     let is_sentence = |line: &str| !line.contains(['(', '<', '=', ';', '{', '#', '/']);

@@ -61,12 +61,12 @@ impl Node {
 
     /// Whether it is a folder or an archive, even one that could not be read.
     pub fn is_bundle(&self) -> bool {
-        self.children().is_some() || archive::is_archive(&self.name)
+        self.children().is_some() || archive::is_archive(&self.name) || unopened(&self.name).is_some()
     }
 
     /// The name without the extension of a file or an archive.
     pub fn stem(&self) -> &str {
-        match self.is_bundle() {
+        match self.children().is_some() {
             true => archive::stem(&self.name).unwrap_or(&self.name),
             false => super::words::split_extension(&self.name).0,
         }
@@ -152,6 +152,10 @@ impl Reader<'_> {
                     continue;
                 }
                 Content::Leaf(Leaf::File { location, .. }) if is_packed(&node.name) => location.clone(),
+                Content::Leaf(Leaf::File { .. } | Leaf::Packed) if let Some(reason) = unopened(&node.name) => {
+                    node.content = Content::Leaf(Leaf::Unreadable(reason));
+                    continue;
+                }
                 Content::Leaf(_) => continue,
             };
             node.content = match self.nested(&location, &node.path, nesting, alone) {
@@ -235,6 +239,18 @@ impl Reader<'_> {
         nodes.sort_by(|a, b| text::natural_cmp(&a.name, &b.name));
         nodes
     }
+}
+
+/// Why an archive of another format is not read, if the name is one's.
+fn unopened(name: &str) -> Option<String> {
+    let format = match super::words::split_extension(name).1.to_ascii_lowercase().as_str() {
+        "rar" => "a RAR archive",
+        "egg" => "an EGG archive",
+        "alz" => "an ALZ archive",
+        "gz" | "xz" | "bz2" | "zst" => "a compressed file",
+        _ => return None,
+    };
+    Some(format!("{format}, which cannot be opened here; unpack it by hand"))
 }
 
 /// Whether a file is an archive by its name, or by the name that it had before Canvas numbered it.

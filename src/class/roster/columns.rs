@@ -44,14 +44,18 @@ const HEADERS: [(Kind, &str); 8] = [
     (Kind::Id, "id canvasid canvasuserid"),
     (Kind::Participant, "identifier 식별자"),
     (Kind::Email, "email emailaddress mail 이메일 이메일주소 메일 전자우편 emailadresse courriel"),
-    (Kind::Name, "성명 이름 학생명 학생이름 학생성명 한글성명 전체이름 fullname name studentname student 학생 수강생 \
-         vollständigername nomcomplet nombrecompleto nomecompleto nom 姓名 氏名"),
+    (
+        Kind::Name,
+        "성명 이름 학생명 학생이름 학생성명 한글성명 전체이름 fullname name studentname student 학생 수강생 \
+         vollständigername nomcomplet nombrecompleto nomecompleto nom 姓名 氏名",
+    ),
     (Kind::FamilyName, "lastname surname familyname 성 nachname familienname nomdefamille apellidos cognome"),
     (Kind::GivenName, "firstname givenname vorname prénom nombre"),
 ];
 
 /// Folded, the likeliest first.
-const GROUP_HEADERS: &str = "team teamname 팀 팀명 조 조이름 모둠 groupname group 그룹 gruppe groupe grupo gruppo groep équipe equipo";
+const GROUP_HEADERS: &str =
+    "team teamname 팀 팀명 조 조이름 모둠 groupname group 그룹 gruppe groupe grupo gruppo groep équipe equipo";
 
 #[derive(Debug, Default)]
 pub struct Columns {

@@ -23,7 +23,8 @@ impl Worksheet {
     pub fn recognise(header: &Row, below: &[Row]) -> Option<Self> {
         let word_of = |row: &Row| split_participant(row.cell(0)).map(|(word, _)| fold(word));
         let participant_word = word_of(below.first()?).filter(|word| !word.is_empty())?;
-        let participants: Vec<&Row> = below.iter().filter(|row| word_of(row).as_ref() == Some(&participant_word)).collect();
+        let participants: Vec<&Row> =
+            below.iter().filter(|row| word_of(row).as_ref() == Some(&participant_word)).collect();
         if participants.len() * 2 < below.len() || split_participant(header.cell(0)).is_some() {
             return None;
         }

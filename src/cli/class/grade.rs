@@ -54,7 +54,8 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
     let (workspace, output) = (context.workspace()?, &args.output);
     let engine = (!args.dry_run).then(|| args.engine.start(&workspace)).transpose()?;
-    let mut plan = args.class.plan(&workspace, Some(&output.out), engine.as_ref())?;
+    let mut plan =
+        args.class.plan_with_sheet(&workspace, Some(&output.out), output.fill.as_deref(), engine.as_ref())?;
     plan.counterexamples |= args.counterexamples;
     let share = args.shard.map(|shard| Origin::of(&plan, &workspace).map(|origin| (shard, origin))).transpose()?;
     if let Some(shard) = args.shard {

@@ -36,7 +36,7 @@ impl Command {
 /// The options of every command that reads a class's work.
 #[derive(clap::Args)]
 pub struct ClassArgs {
-    /// A folder, zip or tar.gz: a platform's download, or a folder, archive or file for each student
+    /// A folder or archive: a platform's download, or a folder, archive or file for each student
     #[arg(value_name = "SOURCE")]
     pub source: PathBuf,
     /// A problem to take; repeat it for several [default: the assignment's, else those that the files name]
@@ -69,12 +69,24 @@ impl ClassArgs {
     /// `out` is the folder of the results, in which corrections are looked for. With an `engine`, the plan is
     /// ready to be graded, and what was unpacked for it is cleared even after a crash.
     pub fn plan(&self, workspace: &Workspace, out: Option<&Path>, engine: Option<&Engine>) -> Result<Plan> {
+        self.plan_with_sheet(workspace, out, None, engine)
+    }
+
+    /// As `plan`. `fill` is the sheet that the grades go into, which tells names, groups and times.
+    fn plan_with_sheet(
+        &self,
+        workspace: &Workspace,
+        out: Option<&Path>,
+        fill: Option<&Path>,
+        engine: Option<&Engine>,
+    ) -> Result<Plan> {
         let request = Request {
             source: self.source.clone(),
             assignment: self.assignment.clone(),
             problems: self.problems.clone(),
             students: self.students.clone(),
             roster: self.roster.clone(),
+            fill: fill.map(Path::to_owned),
             corrections: self.corrections.clone(),
             pattern: self.pattern.clone(),
             as_student: self.as_student.clone(),

@@ -1,0 +1,147 @@
+//! Writing an archive's files into a folder, within limits, whatever its format.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+
+use crate::model::{Blame, Error, Result, Size};
+
+/// How many folders deep an entry may lie.
+pub const DEEPEST_PATH: usize = 32;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// All that comes out. Past it, the archive is refused.
+    pub total: Size,
+    /// One file. Past it, that file is refused.
+    pub file: Size,
+    /// Files and folders. Past it, the archive is refused.
+    pub entries: usize,
+}
+
+/// A file or folder of an archive.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// Decoded and composed, with `/` between its parts. A written file lies at this path.
+    pub path: String,
+    /// In seconds, by the clock of whoever packed it.
+    pub modified: Option<i64>,
+    pub fate: Fate,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Written,
+    Unwanted,
+    /// A folder. It is made only if a file is written into it.
+    Folder,
+    /// Why it was not written.
+    Refused(String),
+}
+
+/// One archive on its way into a folder.
+pub struct Unpacker<'a> {
+    pub into: &'a Path,
+    pub stated: Limits,
+    pub budget: &'a mut Limits,
+    pub wanted: &'a dyn Fn(&str) -> bool,
+    pub entries: Vec<Entry>,
+}
+
+/// An entry as its archive describes it.
+pub struct Member<R> {
+    pub name: String,
+    pub modified: Option<i64>,
+    pub mode: u32,
+    /// Its bytes, or why there are none.
+    pub content: Result<R, String>,
+}
+
+impl Unpacker<'_> {
+    pub fn count(&mut self, entries: usize) -> Result<()> {
+        let too_many = || Error::input(format!("the archive holds more than {} files", self.stated.entries));
+        self.budget.entries = self.budget.entries.checked_sub(entries).ok_or_else(too_many)?;
+        Ok(())
+    }
+
+    pub fn too_large(&self) -> Error {
+        Error::input(format!("the archive unpacks to more than {}", self.stated.total))
+    }
+
+    pub fn add_folder(&mut self, name: &str) {
+        self.entries.extend(enclosed(name).map(|path| Entry { path, modified: None, fate: Fate::Folder }));
+    }
+
+    pub fn add(&mut self, Member { name, modified, mode, content }: Member<impl Read>) -> Result<()> {
+        let (path, fate) = match (enclosed(&name), content) {
+            (Err(reason), _) => (name.chars().take(300).collect(), Fate::Refused(reason)),
+            (Ok(path), _) if !(self.wanted)(&path) => (path, Fate::Unwanted),
+            (Ok(path), Err(reason)) => (path, Fate::Refused(reason)),
+            (Ok(path), Ok(content)) => {
+                let fate = self.write(&self.into.join(&path), mode, content)?;
+                (path, fate)
+            }
+        };
+        self.entries.push(Entry { path, modified, fate });
+        Ok(())
+    }
+
+    fn write(&mut self, target: &Path, mode: u32, mut content: impl Read) -> Result<Fate> {
+        let mode = if mode & 0o100 == 0 { 0o644 } else { 0o755 };
+        let create = || OpenOptions::new().write(true).create_new(true).mode(mode).open(target);
+        let created = create().or_else(|error| match (error.kind(), target.parent()) {
+            (ErrorKind::NotFound, Some(folder)) => fs::create_dir_all(folder).and_then(|()| create()),
+            _ => Err(error),
+        });
+        let mut file = match created {
+            Ok(file) => file,
+            Err(error) => {
+                return match error.kind() {
+                    ErrorKind::AlreadyExists | ErrorKind::NotADirectory | ErrorKind::IsADirectory => {
+                        Ok(Fate::Refused("the archive holds another file of this name".into()))
+                    }
+                    ErrorKind::InvalidFilename => Ok(Fate::Refused("its name is too long".into())),
+                    _ => Err(cannot_write(&error)),
+                };
+            }
+        };
+        let (mut buffer, mut written) = ([0; 32 << 10], 0);
+        let reason = loop {
+            let length = match content.read(&mut buffer) {
+                Ok(0) => return Ok(Fate::Written),
+                Ok(length) => length,
+                Err(error) => break format!("damaged ({error})"),
+            };
+            written += length as u64;
+            self.budget.total.0 = self.budget.total.0.checked_sub(length as u64).ok_or_else(|| self.too_large())?;
+            if written > self.budget.file.0 {
+                break format!("larger than {}", self.budget.file);
+            }
+            file.write_all(&buffer[..length]).map_err(|error| cannot_write(&error))?;
+        };
+        fs::remove_file(target).map_err(|error| cannot_write(&error))?;
+        Ok(Fate::Refused(reason))
+    }
+}
+
+/// A failure to write is never the archive's fault, and must not read as if it were.
+fn cannot_write(error: &io::Error) -> Error {
+    let error = Error::io("unpack", error);
+    if error.blame == Blame::Machine { error } else { Error::machine(&error.message) }
+}
+
+/// `name` as a path that stays inside the folder that it is joined to.
+pub fn enclosed(name: &str) -> Result<String, String> {
+    let parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    let has_drive = matches!(name.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
+    if name.starts_with('/') || has_drive || parts.contains(&"..") {
+        Err("its path leads outside the archive".into())
+    } else if parts.is_empty() || name.contains('\0') {
+        Err("it has no usable name".into())
+    } else if parts.len() > DEEPEST_PATH {
+        Err(format!("it lies more than {DEEPEST_PATH} folders deep"))
+    } else {
+        Ok(parts.join("/"))
+    }
+}
