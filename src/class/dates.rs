@@ -8,7 +8,7 @@ use crate::workspace::assignment::Moment;
 const MONTHS: [&str; 12] = [
     "january januar jänner janvier enero janeiro gennaio januari",
     "february februar février febrero fevereiro febbraio februari",
-    "march märz mars marzo março maart",
+    "march märz mars marzo março maart mrt",
     "april avril abril aprile",
     "may mai mayo maio maggio mei",
     "june juni juin junio junho giugno",
@@ -39,6 +39,12 @@ pub fn read(text: &str) -> Option<Moment> {
     Some(Moment { civil, offset: None })
 }
 
+/// Whether a text has a year and at least two other numbers, for the day and the time.
+pub fn is_like_a_date(text: &str) -> bool {
+    let numbers: Vec<&str> = text.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty()).collect();
+    numbers.len() >= 3 && numbers.iter().any(|number| number.len() == 4 && number.starts_with("20"))
+}
+
 /// Reads `23:05`, `11:05:30` and, as a file's name cannot hold a colon, `1105`.
 fn time_of_day(clock: &str, tokens: &[String]) -> Option<(i8, i8, i8)> {
     let parts: Vec<&str> = match clock.contains(':') {
@@ -60,12 +66,12 @@ fn date(tokens: &[String], numbers: &[usize], has_dots: bool) -> Option<(i16, i1
     let values: Vec<i16> = numbers.iter().map(|&index| tokens[index].parse().ok()).collect::<Option<_>>()?;
     let is_marked_month = |place: usize| matches!(tokens[numbers[place] + 1].as_str(), "월" | "月");
     match values[..] {
-        [day, year @ 1000..] | [year @ 1000.., day] => Some((year, named_month(tokens)?, day)),
-        [year @ 1000.., month, day] => Some((year, month, day)),
-        [day, month, year @ 1000..] if is_marked_month(1) || has_dots || day > 12 || day == month => {
+        [day, year @ 1000..=9999] | [year @ 1000..=9999, day] => Some((year, named_month(tokens)?, day)),
+        [year @ 1000..=9999, month, day] => Some((year, month, day)),
+        [day, month, year @ 1000..=9999] if is_marked_month(1) || has_dots || day > 12 || day == month => {
             Some((year, month, day))
         }
-        [month, day @ 13.., year @ 1000..] => Some((year, month, day)),
+        [month, day @ 13..=31, year @ 1000..=9999] => Some((year, month, day)),
         _ => None,
     }
 }

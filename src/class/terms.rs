@@ -58,18 +58,27 @@ impl Deadlines {
         Ok(deadlines)
     }
 
+    /// Takes from Moodle's worksheet when each student handed in, and the extensions that the assignment lacks.
     fn read_listed_times(&mut self, intake: &Intake) -> Result<()> {
         for student in &intake.students {
             let Some(listed) = intake.listed_times.get(&student.id) else { continue };
-            match dates::read(&listed.text) {
-                Some(moment) => drop(self.listed_times.insert(student.id.clone(), moment)),
-                None if self.common.is_none() => {}
-                None => {
-                    let error = Error::input(format!("cannot read the time of handing in, `{}`", listed.text));
+            let read = |text: &str| match dates::read(text) {
+                None if self.common.is_some() => {
                     let help = "download the worksheet again in English, or write the time as 2026-03-15 23:59";
-                    return Err(error.at(&listed.path).line(listed.line).help(help));
+                    Err(Error::input(format!("cannot read the time `{text}`"))
+                        .at(&listed.path)
+                        .line(listed.line)
+                        .help(help))
                 }
+                moment => Ok(moment),
+            };
+            let handed_in = read(&listed.text)?;
+            let extension = listed.extension.as_deref().map(read).transpose()?.flatten();
+            let extension = extension.and_then(|moment| moment.timestamp(self.zone.as_ref()));
+            if let Some(end) = extension.filter(|&end| self.common.is_some_and(|common| end > common)) {
+                self.extensions.entry(student.id.clone()).or_insert(end);
             }
+            self.listed_times.extend(handed_in.map(|moment| (student.id.clone(), moment)));
         }
         Ok(())
     }

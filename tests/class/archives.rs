@@ -4,6 +4,7 @@ use encoding_rs::EUC_KR;
 use tar::EntryType;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::common::have;
 use crate::packing::{Member, crc, member, tar_gz, zip};
 use crate::*;
 
@@ -25,7 +26,6 @@ fn names_are_read_however_they_were_packed() {
     let extra = [&[0x75, 0x70, unicode_path.len() as u8, 0][..], &unicode_path].concat();
     let table = [
         (member(cp949(path), RIGHT), "홍길동"),
-        (member(cp949("홍/sum.py"), RIGHT), "홍"),
         (member(cp949("홍길동\\sum.py"), RIGHT), "홍길동"),
         (member(path, RIGHT), "홍길동"),
         (Member { flags: 1 << 11, ..member(path.nfd().collect::<String>(), RIGHT) }, "홍길동"),
@@ -35,6 +35,36 @@ fn names_are_read_however_they_were_packed() {
         let bench = course();
         bench.write("class.zip", zip([packed, member("__MACOSX/._a", "")]));
         assert_eq!(matches(&planned(&bench, "class.zip")), [format!("{student} sum")]);
+    }
+}
+
+#[test]
+fn all_of_an_archives_names_decide_their_encoding() {
+    // In CP949, 홍 is valid UTF-8 too.
+    for (label, students) in [("euc-kr", ["성춘향", "홍"]), ("cp1252", ["Jörg", "Müller"])] {
+        let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap();
+        let bench = course();
+        bench.write("class.zip", zip(students.map(|name| member(encoding.encode(&format!("{name}/sum.py")).0, RIGHT))));
+        assert_eq!(lines(&planned(&bench, "class.zip"), "results", "student"), students);
+    }
+}
+
+#[test]
+fn xz_bzip2_and_7z_archives_are_opened() {
+    if !have(&["python3", "tar", "xz", "bzip2", "7z"]) {
+        return;
+    }
+    let bench = course();
+    // The document is left in the archive, and lies before the program in 7z's one stream.
+    bench.write("work/a report.pdf", "%PDF".repeat(500));
+    bench.write("work/두 수의 합.py", RIGHT);
+    let pack = "mkdir class && tar cJf class/amy.tar.xz work && tar cjf class/bob.tar.bz2 work && \
+                7z a class/cy.7z work && 7z a -psecret class/di.7z work && 7z a class.7z class";
+    assert!(bench.command_of("sh").args(["-c", pack]).env("LC_ALL", "C.UTF-8").output().unwrap().status.success());
+    for source in ["class", "class.7z --out again"] {
+        let results = graded(&bench, source);
+        assert_eq!(scores(&results), ["amy sum AC 100", "bob sum AC 100", "cy sum AC 100"]);
+        assert!(lines(&results, "missing", "student pending")[0].ends_with("di.7z: locked with a password"));
     }
 }
 

@@ -4,8 +4,10 @@ mod archives;
 #[path = "../common/mod.rs"]
 mod common;
 mod grades;
+mod groups;
 mod layouts;
 mod packing;
+mod platforms;
 mod programs;
 mod recovery;
 mod shares;

@@ -62,10 +62,14 @@ impl<'a> Groups<'a> {
         Members { senders: vec![one.unwrap_or_else(|| sender.clone())], is_incomplete }
     }
 
-    /// Whether the sender's name is that of a student.
+    /// Whether the sender's name is a student's. Older Moodle writes the group before each member's name.
     fn is_a_person(&self, sender: &Sender) -> bool {
         let name = fold(&sender.name);
-        self.lists.iter().any(|list| list.named_in(&sender.name).any(|entry| fold(&entry.name).len() == name.len()))
+        let by_id = Clues { platform_id: Some(&sender.id), label: &sender.name, ..Clues::default() };
+        self.lists.iter().any(|list| {
+            let is_whole_name = list.named_in(&sender.name).any(|entry| fold(&entry.name).len() == name.len());
+            is_whole_name || matches!(list.find(&by_id), Found::ById(entry) if !entry.name.is_empty())
+        })
     }
 
     fn listed_members(&self, sender: &Sender) -> Option<Vec<Sender>> {

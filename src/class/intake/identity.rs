@@ -30,6 +30,8 @@ pub struct Register {
 #[derive(Clone, Debug)]
 pub struct ListedTime {
     pub text: String,
+    /// The end of the extension that Moodle has for the student.
+    pub extension: Option<String>,
     pub path: PathBuf,
     pub line: usize,
 }
@@ -151,7 +153,8 @@ impl Register {
 
     fn note_time(&mut self, index: usize, list: &Roster, entry: &Entry) {
         if let Some(text) = entry.submitted.clone() {
-            let time = ListedTime { text, path: list.path.clone(), line: entry.lines[0] };
+            let time =
+                ListedTime { text, extension: entry.extension.clone(), path: list.path.clone(), line: entry.lines[0] };
             self.listed_times.insert(self.students[index].id.clone(), time);
         }
     }
@@ -341,6 +344,9 @@ impl Person<'_> {
 
     fn look_up<'r>(&self, roster: &'r Roster) -> Found<'r> {
         let first = self.senders[0];
+        if first.layout == Layout::Brightspace {
+            return roster.find_by_full_name(self.name());
+        }
         let mut ids: Vec<&str> = self.senders.iter().flat_map(|sender| sender.ids()).collect();
         ids.extend(
             self.senders
@@ -352,8 +358,6 @@ impl Person<'_> {
             if first.id.contains(self.name()) { first.id.clone() } else { format!("{} {}", first.id, self.name()) };
         let found = roster.find(&match first.layout {
             Layout::Canvas | Layout::Moodle => Clues { ids: &[], platform_id: Some(&first.id), label: self.name() },
-            // No export of Brightspace has the id that its downloads have.
-            Layout::Brightspace => Clues { label: self.name(), ..Clues::default() },
             Layout::Plain => Clues { ids: &ids, platform_id: None, label: &typed },
             _ => Clues { ids: &ids, platform_id: None, label: self.name() },
         });

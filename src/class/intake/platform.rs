@@ -70,24 +70,41 @@ fn brightspace(whole: &str) -> Option<PlatformName<'_>> {
     let (ids, rest) = whole.split_once(GAP)?;
     let (id, _) = ids.split_once('-').filter(|(user, folder)| is_number(user) && is_number(folder))?;
     // Some sites leave out the space before the date's dash.
-    rest.match_indices("- ").find_map(|(at, dash)| {
+    let readings = rest.match_indices("- ").map(|(at, dash)| {
         let after = &rest[at + dash.len()..];
         let (date, file) = after.split_once(GAP).unwrap_or((after, ""));
-        let time = Some(dates::read(date).filter(|_| !date.contains("- "))?);
-        let name = rest[..at].trim_end();
-        Some(PlatformName { layout: Layout::Brightspace, id, name, file, time, ..PlatformName::default() })
+        (rest[..at].trim_end(), date, file)
+    });
+    let mut readings = readings.filter(|(_, date, _)| !date.contains("- "));
+    // A date in a language that cannot be read still shows where the name ends.
+    let (name, date, file) = readings.find(|(_, date, _)| dates::is_like_a_date(date))?;
+    Some(PlatformName {
+        layout: Layout::Brightspace,
+        id,
+        name,
+        file,
+        time: dates::read(date),
+        ..PlatformName::default()
     })
 }
 
-/// `<e-mail address>_<version>_<file>`
+/// `<e-mail address>_<version>_<file>`. If the file's name has a `_`, Autolab puts the version first.
 fn autolab(whole: &str) -> Option<PlatformName<'_>> {
-    let at = whole.find('@')?;
-    let (id, rest) = whole.split_at(at + whole[at..].find('_')?);
-    let (version, file) = rest[1..].split_once('_')?;
-    let is_address = at > 0 && id[at..].contains('.') && !id.contains(' ');
     // A longer number is a problem's or a student's.
-    let upload = Some(version).filter(|it| is_address && is_number(it) && it.len() <= 3)?.parse().ok();
-    Some(PlatformName { layout: Layout::Autolab, id, file, upload, ..PlatformName::default() })
+    let is_version = |text: &str| is_number(text) && text.len() <= 3;
+    let at = whole.find('@')?;
+    let (head, tail) = whole.split_at(at + whole[at..].find('_')?);
+    let tail = &tail[1..];
+    let (id, version, file) = match tail.split_once('_')? {
+        (version, file) if is_version(version) => (head, version, file),
+        _ => {
+            head.split_once('_').filter(|(version, _)| is_version(version)).map(|(version, id)| (id, version, tail))?
+        }
+    };
+    let (mailbox, host) = id.split_once('@')?;
+    let is_address = !mailbox.is_empty() && host.contains('.') && !id.contains(' ');
+    let upload = version.parse().ok();
+    is_address.then(|| PlatformName { layout: Layout::Autolab, id, file, upload, ..PlatformName::default() })
 }
 
 /// `<name>[_LATE]_<user id>_<attachment id>_<file>`, or with `text.html` or `link.html` after the user id.

@@ -45,6 +45,8 @@ pub struct Entry {
     pub groups: Vec<String>,
     /// When the student handed in, as Moodle's worksheet writes it.
     pub submitted: Option<String>,
+    /// The end of an extension that was granted in Moodle, as its worksheet writes it.
+    pub extension: Option<String>,
     /// The rows that list this student.
     pub lines: Vec<usize>,
 }
@@ -106,6 +108,16 @@ impl Roster {
             (_, [entry]) if !is_stranger() => Found::ByName(entry),
             _ => Found::Unsure(candidates),
         }
+    }
+
+    /// Finds a name from Brightspace, whose exports lack the id that its downloads have. Some sites put the user
+    /// name or the student number before the name.
+    pub fn find_by_full_name(&self, label: &str) -> Found<'_> {
+        let by_first_word = label.split_once(' ').map(|(id, name)| {
+            let found = self.find(&Clues { ids: &[id], platform_id: None, label: name });
+            found.entry().filter(|entry| matches!(found, Found::ById(_)) && names::agree(name, &entry.name))
+        });
+        by_first_word.flatten().map_or_else(|| self.find(&Clues { label, ..Clues::default() }), Found::ById)
     }
 
     /// The student with this user name.

@@ -119,8 +119,10 @@ impl Reader {
         let entry = &mut entries[index];
         entry.lines.push(row.line);
         entry.groups.extend(columns.group.map(|column| row.cell(column).to_owned()).filter(|group| !group.is_empty()));
-        let submitted = columns.worksheet.as_ref().and_then(|worksheet| worksheet.submitted);
-        entry.submitted = submitted.map(|column| row.cell(column).to_owned()).filter(|time| !fold(time).is_empty());
+        if let Some(worksheet) = &columns.worksheet {
+            entry.submitted = worksheet.submitted_in(row);
+            entry.extension = worksheet.extension_in(row);
+        }
         for (kind, id) in ids {
             if kind.is_platform_id() {
                 entry.platform_id = Some(id.clone());

@@ -1,11 +1,13 @@
 //! Moodle's grading worksheet. Its headings are in the teacher's language, so its content and order identify it.
 
+use crate::class::dates;
 use crate::files::sheet::Row;
 use crate::model::text::fold;
 
 /// Folded.
 pub const MAXIMUM_HEADERS: [&str; 7] =
     ["maximumgrade", "bestwertung", "최대성적", "최고성적", "최대점수", "최고점수", "만점"];
+const STATUS_HEADERS: [&str; 6] = ["status", "statut", "estado", "stato", "상태", "제출상태"];
 const PARTICIPANT_WORDS: [&str; 6] = ["participant", "participante", "teilnehmerin", "deelnemer", "참여자", "참가자"];
 
 /// The columns of a worksheet beyond the first, which holds `Participant 12`.
@@ -16,7 +18,9 @@ pub struct Worksheet {
     /// `Maximum Grade`. The grade is the column before it.
     pub maximum: Option<usize>,
     /// `Last modified (submission)`
-    pub submitted: Option<usize>,
+    submitted: Option<usize>,
+    /// `Status`
+    status: Option<usize>,
 }
 
 impl Worksheet {
@@ -30,9 +34,21 @@ impl Worksheet {
         }
         let maximum = maximum_column(header, &participants);
         let submitted = submitted_column(header);
+        let status = header.cells.iter().position(|cell| STATUS_HEADERS.contains(&fold(cell).as_str()));
         let is_known = PARTICIPANT_WORDS.contains(&participant_word.as_str());
         let has_the_shape = maximum.is_some() && submitted.is_some();
-        (is_known || has_the_shape).then_some(Self { participant_word, maximum, submitted })
+        (is_known || has_the_shape).then_some(Self { participant_word, maximum, submitted, status })
+    }
+
+    /// When the participant handed in. Moodle writes a dash for those who did not.
+    pub fn submitted_in(&self, row: &Row) -> Option<String> {
+        let time = row.cell(self.submitted?);
+        (!fold(time).is_empty()).then(|| time.to_owned())
+    }
+
+    /// The one date that a status can hold, as in `Submitted - Extension granted until: <date> - Graded`.
+    pub fn extension_in(&self, row: &Row) -> Option<String> {
+        row.cell(self.status?).split(" - ").find(|part| dates::is_like_a_date(part)).map(str::to_owned)
     }
 }
 

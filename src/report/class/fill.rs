@@ -87,7 +87,7 @@ impl Fill {
             }
             (None, false) => None,
         };
-        let is_capped = maximum_column(header, &columns).is_some() || brightspace_points(&heading).is_some();
+        let is_capped = columns.worksheet.is_some() || brightspace_points(&heading).is_some();
         let ceiling = points.filter(|_| is_capped);
         let worksheet_column = |names: [&str; 2]| {
             let position = header.cells.iter().position(|cell| names.contains(&fold(cell).as_str()));
@@ -142,6 +142,10 @@ impl Fill {
                 remark(row, "not written: work under another id may be theirs".to_owned());
                 continue;
             }
+            if row.cells.iter().any(|cell| cell.is_pending()) {
+                remark(row, "not written: their work is pending".to_owned());
+                continue;
+            }
             if with_ungraded_files.contains(row.student.id.as_str()) && row.cells.iter().any(is_plainly_missing) {
                 remark(row, "counts a problem as missing, though they have files that were not graded".to_owned());
             }
@@ -159,6 +163,11 @@ impl Fill {
                 }
                 let before = self.cell(line, self.column);
                 if let Some(before) = number_in(before).filter(|&before| Some(before) != number) {
+                    // The teacher may have graded work that never went through the download.
+                    if row.cells.iter().all(is_plainly_missing) {
+                        remark(row, format!("the sheet's {before} stays, as the download has no program of theirs"));
+                        continue;
+                    }
                     let after = number.map_or_else(|| "an empty cell".to_owned(), |number| number.to_string());
                     remark(row, format!("the sheet's {before} was replaced by {after}"));
                 }
@@ -180,7 +189,7 @@ impl Fill {
             Layout::Canvas | Layout::Moodle => {
                 self.roster.find(&Clues { ids: &[], platform_id: Some(&student.id), label })
             }
-            Layout::Brightspace => self.roster.find(&Clues { label, ..Clues::default() }),
+            Layout::Brightspace => self.roster.find_by_full_name(label),
             // The word beside a typed number may be the name of the work.
             Layout::Plain if !(has_own_name && is_full_korean_name(&student.name)) => by_ids(),
             _ => by_ids().checked_against(&student.name),
