@@ -5,6 +5,7 @@ mod atomic;
 pub mod case;
 pub mod sheet;
 mod toml_file;
+pub mod words;
 
 use std::fs::File;
 use std::io::Read;

@@ -20,7 +20,6 @@ mod pattern;
 mod pending;
 mod platform;
 mod tree;
-mod words;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -39,7 +38,7 @@ use tempfile::TempDir;
 use super::corrections::Corrections;
 use super::results::{Layout, Student, Unmatched, Warning};
 use super::roster::Roster;
-use crate::files;
+use crate::files::{self, words};
 use crate::language::{Languages, Submission};
 use crate::model::{Result, text};
 use crate::workspace::assignment::{AttemptPolicy, Moment};
