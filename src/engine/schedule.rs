@@ -15,7 +15,7 @@ use super::build::{About, Failure, Plan};
 use super::trial::judge_error;
 use super::{Content, Engine, Once, Program, Runner, locked};
 use crate::language::Submission;
-use crate::model::{AppliedLimits, CaseResult, Judgement, Result, Verdict, round_score};
+use crate::model::{AppliedLimits, CaseResult, Judgement, Result, Verdict, round_score_of};
 use crate::problem::{Case, Checker, KnownSolution, Problem};
 use crate::store::{self, Key};
 
@@ -355,14 +355,16 @@ impl Batch<'_> {
                 (verdict, score, deciding.map(|case| case.message.clone()).unwrap_or_default())
             }
         };
+        let rounded = raw_score.map(|score| round_score_of(score, problem.max_score));
         Judgement {
             problem: problem.id.clone(),
             submission: submission.label.clone(),
             language: about.language,
             verdict,
-            score: raw_score.map(round_score),
-            raw_score,
+            score: rounded,
+            raw_score: rounded,
             max_score: problem.max_score,
+            earned: raw_score.map(|score| if problem.max_score > 0.0 { score / problem.max_score } else { 0.0 }),
             message,
             notes: about.notes,
             hints: about.hints,

@@ -18,11 +18,15 @@ pub struct Judgement {
     /// Final and rounded; `None` for `JE`.
     #[serde(serialize_with = "serialize_optional_score")]
     pub score: Option<f64>,
-    /// Before penalties and the teacher's changes. Held unrounded, so that `score` is rounded once.
+    /// Before penalties and the teacher's changes. Rounded: further sums start from `earned`.
     #[serde(serialize_with = "serialize_optional_score")]
     pub raw_score: Option<f64>,
     #[serde(serialize_with = "serialize_score")]
     pub max_score: f64,
+    /// The unrounded share of `max_score` that the cases earned; `None` for `JE`. It passes 1 only
+    /// where a checker's scores have no maximum. It is not stored.
+    #[serde(skip)]
+    pub earned: Option<f64>,
     /// The compiler's words for `CE`, the cause for `JE`, else the first failing case's message.
     pub message: String,
     /// Repairs made on the judge's copy, and choices made for the student.
@@ -127,6 +131,14 @@ pub fn round_score(score: f64) -> f64 {
     (score * 100.0 + 1e-7).round() / 100.0 + 0.0
 }
 
+/// Rounds as `round_score` does, but never up to `max`: only full marks read as full marks.
+pub fn round_score_of(score: f64, max: f64) -> f64 {
+    // Adding up the cases' shares can leave full marks a few bits short.
+    let is_full = score >= max - max.abs() * 1e-9;
+    let (rounded, full_marks) = (round_score(score), round_score(max));
+    if is_full { rounded.max(full_marks) } else { rounded.min(round_score(full_marks - 0.01).max(0.0)) }
+}
+
 /// Writes a score rounded, and a whole one as an integer.
 pub fn serialize_score<S: Serializer>(score: &f64, serializer: S) -> Result<S::Ok, S::Error> {
     match round_score(*score) {
@@ -151,6 +163,16 @@ mod tests {
         assert_eq!(round_score(1.005), 1.01);
         assert_eq!(round_score(200.0 / 3.0), 66.67);
         assert_eq!(round_score(0.1 + 0.2), 0.3);
+    }
+
+    #[test]
+    fn only_full_marks_read_as_full_marks() {
+        assert_eq!(round_score_of(249.0 / 250.0, 1.0), 0.99);
+        assert_eq!(round_score_of(3.332, 3.333), 3.32);
+        assert_eq!(round_score_of([0.1; 10].iter().sum(), 1.0), 1.0);
+        assert_eq!(round_score_of(200.0 / 3.0, 100.0), 66.67);
+        assert_eq!(round_score_of(110.0, 100.0), 110.0);
+        assert_eq!(round_score_of(0.0, 0.0), 0.0);
     }
 
     #[test]

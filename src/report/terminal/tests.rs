@@ -48,6 +48,7 @@ fn judgement(submission: &str, score: f64, cases: Vec<CaseResult>) -> Judgement 
         score: Some(score),
         raw_score: Some(score),
         max_score: 100.0,
+        earned: Some(score / 100.0),
         message: String::new(),
         notes: Vec::new(),
         hints: Vec::new(),
