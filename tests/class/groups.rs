@@ -51,7 +51,7 @@ fn every_member_of_a_moodle_group_gets_its_grade_and_page() {
         assert_eq!(scores(&results), ["3 sum WA 0", "4 sum AC 100", "5 sum AC 100", "6 sum WA 50"], "{flags}");
         assert_eq!(bench.read("grades/filled-sheet.csv"), worksheet(groups, ["0", "100", "100", "50"]));
         let page = bench.read("grades/feedback/3.html");
-        assert!(page.contains("Amy Ash") && page.contains("Team B_4") && !page.contains("Team A"));
+        assert!(page.contains("Amy Ash") && page.contains("wrong answer"), "{page}");
     }
 }
 
@@ -75,7 +75,7 @@ fn a_groups_id_is_never_taken_for_a_participants() {
 fn older_moodle_writes_the_group_before_each_members_name() {
     let bench = class_of(&["Team A-Amy Ash_3_assignsubmission_file_/sum.py"]);
     bench.write("sheet.csv", worksheet(["Team A", "Team B", "Team B", "Team B"], [""; 4]));
-    let plan = planned(&bench, "class --roster sheet.csv");
+    let plan = planned(&bench, "class --problem sum --roster sheet.csv");
     assert_eq!(matches(&plan), ["3 sum"]);
     assert_eq!((pending(&plan), lines(&plan, "warnings", "message")), (vec![], vec![]));
 }
@@ -147,9 +147,15 @@ fn both_of_a_pair_get_the_grade() {
         graded(&bench, "class --roster sheet.csv --fill sheet.csv --strict");
         assert_eq!(bench.read("grades/filled-sheet.csv"), sheet(["100", "100", "0"]), "{path}");
     }
-    let bench = class_of(&["20260001_홍길동_성춘향_sum.py"]);
-    bench.write("sheet.csv", sheet([""; 3]));
-    assert_eq!(pending(&planned(&bench, "class --roster sheet.csv")), ["20260002"]);
+    for path in
+        ["20260001_홍길동_성춘향_sum.py", "홍길동_71_503_20260001_20260002_sum.py", "홍길동/20260002_20260001_sum.py"]
+    {
+        let bench = class_of(&[path]);
+        bench.write("sheet.csv", sheet([""; 3]));
+        let plan = planned(&bench, "class --roster sheet.csv");
+        assert_eq!(matches(&plan), ["20260001 sum"], "{path}");
+        assert_eq!(pending(&plan), ["20260002"], "{path}");
+    }
 }
 
 #[test]

@@ -84,7 +84,10 @@ fn moodles_worksheet_tells_who_is_late() {
     let folder = |who: &str| format!("{who}_assignsubmission_file/sum.py");
     let bench = class_of(&[&folder("Amy Ash_1"), &folder("Bob Birch_2"), &folder("Cy Cedar_3")]);
     bench.write("judge.toml", LATE_POLICY);
-    for sheet in [english, korean] {
+    let moved = |line: &str| line.split_once(',').map(|(first, rest)| format!("{rest},{first}\n"));
+    let reordered: String = korean.lines().filter_map(moved).collect();
+    let with_filler = english.replacen('\n', "\n,,,,-,,\n", 1);
+    for sheet in [english, korean, &reordered, &with_filler] {
         bench.write("sheet.csv", sheet);
         for flag in ["--roster", "--fill"] {
             let plan = planned(&bench, &format!("class {flag} sheet.csv"));

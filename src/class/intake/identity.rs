@@ -92,6 +92,28 @@ impl Register {
         let student = owner.map(|index| self.students[index].id.as_str());
         let doubts = delivery.items.iter().filter_map(|item| Doubt::about_file(item, student, is_source(&item.name)));
         self.doubts.extend(doubts);
+        if let Some(owner) = owner {
+            self.doubt_numbers_in_paths(owner, delivery);
+        }
+    }
+
+    /// One of a pair may hand in for both. That is no proof, as anybody can type a number, so it only spares a 0.
+    fn doubt_numbers_in_paths(&mut self, owner: usize, delivery: &Delivery) {
+        let mut named = BTreeMap::new();
+        for item in &delivery.items {
+            let numbers = item.folders.iter().chain([&item.name]).flat_map(|part| label::student_numbers(part));
+            for &partner in numbers.filter_map(|number| self.by_id.get(number)) {
+                named.entry(partner).or_insert(&item.path);
+            }
+        }
+        named.remove(&owner);
+        for (partner, path) in named {
+            self.doubts.push(Doubt {
+                cause: Cause::WorkOf(self.students[owner].id.clone()),
+                student: Some(self.students[partner].id.clone()),
+                reason: format!("is named in `{path}`"),
+            });
+        }
     }
 
     /// Gives each person a student, and returns the index of that student for each of their senders.

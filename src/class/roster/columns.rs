@@ -145,7 +145,7 @@ impl Columns {
         let recognise = |index: usize| Some((index, Worksheet::recognise(&rows[index], &rows[index + 1..])?));
         let (index, worksheet) = (0..rows.len().min(HEADER_ROWS)).find_map(recognise)?;
         let (mut columns, below) = (Self::named_in(index, &rows[index]), &rows[index + 1..]);
-        columns.set(Kind::Participant, 0);
+        columns.set(Kind::Participant, worksheet.participant);
         columns.find_addresses(below);
         // An anonymous worksheet has neither names nor addresses, and its second column is the status.
         let has_addresses = columns.ids().any(|(kind, _)| kind == Kind::Email);

@@ -228,7 +228,7 @@ fn platform_title(heading: &str) -> Option<&str> {
         // Blackboard's own totals are "up to" so many points.
         return (!title.contains("up to")).then(|| title.rsplit_once('[').map_or(title, |it| it.0));
     }
-    heading.strip_suffix(')')?.rsplit_once('(').filter(|(_, id)| is_id(id)).map(|(title, _)| title)
+    heading.strip_suffix([')', '）'])?.rsplit_once(['(', '（']).filter(|(_, id)| is_id(id)).map(|(title, _)| title)
 }
 
 fn grade_column(header: &sheet::Row, columns: &Columns, asked: Option<&str>, title: Option<&str>) -> Result<usize> {
@@ -238,15 +238,13 @@ fn grade_column(header: &sheet::Row, columns: &Columns, asked: Option<&str>, tit
     let called =
         |name: &str| those(&|text| [text, platform_title(text).unwrap_or(text)].map(fold).contains(&fold(name)));
     let assignments = those(&|text| platform_title(text).is_some());
+    let called_grade = those(&|text| GRADE_HEADERS.contains(&fold(text).as_str()));
+    // In a language that is not known here, Moodle's grade is the column before its maximum.
     let worksheet_maximum = columns.worksheet.as_ref().and_then(|worksheet| worksheet.maximum);
+    let before_maximum = others.iter().copied().filter(|&(at, _)| Some(at + 1) == worksheet_maximum).collect();
     let choices = match asked {
         Some(asked) => vec![those(&|text| text == asked), called(asked)],
-        None => vec![
-            others.iter().copied().filter(|&(at, _)| Some(at + 1) == worksheet_maximum).collect(),
-            title.map(called).unwrap_or_default(),
-            assignments.clone(),
-            those(&|text| GRADE_HEADERS.contains(&fold(text).as_str())),
-        ],
+        None => vec![title.map(called).unwrap_or_default(), assignments.clone(), called_grade, before_maximum],
     };
     let best = choices.into_iter().find(|choice| !choice.is_empty()).unwrap_or_default();
     if let [(column, _)] = best[..] {
