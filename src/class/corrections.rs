@@ -10,6 +10,7 @@ use globset::{Glob, GlobMatcher};
 
 use super::intake::Catalog;
 use super::results::{Correction, Student, Warning};
+use super::score::CorrectionTable;
 use super::students;
 use crate::files::sheet::{Book, Row};
 use crate::model::{Error, Result, text};
@@ -18,6 +19,8 @@ use crate::model::{Error, Result, text};
 pub const FILE_NAMES: [&str; 2] = ["corrections.csv", "corrections.xlsx"];
 /// The mark makes Excel save Hangul as UTF-8.
 pub const TEMPLATE: &str = "\u{feff}student,problem,score,adjust,comment,path\r\n";
+
+const INCOMPLETE: &str = "a score, an adjustment or a comment needs a student and a problem";
 
 const COLUMNS: [&[&str]; 6] = [
     &["student", "studentid", "id", "학번", "학생"],
@@ -28,12 +31,14 @@ const COLUMNS: [&[&str]; 6] = [
     &["path", "file", "경로", "파일"],
 ];
 
+/// The rows of the corrections files that apply to a run.
 #[derive(Debug, Default)]
 pub struct Corrections {
     lines: Vec<Line>,
     pub warnings: Vec<Warning>,
 }
 
+/// What a row says that a path is for.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Target {
     Problem(String),
@@ -66,18 +71,26 @@ impl Corrections {
                 corrections.check_header(&sheet.rows[index..], &columns, file);
                 for row in sheet.rows[index + 1..].iter().filter(|row| !row.cell(0).starts_with('#')) {
                     let cells = columns.map(|column| column.map_or("", |column| row.cell(column)));
-                    let line = Line::read(cells, file, row.line, catalog, only);
-                    let is_too_long = row.cells.iter().skip(sheet.rows[index].cells.len()).any(|cell| !cell.is_empty());
-                    let too_long = || {
-                        Error::input("the row has more cells than the header")
-                            .help("put a comment with commas in quotes")
-                    };
-                    let line = if is_too_long { Err(too_long()) } else { line };
+                    let line = require_whole_numbers(row, &sheet.rows[index], &columns)
+                        .and_then(|()| Line::read(cells, file, row.line, catalog, only));
                     corrections.lines.push(line.map_err(|error| error.at(file).line(row.line))?);
                 }
             }
         }
         Ok(corrections)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.iter().all(|line| line.correction.is_none() && line.path.is_empty())
+    }
+
+    /// Keeps the rows whose problem is wanted. `None` is a row that names none.
+    pub fn retain(&mut self, is_wanted: impl Fn(Option<&str>) -> bool) {
+        self.lines.retain(|line| is_wanted(line.problem()));
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        self.lines.append(&mut other.lines);
     }
 
     /// Other columns are the teacher's own, but one that is nearly ours, or that holds points, is likely a slip.
@@ -130,16 +143,26 @@ impl Corrections {
         unused.map(|line| line.warning(&format!("the download has no {}", line.path))).collect()
     }
 
-    /// The changes to results, by student and problem. With `is_partial`, the download need not hold every student.
-    pub fn by_result(&self, students: &[Student], is_partial: bool) -> Result<HashMap<(String, String), Correction>> {
-        let mut changes = HashMap::new();
+    /// The changes to results. `only` is the problem of rows that name none. A row for an unknown student is an error,
+    /// unless that student `is_excused`.
+    pub fn by_result(
+        &self,
+        students: &[Student],
+        only: Option<&str>,
+        is_excused: impl Fn(&str) -> bool,
+    ) -> Result<CorrectionTable> {
+        let mut changes = CorrectionTable::new();
         let mut lines = HashMap::new();
         for (index, line) in self.lines.iter().enumerate() {
-            let (Some(correction), Some(Target::Problem(problem))) = (&line.correction, &line.target) else { continue };
-            if is_partial && self.is_new_student(index, students) {
+            let Some(correction) = &line.correction else { continue };
+            let problem = line.problem().or(only).ok_or_else(|| {
+                let help = "these grades are for several problems, so name one under `problem`";
+                Error::input(INCOMPLETE).at(&line.file).line(line.number).help(help)
+            })?;
+            if is_excused(&line.student) && self.is_new_student(index, students) {
                 continue;
             }
-            let pair = (students[self.student(index, students)?].id.clone(), problem.clone());
+            let pair = (students[self.student(index, students)?].id.clone(), problem.to_owned());
             if let Some(earlier) = lines.insert(pair.clone(), line.number) {
                 let error = Error::input(format!("line {earlier} corrects {} at {problem} already", pair.0));
                 return Err(error.at(&line.file).line(line.number).help("keep one row for each student and problem"));
@@ -157,11 +180,33 @@ fn columns(row: &Row) -> Option<[Option<usize>; 6]> {
     (columns.iter().flatten().count() > 1).then_some(columns)
 }
 
+/// Refuses a row whose cells a comma may have shifted: the `7,5` of `amy,sum,7,5` would be a score of 7 plus 5.
+fn require_whole_numbers(row: &Row, header: &Row, columns: &[Option<usize>; 6]) -> Result<()> {
+    let [_, _, score, adjust, comment, _] = *columns;
+    let is_digits = |cell: &str| !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
+    let is_split = |column: &usize| {
+        let (whole, decimals) = (row.cell(*column).trim_start_matches(['+', '-', '−']), row.cell(column + 1));
+        is_digits(whole) && is_digits(decimals) && decimals.len() <= 2
+    };
+    let is_long = row.cells.len() > header.cells.len();
+    let is_suspect = |column: &usize| is_long || Some(column + 1) == comment;
+    if let Some(column) = [score, adjust].into_iter().flatten().find(|column| is_split(column) && is_suspect(column)) {
+        let (whole, decimals) = (row.cell(column), row.cell(column + 1));
+        let error = Error::input(format!("`{whole},{decimals}` is two cells, but looks like one number"));
+        return Err(error.help(format!("write {whole}.{decimals}, or put a sign or a word in the second cell")));
+    }
+    if row.cells.iter().skip(header.cells.len()).any(|cell| !cell.is_empty()) {
+        return Err(Error::input("the row has more cells than the header").help("put a comment with commas in quotes"));
+    }
+    Ok(())
+}
+
 impl Line {
     fn read(cells: [&str; 6], file: &Path, line: usize, catalog: &Catalog, only: Option<&str>) -> Result<Self> {
         let [student, problem, score, adjust, comment, path] = cells;
         let comment = (!comment.is_empty()).then(|| comment.to_owned());
-        let correction = Correction { score: number(score, "score")?, adjust: number(adjust, "adjust")?, comment };
+        let correction =
+            Correction { score: number(score, "score")?, adjust: number(adjust, "adjust")?, comment, made_for: None };
         if correction.score.is_some_and(|score| score < 0.0) {
             return Err(Error::input(format!("the score {score} is below zero")).help("take points off under `adjust`"));
         }
@@ -172,8 +217,8 @@ impl Line {
             _ if ["ignore", "무시"].contains(&text::fold(problem).as_str()) => Some(Target::Nothing),
             _ => return Err(Error::input(format!("there is no problem `{problem}`")).suggest(problem, catalog.ids())),
         };
-        if correction.is_some() && (student.is_empty() || !matches!(target, Some(Target::Problem(_)))) {
-            return Err(Error::input("a score, an adjustment or a comment needs a student and a problem"));
+        if correction.is_some() && (student.is_empty() || target == Some(Target::Nothing)) {
+            return Err(Error::input(INCOMPLETE));
         }
         if !path.is_empty() && student.is_empty() && target.is_none() {
             return Err(Error::input("a path needs a student or a problem").help("the problem `ignore` sets it aside"));
@@ -191,6 +236,13 @@ impl Line {
             path,
             glob: glob.map(|glob| glob.compile_matcher()),
         })
+    }
+
+    fn problem(&self) -> Option<&str> {
+        match &self.target {
+            Some(Target::Problem(problem)) => Some(problem),
+            _ => None,
+        }
     }
 
     fn covers(&self, path: &str) -> bool {

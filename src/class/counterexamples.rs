@@ -2,17 +2,29 @@
 
 use std::time::Duration;
 
+use serde::Serialize;
+
 use super::results::{Counterexample, Results, Warning};
 use super::share::problem_digest;
 use crate::engine::{Engine, Event};
 use crate::language::Submission;
-use crate::model::{Judgement, Result, Verdict};
+use crate::model::{AppliedLimits, Judgement, Result, Verdict};
 use crate::problem::Problem;
 use crate::store::Key;
 use crate::stress::fresh_counterexample;
 
 /// For one program's search, and again for the shrinking.
 const TIME: Duration = Duration::from_secs(5);
+
+/// All that a search depends on.
+#[derive(Serialize)]
+struct Search<'a> {
+    problem: &'a str,
+    source_hash: &'a Option<String>,
+    language: &'a Option<String>,
+    toolchain: &'a Option<String>,
+    limits: &'a Option<AppliedLimits>,
+}
 
 /// `submissions` are those of `results.results`, in their order.
 pub fn attach(
@@ -39,7 +51,7 @@ pub fn attach(
     on_event(Event::Planned { cases: wrong.len() });
     for (job, (graded, submission)) in wrong.into_iter().enumerate() {
         let Judgement { source_hash, language, toolchain, limits, .. } = &graded.judgement;
-        let key = Key::of([format!("counterexample {digest} {source_hash:?} {language:?} {toolchain:?} {limits:?}")]);
+        let key = Key::for_input(&Search { problem: &digest, source_hash, language, toolchain, limits });
         match engine.remembered(key, || search(engine, problem, submission)) {
             Ok(found) => graded.counterexample = found,
             Err(error) => {

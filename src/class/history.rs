@@ -1,175 +1,154 @@
-//! Fresh results beside the ones that were there before: whose grade changed, and what a partial run leaves as it was.
+//! Fresh results joined with the earlier ones that still stand.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
-use super::Plan;
-use super::intake::Program;
-use super::results::{Cell, Change, Graded, Mark, Missing, Results, Unmatched, Warning};
-use crate::engine::Engine;
-use crate::files;
-use crate::model::{Error, Result, SCHEMA, Size};
+use super::record::Index;
+use super::results::{Graded, Missing, Results, Student, Unmatched, Warning};
+use super::{score, students};
 
-const LARGEST_RESULTS: Size = Size::mib(2048);
-
-/// What a run was narrowed to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Narrowing {
-    pub students: bool,
-    pub problems: bool,
+/// What becomes of an earlier result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fate {
+    Replaced,
+    Kept,
+    /// Nothing tells whether it or the fresh one is the later work, so the better one counts.
+    Contested,
 }
 
-/// `None` if there is no such file.
-pub fn read(path: &Path) -> Result<Option<Results>> {
-    if !path.exists() {
-        return Ok(None);
-    }
-    let results = serde_json::from_slice::<Results>(&files::read_bytes(path, LARGEST_RESULTS)?);
-    let help = "grade everything again, without --student and --problem, or choose another folder with --out";
-    match results {
-        Ok(results) if results.schema == SCHEMA => Ok(Some(results)),
-        _ => Err(Error::input("the earlier results cannot be read, so they cannot be kept").at(path).help(help)),
-    }
-}
-
-/// Every score and verdict of some results.
-pub struct Marks {
-    problems: HashSet<String>,
-    marks: HashMap<(String, String), Mark>,
-}
-
-impl Marks {
-    pub fn of(results: &Results) -> Self {
-        let mut marks = HashMap::new();
-        for row in results.rows() {
-            let cells = results.problems.iter().zip(row.cells);
-            marks.extend(cells.map(|(problem, cell)| ((row.student.id.clone(), problem.id.clone()), mark(cell))));
+/// Renames the students of earlier results who are now known by other ids.
+pub(super) fn follow_students(earlier: &mut Results, index: &mut Index, now: &[Student]) {
+    let successors = students::successors(&earlier.students, now);
+    let follow = |id: &mut String| {
+        if let Some(&successor) = successors.get(id) {
+            id.clone_from(&now[successor].id);
         }
-        Self { problems: results.problems.iter().map(|problem| problem.id.clone()).collect(), marks }
-    }
-
-    /// A student who is new, or who is gone, changes from or to missing work.
-    pub fn changes(mut self, now: &Results) -> Vec<Change> {
-        let nothing = mark(Cell::Missing(None));
-        let mut changes = Vec::new();
-        for row in now.rows() {
-            for (problem, cell) in now.problems.iter().zip(row.cells).filter(|(it, _)| self.problems.contains(&it.id)) {
-                let pair = (row.student.id.clone(), problem.id.clone());
-                let before = self.marks.remove(&pair).unwrap_or(nothing);
-                changes.push(Change {
-                    student: pair.0,
-                    name: row.student.name.clone(),
-                    problem: pair.1,
-                    before,
-                    after: mark(cell),
-                });
-            }
-        }
-        let mut gone: Vec<_> =
-            self.marks.into_iter().filter(|((_, id), _)| now.problems.iter().any(|it| it.id == *id)).collect();
-        gone.sort_by(|a, b| a.0.cmp(&b.0));
-        let change =
-            |((student, problem), before)| Change { student, name: String::new(), problem, before, after: nothing };
-        changes.extend(gone.into_iter().map(change));
-        changes.retain(|change| change.before != change.after);
-        changes
+    };
+    earlier.students.iter_mut().for_each(|student| follow(&mut student.id));
+    earlier.results.iter_mut().for_each(|graded| follow(&mut graded.student));
+    earlier.missing.iter_mut().for_each(|missing| follow(&mut missing.student));
+    let files = earlier.unmatched.iter_mut().chain(&mut earlier.ignored).map(|file| &mut file.student);
+    files.chain(earlier.warnings.iter_mut().map(|warning| &mut warning.student)).flatten().for_each(follow);
+    for (mut id, problems) in std::mem::take(&mut index.imported) {
+        follow(&mut id);
+        index.imported.entry(id).or_default().extend(problems);
     }
 }
 
-fn mark(cell: Cell) -> Mark {
-    let verdict = if let Cell::Graded(graded) = cell { Some(graded.judgement.verdict) } else { None };
-    Mark { verdict, score: cell.score() }
-}
-
-/// Adds to `fresh` what the run left out and `earlier` has. Returns how many results that is.
-pub fn keep(plan: &Plan, engine: &Engine, fresh: &mut Results, earlier: Results, narrowing: Narrowing) -> usize {
-    let students: HashSet<String> = fresh.students.iter().map(|student| student.id.clone()).collect();
-    let problems: HashSet<String> = fresh.problems.iter().map(|problem| problem.id.clone()).collect();
-    let is_left_out = |student: &str, problem: &str| {
-        (narrowing.students && !students.contains(student)) || !problems.contains(problem)
-    };
-    // A late hand-in holds only what is new.
-    let missing: HashSet<_> = fresh.missing.iter().map(|it| (it.student.clone(), it.problem.clone())).collect();
-    let seen: HashSet<_> = fresh
-        .unmatched
-        .iter()
-        .chain(&fresh.ignored)
-        .map(|file| file.path.clone())
-        .chain(fresh.results.iter().map(|it| it.judgement.submission.clone()))
-        .collect();
-    let was_not_sent_again = |it: &Graded| {
-        let pair = (it.student.clone(), it.judgement.problem.clone());
-        narrowing.students && missing.contains(&pair) && !seen.contains(&it.judgement.submission)
-    };
-    let before = fresh.results.len();
-    let is_kept = |it: &Graded| is_left_out(&it.student, &it.judgement.problem) || was_not_sent_again(it);
-    fresh.results.extend(earlier.results.into_iter().filter(is_kept));
-    fresh.missing.extend(earlier.missing.into_iter().filter(|it| is_left_out(&it.student, &it.problem)));
-    for graded in &mut fresh.results[before..] {
-        let is_unchanged = |program: &&Program| engine.source_hash(&program.submission) == graded.judgement.source_hash;
-        graded.locations = plan.program_of(graded).filter(is_unchanged).map(Program::locations).unwrap_or_default();
+/// Puts into `fresh` the earlier results that stand, and returns the student and problem of each.
+///
+/// `fate` is given an earlier result and the fresh one for the same work. `unseen` are the students of whom the run
+/// has seen no file, so that all that was said about them stays.
+pub(super) fn keep(
+    fresh: &mut Results,
+    earlier: &Results,
+    unseen: &HashSet<&str>,
+    fate: impl Fn(&Graded, Option<&Graded>) -> Fate,
+) -> HashSet<(String, String)> {
+    let made: HashMap<_, &Graded> = fresh.results.iter().map(|graded| (graded.pair(), graded)).collect();
+    let mut kept = Vec::new();
+    for old in &earlier.results {
+        let new = made.get(&old.pair()).copied();
+        let stands = match (fate(old, new), new) {
+            (Fate::Replaced, _) => false,
+            (Fate::Contested, Some(new)) => contest(old, new, &mut fresh.warnings),
+            (Fate::Kept | Fate::Contested, _) => true,
+        };
+        kept.extend(stands.then(|| old.clone()));
     }
-    let kept = &fresh.results[before..];
-    fresh.sandbox = kept.iter().map(|graded| graded.judgement.sandbox).fold(fresh.sandbox, Ord::min);
+    let pairs: HashSet<_> = kept.iter().map(Graded::pair).collect();
+    fresh.results.retain(|graded| !pairs.contains(&graded.pair()));
+    keep_columns(fresh, earlier, &mut kept);
+    keep_remarks(fresh, earlier, unseen, &kept);
 
+    let listed: HashSet<String> = fresh.students.iter().map(|student| student.id.clone()).collect();
     let with_results: HashSet<&str> = kept.iter().map(|graded| graded.student.as_str()).collect();
-    let stays = |id: &str| !students.contains(id) && (narrowing.students || with_results.contains(id));
-    fresh.students.extend(earlier.students.into_iter().filter(|student| stays(&student.id)));
-    let is_theirs = |student: &Option<String>| student.as_deref().is_some_and(stays);
-    fresh.unmatched.extend(earlier.unmatched.into_iter().filter(|file| is_theirs(&file.student)));
-    fresh.ignored.extend(earlier.ignored.into_iter().filter(|file| is_theirs(&file.student)));
-    fresh.warnings.extend(earlier.warnings.into_iter().filter(|warning| is_theirs(&warning.student)));
-    let graded: HashSet<(&str, &str)> = kept
-        .iter()
-        .flat_map(|it| it.attempts.iter().map(|attempt| (it.student.as_str(), attempt.submission.as_str())))
-        .collect();
-    let is_graded =
-        |file: &Unmatched| file.student.as_deref().is_some_and(|student| graded.contains(&(student, &file.path)));
-    fresh.unmatched.retain(|file| !is_graded(file));
-
-    let mut columns = earlier.problems;
-    for problem in std::mem::take(&mut fresh.problems) {
-        match columns.iter_mut().find(|column| column.id == problem.id) {
-            Some(column) => {
-                if *column != problem && kept.iter().any(|graded| graded.judgement.problem == problem.id) {
-                    let message = "has changed since the other students were graded; grade the whole class again";
-                    fresh.warnings.push(Warning::general(format!("{} {message}", problem.id)));
-                }
-                *column = problem;
-            }
-            None => columns.push(problem),
-        }
-    }
-    fresh.problems = columns;
-    let count = fresh.results.len() - before;
-    fill_gaps(fresh);
-    warn_of_waiting_corrections(plan, fresh);
-    fresh.sort();
-    count
+    let stays = |id: &str| !listed.contains(id) && (unseen.contains(id) || with_results.contains(id));
+    fresh.students.extend(earlier.students.iter().filter(|student| stays(&student.id)).cloned());
+    fresh.sandbox = kept.iter().map(|graded| graded.judgement.sandbox).fold(fresh.sandbox, Ord::min);
+    fresh.results.append(&mut kept);
+    fill_gaps(fresh, earlier, unseen);
+    pairs
 }
 
-fn warn_of_waiting_corrections(plan: &Plan, results: &mut Results) {
-    let graded = results.results.iter().map(|it| (&it.student, &it.judgement.problem, &it.correction));
-    for (student, problem, applied) in
-        graded.chain(results.missing.iter().map(|it| (&it.student, &it.problem, &it.correction)))
-    {
-        if plan.correction(student, problem).is_some_and(|wanted| Some(&wanted) != applied.as_ref()) {
-            let message = format!("the correction of {student} at {problem} waits for a run that grades that work");
-            results.warnings.push(Warning::general(message));
+/// Whether the earlier result is the better one.
+fn contest(old: &Graded, new: &Graded, warnings: &mut Vec<Warning>) -> bool {
+    let worth = |graded: &Graded| graded.earned().map(|earned| score::after_penalty(earned, 1.0, graded.late));
+    // An earlier score may be known only after rounding.
+    let is_better = worth(old).zip(worth(new)).is_some_and(|(old, new)| old > new + 1e-4);
+    if is_better && old.judgement.source_hash != new.judgement.source_hash {
+        let (problem, student) = (&old.judgement.problem, &old.student);
+        let doubt = format!("the program that was graded earlier for {problem} is not {}", new.judgement.submission);
+        let remedy = format!("it scores more, so it counts until you grade with --student {student}");
+        warnings.push(Warning::about(student, format!("{doubt}; {remedy}")));
+        return true;
+    }
+    false
+}
+
+/// Adds the columns of kept results, and says where a problem is no longer what they were judged by.
+fn keep_columns(fresh: &mut Results, earlier: &Results, kept: &mut [Graded]) {
+    for column in &earlier.problems {
+        let mut theirs: Vec<_> = kept.iter_mut().filter(|graded| graded.judgement.problem == column.id).collect();
+        let present = fresh.problems.iter().find(|problem| problem.id == column.id).cloned();
+        let cases_hash = present.as_ref().map_or(&column.cases_hash, |problem| &problem.cases_hash);
+        for graded in &mut theirs {
+            let judged_by = graded.cases_hash.take().unwrap_or_else(|| column.cases_hash.clone());
+            graded.cases_hash = Some(judged_by).filter(|hash| hash != cases_hash);
+        }
+        if theirs.iter().any(|graded| graded.cases_hash.is_some()) {
+            let message = "has changed since the other students were graded; grade the whole class again";
+            fresh.warnings.push(Warning::general(format!("{} {message}", column.id)));
+        }
+        if present.is_none() && !theirs.is_empty() {
+            let message = "could not be graded again, so its earlier grades stay; --afresh removes them";
+            fresh.warnings.push(Warning::general(format!("{} {message}", column.id)));
+            fresh.problems.push(column.clone());
         }
     }
+}
+
+/// Keeps the listed files and the warnings that only grading a student's work would bring back.
+fn keep_remarks(fresh: &mut Results, earlier: &Results, unseen: &HashSet<&str>, kept: &[Graded]) {
+    let is_unseen = |student: &Option<String>| student.as_deref().is_some_and(|id| unseen.contains(id));
+    let mut attempts: HashSet<(&str, &str)> = HashSet::new();
+    let mut notes: HashMap<&str, Vec<&String>> = HashMap::new();
+    for graded in kept {
+        attempts.extend(graded.attempts.iter().map(|attempt| (&*graded.student, &*attempt.submission)));
+        notes.entry(&graded.student).or_default().extend(&graded.judgement.notes);
+    }
+    let is_attempt = |file: &Unmatched| file.student.as_deref().is_some_and(|id| attempts.contains(&(id, &file.path)));
+    fresh.unmatched.retain(|file| !is_attempt(file));
+    fresh.unmatched.extend(earlier.unmatched.iter().filter(|file| is_unseen(&file.student)).cloned());
+    fresh.ignored.extend(earlier.ignored.iter().filter(|file| is_unseen(&file.student) || is_attempt(file)).cloned());
+
+    let explains_a_note = |warning: &Warning| {
+        let notes = warning.student.as_deref().and_then(|student| notes.get(student));
+        notes.into_iter().flatten().any(|note| warning.message.starts_with(*note))
+    };
+    let still_holds = |warning: &&Warning| {
+        !score::is_about_a_correction(warning) && (is_unseen(&warning.student) || explains_a_note(warning))
+    };
+    fresh.warnings.extend(earlier.warnings.iter().filter(still_holds).cloned());
 }
 
 /// Gives each pair of a student and a problem its one entry.
-fn fill_gaps(results: &mut Results) {
-    let mut known: HashMap<_, _> =
-        results.missing.drain(..).map(|it| ((it.student.clone(), it.problem.clone()), it)).collect();
-    let graded: HashSet<_> = results.results.iter().map(|it| (&it.student, &it.judgement.problem)).collect();
+fn fill_gaps(results: &mut Results, earlier: &Results, unseen: &HashSet<&str>) {
+    let by_pair = |missing: Missing| ((missing.student.clone(), missing.problem.clone()), missing);
+    let mut known: HashMap<_, _> = results.missing.drain(..).map(by_pair).collect();
+    let of_unseen = earlier.missing.iter().filter(|missing| unseen.contains(missing.student.as_str()));
+    for (pair, old) in of_unseen.cloned().map(by_pair) {
+        let pending = known.remove(&pair).and_then(|new| new.pending).or(old.pending.clone());
+        known.insert(pair, Missing { pending, ..old });
+    }
+    let graded: HashSet<_> = results.results.iter().map(Graded::pair).collect();
     for student in &results.students {
-        for problem in results.problems.iter().filter(|problem| !graded.contains(&(&student.id, &problem.id))) {
+        for problem in &results.problems {
             let pair = (student.id.clone(), problem.id.clone());
-            let earlier = known.remove(&pair);
-            results.missing.push(earlier.unwrap_or(Missing { student: pair.0, problem: pair.1, ..Missing::default() }));
+            if !graded.contains(&pair) {
+                let blank =
+                    || Missing { student: student.id.clone(), problem: problem.id.clone(), ..Missing::default() };
+                results.missing.push(known.remove(&pair).unwrap_or_else(blank));
+            }
         }
     }
 }

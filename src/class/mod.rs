@@ -1,24 +1,37 @@
 //! Grading a class: from a platform's download to one result for each student and problem.
 //!
-//! A `Plan` says who handed in what and runs nothing. `grade` judges it. `history` sets the results beside earlier
-//! ones, and `share` cuts the work up for several machines and joins it again.
+//! A `Plan` says who handed in what, in the download and in the output folder's `record`. `grade` judges it, and a
+//! `Revision` joins the results with those that the record keeps. `share` cuts the work up for several machines.
 
+mod additions;
+pub mod changes;
+mod class_lists;
+mod columns;
 pub mod corrections;
 mod counterexamples;
 mod dates;
 mod grading;
-pub mod history;
+mod history;
 pub mod intake;
+mod placement;
 mod plan;
+mod problem_index;
+pub mod record;
+mod request;
 pub mod results;
+mod revision;
 pub mod roster;
+mod scope;
+pub mod score;
 mod selection;
 pub mod share;
-mod shelf;
+mod sorting;
 mod students;
 mod terms;
 
 pub use grading::grade;
-pub use plan::{Plan, Request};
+pub use plan::Plan;
+pub use problem_index::problem_named_in;
+pub use request::{Judging, OutputFolder, RecordUse, Request};
+pub use revision::Revision;
 pub use selection::Selection;
-pub use shelf::problem_named_in;

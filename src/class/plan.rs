@@ -1,184 +1,171 @@
-//! What is to be graded: the problems, the terms, and who handed in what. Making a plan runs nothing.
+//! What is to be graded: the problems, the terms, and who handed in what.
+//!
+//! Making a plan writes nothing. It runs only the programs whose paths do not tell their problems.
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::corrections::{self, Corrections};
-use super::intake::{Intake, Pattern, Program, Reading, Rules, Work};
-use super::results::{Correction, FeedbackPolicy, Graded, Missing, Warning};
-use super::roster::Roster;
-use super::selection::{accepted_languages, assigned_problems, choose_assignment, distinct, ids, outsider, settings};
-use super::shelf::Shelf;
-use super::students;
+use tempfile::TempDir;
+
+use super::columns::Columns;
+use super::intake::{Intake, Program, Unpacked, Work};
+use super::placement::{self, Placer};
+use super::problem_index::ProblemIndex;
+use super::record::{Index, Record};
+use super::request::{Judging, Request};
+use super::results::{FeedbackPolicy, Graded, Missing, Results, Warning};
+use super::scope::{Inquiry, Scope};
+use super::score::CorrectionTable;
+use super::selection::{distinct, settings};
+use super::sorting::{self, Sorted};
 use super::terms::Deadlines;
-use crate::engine::Engine;
-use crate::model::{Error, PathContext, Result};
+use super::{additions, history, students};
+use crate::model::{PathContext, Result};
 use crate::problem::Problem;
 use crate::workspace::Workspace;
 use crate::workspace::assignment::AttemptPolicy;
 
-/// What the teacher asked for. Each part that is given overrides the assignment's.
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    pub source: PathBuf,
-    pub assignment: Option<String>,
-    pub problems: Vec<String>,
-    /// Grade only these. Empty for everyone.
-    pub students: Vec<String>,
-    pub roster: Option<PathBuf>,
-    /// The sheet that the grades are to be written into.
-    pub fill: Option<PathBuf>,
-    pub corrections: Option<PathBuf>,
-    pub pattern: Option<Pattern>,
-    /// The whole source is this one student's work.
-    pub as_student: Option<String>,
-    pub attempts: Option<AttemptPolicy>,
-    /// Where results go, and where corrections are looked for.
-    pub out: Option<PathBuf>,
-    /// Where to unpack. Default: the system's temporary folder.
-    pub scratch: Option<PathBuf>,
-}
-
+/// One assignment's class, ready to be judged.
 pub struct Plan {
     /// The assignment's title, if there is one.
     pub title: Option<String>,
     /// In the order of the gradebook's columns.
     pub problems: Vec<Problem>,
-    /// Problems that are not graded, but that a stray program may be for.
-    pub spare: Vec<Problem>,
     pub intake: Intake,
     pub deadlines: Deadlines,
     pub attempts: AttemptPolicy,
     pub feedback: FeedbackPolicy,
     pub counterexamples: bool,
-    /// The work that was left out, sorted as the intake's.
-    other_work: Vec<Work>,
+    /// The record as it is on disk.
+    pub record: Record,
+    /// The record's index as it will be, with this run's download.
+    pub(super) index: Index,
+    /// The record's results, under the students' present ids, less those that are withdrawn.
+    pub(super) earlier: Option<Results>,
+    /// The students and problems whose earlier results stand, because the run is narrowed to others.
+    pub(super) kept: HashSet<(String, String)>,
+    pub(super) corrections: CorrectionTable,
     points: HashMap<String, f64>,
-    corrections: HashMap<(String, String), Correction>,
+    /// Holds what was unpacked, for as long as this lives.
+    _scratch: TempDir,
 }
 
 impl Plan {
-    pub fn new(workspace: &Workspace, request: &Request) -> Result<Self> {
-        let mut warnings = Vec::new();
+    /// With `judging`, the plan is ready to be graded, and what was unpacked for it is cleared even after a crash.
+    /// `is_wanted` says whose work will be graded, if that is only a share of the class.
+    pub fn new(
+        workspace: &Workspace,
+        request: &Request,
+        mut judging: Option<Judging>,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Self> {
+        let engine = judging.as_ref().map(|judging| judging.engine);
+        if let Some(engine) = engine {
+            request.source.iter().chain([&request.out.path]).for_each(|folder| engine.hide(folder));
+        }
+        let temp = engine.map_or_else(std::env::temp_dir, |engine| engine.temp_dir().to_owned());
+        let scratch = TempDir::with_prefix_in("class-", &temp).cannot("create a folder in", &temp)?;
         let asked = distinct(request.problems.iter().map(|name| workspace.problem(name)))?;
-        let (name, assignment) = choose_assignment(workspace, request.assignment.as_deref(), &asked, &mut warnings)?;
-        let (set, points) = assigned_problems(workspace, &assignment)?;
-        if let Some(stranger) = outsider(&asked, &set) {
-            return Err(Error::input(format!("`{}` is not a problem of the assignment", stranger.id))
-                .suggest(&stranger.id, ids(&set)));
-        }
-        let is_open = set.is_empty() && asked.is_empty();
-        let shelf = Shelf::new(workspace, if set.is_empty() { &asked } else { &set })?;
-        let mut candidates = shelf.catalog.ids().filter(|id| shelf.catalog.is_graded(id));
-        let only = candidates.next().filter(|_| candidates.next().is_none());
+        let own = own_files(workspace, request, &asked)?;
+        let read = |source| Unpacked::read(source, &workspace.languages, &own, scratch.path());
+        let unpacked = request.source.as_deref().map(read).transpose()?;
+        let inquiry = Inquiry { workspace, request, asked: &asked, unpacked: unpacked.as_ref(), temp: scratch.path() };
+        let scope = inquiry.scope(judging.as_mut())?;
+        let (record, assignment) = (&scope.record, &scope.assignment);
 
-        let in_workspace = |path: &Option<PathBuf>| path.as_ref().map(|path| workspace.root.join(path));
-        let roster_file = request.roster.clone().or_else(|| in_workspace(&assignment.roster));
-        let roster = roster_file.as_deref().map(Roster::read).transpose()?;
-        warnings.extend(roster.iter().flat_map(|roster| &roster.notes).map(Warning::general));
-        // What is wrong with the sheet is reported when it is opened for filling.
-        let sheet = request.fill.as_deref().and_then(|path| Roster::read(path).ok());
-        let usual = request.out.iter().flat_map(|out| corrections::FILE_NAMES.map(|name| out.join(name)));
-        let correction_files = match request.corrections.clone().or_else(|| in_workspace(&assignment.corrections)) {
-            Some(file) => vec![file],
-            None => usual.filter(|file| file.exists()).collect(),
-        };
-        let corrections = Corrections::read(&correction_files, &shelf.catalog, only)?;
-        let pattern = assignment.pattern.as_ref().map(|pattern| {
-            pattern.get_ref().parse::<Pattern>().map_err(|mistake| settings(workspace).error(pattern.span(), mistake))
-        });
-        let pattern = request.pattern.clone().map(Ok).or(pattern).transpose()?;
-        let own = [&request.out, &roster_file, &request.fill].into_iter().flatten().chain(&correction_files);
-        let own = own
-            .cloned()
-            .chain(shelf.problems.iter().map(|(_, path, _)| path.clone()))
-            .chain([workspace.problems_folder()]);
-
-        let attempts = request.attempts.unwrap_or(assignment.attempts);
-        let rules = Rules {
-            catalog: &shelf.catalog,
-            only,
-            has_driver: &|id| shelf.load(id).is_ok_and(|problem| !problem.provided.is_empty()),
-            languages: &workspace.languages,
-            accepted: &accepted_languages(workspace, &assignment)?,
-            attempts,
-            reading: match (&request.as_student, &pattern) {
-                (Some(student), _) => Reading::OneStudent(student),
-                (None, Some(pattern)) => Reading::Pattern(pattern),
-                (None, None) => Reading::Recognised,
-            },
-            roster: roster.as_ref(),
-            sheet: sheet.as_ref(),
-            corrections: &corrections,
-            own: own.filter_map(|path| path.canonicalize().ok()).collect(),
-        };
-        let temp = request.scratch.clone().unwrap_or_else(std::env::temp_dir);
-        let scratch = tempfile::TempDir::with_prefix_in("class-", &temp).cannot("create a folder in", &temp)?;
-        let mut intake = Intake::read(&request.source, &rules, scratch)?;
-        if intake.students.is_empty() && intake.unmatched.is_empty() {
-            return Err(Error::input("there is nothing to grade here").at(&request.source));
+        let columns = scope.columns(&inquiry)?;
+        let problems = ProblemIndex::new(workspace, &columns.chosen, engine)?.require_any()?;
+        let Sorted { mut index, mut intake, corrections } = sorting::sort(&inquiry, &scope, &columns, &problems)?;
+        let imported: HashSet<String> = index.imported.values().flatten().cloned().collect();
+        match (&mut judging, &record.results) {
+            (Some(judging), _) => {
+                let sure = columns.chosen.iter().map(|problem| problem.id.clone()).chain(imported.clone());
+                // Every share must arrive at the same columns, so all of an open class is placed.
+                let is_open = columns.chosen.is_empty();
+                let placer = Placer { judging, index: &problems, columns: sure.collect() };
+                placer.place(&mut intake, |student| is_open || is_wanted(student));
+            }
+            (None, Some(earlier)) => placement::recall(&mut intake, earlier),
+            (None, None) => {}
         }
-        let (problems, spare) = match (is_open, asked.is_empty()) {
-            (true, _) => shelf.handed_in(&intake, &mut warnings)?,
-            (_, true) => (set, Vec::new()),
-            _ if set.is_empty() => (asked, Vec::new()),
-            _ => set.into_iter().partition(|problem| ids(&asked).any(|id| id == problem.id)),
-        };
-        let other_work = intake.work.extract_if(.., |work| !ids(&problems).any(|id| id == work.problem)).collect();
-        let deadlines = Deadlines::new(&assignment, settings(workspace), &intake, &mut warnings)?;
+        check_download(request, &scope, &intake, &index, judging.is_some())?;
+
+        let shown = if columns.chosen.is_empty() { handed_in(&problems, &intake, &imported) } else { columns.shown() };
+        let assigned = columns.chosen.iter().map(|problem| problem.id.as_str());
+        index.problems =
+            if columns.is_assigned { assigned.collect() } else { shown.clone() }.into_iter().map(Into::into).collect();
+        let shown: Vec<Problem> = shown.iter().map(|id| problems.load(id).cloned()).collect::<Result<_>>()?;
+        let mut warnings = scope.warnings.clone();
+        let deadlines = Deadlines::new(assignment, settings(workspace), &intake, &mut warnings)?;
         warnings.extend(deadlines.gaps(&intake));
-        let changes =
-            corrections.by_result(&intake.students, !request.students.is_empty() || request.as_student.is_some())?;
-        intake.warnings.splice(..0, warnings.into_iter().chain(corrections.warnings));
+        warnings.extend(columns.warnings().chain(corrections.warnings.clone()));
+        warnings.extend(additions::warnings(&intake, &index, request.source.is_some() && request.students.is_empty()));
+        intake.warnings.splice(..0, warnings);
+        intake
+            .warnings
+            .extend(shown.iter().filter(|_| engine.is_some()).flat_map(Problem::cautions).map(Warning::general));
+
+        // A download that is taken alone, or for some students, need not hold everyone who has a correction.
+        let elsewhere =
+            record.results.as_ref().filter(|_| !request.includes_record()).map_or(&[][..], |it| &it.students);
+        let is_excused = |typed: &str| request.names_students() || !students::called(elsewhere, typed).is_empty();
+        let only = shown.first().filter(|_| index.problems.len() == 1).map(|problem| problem.id.as_str());
+        let corrections = corrections.by_result(&intake.students, only, is_excused)?;
+
+        let mut earlier = record.results.clone().filter(|_| request.includes_record());
+        if let Some(earlier) = &mut earlier {
+            history::follow_students(earlier, &mut index, &intake.students);
+            let is_carried = |graded: &Graded| !problems.graded().contains(&graded.judgement.problem.as_str());
+            earlier.results.retain(|graded| !columns.excludes(&graded.judgement.problem));
+            earlier.results.iter().filter(|graded| is_carried(graded)).for_each(|graded| index.import_one(graded));
+        }
         let mut plan = Self {
-            title: assignment.title.clone().or(name),
-            problems,
-            spare,
+            title: assignment.title.clone().or_else(|| scope.name.clone()),
+            problems: shown,
             intake,
             deadlines,
-            attempts,
+            attempts: index.attempts.unwrap_or(assignment.attempts),
             feedback: FeedbackPolicy {
                 locale: assignment.feedback.language,
                 reveal_secret: assignment.feedback.reveal_secret,
             },
             counterexamples: assignment.feedback.counterexamples,
-            other_work,
-            points,
-            corrections: changes,
+            index,
+            earlier,
+            kept: HashSet::new(),
+            corrections,
+            points: columns.points.clone(),
+            record: scope.record,
+            _scratch: scratch,
         };
-        plan.check_corrections(request.problems.is_empty());
-        if !request.students.is_empty() {
-            let all = &plan.intake.students;
-            let chosen = request.students.iter().map(|typed| Ok(all[students::find(all, typed)?].id.clone()));
-            let chosen: HashSet<String> = chosen.collect::<Result<_>>()?;
-            plan.keep(|student| chosen.contains(student));
-        } else if let Some(typed) = &request.as_student {
-            // A roster brings in everyone else, who would otherwise count as having handed in nothing.
-            let all = &plan.intake.students;
-            let chosen = all[students::find(all, typed)?].id.clone();
-            plan.keep(|student| student == chosen);
-        }
+        plan.check_corrections(columns.asked.is_empty());
+        plan.narrow(request, &columns)?;
         Ok(plan)
     }
 
-    /// Leaves out the other students, and all that is about them.
-    pub fn keep(&mut self, is_kept: impl Fn(&str) -> bool) {
-        let intake = &mut self.intake;
-        intake.students.retain(|student| is_kept(&student.id));
-        self.other_work.extend(intake.work.extract_if(.., |work| !is_kept(&work.student)));
-        self.other_work.sort_by(|a, b| (&a.student, &a.problem).cmp(&(&b.student, &b.problem)));
-        intake.strays.retain(|program| is_kept(&program.student));
-        intake.unmatched.retain(|file| file.student.as_deref().is_none_or(&is_kept));
-        intake.ignored.retain(|file| file.student.as_deref().is_none_or(&is_kept));
-        intake.warnings.retain(|warning| warning.student.as_deref().is_none_or(&is_kept));
+    /// Leaves the earlier results of the students and problems that the flags leave out.
+    fn narrow(&mut self, request: &Request, columns: &Columns) -> Result<()> {
+        let all = &self.intake.students;
+        let typed = request.students.iter().chain(&request.as_student);
+        let chosen: HashSet<String> =
+            typed.map(|it| Ok(all[students::find(all, it)?].id.clone())).collect::<Result<_>>()?;
+        let is_left_out = |student: &str| request.names_students() && !chosen.contains(student);
+        let graded = self.earlier.iter().flat_map(|earlier| &earlier.results);
+        let pairs = graded.map(|graded| (graded.student.clone(), graded.judgement.problem.clone()));
+        self.kept = pairs.filter(|(student, problem)| is_left_out(student) || columns.leaves_out(problem)).collect();
+
+        // A roster brings in everyone else, who would otherwise count as having handed in nothing.
+        let listed = self.earlier.iter().flat_map(|earlier| &earlier.students).map(|student| student.id.clone());
+        let working = self.intake.work.iter().filter(|_| request.includes_record()).map(|work| work.student.clone());
+        let present: HashSet<String> = listed.chain(working).collect();
+        self.intake.retain(|student| !is_left_out(student) || present.contains(student));
+        Ok(())
     }
 
-    /// Readies the problems for judging. One that nobody could be judged by is an error.
-    pub fn settle(&mut self, engine: &Engine) -> Result<()> {
-        self.intake.warnings.extend(self.problems.iter().flat_map(Problem::cautions).map(Warning::general));
-        let settle = |problem: &mut Problem| problem.require_answers(None).and_then(|()| engine.settle(problem));
-        self.spare.retain_mut(|problem| settle(problem).is_ok());
-        self.problems.iter_mut().try_for_each(settle)
+    /// The work that is to be judged, each with its problem.
+    pub fn work(&self) -> impl Iterator<Item = (&Work, &Problem)> {
+        let is_due = |work: &&Work| !self.kept.contains(&(work.student.clone(), work.problem.clone()));
+        self.intake.work.iter().filter(is_due).filter_map(|work| Some((work, self.problem(&work.problem)?)))
     }
 
     pub fn problem(&self, id: &str) -> Option<&Problem> {
@@ -189,41 +176,34 @@ impl Plan {
         self.points.get(&problem.id).copied().unwrap_or(problem.max_score)
     }
 
-    /// What all problems are worth, with those of the assignment that `--problem` leaves out.
     pub fn max_total(&self) -> f64 {
-        let left_out = self.spare.iter().filter(|_| self.title.is_some());
-        self.problems.iter().chain(left_out).map(|problem| self.points(problem)).sum()
+        self.problems.iter().map(|problem| self.points(problem)).sum()
     }
 
-    pub fn correction(&self, student: &str, problem: &str) -> Option<Correction> {
-        self.corrections.get(&(student.to_owned(), problem.to_owned())).cloned()
-    }
-
-    /// The program in the download that goes by the name of a result's.
+    /// The latest program that goes by the name of a result's.
     pub fn program_of(&self, graded: &Graded) -> Option<&Program> {
-        let pair = (&graded.student, &graded.judgement.problem);
-        let find = |all: &[Work]| all.binary_search_by(|work| (&work.student, &work.problem).cmp(&pair)).ok();
-        let work = [&self.intake.work, &self.other_work].into_iter().find_map(|all| all.get(find(all)?))?;
+        let work = self.intake.work_of(&graded.student, &graded.judgement.problem)?;
         let is_it = |program: &&Program| {
             program.submission.label == graded.judgement.submission && program.names() == graded.files
         };
-        work.attempts.iter().find(is_it)
+        work.attempts.iter().rfind(is_it)
     }
 
+    /// Each student and problem without a program.
     pub fn missing(&self) -> Vec<Missing> {
-        let handed_in: HashSet<_> = self.intake.work.iter().map(|work| (&work.student, &work.problem)).collect();
-        let pairs = self
-            .intake
-            .students
-            .iter()
-            .flat_map(|student| self.problems.iter().map(move |problem| (&student.id, &problem.id)));
-        let missing = |(student, problem): (&String, &String)| Missing {
-            student: student.clone(),
-            problem: problem.clone(),
-            correction: self.correction(student, problem),
-            pending: self.intake.pending.reason(student, problem),
-        };
-        pairs.filter(|pair| !handed_in.contains(pair)).map(missing).collect()
+        let mut missing = Vec::new();
+        for student in self.intake.students.iter().map(|student| &student.id) {
+            let problems = self.problems.iter().map(|problem| &problem.id);
+            for problem in problems.filter(|problem| self.intake.work_of(student, problem).is_none()) {
+                missing.push(Missing {
+                    student: student.clone(),
+                    problem: problem.clone(),
+                    correction: self.corrections.get(&(student.clone(), problem.clone())).cloned(),
+                    pending: self.intake.pending.reason(student, problem),
+                });
+            }
+        }
+        missing
     }
 
     fn check_corrections(&mut self, grades_all: bool) {
@@ -238,7 +218,37 @@ impl Plan {
             };
             warnings.push(Warning::about(student, message));
         }
-        warnings.sort_by(|a, b| a.message.cmp(&b.message));
         self.intake.warnings.extend(warnings);
     }
+}
+
+/// The teacher's own files and folders, which are nobody's work even if they lie within the download.
+fn own_files(workspace: &Workspace, request: &Request, asked: &[Problem]) -> Result<Vec<PathBuf>> {
+    let named = [&request.roster, &request.fill, &request.corrections].into_iter().flatten().cloned();
+    let assigned = workspace.config.assignments.values().flat_map(|it| [&it.roster, &it.corrections]).flatten();
+    let problems = workspace.problem_paths()?.into_iter().chain(asked.iter().map(|problem| problem.folder.clone()));
+    let folders = [request.out.path.clone(), workspace.problems_folder()];
+    let all = named.chain(assigned.map(|path| workspace.root.join(path))).chain(problems).chain(folders);
+    Ok(all.filter_map(|path| path.canonicalize().ok()).collect())
+}
+
+/// Refuses a download that would add nothing, or that may give one student's grade to another.
+fn check_download(request: &Request, scope: &Scope, intake: &Intake, index: &Index, will_run: bool) -> Result<()> {
+    let Some(source) = &request.source else { return Ok(()) };
+    let is_void = intake.students.is_empty() && intake.unmatched.is_empty();
+    if is_void || (will_run && !scope.is_repeat) {
+        additions::require_work(intake, index, scope.record.is_empty()).map_err(|error| error.at(source))?;
+    }
+    let has_roster = intake.students.iter().any(|student| student.on_roster.is_some());
+    if !has_roster && !scope.is_repeat && !request.names_students() {
+        additions::refuse_namesakes(intake, index).map_err(|error| error.at(source))?;
+    }
+    Ok(())
+}
+
+/// The problems that somebody handed in, or all if nobody did.
+fn handed_in<'a>(problems: &'a ProblemIndex, intake: &Intake, imported: &HashSet<String>) -> Vec<&'a str> {
+    let with_work: HashSet<&str> =
+        intake.work.iter().map(|work| &work.problem).chain(imported).map(String::as_str).collect();
+    problems.graded().into_iter().filter(|id| with_work.is_empty() || with_work.contains(id)).collect()
 }

@@ -1,17 +1,19 @@
 //! A graded class, as `results.json` holds it. The field names are the JSON interface.
 //!
-//! Every score in here is final and rounded, so results that were read back give the same reports as fresh ones.
+//! Every score in here is final and rounded. Each result also keeps the unrounded share that it earned, so its score can
+//! be worked out again.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::files;
 use crate::model::{
-    Clip, Judgement, Locale, SandboxLevel, Verdict, round_score, serialize_optional_score, serialize_score, text,
+    Clip, Judgement, Locale, SandboxLevel, Verdict, round_score, round_score_of, serialize_optional_score,
+    serialize_score, text,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,7 +70,7 @@ pub struct FeedbackPolicy {
 pub struct ProblemSummary {
     pub id: String,
     pub title: String,
-    #[serde(serialize_with = "serialize_score")]
+    #[serde(serialize_with = "serialize_exactly")]
     pub points: f64,
     /// BLAKE3 of the cases' names, inputs and answers.
     pub cases_hash: String,
@@ -109,6 +111,15 @@ pub struct Graded {
     pub attempts: Vec<Attempt>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
+    /// The teacher added the program with `--as-student`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub added_by_hand: bool,
+    /// The hash of the cases that it was judged by, if they are no longer the problem's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cases_hash: Option<String>,
+    /// The final score before rounding, from which totals are added up.
+    #[serde(skip)]
+    pub unrounded_score: Option<f64>,
     /// Where each of `files` lies while the command runs.
     #[serde(skip)]
     pub locations: Vec<PathBuf>,
@@ -119,7 +130,7 @@ pub struct Lateness {
     /// Minutes begun since the student's deadline; `None` if the platform only marks the work as late.
     pub minutes: Option<u64>,
     /// The share of the earned score that is taken off, from 0 to 100.
-    #[serde(serialize_with = "serialize_score")]
+    #[serde(serialize_with = "serialize_exactly")]
     pub percent: f64,
 }
 
@@ -134,6 +145,9 @@ pub struct Correction {
     pub adjust: Option<f64>,
     /// For the student to read.
     pub comment: Option<String>,
+    /// What the judge had given when the teacher changed the score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub made_for: Option<Mark>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -195,6 +209,8 @@ pub struct Row<'a> {
     pub student: &'a Student,
     /// One for each of `Results::problems`.
     pub cells: Vec<Cell<'a>>,
+    /// What all problems are worth.
+    points: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -221,6 +237,7 @@ impl Results {
         let rows = self.students.iter().map(|student| Row {
             student,
             cells: self.problems.iter().map(|problem| cell(&student.id, &problem.id)).collect(),
+            points: self.problems.iter().map(|problem| problem.points).sum(),
         });
         rows.collect()
     }
@@ -234,10 +251,20 @@ impl Results {
         self.results.sort_by_cached_key(|it| (row(&it.student), column(&it.judgement.problem)));
         self.missing.sort_by_cached_key(|it| (row(&it.student), column(&it.problem)));
         self.warnings.sort_by_cached_key(|it| it.student.as_deref().map(row));
+        let mut said = HashSet::new();
+        self.warnings.retain(|it| said.insert((it.student.clone(), it.message.clone())));
         for files in [&mut self.unmatched, &mut self.ignored] {
             files.sort_by_cached_key(|it| (it.student.as_deref().map(row), it.path.clone()));
             files.dedup();
         }
+    }
+
+    /// The owner and the path of every program, and of every file that is listed.
+    pub fn files(&self) -> HashSet<(Option<String>, String)> {
+        let listed = self.unmatched.iter().chain(&self.ignored).map(|file| (file.student.clone(), file.path.clone()));
+        listed
+            .chain(self.results.iter().map(|it| (Some(it.student.clone()), it.judgement.submission.clone())))
+            .collect()
     }
 
     /// The ids of the students who have any.
@@ -251,6 +278,10 @@ impl Results {
 }
 
 impl Student {
+    pub fn ids(&self) -> impl Iterator<Item = &String> {
+        [&self.id].into_iter().chain(&self.other_ids)
+    }
+
     /// The name, or nothing if it only repeats the id.
     pub fn distinct_name(&self) -> &str {
         if self.name == self.id { "" } else { &self.name }
@@ -264,7 +295,14 @@ impl Row<'_> {
 
     /// `None` while any cell has no score.
     pub fn total(&self) -> Option<f64> {
-        self.cells.iter().map(|cell| cell.score()).sum::<Option<f64>>().map(round_score)
+        self.total_out_of(self.points)
+    }
+
+    /// The total on another scale. It is rounded once, and never up to full marks.
+    pub fn total_out_of(&self, points: f64) -> Option<f64> {
+        let unrounded = |cell: &Cell| cell.graded().and_then(|graded| graded.unrounded_score).or(cell.score());
+        let total: f64 = self.cells.iter().map(unrounded).sum::<Option<f64>>()?;
+        Some(round_score_of(if points == self.points { total } else { total * points / self.points }, points))
     }
 }
 
@@ -274,6 +312,10 @@ impl<'a> Cell<'a> {
             Self::Graded(graded) => Some(graded),
             Self::Missing(_) | Self::Pending(_) => None,
         }
+    }
+
+    pub fn mark(self) -> Mark {
+        Mark { verdict: self.graded().map(|graded| graded.judgement.verdict), score: self.score() }
     }
 
     pub fn is_pending(self) -> bool {
@@ -316,6 +358,22 @@ impl Correction {
 }
 
 impl Graded {
+    /// Its student and problem.
+    pub fn pair(&self) -> (String, String) {
+        (self.student.clone(), self.judgement.problem.clone())
+    }
+
+    /// The path and the hash of its program.
+    pub fn source(&self) -> (String, Option<String>) {
+        (self.judgement.submission.clone(), self.judgement.source_hash.clone())
+    }
+
+    /// The share of the problem that the cases gave. Stored results need not state it.
+    pub fn earned(&self) -> Option<f64> {
+        let Judgement { earned, raw_score, max_score, .. } = self.judgement;
+        earned.or(raw_score.map(|raw| if max_score > 0.0 { raw / max_score } else { 0.0 }))
+    }
+
     /// Reads the judged files one at a time: each one's name and its first `limit` bytes, decoded for display.
     /// The text is `None` for an executable, and for a file that can no longer be read.
     pub fn sources(&self, limit: usize) -> impl Iterator<Item = (&str, Option<Clip>)> {
@@ -349,22 +407,30 @@ impl fmt::Display for Warning {
     }
 }
 
-/// A score that differs from the one in the results that were there before.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Change {
-    pub student: String,
-    pub name: String,
-    pub problem: String,
-    pub before: Mark,
-    pub after: Mark,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A verdict with its score.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
     /// `None` for missing work.
     pub verdict: Option<Verdict>,
     /// `None` for a `JE`.
+    #[serde(serialize_with = "serialize_optional_score")]
     pub score: Option<f64>,
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let score = self.score.map(|score| format!("{score} ")).unwrap_or_default();
+        write!(f, "{score}{}", self.verdict.map_or("missing", Verdict::code))
+    }
+}
+
+/// Writes a number that scores are worked out from without rounding it, and a whole one as an integer.
+fn serialize_exactly<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if (number - round_score(*number)).abs() < 1e-9 {
+        serialize_score(number, serializer)
+    } else {
+        serializer.serialize_f64(*number)
+    }
 }
 
 /// For each student, their id as a file name. One that had to be changed, or that differs from another only in case,

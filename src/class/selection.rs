@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::results::Warning;
+use super::intake::Pattern;
 use crate::files::TomlFile;
 use crate::model::{Error, Result};
 use crate::problem::Problem;
@@ -21,7 +21,7 @@ impl Selection {
     /// Those that are named, else the assignment's, else all.
     pub fn new(workspace: &Workspace, assignment: Option<&str>, names: &[String]) -> Result<Self> {
         let asked = distinct(names.iter().map(|name| workspace.problem(name)))?;
-        let (name, assignment) = choose_assignment(workspace, assignment, &asked, &mut Vec::new())?;
+        let (name, assignment) = choose_assignment(workspace, assignment, &asked)?;
         let (set, points) = assigned_problems(workspace, &assignment)?;
         let all = &workspace.config.assignments;
         let problems = match [asked, set].into_iter().find(|problems| !problems.is_empty()) {
@@ -66,31 +66,35 @@ pub(super) fn outsider<'a>(asked: &'a [Problem], set: &[Problem]) -> Option<&'a 
 }
 
 /// The assignment that was named, else the workspace's only one: forgetting the flag must not drop its penalties.
-pub(super) fn choose_assignment(
+fn choose_assignment(
     workspace: &Workspace,
     named: Option<&str>,
     asked: &[Problem],
-    warnings: &mut Vec<Warning>,
 ) -> Result<(Option<String>, Assignment)> {
+    if let Some(name) = named {
+        return Ok((Some(name.to_owned()), assignment_named(workspace, name)?.clone()));
+    }
     let all = &workspace.config.assignments;
-    let names = || all.keys().map(String::as_str);
-    let chosen = match (named, all.iter().next()) {
-        (Some(name), _) => Some(all.get_key_value(name).ok_or_else(|| {
-            let error = Error::input(format!("there is no assignment `{name}`"));
-            error.help(format!("describe it in judge.toml, under [assignments.{name}]")).suggest(name, names())
-        })?),
-        (None, Some((name, only))) if all.len() == 1 => Some((name, only))
-            .filter(|_| !assigned_problems(workspace, only).is_ok_and(|(set, _)| outsider(asked, &set).is_some())),
-        (None, Some(_)) => {
-            let names = names().collect::<Vec<_>>().join(", ");
-            warnings.push(Warning::general(format!(
-                "no assignment's points or deadline apply; choose one with --assignment: {names}"
-            )));
-            None
-        }
-        (None, None) => None,
+    let lacks_one =
+        |it: &Assignment| assigned_problems(workspace, it).is_ok_and(|(set, _)| outsider(asked, &set).is_some());
+    let only = all.iter().next().filter(|(_, only)| all.len() == 1 && !lacks_one(only));
+    Ok(only.map_or_else(Default::default, |(name, assignment)| (Some(name.clone()), assignment.clone())))
+}
+
+pub(super) fn assignment_named<'a>(workspace: &'a Workspace, name: &str) -> Result<&'a Assignment> {
+    let all = &workspace.config.assignments;
+    all.get(name).ok_or_else(|| {
+        let error = Error::input(format!("there is no assignment `{name}`"));
+        let help = format!("describe it in judge.toml, under [assignments.{name}]");
+        error.help(help).suggest(name, all.keys().map(String::as_str))
+    })
+}
+
+pub(super) fn pattern_of(workspace: &Workspace, assignment: &Assignment) -> Result<Option<Pattern>> {
+    let parse = |pattern: &toml::Spanned<String>| {
+        pattern.get_ref().parse().map_err(|mistake| settings(workspace).error(pattern.span(), mistake))
     };
-    Ok(chosen.map_or_else(Default::default, |(name, assignment)| (Some(name.clone()), assignment.clone())))
+    assignment.pattern.as_ref().map(parse).transpose()
 }
 
 pub(super) fn assigned_problems(

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::Plan;
+use super::plan::Plan;
 use super::results::{Results, Warning};
 use crate::files;
 use crate::model::{Error, PathContext, Result, Size, text};
@@ -76,6 +76,10 @@ impl Digest {
         self.0.update(blake3::hash(text.as_ref().as_bytes()).as_bytes());
     }
 
+    fn value(&mut self, value: &impl Serialize) {
+        self.text(serde_json::to_string(value).expect("plain data"));
+    }
+
     fn file(&mut self, path: &Path) -> Result<()> {
         self.0.update(hash_file(path)?.as_bytes());
         Ok(())
@@ -115,20 +119,15 @@ impl Origin {
         let [mut problems, mut settings, mut download] = <[Digest; 3]>::default();
         plan.problems.iter().try_for_each(|problem| problems.problem(problem))?;
         settings.text(workspace.file.as_ref().map_or("", |file| &file.text));
-        settings.text(format!("{:?} {:?} {:?} {}", plan.title, plan.attempts, plan.feedback, plan.counterexamples));
-        for student in &plan.intake.students {
-            download.text(format!("{student:?}"));
-            for correction in plan.problems.iter().map(|problem| plan.correction(&student.id, &problem.id)) {
-                correction.iter().for_each(|correction| settings.text(format!("{} {correction:?}", student.id)));
-            }
+        settings.value(&(&plan.title, plan.attempts, plan.feedback, plan.counterexamples));
+        settings.value(&Vec::from_iter(&plan.corrections));
+        download.value(&plan.intake.students);
+        for delivery in plan.index.downloads.iter().flat_map(|download| &download.deliveries) {
+            download.value(&delivery.stamp);
+            delivery.items.iter().for_each(|item| download.value(&(&item.path, item.hash)));
         }
-        for work in &plan.intake.work {
-            for program in &work.attempts {
-                download.text(format!("{:?}", (&work.student, &work.problem, &program.paths, program.handed_in())));
-                program.locations().iter().try_for_each(|path| download.file(path))?;
-            }
-        }
-        plan.intake.unmatched.iter().for_each(|file| download.text(&file.path));
+        let listed_times = plan.intake.listed_times.iter().map(|(student, time)| (student, &time.text));
+        download.value(&BTreeMap::from_iter(listed_times));
         let version = env!("CARGO_PKG_VERSION").to_owned();
         Ok(Self { version, problems: problems.finish(), settings: settings.finish(), download: download.finish() })
     }
@@ -155,7 +154,7 @@ impl Share {
 
     pub fn write(&self, out: &Path) -> Result<PathBuf> {
         let path = out.join(FOLDER).join(format!("{}-of-{}.json", self.shard.number, self.shard.count));
-        files::replace_with(&path, |file| Ok(serde_json::to_writer(file, self)?))?;
+        files::replace_private(&path, |file| Ok(serde_json::to_writer(file, self)?))?;
         Ok(path)
     }
 

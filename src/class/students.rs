@@ -1,6 +1,9 @@
 //! Finding the student whom the teacher means, in a flag, an extension or a correction.
 
+use std::collections::{HashMap, HashSet};
+
 use super::results::Student;
+use super::roster::names_conflict;
 use crate::files::sheet;
 use crate::model::{Error, Result, text};
 
@@ -32,4 +35,25 @@ pub fn find(students: &[Student], typed: &str) -> Result<usize> {
                 .help(format!("write one of: {}", ids.join(", "))))
         }
     }
+}
+
+/// For the id of each of the `earlier` students, the index of the same student in `now`. A roster, or a second
+/// download, can change which of a student's ids is the main one.
+pub fn successors(earlier: &[Student], now: &[Student]) -> HashMap<String, usize> {
+    let places: HashMap<&String, usize> = now.iter().map(|student| &student.id).zip(0..).collect();
+    let old_ids: HashSet<&String> = earlier.iter().map(|student| &student.id).collect();
+    let mut newcomers: HashMap<&String, Vec<usize>> = HashMap::new();
+    for (index, student) in now.iter().enumerate().filter(|(_, student)| !old_ids.contains(&student.id)) {
+        student.ids().for_each(|id| newcomers.entry(id).or_default().push(index));
+    }
+    let mut claims: HashMap<usize, Vec<&String>> = HashMap::new();
+    for old in earlier {
+        let sharing = old.ids().filter_map(|id| newcomers.get(id)).flatten().copied();
+        let alike: HashSet<usize> = sharing.filter(|&index| !names_conflict(&old.name, &now[index].name)).collect();
+        let sole = alike.iter().next().filter(|_| alike.len() == 1);
+        if let Some(&index) = places.get(&old.id).or(sole) {
+            claims.entry(index).or_default().push(&old.id);
+        }
+    }
+    claims.into_iter().filter(|(_, ids)| ids.len() == 1).map(|(index, ids)| (ids[0].clone(), index)).collect()
 }

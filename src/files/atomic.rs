@@ -1,8 +1,8 @@
 //! Files that appear whole or not at all.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
@@ -19,6 +19,25 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Puts what `write` writes at `path`, in place of what is there.
 pub fn replace_with(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
     stage(path, write)?.persist(path).map(drop).cannot("write", path)
+}
+
+/// As `replace_with`, for a file that only its owner may read.
+pub fn replace_private(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
+    stage_private(path, write)?.persist(path).map(drop).cannot("write", path)
+}
+
+/// Makes a folder that only its owner may enter, unless it is there already. The folders above it are ordinary.
+pub fn create_private_folder(path: &Path) -> Result<()> {
+    made_parent(path)?;
+    DirBuilder::new().recursive(true).mode(0o700).create(path).cannot("create the folder", path)
+}
+
+/// Takes away all that others may do with a file or folder. Some file systems cannot, and say so at every try.
+pub fn make_private(path: &Path) {
+    let mode = path.symlink_metadata().ok().filter(|it| !it.is_symlink()).map(|it| it.permissions().mode());
+    if let Some(mode) = mode.filter(|mode| mode & 0o077 != 0) {
+        let _ = fs::set_permissions(path, Permissions::from_mode(mode & 0o700));
+    }
 }
 
 /// Puts `bytes` at `path` unless something is there already. Returns whether it did.
@@ -43,8 +62,12 @@ pub fn create_folder(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Res
     fs::rename(staged.path(), path).map(|()| true).cannot("create the folder", path)
 }
 
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 fn made_parent(path: &Path) -> Result<&Path> {
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     fs::create_dir_all(folder).map(|()| folder).cannot("create the folder", folder)
 }
 
@@ -53,11 +76,28 @@ pub fn is_staged(path: &Path) -> bool {
     path.file_name().and_then(|name| name.to_str()).is_some_and(|name| name.starts_with(STAGED))
 }
 
+/// As `stage`, for a file that only its owner may read.
+pub fn stage_private(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<NamedTempFile> {
+    create_private_folder(folder_of(path))?;
+    stage_with_mode(path, 0o600, write)
+}
+
 /// Writes a hidden file beside `path`, ready to take its place.
 pub fn stage(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<NamedTempFile> {
+    stage_with_mode(path, 0o666, write)
+}
+
+fn stage_with_mode(
+    path: &Path,
+    mode: u32,
+    write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<NamedTempFile> {
     let staged = tempfile::Builder::new()
         .prefix(STAGED)
-        .permissions(Permissions::from_mode(0o666))
+        .permissions(Permissions::from_mode(mode))
         .tempfile_in(made_parent(path)?)
         .cannot("write", path)?;
     let mut writer = BufWriter::new(staged.as_file());

@@ -11,7 +11,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-pub use atomic::{create_folder, create_new, is_staged, replace, replace_with, stage};
+pub use atomic::{
+    create_folder, create_new, create_private_folder, is_staged, make_private, replace, replace_private, replace_with,
+    stage, stage_private,
+};
 pub use toml_file::TomlFile;
 
 use crate::model::{Error, PathContext, Result, Size, text};

@@ -24,8 +24,8 @@ pub struct Judgement {
     #[serde(serialize_with = "serialize_score")]
     pub max_score: f64,
     /// The unrounded share of `max_score` that the cases earned; `None` for `JE`. It passes 1 only
-    /// where a checker's scores have no maximum. It is not stored.
-    #[serde(skip)]
+    /// where a checker's scores have no maximum.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earned: Option<f64>,
     /// The compiler's words for `CE`, the cause for `JE`, else the first failing case's message.
     pub message: String,

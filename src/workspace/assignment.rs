@@ -69,7 +69,7 @@ pub struct LatePolicy {
     pub cutoff_days: Option<u16>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum AttemptPolicy {
     /// The last one that was handed in.
@@ -198,6 +198,14 @@ impl<'de> Deserialize<'de> for Moment {
             other => other.to_string(),
         };
         text.parse().map_err(de::Error::custom)
+    }
+}
+
+/// Writes what `from_str` reads.
+impl serde::Serialize for Moment {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let offset = self.offset.map(|offset| format!(" {offset}")).unwrap_or_default();
+        serializer.collect_str(&format_args!("{}{offset}", self.civil.strftime("%Y-%m-%d %H:%M:%S")))
     }
 }
 

@@ -133,8 +133,6 @@ fn a_judge_error_has_no_score_and_stops_nobody_else() {
     bench.write("judge.toml", "[languages.odd]\nextensions = [\"odd\"]\nrun = [\"no-such-interpreter\", \"{main}\"]\n");
     let results = grade(&bench, "class --strict").exits(3).complains("lee").json();
     assert_eq!(scores(&results), ["kim sum AC 100", "lee sum JE null"]);
-    bench.write("class/.judge-example", "");
-    assert_eq!(scores(&grade(&bench, "class").exits(0).complains("not installed here: odd").json()), scores(&results));
 }
 
 #[test]

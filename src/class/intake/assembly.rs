@@ -10,8 +10,8 @@ use super::catalog::Catalog;
 use super::delivery::{Item, Stamp};
 use super::outline::{Linkage, Outline};
 use super::tree::{folder_of, last_part};
-use super::words;
 use crate::files;
+use crate::files::words;
 use crate::language::{Language, Languages};
 use crate::model::text;
 

@@ -3,33 +3,20 @@
 //! A program is set aside only where it is clear that another replaces it. Where it is not, all that remain are
 //! judged and the best counts, so that a doubt never costs the student anything.
 
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, HashSet};
+
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::Program;
-use super::delivery::Stamp;
 use super::matching::Basis;
+use super::program::{Program, Standing};
 use crate::workspace::assignment::AttemptPolicy;
 
 /// Past this, the oldest are not judged.
 const MOST_JUDGED: usize = 20;
 /// Copying a folder, and zip's two-second clock, set files this far apart that are of one age.
 const SAME_AGE_SECONDS: i64 = 2;
-
-/// What tells a program's place among a student's others.
-#[derive(Clone, Debug)]
-pub struct Standing {
-    pub stamp: Stamp,
-    pub basis: Basis,
-    pub is_source: bool,
-    pub can_start: bool,
-    /// A tester or a generator, by its name.
-    pub is_auxiliary: bool,
-    /// Its path as the student named it, without marks of a version or the extension.
-    pub lineage: String,
-    pub version: i32,
-    pub modified: Option<i64>,
-}
 
 impl Standing {
     fn handed_in(&self) -> (Option<Timestamp>, bool) {
@@ -69,7 +56,52 @@ impl Standing {
 
 /// Sorts `programs` oldest first and marks those that contend. Returns those that are no attempts at all, each with
 /// the label of the program that was preferred.
-pub fn settle(programs: &mut Vec<Program>, policy: AttemptPolicy) -> Vec<(Program, String)> {
+pub fn rank(programs: &mut Vec<Program>, policy: AttemptPolicy) -> Vec<(Program, String)> {
+    let mut by_download: BTreeMap<usize, Vec<Program>> = BTreeMap::new();
+    for program in programs.drain(..) {
+        by_download.entry(program.provenance.download).or_default().push(program);
+    }
+    let passed_over = by_download.values_mut().flat_map(|group| rank_in_download(group, policy)).collect();
+
+    // Only some downloads tell times, so this is no total order, and the standard sort may not be used.
+    let mut groups: Vec<Vec<Program>> = Vec::new();
+    for group in by_download.into_values() {
+        let is_earlier = |other: &Vec<Program>| precedence(other.last(), group.last()).is_le();
+        let place = groups.iter().rposition(is_earlier).map_or(0, |index| index + 1);
+        groups.insert(place, group);
+    }
+    let mut latest = groups.pop().unwrap_or_default();
+    let is_pinned = latest.iter().any(|it| it.provenance.by_hand || it.standing.basis == Basis::Teacher);
+    let mut contents: HashSet<_> = latest.iter().map(|program| program.provenance.content).collect();
+    let earlier = groups.into_iter().flatten();
+    // Under `best`, a copy that came in time may be worth more than the same program handed in late.
+    let mut is_distinct = |program: &Program| {
+        let is_as_late = |other: &Program| other.standing.stamp == program.standing.stamp;
+        contents.insert(program.provenance.content) || !latest.iter().any(is_as_late)
+    };
+    for mut program in earlier.filter(|program| is_distinct(program)) {
+        program.contends &= policy == AttemptPolicy::Best && !is_pinned;
+        programs.push(program);
+    }
+    programs.append(&mut latest);
+    passed_over
+}
+
+/// Which of two downloads' latest programs counts: what the teacher chose, then what the platform says is later, then
+/// what reached the judge later.
+fn precedence(a: Option<&Program>, b: Option<&Program>) -> Ordering {
+    let Some((a, b)) = a.zip(b) else { return Ordering::Equal };
+    let weight = |it: &Program| (it.provenance.by_hand, it.standing.basis == Basis::Teacher, it.standing.can_start);
+    let times = a.standing.handed_in().0.zip(b.standing.handed_in().0);
+    let uploads = a.standing.stamp.upload.zip(b.standing.stamp.upload);
+    weight(a)
+        .cmp(&weight(b))
+        .then(times.map_or(Ordering::Equal, |(a, b)| a.cmp(&b)))
+        .then(uploads.map_or(Ordering::Equal, |(a, b)| a.cmp(&b)))
+        .then(a.provenance.arrival.cmp(&b.provenance.arrival))
+}
+
+fn rank_in_download(programs: &mut Vec<Program>, policy: AttemptPolicy) -> Vec<(Program, String)> {
     let is_better = |a: &Standing, b: &Standing| match (a.basis == Basis::Teacher, b.basis == Basis::Teacher) {
         (true, false) => true,
         (false, true) => false,

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::words::{Word, is_hangul, words};
+use crate::files::words::{Word, is_hangul, words};
 
 /// Words that mark the letter or small number beside them as a problem's.
 const MARKS: &[&str] = &["p", "q", "no", "ex", "prob", "problem", "question", "exercise", "task", "문제", "번"];

@@ -1,11 +1,15 @@
 //! One thing that somebody handed in: a file, folder or archive at the top of a download.
 
+use serde::{Deserialize, Serialize};
+
 use super::tree::{Content, Leaf, Node};
-use super::words;
 use crate::class::results::Layout;
+use crate::files::words;
 use crate::workspace::assignment::Moment;
 
-#[derive(Clone, Debug, Default)]
+/// Files that were handed in together. The record stores deliveries, so a new field needs a default.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Delivery {
     /// Several for a group's work; none if nothing tells whose it is.
     pub senders: Vec<Sender>,
@@ -16,7 +20,8 @@ pub struct Delivery {
 }
 
 /// What a download says of who handed something in.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Sender {
     pub layout: Layout,
     /// The platform's id, or what stands for the student in a name that was typed.
@@ -34,7 +39,9 @@ pub struct Sender {
     pub is_doubtful: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What a platform says of when something was handed in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Stamp {
     pub time: Option<Moment>,
     pub late: bool,
@@ -42,7 +49,8 @@ pub struct Stamp {
     pub upload: Option<u64>,
 }
 
-#[derive(Clone, Debug)]
+/// One file of a delivery.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Item {
     /// Within the download.
     pub path: String,
@@ -55,12 +63,17 @@ pub struct Item {
     /// The place in time that marks such as `_old` and `(2)` in its path give it.
     pub version: i32,
     pub leaf: Leaf,
+    /// Of its content, once the download has been read.
+    pub hash: Option<blake3::Hash>,
+    /// Grows with each run that brings the record new files.
+    pub arrival: u32,
 }
 
 impl Item {
     pub fn new(path: &str, folders: Vec<String>, name: &str, leaf: Leaf) -> Self {
         let version = path.split('/').map(|part| words::versioned(words::split_extension(part).0).1).sum();
-        Self { path: path.to_owned(), folders, name: name.to_owned(), uploaded_as: name.to_owned(), version, leaf }
+        let (path, name) = (path.to_owned(), name.to_owned());
+        Self { path, folders, uploaded_as: name.clone(), name, version, leaf, hash: None, arrival: 0 }
     }
 
     /// Every leaf of `node`, which the student knows as `name`; a folder may have none.

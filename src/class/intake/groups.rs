@@ -5,9 +5,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::delivery::Sender;
-use super::{label, words};
+use super::label;
 use crate::class::results::Layout;
 use crate::class::roster::{Clues, Entry, Found, Roster};
+use crate::files::words;
 use crate::model::text::fold;
 
 /// Folded. They stand before or after a group's own name or number.

@@ -6,14 +6,16 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::assembly::{self, Source, Unit};
-use super::attempts::Standing;
 use super::delivery::{Delivery, Item};
 use super::matching::{self, Basis, Match};
+use super::noise;
 use super::outline::Linkage;
+use super::program::{Program, Standing};
+use super::rules::Rules;
 use super::tree::{Leaf, folder_of};
-use super::{Program, Rules, noise, words};
 use crate::class::corrections::Target;
 use crate::class::results::Unmatched;
+use crate::files::words;
 use crate::language::{Form, Language, Languages, Submission};
 use crate::model::{Error, Result};
 
@@ -165,6 +167,7 @@ impl<'a> Sorter<'a> {
             paths: files.iter().map(|file| file.item.path.clone()).collect(),
             notes: renamed.map(|file| format!("read {} as {}", file.item.name, file.name)).collect(),
             contends: false,
+            provenance: Default::default(),
             standing,
         })
     }

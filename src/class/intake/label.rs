@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::catalog::Catalog;
-use super::words::{self, Word, is_hangul};
+use crate::files::words::{self, Word, is_hangul};
 
 const SEPARATORS: [char; 9] = ['_', '-', ' ', '.', ',', '[', ']', '(', ')'];
 

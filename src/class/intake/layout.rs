@@ -8,11 +8,12 @@ use std::collections::{HashMap, HashSet};
 use super::catalog::Catalog;
 use super::delivery::{Delivery, Item, Sender, Stamp};
 use super::label::{self, Label};
+use super::noise;
 use super::platform::{self, GRADESCOPE_METADATA, PlatformName};
 use super::tree::{Content, Leaf, Node};
-use super::{noise, words};
 use crate::class::results::{Layout, Warning};
 use crate::class::roster::{Clues, Found, Roster};
+use crate::files::words;
 use crate::model::{Error, Result, Size};
 
 const METADATA_LIMIT: Size = Size::mib(256);
@@ -87,7 +88,7 @@ impl Cutter<'_> {
                 _ => self.by_hand(node, section, is_platform || (bundles > programs && !descends)),
             };
             if node.name == GRADESCOPE_METADATA || (is_brightspace && node.name == "index.html") {
-                delivery.items.iter_mut().for_each(|item| item.leaf = Leaf::Noise(RECEIPT));
+                delivery.items.iter_mut().for_each(|item| item.leaf = Leaf::noise(RECEIPT));
             }
             delivery.surroundings.splice(..0, surroundings.iter().cloned());
             self.deliveries.push(delivery);
@@ -348,11 +349,11 @@ fn from_platform(node: &Node, read: &PlatformName, metadata: Option<&Metadata>) 
     if let (Content::Leaf(_), [item]) = (&node.content, &mut delivery.items[..]) {
         item.uploaded_as = read.file.to_owned();
         if let Some(reason) = noise::of_file(&file, true) {
-            item.leaf = Leaf::Noise(reason);
+            item.leaf = Leaf::noise(reason);
         } else if read.layout == Layout::Blackboard && file.is_empty() {
             let receipt = node.text(Size::mib(1)).unwrap_or_default();
             let has_text = platform::blackboard_has_text(&receipt);
-            item.leaf = if has_text { Leaf::Unreadable(TEXT_BOX.into()) } else { Leaf::Noise(RECEIPT) };
+            item.leaf = if has_text { Leaf::Unreadable(TEXT_BOX.into()) } else { Leaf::noise(RECEIPT) };
             delivery.senders[0].name = platform::blackboard_receipt(&receipt).map_or("", |(name, _)| name).to_owned();
         }
     }

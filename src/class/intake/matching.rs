@@ -2,7 +2,7 @@
 
 use super::assembly::{Source, Unit};
 use super::catalog::Catalog;
-use super::words::split_extension;
+use crate::files::words::split_extension;
 
 /// What tells a program's problem, surest last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,8 +2,8 @@
 //!
 //! A folder is passed over only if no student would keep a program in it, so `bin`, `out` and `build` are searched.
 
-use super::words::split_extension;
 use crate::files;
+use crate::files::words::split_extension;
 
 pub const BUILD_OUTPUT: &str = "build output";
 const SETTINGS: &str = "project settings";

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::words::split_extension;
 use crate::class::dates;
 use crate::class::results::Layout;
+use crate::files::words::split_extension;
 use crate::workspace::assignment::Moment;
 
 /// Gradescope's list of who handed in each folder.

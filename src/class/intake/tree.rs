@@ -8,6 +8,8 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::noise;
 use crate::files::archive::{self, DEEPEST_PATH, Entry, Fate, Limits};
 use crate::files::{self};
@@ -34,17 +36,26 @@ pub enum Content {
     Leaf(Leaf),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What lies at one path of a download.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Leaf {
     File {
+        #[serde(skip)]
         location: PathBuf,
         modified: Option<i64>,
     },
     /// A document or picture that was left in its archive.
     Packed,
     /// A file or a whole folder that needs no look, and why.
-    Noise(&'static str),
+    Noise(String),
     Unreadable(String),
+}
+
+impl Leaf {
+    pub fn noise(reason: &str) -> Self {
+        Self::Noise(reason.to_owned())
+    }
 }
 
 impl Node {
@@ -68,7 +79,7 @@ impl Node {
     pub fn stem(&self) -> &str {
         match self.children().is_some() {
             true => archive::stem(&self.name).unwrap_or(&self.name),
-            false => super::words::split_extension(&self.name).0,
+            false => crate::files::words::split_extension(&self.name).0,
         }
     }
 
@@ -132,7 +143,7 @@ impl Reader<'_> {
             false => noise::of_file(name, (self.is_source)(name)),
         };
         Ok(Content::Leaf(match noise {
-            Some(reason) => Leaf::Noise(reason),
+            Some(reason) => Leaf::noise(reason),
             None if metadata.is_file() => Leaf::File { location, modified: Some(metadata.mtime()) },
             None if metadata.is_symlink() => Leaf::Unreadable("a link, which is not followed".into()),
             None if !metadata.is_dir() => Leaf::Unreadable("not a regular file".into()),
@@ -224,14 +235,14 @@ impl Reader<'_> {
                 (None, Fate::Written) => Leaf::File { location: into.join(&entry.path), modified: entry.modified },
                 (None, Fate::Refused(reason)) => Leaf::Unreadable(reason.clone()),
                 (None, Fate::Unwanted) => {
-                    noise::of_file(rest, (self.is_source)(rest)).map_or(Leaf::Packed, Leaf::Noise)
+                    noise::of_file(rest, (self.is_source)(rest)).map_or(Leaf::Packed, Leaf::noise)
                 }
             };
             nodes.push(Node { name: rest.to_owned(), path: join(path, rest), content: Content::Leaf(leaf) });
         }
         for (name, below) in folders {
             let content = match noise::of_folder(last_part(path), name) {
-                Some(reason) => Content::Leaf(Leaf::Noise(reason)),
+                Some(reason) => Content::Leaf(Leaf::noise(reason)),
                 None => Content::Folder(self.nodes(below, &join(path, name), into)),
             };
             nodes.push(Node { name: name.to_owned(), path: join(path, name), content });
@@ -243,7 +254,7 @@ impl Reader<'_> {
 
 /// Why an archive of another format is not read, if the name is one's.
 fn unopened(name: &str) -> Option<String> {
-    let format = match super::words::split_extension(name).1.to_ascii_lowercase().as_str() {
+    let format = match crate::files::words::split_extension(name).1.to_ascii_lowercase().as_str() {
         "rar" => "a RAR archive",
         "egg" => "an EGG archive",
         "alz" => "an ALZ archive",

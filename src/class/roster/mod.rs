@@ -7,6 +7,7 @@ mod names;
 mod read;
 #[cfg(test)]
 mod tests;
+mod union;
 mod worksheet;
 
 use std::collections::{BTreeSet, HashMap};
@@ -14,12 +15,13 @@ use std::path::{Path, PathBuf};
 
 pub use columns::Columns;
 use columns::Kind;
+pub use names::conflict as names_conflict;
 pub use worksheet::MAXIMUM_HEADERS;
 
 use crate::files::sheet::Book;
 use crate::model::{Result, text};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Roster {
     pub path: PathBuf,
     /// In the sheet's order.

@@ -1,7 +1,6 @@
 //! `judge harden`
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use super::{any_seed, require_writable, save};
 use crate::class::results::{Graded, Results};
@@ -74,7 +73,7 @@ impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
         let engine = self.engine.start(&workspace)?;
-        let plan = self.class.plan(&workspace, Some(Path::new(crate::cli::class::GRADES)), Some(&engine))?;
+        let plan = self.class.plan(&workspace, Some(&engine))?;
         for problem in plan.problems.iter().filter(|_| self.save) {
             require_writable(&workspace, problem)?;
             Destination::new(problem, self.group.as_deref())?;

@@ -2,32 +2,29 @@
 
 use super::output::OutputArgs;
 use super::{ClassArgs, shard};
-use crate::class::history::{self, Marks, Narrowing};
+use crate::class::record::Lock;
 use crate::class::results::Results;
 use crate::class::share::{Origin, Shard, Share};
-use crate::class::{self, Plan};
+use crate::class::{self, Plan, RecordUse, Request, Revision};
 use crate::cli::engine::{EngineArgs, show_progress};
 use crate::cli::{Context, Format, Status};
 use crate::engine::{Engine, Event};
-use crate::language::Toolchain;
 use crate::model::text::count;
-use crate::model::{Error, Result, Verdict, round_score};
+use crate::model::{Result, Verdict, round_score};
 use crate::report::ci::Report;
-use crate::report::class::{Folder, RESULTS};
+use crate::report::class::keep_private;
 use crate::report::plan;
 use crate::report::terminal::{Progress, one_line};
-use crate::workspace::Workspace;
 
 const EXAMPLES: &str = "\
 Examples:
   judge grade download.zip --dry-run                   See who and what is matched, and run nothing
   judge grade download.zip --roster roster.xlsx        Grade, and write the results into grades/
   judge grade class/ --assignment hw2 --fill canvas.csv
+  judge grade late.zip                                 Add late work to the class's grades
+  judge grade                                          Grade again, after a correction or a new case
   judge grade class/ --student 20260001                Grade one student again; the others' grades stay
   judge grade download.zip --shard 2/4                 Grade a quarter of the class; see `judge merge`";
-
-/// At the top of the example class, where a language that is not installed is no failure.
-const EXAMPLE_MARK: &str = ".judge-example";
 
 /// Grade a class from a folder or an archive
 #[derive(clap::Args)]
@@ -43,8 +40,11 @@ pub struct Args {
     counterexamples: bool,
     /// Grade only share K of N, for `judge merge`; `slurm` and `slurm/N` take the rest from an array job
     #[arg(long, value_name = "K/N", value_parser = shard::parse, num_args = 0..=1, default_missing_value = "slurm")]
-    #[arg(conflicts_with_all = ["fill", "students", "as_student"])]
+    #[arg(conflicts_with_all = ["fill", "students", "as_student", "withdraw", "afresh"], requires = "source")]
     shard: Option<Shard>,
+    /// Remove what was handed in earlier by this student, or added for them by hand; repeat it for several
+    #[arg(long, value_name = "ID")]
+    withdraw: Vec<String>,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -53,20 +53,24 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
     let (workspace, output) = (context.workspace()?, &args.output);
+    let record_use = match (args.shard, output.afresh) {
+        (Some(_), _) => RecordUse::Consult,
+        (None, true) => RecordUse::Replace,
+        (None, false) => RecordUse::Extend,
+    };
+    let (fill, withdraw) = (output.fill.clone(), args.withdraw.clone());
+    let request = Request { fill, withdraw, ..args.class.request(output.folder(), record_use) };
+    let lock = (!args.dry_run).then(|| Lock::acquire(&request.out.path)).transpose()?;
+    // Shares are graded side by side, and each writes only a file of its own.
+    let _lock = lock.filter(|_| args.shard.is_none());
     let engine = (!args.dry_run).then(|| args.engine.start(&workspace)).transpose()?;
-    let mut plan =
-        args.class.plan_with_sheet(&workspace, Some(&output.out), output.fill.as_deref(), engine.as_ref())?;
+    let is_wanted = |student: &str| args.shard.is_none_or(|shard| shard.holds(student));
+    let mut plan = super::plan(&workspace, &request, engine.as_ref(), &is_wanted)?;
     plan.counterexamples |= args.counterexamples;
     let share = args.shard.map(|shard| Origin::of(&plan, &workspace).map(|origin| (shard, origin))).transpose()?;
-    if let Some(shard) = args.shard {
-        plan.keep(|student| shard.holds(student));
-    }
-    let narrowing = Narrowing {
-        students: !args.class.students.is_empty() || args.class.as_student.is_some(),
-        problems: !args.class.problems.is_empty(),
-    };
+    plan.intake.retain(is_wanted);
     // A sheet that cannot be filled should be known before the wait, not after it.
-    output.open_fill(plan.title.as_deref(), plan.max_total())?;
+    output.open_fill(plan.title.as_deref(), round_score(plan.max_total()))?;
     let Some(engine) = &engine else {
         match output.format {
             Format::Human => context.print(plan::text(&plan))?,
@@ -75,28 +79,11 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         return Ok(output.matching_status(&plan.intake.unmatched, &plan.intake.students));
     };
 
-    let mut results = judge(&plan, engine)?;
-    let folder = Folder::open(&output.out)?;
-    if let Some((shard, origin)) = share {
-        drop(folder);
-        return publish_share(context, output, shard, Share::new(shard, origin, results));
+    let results = judge(&plan, engine)?;
+    match share {
+        Some((shard, origin)) => publish_share(context, output, shard, Share::new(shard, origin, results)),
+        None => output.publish(context, Revision::of_plan(plan, results, engine)),
     }
-    let before = match history::read(&output.out.join(RESULTS)) {
-        Ok(earlier) => earlier.map(|earlier| carry_over(context, &plan, engine, &mut results, earlier, narrowing)),
-        Err(error) if narrowing.students => return Err(error),
-        Err(_) => None,
-    };
-    if output.fill.is_some() && results.max_total() < round_score(plan.max_total()) {
-        let error = Error::input("--fill writes totals, and the assignment's other problems have not been graded");
-        return Err(error.help("grade again without --problem; what was judged is kept"));
-    }
-    output.publish(context, &results, folder, before)?;
-    Ok(match output.status(&results) {
-        Status::JudgeError if args.class.source.join(EXAMPLE_MARK).exists() => {
-            excuse_absent(context, &workspace, &results)
-        }
-        status => status,
-    })
 }
 
 fn judge(plan: &Plan, engine: &Engine) -> Result<Results> {
@@ -112,27 +99,10 @@ fn judge(plan: &Plan, engine: &Engine) -> Result<Results> {
     Ok(results)
 }
 
-/// Keeps what a narrowed run left out, and returns the marks from before the run.
-fn carry_over(
-    context: &Context,
-    plan: &Plan,
-    engine: &Engine,
-    results: &mut Results,
-    earlier: Results,
-    narrowing: Narrowing,
-) -> Marks {
-    let marks = Marks::of(&earlier);
-    if narrowing != Narrowing::default() && earlier.assignment == results.assignment {
-        let kept = history::keep(plan, engine, results, earlier, narrowing);
-        if kept > 0 {
-            context.tell(format!("kept {} that this run leaves out", count(kept, "earlier result")));
-        }
-    }
-    marks
-}
-
 fn publish_share(context: &Context, output: &OutputArgs, shard: Shard, share: Share) -> Result<Status> {
-    let (path, results) = (share.write(&output.out)?, &share.results);
+    let out = output.folder().path;
+    keep_private(&out)?;
+    let (path, results) = (share.write(&out)?, &share.results);
     for graded in results.results.iter().filter(|graded| graded.judgement.verdict == Verdict::JudgeError) {
         context.warn(format!(
             "{} has no score at {}: {}",
@@ -148,18 +118,4 @@ fn publish_share(context: &Context, output: &OutputArgs, shard: Shard, share: Sh
         Format::Json => context.print_json(results)?,
     }
     Ok(output.status(results))
-}
-
-/// The status of the example class, whose only judge errors may be for languages that are not installed.
-fn excuse_absent(context: &Context, workspace: &Workspace, results: &Results) -> Status {
-    let failed = results.results.iter().map(|graded| &graded.judgement).filter(|it| it.verdict == Verdict::JudgeError);
-    let languages = failed.map(|judgement| workspace.languages.named(judgement.language.as_ref()?).ok());
-    let absent: Option<Vec<&str>> =
-        languages.map(|it| it.filter(|it| Toolchain::of(it).is_err()).map(|it| &*it.name)).collect();
-    let Some(mut absent) = absent else { return Status::JudgeError };
-    let submissions = count(absent.len(), "submission");
-    absent.sort_unstable();
-    absent.dedup();
-    context.warn(format!("not installed here: {}; {submissions} of the example class not graded", absent.join(", ")));
-    Status::Fine
 }

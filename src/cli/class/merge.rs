@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use super::output::OutputArgs;
-use crate::class::history::{self, Marks};
-use crate::class::share;
+use crate::class::record::Lock;
+use crate::class::{Revision, share};
 use crate::cli::{Context, Status};
-use crate::model::{PathContext, Result};
-use crate::report::class::{Folder, RESULTS};
+use crate::model::Result;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,12 +26,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
-    let out = &args.output.out;
-    let paths = share::find(if args.shares.is_empty() { std::slice::from_ref(out) } else { &args.shares })?;
-    let scratch = tempfile::tempdir().cannot("create a folder in", std::env::temp_dir())?;
-    let results = share::merge(&paths, scratch.path())?;
-    let folder = Folder::open(out)?;
-    let before = history::read(&out.join(RESULTS)).ok().flatten().as_ref().map(Marks::of);
-    args.output.publish(context, &results, folder, before)?;
-    Ok(args.output.status(&results))
+    let out = args.output.folder();
+    let shares = share::find(if args.shares.is_empty() { std::slice::from_ref(&out.path) } else { &args.shares })?;
+    let _lock = Lock::acquire(&out.path)?;
+    args.output.publish(context, Revision::of_shares(&shares, &out, args.output.afresh)?)
 }

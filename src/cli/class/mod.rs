@@ -5,18 +5,20 @@ mod merge;
 mod output;
 mod shard;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::engine::show_progress;
 use super::{Context, Status};
 use crate::class::intake::Pattern;
-use crate::class::{Plan, Request};
+use crate::class::{Judging, OutputFolder, Plan, RecordUse, Request};
 use crate::engine::Engine;
 use crate::model::Result;
+use crate::report::terminal::Progress;
 use crate::workspace::Workspace;
 use crate::workspace::assignment::AttemptPolicy;
 
 /// The usual folder of the results, where other commands look for the teacher's corrections.
-pub const GRADES: &str = "grades";
+const GRADES: &str = "grades";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -36,13 +38,13 @@ impl Command {
 /// The options of every command that reads a class's work.
 #[derive(clap::Args)]
 pub struct ClassArgs {
-    /// A folder or archive: a platform's download, or a folder, archive or file for each student
+    /// A folder or archive: a platform's download, or a folder, archive or file for each student [default: the work that was graded before]
     #[arg(value_name = "SOURCE")]
-    pub source: PathBuf,
+    source: Option<PathBuf>,
     /// A problem to take; repeat it for several [default: the assignment's, else those that the files name]
     #[arg(long = "problem", value_name = "ID")]
     problems: Vec<String>,
-    /// An assignment of judge.toml [default: the only one, if there is just one]
+    /// An assignment of judge.toml [default: the one that has the work's problems]
     #[arg(long, value_name = "NAME")]
     assignment: Option<String>,
     /// The class list, as CSV or xlsx
@@ -52,7 +54,7 @@ pub struct ClassArgs {
     #[arg(long = "student", value_name = "ID")]
     students: Vec<String>,
     /// Take all of SOURCE as the work of one student, with this id
-    #[arg(long, value_name = "ID", conflicts_with = "pattern", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "ID", requires = "source", conflicts_with = "pattern", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     as_student: Option<String>,
     /// How paths name students, where no known layout fits, as in '{name}-{student}/{problem}.*'
     #[arg(long)]
@@ -66,39 +68,39 @@ pub struct ClassArgs {
 }
 
 impl ClassArgs {
-    /// `out` is the folder of the results, in which corrections are looked for. With an `engine`, the plan is
-    /// ready to be graded, and what was unpacked for it is cleared even after a crash.
-    pub fn plan(&self, workspace: &Workspace, out: Option<&Path>, engine: Option<&Engine>) -> Result<Plan> {
-        self.plan_with_sheet(workspace, out, None, engine)
-    }
-
-    /// As `plan`. `fill` is the sheet that the grades go into, which tells names, groups and times.
-    fn plan_with_sheet(
-        &self,
-        workspace: &Workspace,
-        out: Option<&Path>,
-        fill: Option<&Path>,
-        engine: Option<&Engine>,
-    ) -> Result<Plan> {
-        let request = Request {
+    fn request(&self, out: OutputFolder, record_use: RecordUse) -> Request {
+        Request {
             source: self.source.clone(),
             assignment: self.assignment.clone(),
             problems: self.problems.clone(),
             students: self.students.clone(),
             roster: self.roster.clone(),
-            fill: fill.map(Path::to_owned),
             corrections: self.corrections.clone(),
             pattern: self.pattern.clone(),
             as_student: self.as_student.clone(),
             attempts: self.attempts,
-            out: out.map(Path::to_owned),
-            scratch: engine.map(|engine| engine.temp_dir().to_owned()),
-        };
-        let mut plan = Plan::new(workspace, &request)?;
-        if let Some(engine) = engine {
-            [self.source.as_path()].into_iter().chain(out).for_each(|folder| engine.hide(folder));
-            plan.settle(engine)?;
+            out,
+            record_use,
+            ..Request::default()
         }
-        Ok(plan)
     }
+
+    /// The plan of a command that writes no grades. With an `engine`, it is ready to be graded.
+    pub fn plan(&self, workspace: &Workspace, engine: Option<&Engine>) -> Result<Plan> {
+        let out = OutputFolder { path: GRADES.into(), is_named: false };
+        plan(workspace, &self.request(out, RecordUse::Consult), engine, &|_| true)
+    }
+}
+
+fn plan(
+    workspace: &Workspace,
+    request: &Request,
+    engine: Option<&Engine>,
+    is_wanted: &dyn Fn(&str) -> bool,
+) -> Result<Plan> {
+    let mut progress = None;
+    let mut on_event = |event: crate::engine::Event| {
+        show_progress(progress.get_or_insert_with(|| Progress::new("matching")), &event, |_| String::new());
+    };
+    Plan::new(workspace, request, engine.map(|engine| Judging { engine, on_event: &mut on_event }), is_wanted)
 }

@@ -2,22 +2,24 @@
 
 use std::path::PathBuf;
 
-use crate::class::corrections;
-use crate::class::history::Marks;
 use crate::class::results::{Results, Student, Unmatched};
+use crate::class::{OutputFolder, Revision};
 use crate::cli::ci::CiArgs;
 use crate::cli::{Context, Format, Status};
-use crate::files;
+use crate::model::text::count;
 use crate::model::{Result, Verdict};
 use crate::report::ci::Report;
-use crate::report::class::{Fill, FillOptions, Folder, announcements, changed, summary, write_all};
+use crate::report::class::{Fill, FillOptions, announcements, changed, publish, summary};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// The folder for the results, the gradebook, the report and the students' pages
-    #[arg(long, value_name = "DIR", default_value = super::GRADES)]
-    pub out: PathBuf,
+    /// The folder for the results, the gradebook, the report and the students' pages [default: grades, or a folder in it for each further assignment]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Throw away the hand-ins and grades that the folder holds for this assignment
+    #[arg(long)]
+    pub afresh: bool,
     #[arg(long, value_enum, default_value_t, help = "What to print")]
     pub format: Format,
     /// Write the grades into a copy of this sheet, as the platform exported it
@@ -37,30 +39,43 @@ pub struct OutputArgs {
 }
 
 impl OutputArgs {
+    pub fn folder(&self) -> OutputFolder {
+        OutputFolder { path: self.out.clone().unwrap_or(super::GRADES.into()), is_named: self.out.is_some() }
+    }
+
     pub fn open_fill(&self, title: Option<&str>, max_total: f64) -> Result<Option<Fill>> {
         let options = FillOptions { column: self.fill_column.clone(), scale: self.fill_scale };
         self.fill.as_ref().map(|path| Fill::open(path, options, title, max_total)).transpose()
     }
 
-    /// `before` are the marks of the results that `folder` held.
-    pub fn publish(&self, context: &Context, results: &Results, folder: Folder, before: Option<Marks>) -> Result<()> {
-        let fill = self.open_fill(results.assignment.as_deref(), results.max_total())?;
-        let changes = before.map(|before| before.changes(results)).unwrap_or_default();
-        let written = write_all(results, folder, fill.as_ref())?;
-        if !corrections::FILE_NAMES.iter().any(|name| self.out.join(name).exists()) {
-            files::create_new(&self.out.join(corrections::FILE_NAMES[0]), corrections::TEMPLATE.as_bytes())?;
+    pub fn publish(&self, context: &Context, mut revision: Revision) -> Result<Status> {
+        let fill = self.open_fill(revision.results.assignment.as_deref(), revision.results.max_total())?;
+        let is_new = revision.record.is_empty();
+        let written = publish(&mut revision, fill.as_ref())?;
+        let Revision { results, changes, kept, record, .. } = &revision;
+        if *kept > 0 {
+            context.tell(format!("kept {} that this run leaves out", count(*kept, "earlier result")));
+        }
+        if is_new && record.folder != self.folder().path {
+            let (usual, own) = (self.folder().path, &record.folder);
+            context.tell(format!(
+                "{} holds another assignment, so these grades are in {}",
+                usual.display(),
+                own.display()
+            ));
         }
         self.ci.write(context, || Report::of_class(results))?;
         match self.format {
-            Format::Human => context.print(summary(results, &changes, &written)),
+            Format::Human => context.print(summary(results, changes, &written))?,
             Format::Json => {
                 announcements(results, &written).iter().for_each(|line| context.warn(line));
                 if !changes.is_empty() {
-                    context.tell(console::strip_ansi_codes(changed(&changes).trim_end()));
+                    context.tell(console::strip_ansi_codes(changed(changes).trim_end()));
                 }
-                context.print_json(results)
+                context.print_json(results)?;
             }
         }
+        Ok(self.status(results))
     }
 
     pub fn status(&self, results: &Results) -> Status {

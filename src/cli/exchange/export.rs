@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::class::{Selection, history};
+use crate::class::{Selection, record};
 use crate::cli::class::ClassArgs;
 use crate::cli::{Context, EngineArgs, Status};
 use crate::exchange::course::{self, Platform};
@@ -12,7 +12,6 @@ use crate::model::text::count;
 use crate::model::{Error, Result};
 use crate::problem::Problem;
 use crate::report::ci;
-use crate::report::class::RESULTS;
 use crate::report::terminal::one_line;
 use crate::workspace::Workspace;
 
@@ -108,7 +107,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         What::Gradescope(args) => gradescope(args, context)?,
         What::Sources { class, out } => class_sources(class, out, context)?,
         What::GradescopeResults { results } => {
-            let results = history::read(results).inspect_err(|error| context.warn(error.to_string()));
+            let results = record::read_results(results).inspect_err(|error| context.warn(error.to_string()));
             context.print_json(&ci::gradescope(results.ok().flatten().as_ref()))?;
         }
     }
@@ -165,10 +164,8 @@ fn announce(context: &Context, out: &Path, selection: &Selection) -> Result<()> 
 }
 
 fn class_sources(class: &ClassArgs, out: &Path, context: &Context) -> Result<()> {
-    let grades = Path::new(crate::cli::class::GRADES);
-    let plan = class.plan(&context.workspace()?, Some(grades), None)?;
-    let graded = history::read(&grades.join(RESULTS)).ok().flatten().map(|results| results.results).unwrap_or_default();
-    let sources = sources::collect(&plan, &graded);
+    let plan = class.plan(&context.workspace()?, None)?;
+    let sources = sources::collect(&plan, plan.record.results.as_ref().map_or(&[], |results| &results.results));
     sources.in_doubt.iter().for_each(|path| {
         context.warn(format!("took {path} of several attempts; grade first, to get the one that counts"))
     });

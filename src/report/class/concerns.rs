@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Written, patterns, statistics};
+use super::written::Written;
+use super::{patterns, statistics};
 use crate::class::results::{Cell, Graded, Layout, Results, Row, Student, Unmatched};
 use crate::model::text::count;
 use crate::model::{SandboxLevel, Verdict};
@@ -194,6 +195,11 @@ impl<'a> Survey<'a, '_> {
         let items = written.outdated.iter().map(|name| self.about(None, format!("It is now called {name}.")));
         let title = "A sheet that was filled earlier holds old grades".to_owned();
         self.add(Gravity::Warning, title, "Grade again with --fill before you upload.", items.collect());
+
+        let items = written.edited.iter().map(|(name, copy)| self.about(None, format!("{name} is kept as {copy}.")));
+        let title = format!("{} that you edited had to be replaced", count(written.edited.len(), "file"));
+        let advice = "Scores and comments that you put into corrections.csv last through every run.";
+        self.add(Gravity::Warning, title, advice, items.collect());
     }
 
     fn problems(&mut self) {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use askama::Template;
 
-use super::FEEDBACK;
+use super::names::FEEDBACK;
 use super::work::{Audience, Heading, Legend, Outcome, moment};
 use crate::class::results::{Graded, Results, Row, file_stems};
 use crate::model::Locale;

@@ -10,7 +10,7 @@ use crate::class::results::{Cell, Layout, Results, Row, Student};
 use crate::class::roster::{Clues, Columns, Entry, Found, MAXIMUM_HEADERS, Roster};
 use crate::files::sheet::{self, Book, Edit, Sheet};
 use crate::model::text::fold;
-use crate::model::{Error, Result, round_score};
+use crate::model::{Error, Result};
 
 /// Starts the copy's name.
 pub const PREFIX: &str = "filled-";
@@ -149,8 +149,7 @@ impl Fill {
             if with_ungraded_files.contains(row.student.id.as_str()) && row.cells.iter().any(is_plainly_missing) {
                 remark(row, "counts a problem as missing, though they have files that were not graded".to_owned());
             }
-            let factor = self.scaled_to.map_or(1.0, |points| points / results.max_total());
-            let number = row.total().map(|total| round_score(total * factor));
+            let number = self.scaled_to.map_or(row.total(), |points| row.total_out_of(points));
             let excess = number.zip(self.ceiling).filter(|(number, ceiling)| number > ceiling);
             if let Some((number, ceiling)) = excess {
                 remark(row, format!("{number} is written as {ceiling}, the most that the platform takes"));

@@ -177,7 +177,7 @@ impl<'a> ProblemView<'a> {
             summary,
             verdicts: statistics::verdict_counts(work),
             absences,
-            spread: Spread::of_problem(work, summary.points),
+            spread: Spread::of_problem(work, crate::model::round_score(summary.points)),
             failed_cases,
             passed_by_all,
             mistakes: shared.into_iter().map(Mistake::new).collect(),

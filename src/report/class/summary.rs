@@ -3,9 +3,12 @@
 use console::{Style, style};
 
 use super::concerns::{self, Concern, Gravity, Item};
+use super::names::{CSV, FEEDBACK, REPORT, XLSX};
 use super::statistics::{self, Spread};
-use super::{CSV, FEEDBACK, REPORT, RESULTS, Written, XLSX};
-use crate::class::results::{self, Change, Mark, Results, Row, Student};
+use super::written::Written;
+use crate::class::changes::Change;
+use crate::class::record::RESULTS;
+use crate::class::results::{self, Mark, Results, Row, Student};
 use crate::model::text::count;
 use crate::report::terminal::{Align, Cell, Table, indented, one_line};
 

@@ -1,13 +1,20 @@
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use rust_xlsxwriter::Workbook;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use super::folder::Folder;
+use super::names::*;
+use super::publish::write_all;
+use super::written::Written;
 use super::*;
+use crate::class::record::RESULTS;
+use crate::class::results::Results;
 use crate::class::results::{Graded, Layout};
 use crate::files::sheet::Book;
+use crate::model::Result;
 
 /// One problem of 100 points with a sample and two secret cases. Each student is an id, a name and the cases'
 /// verdicts; with no verdicts they handed in nothing.

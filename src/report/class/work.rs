@@ -111,7 +111,7 @@ impl<'a> Heading<'a> {
             title: &problem.title,
             verdict: cell.graded().map(|graded| graded.judgement.verdict),
             score: cell.score(),
-            points: problem.points,
+            points: round_score(problem.points),
             reckoning: reckoning(cell, locale),
             comment: cell.correction().and_then(|correction| correction.comment.as_deref()),
         }

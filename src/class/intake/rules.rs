@@ -1,0 +1,43 @@
+//! What decides whose a file is and which program it belongs to.
+
+use super::assembly;
+use super::catalog::Catalog;
+use crate::class::corrections::Corrections;
+use crate::class::results::Student;
+use crate::class::roster::Roster;
+use crate::files::words;
+use crate::language::Languages;
+use crate::workspace::assignment::AttemptPolicy;
+
+/// The problems, languages, class lists and corrections by which downloads are sorted.
+pub struct Rules<'a> {
+    pub catalog: &'a Catalog,
+    /// The problem of programs whose paths name none.
+    pub only: Option<&'a str>,
+    /// Whether a problem supplies files of its own, which may hold the `main`.
+    pub has_driver: &'a dyn Fn(&str) -> bool,
+    pub languages: &'a Languages,
+    /// The ids of the accepted languages; empty for all.
+    pub accepted: &'a [String],
+    pub attempts: AttemptPolicy,
+    pub roster: Option<&'a Roster>,
+    /// The sheet that is to be filled, which tells names, groups and times.
+    pub sheet: Option<&'a Roster>,
+    pub corrections: &'a Corrections,
+    /// Students who were graded earlier, and whose files may be in none of the downloads.
+    pub known: &'a [Student],
+}
+
+impl Rules<'_> {
+    pub(super) fn source_name(&self, name: &str) -> Option<String> {
+        source_name(self.languages, name)
+    }
+}
+
+/// The name under which a source or header is built: without a browser's ` (1)` or Notepad's `.txt`.
+pub(super) fn source_name(languages: &Languages, name: &str) -> Option<String> {
+    let name = name.strip_suffix(".txt").unwrap_or(name);
+    let is_known = languages.iter().any(|it| it.is_source(name.as_ref())) || assembly::is_header(languages, name);
+    let stem = words::split_extension(name).0;
+    is_known.then(|| format!("{}{}", words::without_copy_number(stem).0, &name[stem.len()..]))
+}

@@ -1,0 +1,138 @@
+//! A record's next state, from a graded plan or from shares. Nothing is written until it is saved.
+
+use std::any::Any;
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::changes::{self, Change};
+use super::history::{self, Fate};
+use super::plan::Plan;
+use super::record::{Candidate, Index, Record, Records};
+use super::request::OutputFolder;
+use super::results::{Graded, Results};
+use super::{score, share};
+use crate::engine::Engine;
+use crate::model::{PathContext, Result};
+
+/// The results of a whole class, and the record that they are to be saved in.
+pub struct Revision {
+    pub results: Results,
+    /// The record as it is on disk.
+    pub record: Record,
+    pub changes: Vec<Change>,
+    /// How many of the results were not made by this run.
+    pub kept: usize,
+    index: Index,
+    /// Holds the files that are to be copied into the record.
+    _files: Box<dyn Any>,
+}
+
+impl Revision {
+    /// Adds to the `results` of a plan what the record holds beside them.
+    pub fn of_plan(mut plan: Plan, mut results: Results, engine: &Engine) -> Self {
+        let mut index = std::mem::take(&mut plan.index);
+        let mut corrections = plan.corrections.clone();
+        let mut kept = HashSet::new();
+        if let Some(earlier) = &plan.earlier {
+            let fate = |old: &Graded, new: Option<&Graded>| {
+                let program = new.and_then(|new| plan.program_of(new));
+                let has_work = plan.intake.work_of(&old.student, &old.judgement.problem).is_some();
+                match program.map(|program| program.provenance.arrival) {
+                    None if index.is_imported(old) || (has_work && plan.kept.contains(&old.pair())) => Fate::Kept,
+                    Some(arrival) if index.is_imported(old) && arrival <= index.imported_at => Fate::Contested,
+                    _ => Fate::Replaced,
+                }
+            };
+            let seen = plan.intake.students_with_files();
+            let unseen = index.imported.keys().map(String::as_str).filter(|id| !seen.contains(id)).collect();
+            kept = history::keep(&mut results, earlier, &unseen, fate);
+            // Imported results may have been corrected by a file that is not here.
+            if index.has_imported_results() {
+                for (pair, correction) in score::corrections_in(earlier) {
+                    if index.imported.contains_key(&pair.0) {
+                        corrections.entry(pair).or_insert(correction);
+                    }
+                }
+            }
+        }
+        for (student, problems) in &mut index.imported {
+            problems.retain(|problem| kept.contains(&(student.clone(), problem.clone())));
+        }
+        for graded in results.results.iter_mut().filter(|graded| graded.locations.is_empty()) {
+            let program = plan.program_of(graded);
+            let program = program.filter(|it| engine.source_hash(&it.submission) == graded.judgement.source_hash);
+            graded.locations = program.map(|program| program.locations()).unwrap_or_default();
+        }
+        let in_programs = plan.intake.programs.iter().flat_map(|placed| &placed.program.paths);
+        let in_programs: HashSet<&str> = in_programs.map(String::as_str).collect();
+        index.downloads.iter_mut().for_each(|download| download.shed_large_files(|path| in_programs.contains(path)));
+
+        score::apply(&mut results, &corrections, plan.earlier.as_ref());
+        let record = std::mem::take(&mut plan.record);
+        Self::new(results, record, index, kept.len(), Box::new(plan))
+    }
+
+    /// Joins a whole set of shares, and adds what their assignment's record holds beside them.
+    pub fn of_shares(shares: &[PathBuf], out: &OutputFolder, is_afresh: bool) -> Result<Self> {
+        let scratch = tempfile::tempdir().cannot("create a folder in", std::env::temp_dir())?;
+        let mut results = share::merge(shares, scratch.path())?;
+        let problems: Vec<String> = results.problems.iter().map(|problem| problem.id.clone()).collect();
+        let candidate = Candidate { problems, ..Candidate::default() };
+        let mut record = Records::open(&out.path, out.is_named)?.choose(&candidate, is_afresh)?;
+        if is_afresh {
+            record.start_afresh();
+        }
+        record.require_whole(false)?;
+        let mut index = record.index.clone();
+        let mut earlier = record.results.clone();
+        let mut corrections = score::corrections_in(&results);
+        let merged: HashSet<String> = results.students.iter().map(|student| student.id.clone()).collect();
+        let mut kept = HashSet::new();
+        if let Some(earlier) = &mut earlier {
+            history::follow_students(earlier, &mut index, &results.students);
+            let files = results.files();
+            let seen: HashSet<&str> = files.iter().filter_map(|(student, _)| student.as_deref()).collect();
+            let sources: HashSet<_> = results.results.iter().map(Graded::source).collect();
+            let is_seen = |old: &Graded| {
+                let file = (Some(old.student.clone()), old.judgement.submission.clone());
+                files.contains(&file) || sources.contains(&old.source())
+            };
+            let fate = |old: &Graded, new: Option<&Graded>| match new {
+                _ if old.added_by_hand => Fate::Kept,
+                Some(_) if !index.is_imported(old) => Fate::Contested,
+                None if !is_seen(old) => Fate::Kept,
+                _ => Fate::Replaced,
+            };
+            let moved: HashSet<&str> = earlier.results.iter().filter(|it| is_seen(it)).map(|it| &*it.student).collect();
+            let ids = earlier.students.iter().map(|student| student.id.as_str());
+            let unseen: HashSet<&str> = ids.filter(|id| !seen.contains(id) && !moved.contains(id)).collect();
+            kept = history::keep(&mut results, earlier, &unseen, fate);
+            for (pair, correction) in score::corrections_in(earlier) {
+                if !merged.contains(&pair.0) {
+                    corrections.entry(pair).or_insert(correction);
+                }
+            }
+        }
+        for id in merged {
+            index.imported.entry(id).or_default();
+        }
+        results.results.iter().filter(|graded| !kept.contains(&graded.pair())).for_each(|it| index.import_one(it));
+        index.imported.retain(|id, _| results.students.iter().any(|student| student.id == *id));
+        index.imported_at = index.last_arrival();
+        index.assignment = index.assignment.or_else(|| results.assignment.clone());
+        index.problems = results.problems.iter().map(|problem| problem.id.clone()).collect();
+        score::apply(&mut results, &corrections, earlier.as_ref());
+        Ok(Self::new(results, record, index, kept.len(), Box::new(scratch)))
+    }
+
+    fn new(mut results: Results, record: Record, index: Index, kept: usize, files: Box<dyn Any>) -> Self {
+        results.sort();
+        let changes = record.results.as_ref().map(|before| changes::between(before, &results)).unwrap_or_default();
+        Self { results, record, changes, kept, index, _files: files }
+    }
+
+    /// Stores the hand-ins and sources. The results themselves are written with the reports.
+    pub fn save(&mut self) -> Result<()> {
+        self.record.save(self.index.clone(), &self.results)
+    }
+}

@@ -1,0 +1,16 @@
+//! What writing a class's outputs did, for the summary and the report to tell.
+
+use std::path::PathBuf;
+
+use super::fill::Filled;
+
+/// What became of the files in a record's folder.
+#[derive(Debug, Default)]
+pub struct Written {
+    pub(super) folder: PathBuf,
+    pub(super) filled: Option<Filled>,
+    /// The new names of sheets that an earlier run filled with grades that have since changed.
+    pub(super) outdated: Vec<String>,
+    /// The name of each output that the teacher had edited, and that of its copy.
+    pub(super) edited: Vec<(String, String)>,
+}
