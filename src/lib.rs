@@ -24,6 +24,6 @@ mod workspace;
 
 /// Runs the `judge` command with the process's arguments.
 pub fn main() -> std::process::ExitCode {
-    sandbox::serve_if_asked();
+    sandbox::prepare_process();
     cli::main()
 }

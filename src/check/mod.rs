@@ -15,12 +15,14 @@ use std::io::{self, Read, Seek};
 
 use cursor::Cursor;
 pub use number::Tolerance;
-pub use protocol::{Call, INTERACTOR_OUTPUT, Outcome, Paths, Points, Protocol, Role, Written, uncaught_exception};
+pub use protocol::{Call, CheckerExit, INTERACTOR_OUTPUT, Paths, Points, Protocol, Role, Written, uncaught_exception};
+use serde::Serialize;
 pub use tokens::TokenRules;
 
 use crate::model::Ruling;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A built-in way to compare an output with the answer.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Comparison {
     /// The same words and numbers, however they are spaced.
     Tokens(TokenRules),
@@ -39,6 +41,11 @@ impl Default for Comparison {
 }
 
 impl Comparison {
+    /// Whether it tells CRLF from LF.
+    pub fn sees_line_ends(&self) -> bool {
+        matches!(self, Self::Exact | Self::SpacedTokens(_))
+    }
+
     /// Kattis's default output validator with these arguments.
     pub fn kattis(arguments: &[String]) -> Result<Self, String> {
         let (mut rules, mut spaced) = (TokenRules { ignore_case: true, ..TokenRules::default() }, false);

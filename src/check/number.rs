@@ -1,7 +1,9 @@
 //! Numbers within a tolerance. Only finite decimals are numbers: `nan`, `inf` and `0x10` are text.
 
+use serde::Serialize;
+
 /// A number passes if it is within either bound. With neither, numbers are text.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Tolerance {
     pub absolute: Option<f64>,
     /// As a share of the answer.

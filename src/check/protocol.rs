@@ -6,13 +6,16 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::number;
 use crate::model::{Clip, Ruling};
 
 /// The most bytes of a checker's words that a message keeps.
 const LONGEST_MESSAGE: usize = 1000;
+
+/// The number in testlib's `_pc(n)` that means full marks.
+const FULLY_CORRECT: f64 = 200.0;
 
 const JUDGE_MESSAGE: &str = "judgemessage.txt";
 const TEAM_MESSAGE: &str = "teammessage.txt";
@@ -21,7 +24,8 @@ const MULTIPLIER: &str = "score_multiplier.txt";
 pub const INTERACTOR_OUTPUT: &str = "output";
 const NEXT_PASS: &str = "nextpass.in";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+/// The convention by which a program is called, and by which it reports its ruling.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     #[default]
@@ -29,6 +33,7 @@ pub enum Protocol {
     Kattis,
 }
 
+/// What a program is called for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Checker,
@@ -36,7 +41,7 @@ pub enum Role {
 }
 
 /// What becomes of the file that a testlib interactor writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Written {
     /// Its tokens must be those of the case's answer.
@@ -46,7 +51,7 @@ pub enum Written {
 }
 
 /// What the points that a checker reports for a case mean.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Points {
     /// This many earn the whole case, and fewer are a wrong answer with partial credit.
     OutOf(f64),
@@ -77,17 +82,20 @@ pub struct Paths<'a> {
     pub feedback: &'a Path,
 }
 
+/// How a checker or an interactor is started, and what it may leave behind.
 pub struct Call {
     pub args: Vec<OsString>,
     /// Whether a checker reads the output on standard input. An interactor always reads the submission there.
     pub output_on_stdin: bool,
     /// The files of the feedback folder to read afterwards, if they are there.
     pub feedback_files: &'static [&'static str],
+    /// Whether it may leave `INTERACTOR_OUTPUT` in the feedback folder, for a checker to read.
+    pub writes_output: bool,
 }
 
 /// How a checker or an interactor ended.
 #[derive(Default)]
-pub struct Outcome<'a> {
+pub struct CheckerExit<'a> {
     pub status: i32,
     /// Empty for an interactor.
     pub stdout: &'a [u8],
@@ -109,35 +117,29 @@ impl Protocol {
         Call {
             args: files.into_iter().map(OsString::from).chain(extra.iter().cloned()).collect(),
             output_on_stdin: is_kattis,
-            feedback_files: match role {
-                _ if is_kattis => &[JUDGE_MESSAGE, TEAM_MESSAGE, SCORE, MULTIPLIER, NEXT_PASS],
-                Role::Interactor => &[INTERACTOR_OUTPUT],
-                Role::Checker => &[],
-            },
+            feedback_files: if is_kattis { &[JUDGE_MESSAGE, TEAM_MESSAGE, SCORE, MULTIPLIER, NEXT_PASS] } else { &[] },
+            writes_output: !is_kattis && role == Role::Interactor,
         }
     }
 
     /// The ruling of a program that exited by itself, within its limits.
-    pub fn ruling(self, outcome: &Outcome, points: Points) -> Ruling {
+    pub fn ruling(self, exit: &CheckerExit, points: Points) -> Ruling {
         let ruling = match self {
-            Self::Testlib => testlib(outcome, points),
-            Self::Kattis => kattis(outcome, points),
+            Self::Testlib => testlib(exit, points),
+            Self::Kattis => kattis(exit, points),
         };
         ruling.unwrap_or_else(|fault| Ruling::Failed { message: format!("the checker {fault}") })
     }
 }
 
-fn testlib(outcome: &Outcome, points: Points) -> Result<Ruling, String> {
-    let said = first_said([outcome.stderr, outcome.stdout]);
+fn testlib(exit: &CheckerExit, points: Points) -> Result<Ruling, String> {
+    let said = first_said([exit.stderr, exit.stdout]);
     let words = |label: &str| or_rejected(said.strip_prefix(label).unwrap_or(&said).trim_start());
-    // `_pc(n)` exits with n itself, or 50 more, so only its words tell it from a verdict.
-    if let Some((percent, rest)) = said.strip_prefix("partially correct (").and_then(|rest| rest.split_once(')'))
-        && let Ok(percent) = percent.parse::<u8>()
-        && [0, 16, 50].contains(&(outcome.status - i32::from(percent)))
-    {
-        return scored(f64::from(percent), Points::OutOf(100.0), rest.trim());
+    if let Some((given, rest)) = partially_correct(&said, exit.status) {
+        let is_scale_stated = points != Points::default();
+        return scored(given, if is_scale_stated { points } else { Points::OutOf(FULLY_CORRECT) }, rest);
     }
-    match (outcome.status, uncaught_exception(outcome.stderr)) {
+    match (exit.status, uncaught_exception(exit.stderr)) {
         (0, _) => Ok(Ruling::Accepted),
         (_, Some(exception)) => Err(format!("crashed: {exception}")),
         (1, _) => Ok(Ruling::Wrong { message: words("wrong answer"), difference: None }),
@@ -145,27 +147,38 @@ fn testlib(outcome: &Outcome, points: Points) -> Result<Ruling, String> {
         (8, _) => Ok(Ruling::Wrong { message: words(""), difference: None }),
         (3, _) => Err(saying("reported a failure of its own", &said)),
         (7, _) => {
-            let text = said.strip_prefix("points").unwrap_or(&said).trim_start();
-            let (number, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-            let number = number::parse(number.as_bytes());
-            scored(
-                number.ok_or_else(|| saying("exited with status 7 but did not print `points N`", &said))?,
-                points,
-                rest,
-            )
+            let (given, rest) = reported_points(&said)
+                .ok_or_else(|| saying("exited with status 7 but did not print a number of points", &said))?;
+            scored(given, points, rest)
         }
         (status, _) => Err(saying(&format!("exited with status {status}, which testlib does not define"), &said)),
     }
 }
 
-fn kattis(outcome: &Outcome, points: Points) -> Result<Ruling, String> {
-    let file = |name: &str| outcome.feedback.iter().find(|(found, _)| *found == name).map(|(_, bytes)| &bytes[..]);
+/// The number and the remark of `_pc(n)`. It exits with n itself, or 50 more, so only its words tell it from a verdict.
+fn partially_correct(said: &str, status: i32) -> Option<(f64, &str)> {
+    let (number, rest) = said.strip_prefix("partially correct (")?.split_once(')')?;
+    let number: u16 = number.parse().ok()?;
+    let is_its_status = [0, 16, 50].iter().any(|base| (base + i32::from(number)) % 256 == status);
+    is_its_status.then(|| (f64::from(number), rest.trim()))
+}
+
+/// The number and the remark of `quitp`, which prints `points N`, or of `quitpi`, which prints `points points_info=N`.
+fn reported_points(said: &str) -> Option<(f64, &str)> {
+    let text = said.strip_prefix("points ").unwrap_or(said).trim_start();
+    let text = text.strip_prefix("points_info=").or(text.strip_prefix("points")).unwrap_or(text).trim_start();
+    let (number, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    Some((number::parse(number.as_bytes())?, rest))
+}
+
+fn kattis(exit: &CheckerExit, points: Points) -> Result<Ruling, String> {
+    let file = |name: &str| exit.feedback.iter().find(|(found, _)| *found == name).map(|(_, bytes)| &bytes[..]);
     let [for_judges, for_teams] = [JUDGE_MESSAGE, TEAM_MESSAGE].map(|name| file(name).unwrap_or_default());
-    let said = first_said([for_judges, for_teams, outcome.stderr, outcome.stdout]);
-    if !matches!(outcome.status, 42 | 43) {
-        return Err(match uncaught_exception(outcome.stderr) {
+    let said = first_said([for_judges, for_teams, exit.stderr, exit.stdout]);
+    if !matches!(exit.status, 42 | 43) {
+        return Err(match uncaught_exception(exit.stderr) {
             Some(exception) => format!("crashed: {exception}"),
-            None => saying(&format!("exited with status {}, not 42 or 43", outcome.status), &said),
+            None => saying(&format!("exited with status {}, not 42 or 43", exit.status), &said),
         });
     }
     if file(NEXT_PASS).is_some() {
@@ -175,7 +188,7 @@ fn kattis(outcome: &Outcome, points: Points) -> Result<Ruling, String> {
         number::parse(bytes.trim_ascii())
             .ok_or_else(|| saying(&format!("wrote no number in {name}"), &first_said([bytes])))
     };
-    if outcome.status == 43 {
+    if exit.status == 43 {
         // Only the 2025-09 format forbids a score beside a rejection.
         let is_strict = matches!(points, Points::AcceptedOutOf(_) | Points::Unbounded { default: None });
         return match file(SCORE).or(file(MULTIPLIER)) {

@@ -115,12 +115,17 @@ fn testlib_statuses() {
         (7, "points 0", "WA", 0.0),
         (7, "points 25", "JE", 0.0),
         (7, "points nan", "JE", 0.0),
-        (40, "partially correct (40) two of five", "WA", 0.4),
+        (40, "partially correct (40) one of five", "WA", 0.2),
+        (200, "partially correct (200) all", "AC", 1.0),
+        (250, "partially correct (200) all", "AC", 1.0),
+        (201, "partially correct (201) too many", "JE", 0.0),
+        (7, "points points_info=0.5 half", "WA", 0.5),
+        (7, "points points_info=a=1,b=2", "JE", 0.0),
         (0, "partially correct (0) none", "WA", 0.0),
         (42, "", "JE", 0.0),
     ];
     for (status, stderr, verdict, credit) in table {
-        let outcome = Outcome { status, stderr: stderr.as_bytes(), ..Outcome::default() };
+        let outcome = CheckerExit { status, stderr: stderr.as_bytes(), ..CheckerExit::default() };
         let ruling = Protocol::Testlib.ruling(&outcome, Points::default());
         assert_eq!((code(&ruling), ruling.credit()), (verdict, credit), "{status} {stderr}");
     }
@@ -152,7 +157,8 @@ fn kattis_statuses_and_scores() {
     for (status, files, points, verdict, credit) in table {
         let feedback: Vec<_> =
             files.split(' ').filter_map(|file| file.split_once('=')).map(|(name, text)| (name, text.into())).collect();
-        let ruling = Protocol::Kattis.ruling(&Outcome { status, feedback: &feedback, ..Outcome::default() }, points);
+        let ruling =
+            Protocol::Kattis.ruling(&CheckerExit { status, feedback: &feedback, ..CheckerExit::default() }, points);
         assert_eq!((code(&ruling), ruling.credit()), (verdict, credit), "{status} {files} {points:?}");
     }
 }

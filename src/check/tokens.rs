@@ -2,13 +2,16 @@
 
 use std::io;
 
+use serde::Serialize;
+
 use super::cursor::{common_prefix, is_space, token_length};
 use super::{Mismatch, Pair, Tolerance};
 
 /// A longer token is text, even if it is all digits.
 const LONGEST_NUMBER: usize = 1024;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// When two tokens that differ count as the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct TokenRules {
     pub tolerance: Tolerance,
     /// `A` to `Z` equal `a` to `z`.

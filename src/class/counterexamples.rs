@@ -59,7 +59,7 @@ pub fn attach(
                 results.warnings.push(Warning::about(&graded.student, why));
             }
         }
-        on_event(Event::Settled { job, cases: 1 });
+        on_event(Event::CasesDone { job, cases: 1 });
     }
     Ok(())
 }

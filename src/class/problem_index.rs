@@ -86,7 +86,7 @@ impl<'a> ProblemIndex<'a> {
             let mut problem = listed.read.clone().map_or_else(|| self.workspace.load(&listed.path), Ok)?;
             if let Some(engine) = self.engine {
                 problem.require_answers(None)?;
-                engine.settle(&mut problem)?;
+                engine.infer_time_limit(&mut problem)?;
             }
             Ok(problem)
         });

@@ -1,12 +1,10 @@
 //! `judge doctor`: what works on this machine, and the remedy for what does not.
 
-use rustix::process::{Resource, getrlimit};
-
 use super::engine::EngineArgs;
 use super::{Context, Format, Status};
 use crate::engine::Engine;
 use crate::language::{Language, Toolchain};
-use crate::model::{Result, SCHEMA, SandboxLevel, Size};
+use crate::model::{Result, SCHEMA, SandboxLevel};
 use crate::report::doctor::{Checkup, Health, LanguageHealth, Refusal};
 use crate::report::terminal::Progress;
 
@@ -49,14 +47,15 @@ impl Args {
             reason: reason.clone(),
             remedy: NAMESPACES,
         };
+        let enforcement = engine.enforcement();
         let checkup = Checkup {
             schema: SCHEMA,
-            sandbox: engine.level(),
-            refused: engine.refusals().iter().map(refusal).collect(),
-            kernel: rustix::system::uname().release().to_string_lossy().into(),
-            landlock_abi: crate::sandbox::landlock_abi(),
+            sandbox: enforcement.level,
+            refused: enforcement.refusals.iter().map(refusal).collect(),
+            kernel: enforcement.kernel,
+            landlock_abi: enforcement.landlock_abi,
             jobs: engine.jobs(),
-            warnings: stack_warning().into_iter().collect(),
+            warnings: enforcement.shortfalls,
             languages,
         };
         match self.format {
@@ -87,11 +86,4 @@ fn examine(engine: &Engine, language: &Language) -> LanguageHealth {
         message: error.as_ref().map(|error| error.message.clone()),
         remedy: error.and_then(|error| error.help.clone()),
     }
-}
-
-fn stack_warning() -> Option<String> {
-    let most = getrlimit(Resource::Stack).maximum.map(Size).filter(|most| *most < Size::mib(2048))?;
-    Some(format!(
-        "this shell caps the stack at {most}, so deep recursion can crash; start from one where `ulimit -H -s` is unlimited"
-    ))
 }

@@ -51,7 +51,7 @@ impl EngineArgs {
 pub fn show_progress(progress: &Progress, event: &Event, label: impl Fn(usize) -> String) {
     match *event {
         Event::Planned { cases } => progress.add_total(cases),
-        Event::Settled { job, cases, .. } => {
+        Event::CasesDone { job, cases, .. } => {
             let label = label(job);
             (0..cases).for_each(|_| progress.advance(&label));
         }

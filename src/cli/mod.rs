@@ -50,8 +50,8 @@ enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Fine,
-    /// Something was judged and found wanting.
-    Wanting,
+    /// Something was judged and did not pass.
+    Failed,
     /// Some result is `JE`, or the machine failed.
     JudgeError,
     /// Bad usage, or a problem or file that cannot be read.
@@ -62,7 +62,7 @@ impl From<Status> for ExitCode {
     fn from(status: Status) -> Self {
         Self::from(match status {
             Status::Fine => 0,
-            Status::Wanting => 1,
+            Status::Failed => 1,
             Status::Unreadable => 2,
             Status::JudgeError => 3,
         })

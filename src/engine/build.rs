@@ -6,8 +6,8 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::aids::QuickStart;
+use super::clues::{self, Clues};
 use super::compile::Record;
-use super::explain::{self, Clues};
 use super::program::{Parts, Program};
 use super::tools::{Tools, unusable};
 use super::{Engine, locked};
@@ -15,7 +15,7 @@ use crate::files::{self, is_litter, name_of};
 use crate::language::{Form, Language, Origin, SourceFile, Sources, Submission, clean_source};
 use crate::model::{Error, Hint, PathContext, Result, Size};
 use crate::problem::{Problem, Tool};
-use crate::store::{Kept, Key, Shelf};
+use crate::store::{CacheEntry, CacheKind, Key};
 
 const MOST_SOURCES: usize = 500;
 const LARGEST_SOURCES: Size = Size::mib(16);
@@ -204,13 +204,17 @@ impl Engine {
     }
 
     pub(super) fn is_built(&self, plan: &Plan) -> bool {
-        self.store.find::<Record>(Shelf::Builds, plan.key).is_some()
+        self.host.store.find::<Record>(CacheKind::Builds, plan.key).is_some()
     }
 
     /// Finds or makes the build. If it is not `to_run`, only its record is needed and its files go unchecked.
     pub(super) fn realize(&self, plan: Plan, to_run: bool, about: &mut About) -> Result<Program, Failure> {
-        let found =
-            || self.store.find(Shelf::Builds, plan.key).filter(|kept: &Kept<Record>| !to_run || kept.is_whole());
+        let found = || {
+            self.host
+                .store
+                .find(CacheKind::Builds, plan.key)
+                .filter(|kept: &CacheEntry<Record>| !to_run || kept.is_whole())
+        };
         let kept = found().map_or_else(
             || {
                 let turn = self.compiling.get(plan.key, Arc::default);
@@ -221,7 +225,7 @@ impl Engine {
         )?;
         match &kept.record {
             Record::Rejected { message } => {
-                about.hints.extend(explain::compile_hints(message));
+                about.hints.extend(clues::compile_hints(message));
                 Err(Failure::Rejected(message.clone()))
             }
             Record::Built { note, .. } => {
@@ -272,7 +276,7 @@ impl Plan {
         self.allow_read.is_empty()
     }
 
-    fn into_program(self, kept: Kept<Record>, quick_start: Option<QuickStart>) -> Program {
+    fn into_program(self, kept: CacheEntry<Record>, quick_start: Option<QuickStart>) -> Program {
         let class = if let Record::Built { class, .. } = kept.record { class } else { String::new() };
         let aid_folder = quick_start.as_ref().map(|aid| aid.folder.clone());
         let mut parts = Parts {

@@ -1,138 +1,116 @@
-//! Gets the ruling on an output, from a built-in comparison or from the problem's own program.
+//! Runs a problem's checker or interactor on one case's files, and reads its ruling.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::program::SCRATCH;
-use super::{Content, Engine, Execution, Program, Runner};
-use crate::check::{self, Call, INTERACTOR_OUTPUT, Outcome, Paths, Role, Written};
-use crate::files;
-use crate::model::{Error, Limits, PathContext, Result, Ruling, Size, Time};
-use crate::problem::{CaseSettings, Checker, Problem, Tool};
-use crate::sandbox::{Cell, Input, Request};
+use super::content::Content;
+use super::executor::{Execution, run_undisturbed};
+use super::host::Host;
+use super::program::{Program, SCRATCH};
+use crate::check::{Call, CheckerExit, INTERACTOR_OUTPUT, Paths, Role};
+use crate::model::{Limits, PathContext, Result, Ruling, Size, Time};
+use crate::problem::{CaseSettings, Tool};
+use crate::sandbox::{Cell, Input, Purpose, Request, RunOutput};
 
 const FEEDBACK: &str = "feedback";
-const LONGEST_FEEDBACK: Size = Size::mib(64);
 
-/// A checker or an interactor, in a cell that holds one case's files.
-pub(super) struct Referee<'a> {
+/// The files that a checker is given.
+#[derive(Clone, Copy)]
+pub struct CheckerFiles<'a> {
+    pub input: &'a Content,
+    pub answer: &'a Content,
+    pub output: &'a Content,
+}
+
+/// A checker or an interactor that is ready to be started on one case.
+pub struct CheckerProcess<'a> {
     tool: &'a Tool,
+    program: &'a Program,
     settings: &'a CaseSettings,
     call: Call,
-    answer: Content,
-    folder: PathBuf,
-    pub program: Program,
-    pub limits: Limits,
     pub request: Request,
 }
 
-pub(super) fn referee_limits(settings: &CaseSettings) -> Limits {
+/// What a checker or an interactor may use on one case.
+pub fn limits(settings: &CaseSettings) -> Limits {
     let time = Time(settings.limits.time.0 * 2).max(Time::secs(10));
     settings.checker_limits.over(Limits { time, memory: Size::mib(2048), output: Some(Size::mib(8)) })
 }
 
-impl Engine {
-    /// `files` are the input, the answer and the output.
-    pub(super) fn referee<'a>(
-        &self,
-        (tool, program): (&'a Tool, &Program),
+/// Runs a checker to its end.
+pub fn run(
+    host: &Host,
+    tool: &Tool,
+    program: &Program,
+    settings: &CaseSettings,
+    files: CheckerFiles,
+) -> Result<Ruling> {
+    let limits = limits(settings);
+    let mut last = None;
+    let output = run_undisturbed(host, limits, || {
+        let (checker, cell) =
+            last.insert(CheckerProcess::prepare(host, tool, program, Role::Checker, settings, files)?);
+        let input = match checker.call.output_on_stdin {
+            true => Input::written_by(|file| files.output.copy_to(file))?,
+            false => Input::empty()?,
+        };
+        cell.run(&checker.request, input, limits.output_cap(Size(0)))
+    })?;
+    let (checker, mut cell) = last.expect("a run that ended had a cell");
+    checker.ruling(&mut cell, output)
+}
+
+impl<'a> CheckerProcess<'a> {
+    /// Also returns the cell to start it in, which holds the case's files.
+    pub fn prepare(
+        host: &Host,
+        tool: &'a Tool,
+        program: &'a Program,
         role: Role,
         settings: &'a CaseSettings,
-        files: [&Content; 3],
-    ) -> Result<(Referee<'a>, Cell)> {
-        const NAMES: [&str; 3] = ["input", "answer", "output"];
-        let room = Size(SCRATCH.0 + files.iter().map(|content| content.size().0).sum::<u64>());
-        let mut cell = self.sandbox.cell(&program.policy(room))?;
+        files: CheckerFiles,
+    ) -> Result<(Self, Cell)> {
+        let named = [("input", files.input), ("answer", files.answer), ("output", files.output)];
+        let room = Size(SCRATCH.0 + named.iter().map(|(_, content)| content.size().0).sum::<u64>());
+        let mut cell = host.sandbox.cell_for(Purpose::Checker, &program.policy(room), &[])?;
         let (folder, inside) = (cell.work_folder(), cell.work_folder_inside());
         let put = |(name, content): (&str, &Content)| content.copy_to(&mut File::create(folder.join(name))?);
         fs::create_dir(folder.join(FEEDBACK))
-            .and_then(|()| NAMES.into_iter().zip(files).try_for_each(put))
-            .cannot("give the checker its files in", self.temp_dir())?;
-        let [input, answer, output] = &NAMES.map(|name| inside.join(name));
+            .and_then(|()| named.into_iter().try_for_each(put))
+            .cannot("give the checker its files in", host.store.temp())?;
+
+        let [input, answer, output] = &named.map(|(name, _)| inside.join(name));
         let paths = Paths { input, answer, output, feedback: &inside.join(FEEDBACK) };
-        let call = tool.protocol.call(role, &paths, &settings.checker_args);
-        let limits = referee_limits(settings);
+        let args = if role == Role::Interactor { &settings.interactor_args } else { &settings.checker_args };
+        let call = tool.protocol.call(role, &paths, args);
+        let limits = limits(settings);
         let mut request = program.request(&call.args, Size::mib(256), limits);
         request.caps.wall = limits.time.0;
-        Ok((
-            Referee {
-                tool,
-                settings,
-                call,
-                answer: files[1].clone(),
-                folder,
-                program: program.clone(),
-                limits,
-                request,
-            },
-            cell,
-        ))
+        Ok((Self { tool, program, settings, call, request }, cell))
     }
-}
 
-impl Referee<'_> {
-    /// Its cell must still be open.
-    pub fn ruling(&self, run: &Execution) -> Result<Ruling> {
+    /// What it ruled, given the cell in which it ran.
+    pub fn ruling(&self, cell: &mut Cell, output: RunOutput) -> Result<Ruling> {
+        let run = Execution::new(self.program, output, limits(self.settings));
         let Some(status) = run.status() else {
-            return Ok(Ruling::Failed {
-                message: format!("the checker failed: {}", run.failure().unwrap_or_default()),
-            });
+            let message = format!("the checker failed: {}", run.failure().unwrap_or_default());
+            return Ok(Ruling::Failed { message });
         };
-        let is_plain = |path: &Path| path.symlink_metadata().is_ok_and(|metadata| !metadata.is_symlink());
-        let folder = self.folder.join(FEEDBACK);
-        let written = self.call.feedback_files.iter().map(|&name| (name, folder.join(name)));
-        let written = written.filter(|(_, path)| is_plain(&folder) && is_plain(path) && path.is_file());
-        let feedback = written.map(|(name, path)| Ok((name, files::read_bytes(&path, LONGEST_FEEDBACK)?)));
-        let feedback = feedback.collect::<Result<Vec<_>>>()?;
-        let outcome =
-            Outcome { status, stdout: &run.stdout.head(1 << 16)?, stderr: run.stderr.as_bytes(), feedback: &feedback };
-        let ruling = self.tool.protocol.ruling(&outcome, self.settings.points);
-        let written = feedback.into_iter().find(|(name, _)| *name == INTERACTOR_OUTPUT).unwrap_or_default().1;
-        // Many testlib interactors accept anything, and leave the verdict to a checker of what they wrote.
-        match self.settings.written {
-            _ if ruling != Ruling::Accepted => Ok(ruling),
-            Some(Written::Compare) => compare(self.settings, &self.answer, &written.into()),
-            None if !written.trim_ascii().is_empty() => Ok(Ruling::Failed {
-                message:
-                    "the interactor wrote to its output file; under [checker], say written = \"compare\" or \"ignore\""
-                        .into(),
-            }),
-            _ => Ok(ruling),
+        let mut feedback = Vec::new();
+        for &name in self.call.feedback_files {
+            feedback.extend(cell.read_file(&Path::new(FEEDBACK).join(name))?.map(|bytes| (name, bytes)));
         }
+        let stdout = run.stdout.head(1 << 16)?;
+        let exit = CheckerExit { status, stdout: &stdout, stderr: run.stderr.as_bytes(), feedback: &feedback };
+        Ok(self.tool.protocol.ruling(&exit, self.settings.points))
     }
-}
 
-impl Runner<'_> {
-    /// Rules on an output. A failure of any kind is `Ruling::Failed`.
-    pub fn check(
-        &mut self,
-        problem: &Problem,
-        settings: &CaseSettings,
-        [input, answer, output]: [&Content; 3],
-    ) -> Ruling {
-        let ruling = match &problem.checker {
-            Checker::Builtin => compare(settings, answer, output),
-            Checker::Program(tool) => self.ask(tool, settings, [input, answer, output]),
-            Checker::Interactor(_) => Err(Error::input("an interactive problem has no output to check")),
+    /// What a testlib interactor wrote for a checker to read.
+    pub fn written_file(&self, cell: &mut Cell) -> Result<Vec<u8>> {
+        let written = match self.call.writes_output {
+            true => cell.read_file(&Path::new(FEEDBACK).join(INTERACTOR_OUTPUT))?,
+            false => None,
         };
-        ruling.unwrap_or_else(|error| Ruling::Failed { message: error.to_string() })
+        Ok(written.unwrap_or_default())
     }
-
-    fn ask(&self, tool: &Tool, settings: &CaseSettings, files: [&Content; 3]) -> Result<Ruling> {
-        let program = self.engine.build_tool(tool)?;
-        let (limits, mut last) = (referee_limits(settings), None);
-        let outcome = self.engine.undisturbed(limits, || {
-            let (referee, cell) = last.insert(self.engine.referee((tool, &program), Role::Checker, settings, files)?);
-            let input =
-                Input::written_by(|file| if referee.call.output_on_stdin { files[2].copy_to(file) } else { Ok(()) })?;
-            cell.run(&referee.request, input, limits.output_cap(Size(0)))
-        })?;
-        let (referee, _cell) = last.expect("a run that ended had a referee");
-        referee.ruling(&Execution::new(&program, outcome, limits))
-    }
-}
-
-fn compare(settings: &CaseSettings, answer: &Content, output: &Content) -> Result<Ruling> {
-    check::compare(&settings.comparison, answer.open()?, output.open()?)
-        .map_err(|error| Error::io("compare the output", &error))
 }

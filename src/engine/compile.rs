@@ -10,11 +10,11 @@ use walkdir::WalkDir;
 use super::aids::with_header;
 use super::build::{Failure, Plan};
 use super::tools::Tools;
-use super::{Content, Engine, explain, program};
+use super::{Content, Engine, ending, program};
 use crate::language::{Origin, Sources, Values, class_file, java};
 use crate::model::{Clip, Error, Limits, PathContext, Result, Size};
-use crate::sandbox::{Cell, Input, Outcome, Policy, Stop};
-use crate::store::{Kept, Shelf};
+use crate::sandbox::{Cell, Input, Policy, RunOutput, Stop};
+use crate::store::{CacheEntry, CacheKind};
 
 const SCRATCH: Size = Size::mib(256);
 const LONGEST_MESSAGE: usize = 8 << 10;
@@ -51,7 +51,7 @@ impl From<Setback> for Failure {
 }
 
 impl Engine {
-    pub(super) fn compile(&self, plan: &Plan) -> Result<Kept<Record>, Failure> {
+    pub(super) fn compile(&self, plan: &Plan) -> Result<CacheEntry<Record>, Failure> {
         if let Some(kept) = self.compile_with_aid(plan) {
             return Ok(kept);
         }
@@ -68,18 +68,18 @@ impl Engine {
         }
         match result {
             Err(Setback::Refused(message)) => {
-                Ok(self.store.keep(Shelf::Builds, plan.key, Record::Rejected { message }, None)?)
+                Ok(self.host.store.keep(CacheKind::Builds, plan.key, Record::Rejected { message }, None)?)
             }
             other => Ok(other?),
         }
     }
 
     /// Without a second try, and without asking whether the toolchain is at fault.
-    pub(super) fn compile_plainly(&self, plan: &Plan, with_optional: bool) -> Result<Kept<Record>, Failure> {
+    pub(super) fn compile_plainly(&self, plan: &Plan, with_optional: bool) -> Result<CacheEntry<Record>, Failure> {
         Ok(self.attempt(plan, with_optional, None, false)?)
     }
 
-    pub(super) fn compile_with_header(&self, plan: &Plan, header: &Path) -> Option<Kept<Record>> {
+    pub(super) fn compile_with_header(&self, plan: &Plan, header: &Path) -> Option<CacheEntry<Record>> {
         self.attempt(plan, plan.tools.keeps_optional(), Some(header), false).ok()
     }
 
@@ -89,7 +89,7 @@ impl Engine {
         with_optional: bool,
         header: Option<&Path>,
         alone: bool,
-    ) -> Result<Kept<Record>, Setback> {
+    ) -> Result<CacheEntry<Record>, Setback> {
         let Plan { tools, sources, .. } = plan;
         let language = &tools.language;
         if language.compile.is_empty() && language.check.is_empty() {
@@ -97,7 +97,7 @@ impl Engine {
             sources.lay_out(folder.path())?;
             return self.keep(plan, folder.path());
         }
-        let _permit = self.gate.enter(Workshop::MEMORY, alone);
+        let _permit = self.host.gate.enter(Workshop::MEMORY, alone);
         let mut workshop = self.workshop(tools, header)?;
         sources.lay_out(&workshop.folder)?;
         let compiled: Vec<&str> = sources.compiled.iter().map(String::as_str).collect();
@@ -116,16 +116,16 @@ impl Engine {
 
     pub(super) fn workshop(&self, tools: &Arc<Tools>, also_read: Option<&Path>) -> Result<Workshop> {
         let read = tools.toolchain.read.iter().cloned().chain(also_read.map(Path::to_owned)).collect();
-        let mut cell = self.sandbox.cell(&Policy { read, scratch: SCRATCH, feigns_chmod: true })?;
+        let mut cell = self.host.sandbox.cell(&Policy { read, scratch: SCRATCH, feigns_chmod: true })?;
         Ok(Workshop { folder: cell.work_folder(), cell, tools: tools.clone() })
     }
 
-    pub(super) fn keep(&self, plan: &Plan, folder: &Path) -> Result<Kept<Record>, Setback> {
+    pub(super) fn keep(&self, plan: &Plan, folder: &Path) -> Result<CacheEntry<Record>, Setback> {
         let record = match plan.tools.language.uses("{class}") {
             true => java_record(&plan.sources, folder).map_err(Setback::Refused)?,
             false => Record::Built { class: String::new(), note: None, needs_only_base: false },
         };
-        Ok(self.store.keep(Shelf::Builds, plan.key, record, Some(folder))?)
+        Ok(self.host.store.keep(CacheKind::Builds, plan.key, record, Some(folder))?)
     }
 }
 
@@ -147,7 +147,7 @@ impl Workshop {
         let values = Values { temp: Some(&temp), stated_memory: Self::MEMORY, memory: Self::MEMORY, ..values };
         let mut request = self.tools.request(command, &values, program::caps(limits));
         request.caps.stack = Size::mib(64).0;
-        let Outcome { facts, stdout, stderr, neglected } =
+        let RunOutput { facts, stdout, stderr, judge_was_suspended, .. } =
             self.cell.run(&request, Input::empty()?, limits.output_cap(Size(0)))?;
         let printed = String::from_utf8_lossy(&Content::from(stdout).head(2 * LONGEST_MESSAGE)?).into_owned();
         if facts.succeeded() {
@@ -157,10 +157,12 @@ impl Workshop {
         let Clip { text, cut } =
             Clip::of((printed + &stderr).replace(&inside, "").trim_end().as_bytes(), LONGEST_MESSAGE);
         let words = if cut { text + "\n[...]" } else { text };
-        let ending = explain::ending(&facts, limits, "");
+        let ending = ending::describe(&facts, limits, "");
         Err(match facts.stop {
             Some(Stop::Killed | Stop::Starved) => Error::machine(format!("the compiler failed: {ending}")).into(),
-            Some(Stop::Wall) if neglected => Error::machine("the judge was suspended while it compiled").into(),
+            Some(Stop::Wall) if judge_was_suspended => {
+                Error::machine("the judge was suspended while it compiled").into()
+            }
             Some(_) => Setback::Stopped(format!("the compiler was stopped: {ending}\n{words}").trim_end().into()),
             None if words.is_empty() => Setback::Refused(format!("the compiler failed: {ending}")),
             None => Setback::Refused(words),

@@ -1,11 +1,12 @@
 //! Admits runs as far as memory allows, and clears the machine for one that must be measured alone.
 
-use std::fs;
 use std::sync::{Condvar, LazyLock, Mutex, PoisonError};
 
-use super::locked;
+use super::once::locked;
 use crate::model::Size;
+use crate::sandbox::free_memory;
 
+/// Decides when a run may start.
 pub struct Gate {
     state: Mutex<State>,
     changed: Condvar,
@@ -14,12 +15,13 @@ pub struct Gate {
 
 #[derive(Default)]
 struct State {
-    inside: usize,
+    running: usize,
     reserved: u64,
-    /// Those who wait to run alone, or are doing so. Nobody else enters meanwhile.
-    loners: usize,
+    /// The runs that wait to be alone, or are alone. No other run starts meanwhile.
+    exclusive: usize,
 }
 
+/// The right to run one program. It ends when the value is dropped.
 pub struct Permit<'a> {
     gate: &'a Gate,
     memory: u64,
@@ -28,19 +30,19 @@ pub struct Permit<'a> {
 
 impl Gate {
     pub fn new() -> Self {
-        Self { state: Mutex::default(), changed: Condvar::new(), memory: LazyLock::new(|| free_memory() / 10 * 8) }
+        Self { state: Mutex::default(), changed: Condvar::new(), memory: LazyLock::new(|| free_memory().0 / 10 * 8) }
     }
 
     /// Waits for room. A thread must hold no more than one permit at a time.
     pub fn enter(&self, Size(memory): Size, alone: bool) -> Permit<'_> {
         let mut state = locked(&self.state);
-        state.loners += usize::from(alone);
+        state.exclusive += usize::from(alone);
         let must_wait = |state: &mut State| match alone {
-            true => state.inside > 0,
-            false => state.loners > 0 || (state.inside > 0 && state.reserved + memory > *self.memory),
+            true => state.running > 0,
+            false => state.exclusive > 0 || (state.running > 0 && state.reserved + memory > *self.memory),
         };
         let mut state = self.changed.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
-        state.inside += 1;
+        state.running += 1;
         state.reserved += memory;
         Permit { gate: self, memory, alone }
     }
@@ -49,30 +51,11 @@ impl Gate {
 impl Drop for Permit<'_> {
     fn drop(&mut self) {
         let mut state = locked(&self.gate.state);
-        state.inside -= 1;
+        state.running -= 1;
         state.reserved -= self.memory;
-        state.loners -= usize::from(self.alone);
+        state.exclusive -= usize::from(self.alone);
         self.gate.changed.notify_all();
     }
-}
-
-/// What the machine has available, or what a container or batch job allows if that is less.
-fn free_memory() -> u64 {
-    let read = |path: &str| fs::read_to_string(path).unwrap_or_default();
-    let number = |text: &str| text.split_whitespace().next()?.parse::<u64>().ok();
-    let machine =
-        read("/proc/meminfo").split_once("MemAvailable:").and_then(|(_, rest)| number(rest)).map(|kib| kib << 10);
-    let groups = read("/proc/self/cgroup");
-    let limit_files = groups.lines().filter_map(|line| match line.split_once(':')?.1.split_once(':')? {
-        ("", group) => Some(("", group, "memory.max")),
-        ("memory", group) => Some(("/memory", group, "memory.limit_in_bytes")),
-        _ => None,
-    });
-    let limits = limit_files.flat_map(|(mount, group, file)| {
-        let groups = std::path::Path::new(group).ancestors();
-        groups.filter_map(move |group| number(&read(&format!("/sys/fs/cgroup{mount}{}/{file}", group.display()))))
-    });
-    limits.chain(machine).min().unwrap_or(u64::MAX)
 }
 
 #[cfg(test)]

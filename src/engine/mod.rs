@@ -2,144 +2,130 @@
 
 mod aids;
 mod build;
+mod case;
 mod checker;
+mod clues;
+mod comparison;
 mod compile;
 mod content;
+mod ending;
+mod executor;
 mod explain;
 mod gate;
-mod interact;
+mod host;
+mod load_case;
+mod measure;
+mod observation;
+mod once;
+mod output_hint;
 mod program;
+mod protocol;
 mod runner;
 mod schedule;
-mod settle;
+mod time_limit;
 mod tools;
-mod trial;
 
-use std::collections::HashMap;
-use std::hash::Hash;
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 pub use build::Failure;
+pub use case::Case;
 pub use content::Content;
+pub use executor::Invocation;
+use host::Host;
+pub use host::Options;
+use once::{Once, locked};
 pub use program::Program;
-pub use runner::{Execution, Invocation, Runner};
+pub use runner::Runner;
+use schedule::Scheduler;
 pub use schedule::{Event, Job, Mode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::language::Languages;
-use crate::model::{Result, SandboxLevel};
-use crate::problem::Tool;
-use crate::sandbox::Sandbox;
-use crate::store::{Kept, Key, Store};
+use crate::model::{Error, Judgement, Result, SandboxLevel};
+use crate::problem::{Problem, SavedCase, Tool};
+use crate::sandbox::Enforcement;
+use crate::store::{CacheEntry, Key};
 use crate::workspace::Workspace;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
-    /// `None` is one for each core.
-    pub jobs: Option<usize>,
-    pub cache: bool,
-    /// `None` is the strongest that works.
-    pub sandbox: Option<SandboxLevel>,
-    pub aids: bool,
-}
-
+/// The one way in for every command that builds or runs a program.
 pub struct Engine {
     languages: Languages,
     options: Options,
-    jobs: usize,
-    gate: gate::Gate,
     toolchains: Once<Key, Result<Arc<tools::Tools>>>,
     own_programs: Once<Tool, Result<Program>>,
     /// Held while a key is compiled, so that equal sources are compiled once.
     compiling: Once<Key, Arc<Mutex<()>>>,
-    aids: Once<Key, Option<Kept<aids::Made>>>,
+    aids: Once<Key, Option<CacheEntry<aids::Made>>>,
     compilers: Mutex<Arc<aids::WarmCompilers>>,
-    sandbox: Sandbox,
     /// Last, as it removes the temporary folder that the others use.
-    store: Store,
+    host: Arc<Host>,
 }
 
 impl Engine {
     pub fn new(workspace: &Workspace, options: Options) -> Result<Self> {
-        let store = Store::open(options.cache, workspace.config.cache_size())?;
-        let sandbox = Sandbox::open(options.sandbox, store.temp())?;
-        sandbox.hide(store.home());
-        sandbox.hide(&workspace.problems_folder());
-        let private = workspace.file.is_some().then(|| workspace.root.clone()).into_iter().chain(std::env::home_dir());
-        // Service accounts have homes such as /usr/sbin or /bin.
-        private.filter(|folder| !folder.ends_with("bin") && !folder.ends_with("sbin")).for_each(|it| sandbox.hide(&it));
         Ok(Self {
             languages: workspace.languages.clone(),
             options,
-            jobs: options.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
-            gate: gate::Gate::new(),
             toolchains: Once::default(),
             own_programs: Once::default(),
             compiling: Once::default(),
             aids: Once::default(),
             compilers: Mutex::default(),
-            sandbox,
-            store,
+            host: Arc::new(Host::open(workspace, options)?),
         })
     }
 
-    pub fn level(&self) -> SandboxLevel {
-        self.sandbox.level()
+    /// One judgement for each job, in their order. `on_event` is called on this thread.
+    pub fn judge(&self, jobs: &[Job], mode: Mode, on_event: &mut dyn FnMut(Event)) -> Vec<Judgement> {
+        Scheduler::new(&self.host, self, jobs, mode).run(on_event)
     }
 
-    /// The stronger levels that `auto` tried, and why each failed.
-    pub fn refusals(&self) -> &[(SandboxLevel, String)] {
-        self.sandbox.refusals()
-    }
-
-    pub fn jobs(&self) -> usize {
-        self.jobs
-    }
-
-    /// A folder out of every program's reach, which goes with the engine.
-    pub fn temp_dir(&self) -> &Path {
-        self.store.temp()
-    }
-
-    /// Keeps a folder, such as a class's, from programs even if it lies inside a toolchain's or a system folder.
-    pub fn hide(&self, folder: &Path) {
-        self.sandbox.hide(folder);
-    }
-
-    /// What `find` gave for this key, in this command or an earlier one.
-    pub fn remembered<T: Serialize + DeserializeOwned>(&self, key: Key, find: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.store.recall(key).map_or_else(|| find().inspect(|found| self.store.remember(key, found)), Ok)
+    /// Call it before judging: it fails for a problem that cannot be judged, and sets a time limit
+    /// that is not stated. The times are kept in the cache, so the limit stays the same from run to run.
+    pub fn infer_time_limit(&self, problem: &mut Problem) -> Result<()> {
+        if let Some(obstacle) = problem.obstacle() {
+            return Err(Error::input(&obstacle.message).at(obstacle.path.as_ref().unwrap_or(&problem.folder)));
+        }
+        time_limit::infer(problem, |jobs| self.judge(jobs, Mode { fail_fast: false, reuse_results: true }, &mut |_| {}))
     }
 
     /// One for each thread that runs programs.
     pub fn runner(&self) -> Runner<'_> {
-        Runner::new(self)
-    }
-}
-
-/// Values that are each made once, by whichever thread asks first.
-struct Once<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K, V> Default for Once<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Eq + Hash, V: Clone> Once<K, V> {
-    fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let slot = locked(&self.0).entry(key).or_default().clone();
-        slot.get_or_init(make).clone()
+        Runner::new(&self.host, self)
     }
 
-    fn set(&self, key: K, value: V) {
-        locked(&self.0).insert(key, Arc::new(value.into()));
+    /// One of a problem's cases, ready to be run.
+    pub fn load_case(&self, problem: &Problem, saved: &SavedCase) -> Result<Case> {
+        load_case::load_case(self, problem, saved)
     }
-}
 
-/// A panic on another thread is already on its way up, and needs no second one.
-fn locked<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    pub fn level(&self) -> SandboxLevel {
+        self.host.sandbox.level()
+    }
+
+    pub fn enforcement(&self) -> Enforcement {
+        self.host.sandbox.enforcement()
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.host.jobs
+    }
+
+    /// A folder out of every program's reach, which goes with the engine.
+    pub fn temp_dir(&self) -> &Path {
+        self.host.store.temp()
+    }
+
+    /// Keeps a folder, such as a class's, from programs even if it lies inside a toolchain's or a system folder.
+    pub fn hide(&self, folder: &Path) {
+        self.host.sandbox.hide(folder);
+    }
+
+    /// What `find` gave for this key, in this command or an earlier one.
+    pub fn remembered<T: Serialize + DeserializeOwned>(&self, key: Key, find: impl FnOnce() -> Result<T>) -> Result<T> {
+        let store = &self.host.store;
+        store.recall(key).map_or_else(|| find().inspect(|found| store.remember(key, found)), Ok)
+    }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::aids::QuickStart;
-use super::explain::Clues;
+use super::clues::Clues;
 use super::tools::Tools;
 use crate::language::Values;
 use crate::model::{Allowance, Limits, Size};

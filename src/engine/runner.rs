@@ -1,107 +1,120 @@
-//! One thread's means of running programs. It keeps a few cells, so that a program's later runs start cheaply.
+//! Takes one program through one case: measures it, compares, and explains a failure.
 
-use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::program::SCRATCH;
-use super::{Content, Engine, Program, explain};
+use super::Engine as Builder;
+use super::case::Case;
+use super::checker::{self, CheckerFiles};
+use super::comparison::{self, Assessment, Terms};
+use super::content::Content;
+use super::executor::{Execution, Executor, Invocation};
+use super::explain::FailedCase;
+use super::host::Host;
+use super::measure::{Experiment, Measurement};
+use super::program::Program;
+use super::protocol;
 use crate::language::Submission;
-use crate::model::{Error, Limits, Result, Size, Time};
-use crate::problem::{Problem, Reference};
-use crate::sandbox::{Cell, Exit, Facts, Input, Outcome, Request, Stop};
+use crate::model::{CaseResult, Error, Result, Ruling, Size, Time, Verdict};
+use crate::problem::{Checker, Problem, Reference};
 use crate::solvers;
-use crate::store::Key;
 
-/// Enough for a generator, a validator, the reference and a submission.
-const MOST_CELLS: usize = 4;
-
+/// One thread's means of judging cases, and of running a problem's own programs.
 pub struct Runner<'a> {
-    pub(super) engine: &'a Engine,
-    /// The one that was used last is last.
-    cells: Vec<(Program, Cell)>,
-    references: Vec<(Key, Program)>,
+    builder: &'a Builder,
+    executor: Executor<'a>,
+    references: Vec<BuiltReference>,
 }
 
-/// A run of a problem's own program, such as a validator or a generator.
-#[derive(Clone, Debug)]
-pub struct Invocation {
-    pub args: Vec<OsString>,
-    pub input: Content,
-    /// No allowance is added.
-    pub limits: Limits,
+struct BuiltReference {
+    problem_folder: PathBuf,
+    source: PathBuf,
+    program: Program,
 }
 
-impl Default for Invocation {
-    fn default() -> Self {
-        let limits = Limits { time: Time::secs(30), memory: Size::mib(2048), output: Some(Size::mib(1024)) };
-        Self { args: Vec::new(), input: Content::default(), limits }
-    }
+/// A program's result on one case.
+pub struct Trial {
+    /// Without a name or a group.
+    pub result: CaseResult,
+    pub output: Content,
+    /// Whether the same run would give the same result later. It may not if the machine failed, or
+    /// lacked something that the program asked for.
+    pub is_lasting: bool,
 }
 
-#[derive(Debug)]
-pub struct Execution {
-    pub stdout: Content,
-    /// Its start and its end, if it was long.
-    pub stderr: String,
-    facts: Facts,
-    limits: Limits,
-}
-
-impl Execution {
-    pub(super) fn new(program: &Program, outcome: Outcome, limits: Limits) -> Self {
-        let stderr = explain::without_folder(&outcome.stderr, program);
-        Self { stdout: outcome.stdout.into(), stderr, facts: outcome.facts, limits }
-    }
-
-    /// The exit status, if it exited by itself within its limits.
-    pub fn status(&self) -> Option<i32> {
-        match self.facts {
-            Facts { exit: Exit::Code(status), stop: None, .. } => Some(status),
-            _ => None,
-        }
-    }
-
-    /// What went wrong, unless it exited with status 0.
-    pub fn failure(&self) -> Option<String> {
-        (!self.facts.succeeded()).then(|| explain::ending(&self.facts, self.limits, &self.stderr))
+impl Trial {
+    /// A case that could not be judged.
+    pub(super) fn of_error(error: &Error) -> Self {
+        let result =
+            CaseResult { verdict: Some(Verdict::JudgeError), message: error.to_string(), ..CaseResult::default() };
+        Self { result, output: Content::default(), is_lasting: false }
     }
 }
 
 impl<'a> Runner<'a> {
-    pub(super) fn new(engine: &'a Engine) -> Self {
-        Self { engine, cells: Vec::new(), references: Vec::new() }
+    pub(super) fn new(host: &'a Host, builder: &'a Builder) -> Self {
+        Self { builder, executor: Executor::new(host), references: Vec::new() }
     }
 
-    /// Takes a cell in which nothing of an earlier run is left.
-    pub(super) fn take_cell(&mut self, program: &Program) -> Result<Cell> {
-        match self.cells.iter().position(|(owner, _)| std::sync::Arc::ptr_eq(&owner.0, &program.0)) {
-            Some(index) => Ok(self.cells.remove(index).1),
-            None => self.engine.sandbox.cell_with_files(&program.policy(SCRATCH), &[]),
+    /// Judges a program on one case. A failure of the judge or of the problem is the verdict `JE`.
+    pub fn trial(&mut self, problem: &Problem, program: &Program, case: &Case) -> Trial {
+        self.try_case(problem, program, case).unwrap_or_else(|error| Trial::of_error(&error))
+    }
+
+    fn try_case(&mut self, problem: &Problem, program: &Program, case: &Case) -> Result<Trial> {
+        let mut limits = program.allowance(problem).apply(case.settings.limits);
+        limits.output = Some(limits.output_cap(case.answer().size()));
+        let protocol = protocol::of(problem, self.builder)?;
+        let experiment = Experiment { protocol: &*protocol, program, case, limits };
+        let Measurement { observation, repeated } = experiment.measure(&mut self.executor)?;
+
+        let terms = Terms { limits, out_of_memory: &program.0.tools.language.out_of_memory };
+        let mut check = |answer: &Content, text: &Content| self.check_text(problem, case, answer, text);
+        let Assessment { verdict, ruling } = comparison::compare(case, &observation, terms, &mut check);
+        if verdict == Verdict::RuntimeError {
+            self.builder.prove(&program.0.tools)?;
         }
-    }
 
-    pub(super) fn put_back(&mut self, program: &Program, cell: Cell) {
-        if cell.is_fresh() {
-            self.cells.push((program.clone(), cell));
-            self.cells.drain(..self.cells.len().saturating_sub(MOST_CELLS));
+        let mut result = CaseResult {
+            verdict: Some(verdict),
+            cpu_ms: milliseconds(observation.facts.cpu),
+            wall_ms: milliseconds(observation.facts.wall),
+            memory_kib: observation.facts.memory >> 10,
+            credit: ruling.as_ref().map_or(0.0, Ruling::credit),
+            repeated,
+            ..CaseResult::default()
+        };
+        let mut is_lasting = true;
+        if verdict != Verdict::Accepted {
+            let failure = FailedCase { verdict, ruling, program, case, observation: &observation, limits };
+            is_lasting = verdict != Verdict::JudgeError && !failure.may_lack_dependency();
+            failure.explain(&mut result)?;
+        } else if let Some(Ruling::Scored { message, .. }) = ruling {
+            result.message = message;
         }
+        Ok(Trial { result, output: observation.stdout.unwrap_or_default(), is_lasting })
     }
 
-    /// One run, with no second try. The caller holds a permit.
-    pub(super) fn run(&mut self, program: &Program, request: &Request, input: &Content, cap: Size) -> Result<Outcome> {
-        let input = Input::written_by(|file| input.copy_to(file))?;
-        let mut cell = self.take_cell(program)?;
-        let outcome = cell.run(request, input, cap)?;
-        self.put_back(program, cell);
-        Ok(outcome)
+    /// Rules on an output as if a program had printed it on `case`. A failure of any kind is `Ruling::Failed`.
+    pub fn check(&self, problem: &Problem, case: &Case, output: &Content) -> Ruling {
+        let Some(answer) = &case.expected.stdout else { return Ruling::Accepted };
+        comparison::rule_on_text(case, answer, output, &mut |answer, text| self.check_text(problem, case, answer, text))
+    }
+
+    fn check_text(&self, problem: &Problem, case: &Case, answer: &Content, output: &Content) -> Ruling {
+        let ruling = match &problem.checker {
+            Checker::Builtin => comparison::compare_texts(&case.settings.comparison, answer, output),
+            Checker::Program(tool) => self.builder.build_tool(tool).and_then(|program| {
+                let files = CheckerFiles { input: &case.stdin, answer, output };
+                checker::run(self.executor.host, tool, &program, &case.settings, files)
+            }),
+        };
+        ruling.unwrap_or_else(|error| Ruling::Failed { message: error.to_string() })
     }
 
     /// Runs a program that is not being judged. An error is the machine's; the program's failure is in the result.
     pub fn execute(&mut self, program: &Program, invocation: &Invocation) -> Result<Execution> {
-        let Invocation { args, input, limits } = invocation;
-        let request = program.request(args, limits.memory, *limits);
-        let engine = self.engine;
-        let outcome = engine.undisturbed(*limits, || self.run(program, &request, input, limits.output_cap(Size(0))))?;
-        Ok(Execution::new(program, outcome, *limits))
+        self.executor.execute(program, invocation)
     }
 
     /// The reference's answer to an input. Its limits are generous: whether it keeps the problem's is another question.
@@ -114,14 +127,7 @@ impl<'a> Runner<'a> {
                 return Err(error.at(&problem.folder).help("put a right program in solutions/accepted/"));
             }
         };
-        let key = Key::of([problem.folder.as_os_str().as_encoded_bytes(), source.as_os_str().as_encoded_bytes()]);
-        let program = match self.references.iter().find(|(known, _)| *known == key) {
-            Some((_, program)) => program.clone(),
-            None => {
-                let built = self.engine.build(problem, &Submission::at(source)?);
-                built.map_err(|failure| failure.of(source)).inspect(|it| self.references.push((key, it.clone())))?
-            }
-        };
+        let program = self.build_reference(problem, source)?;
         let mut invocation =
             Invocation { args: problem.settings.program_args.clone(), input: input.clone(), ..Invocation::default() };
         let allowed = program.allowance(problem).apply(problem.limits);
@@ -133,35 +139,19 @@ impl<'a> Runner<'a> {
             None => Ok(run.stdout),
         }
     }
-}
 
-/// Whether the machine, not the program, decided how a run ended.
-pub(super) fn is_disturbed(outcome: &Outcome) -> bool {
-    match outcome.facts.stop {
-        Some(Stop::Killed | Stop::Starved) => true,
-        Some(Stop::Wall) => outcome.neglected,
-        _ => false,
+    fn build_reference(&mut self, problem: &Problem, source: &Path) -> Result<Program> {
+        let is_it = |built: &&BuiltReference| built.problem_folder == problem.folder && built.source == source;
+        if let Some(built) = self.references.iter().find(is_it) {
+            return Ok(built.program.clone());
+        }
+        let program = self.builder.build(problem, &Submission::at(source)?).map_err(|failure| failure.of(source))?;
+        let (problem_folder, source) = (problem.folder.clone(), source.to_owned());
+        self.references.push(BuiltReference { problem_folder, source, program: program.clone() });
+        Ok(program)
     }
 }
 
-pub(super) fn disturbance(outcome: &Outcome, limits: Limits) -> Error {
-    let what = match outcome.facts.stop {
-        Some(Stop::Wall) => "the judge was suspended during the run".into(),
-        _ => explain::ending(&outcome.facts, limits, ""),
-    };
-    Error::machine(format!("{what}, also when it ran alone"))
-        .help("run the same command again when the machine is less busy")
-}
-
-impl Engine {
-    /// Calls `run` with a permit, and again alone if the machine got in its way.
-    pub(super) fn undisturbed(&self, limits: Limits, mut run: impl FnMut() -> Result<Outcome>) -> Result<Outcome> {
-        let mut admitted = |alone| {
-            let _permit = self.gate.enter(limits.memory, alone);
-            run().and_then(
-                |outcome| if is_disturbed(&outcome) { Err(disturbance(&outcome, limits)) } else { Ok(outcome) },
-            )
-        };
-        admitted(false).or_else(|_| admitted(true))
-    }
+fn milliseconds(time: Duration) -> f64 {
+    (time.as_secs_f64() * 1e4).round() / 10.0
 }

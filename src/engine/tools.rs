@@ -54,7 +54,7 @@ impl Engine {
             if !language.version.is_empty() {
                 tools.version = Some(self.remembered(key, || self.ask_version(&tools))?);
             }
-            if let Some(with_optional) = self.store.recall(tools.proof_key()) {
+            if let Some(with_optional) = self.host.store.recall(tools.proof_key()) {
                 tools.proof = Ok(with_optional).into();
             }
             Ok(tools.into())
@@ -63,7 +63,7 @@ impl Engine {
 
     fn ask_version(&self, tools: &Tools) -> Result<String> {
         let limits = Limits { time: Time::secs(60), memory: Size::mib(1024), output: None };
-        let mut cell = self.sandbox.cell(&Policy {
+        let mut cell = self.host.sandbox.cell(&Policy {
             read: tools.toolchain.read.clone(),
             scratch: program::SCRATCH,
             feigns_chmod: false,
@@ -71,7 +71,7 @@ impl Engine {
         let temp = cell.temp_folder_inside();
         let values = Values { temp: Some(&temp), memory: limits.memory, ..Values::default() };
         let request = tools.request(&tools.language.version, &values, program::caps(limits));
-        let _permit = self.gate.enter(limits.memory, false);
+        let _permit = self.host.gate.enter(limits.memory, false);
         let outcome = cell.run(&request, Input::empty()?, Size::kib(64))?;
         let stdout = if let Output::Memory(bytes) = &outcome.stdout { &bytes[..] } else { &[] };
         let said = format!("{}\n{}", String::from_utf8_lossy(stdout), outcome.stderr);
@@ -87,7 +87,7 @@ impl Engine {
     pub(super) fn prove(&self, tools: &Arc<Tools>) -> Result<()> {
         let proof = tools.proof.get_or_init(|| {
             let proof = self.try_tools(tools);
-            proof.inspect(|with_optional| self.store.remember(tools.proof_key(), with_optional))
+            proof.inspect(|with_optional| self.host.store.remember(tools.proof_key(), with_optional))
         });
         proof.clone().map(drop)
     }

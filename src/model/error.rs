@@ -51,7 +51,7 @@ impl Error {
 
     /// `action` completes "cannot ...", as in "read" or "create the folder".
     pub fn io(action: &str, error: &io::Error) -> Self {
-        use io::ErrorKind::{BrokenPipe, OutOfMemory, QuotaExceeded, StorageFull};
+        use io::ErrorKind::{BrokenPipe, FileTooLarge, OutOfMemory, QuotaExceeded, StorageFull};
         let cause = error.to_string();
         let cause = cause.split(" (os error").next().unwrap_or_default();
         let message = format!("cannot {action}: {cause}");
@@ -59,6 +59,9 @@ impl Error {
             BrokenPipe => Self::new(Blame::ClosedPipe, message),
             StorageFull | QuotaExceeded => {
                 Self::machine(message).help("free some disk space and run the same command again")
+            }
+            FileTooLarge => {
+                Self::machine(message).help("start the judge from a shell in which `ulimit -H -f` is higher")
             }
             OutOfMemory => Self::machine(message),
             _ => Self::input(message),

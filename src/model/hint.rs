@@ -21,6 +21,7 @@ impl Locale {
     }
 }
 
+/// A likely cause of a failure, which a student is told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Hint {
@@ -39,6 +40,11 @@ pub enum Hint {
     ExitStatus,
     Idle,
     Flush,
+    NotReading,
+    EndlessQueries,
+    UninitialisedMemory,
+    NegativeZero,
+    /// No run gets it now, but stored results hold it.
     FixedTempPath,
     Forbidden,
 }
@@ -105,6 +111,22 @@ impl Hint {
             Self::Flush => (
                 "both sides were waiting for each other; flush standard output after every line that you print",
                 "양쪽이 서로를 기다리고 있었습니다. 한 줄을 출력할 때마다 표준 출력을 flush하세요.",
+            ),
+            Self::NotReading => (
+                "the program did not read what the interactor sent; read each reply before you print the next line",
+                "인터랙터가 보낸 내용을 읽지 않았습니다. 다음 줄을 출력하기 전에 응답을 읽으세요.",
+            ),
+            Self::EndlessQueries => (
+                "the program was still asking when its time ran out; check that it stops once it knows the answer",
+                "시간이 끝날 때까지 질문을 계속했습니다. 답을 알아낸 뒤에 멈추는지 확인하세요.",
+            ),
+            Self::UninitialisedMemory => (
+                "the output holds bytes that are not text, as uninitialised memory does; end every string with '\\0', and give each variable a value. Such a program can seem right on another machine",
+                "출력에 글자가 아닌 바이트가 있습니다. 초기화하지 않은 메모리를 출력한 것 같습니다. 문자열은 '\\0'으로 끝내고 변수는 초기화하세요. 이런 프로그램은 다른 컴퓨터에서는 맞게 보일 수 있습니다.",
+            ),
+            Self::NegativeZero => (
+                "a zero was printed with a minus sign; a tiny negative number rounds to -0.0, so print 0 for it",
+                "0 앞에 마이너스 부호가 출력되었습니다. 아주 작은 음수는 -0.0으로 반올림되므로 0으로 바꿔서 출력하세요.",
             ),
             Self::FixedTempPath => (
                 "/tmp and /dev/shm are closed at this sandbox level; put files in the current folder or in $TMPDIR",

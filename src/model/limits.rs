@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Size, Time};
 
 /// The limits that a problem states, before any language's allowance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Limits {
     /// CPU time of the whole process tree.
     pub time: Time,
@@ -32,7 +32,7 @@ impl Limits {
 }
 
 /// Room for a runtime's own start and footprint, which are not the student's.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Allowance {
     pub time_factor: f64,
     pub extra_time: Duration,

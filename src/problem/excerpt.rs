@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use super::{Checker, Problem, Reference, Tool, folder, native};
+use super::{Problem, Reference, folder, native};
 use crate::files::{self, TomlFile};
 use crate::model::{Error, Limits, Result, Size};
 
@@ -29,7 +29,7 @@ impl Problem {
     /// The problem in its own format, with the limits that hold here written into it.
     pub fn excerpt(&self, extent: Extent) -> Result<Parts> {
         let mut parts = if self.is_package { self.package_parts(extent)? } else { self.native_parts(extent)? };
-        for header in self.checker.tool().iter().flat_map(|tool| &tool.headers) {
+        for header in self.judging_tools().flat_map(|tool| &tool.headers) {
             parts.insert(folder::own_name(header)?, Part::File(header.clone()));
         }
         self.refuse_secrets(&parts, extent)?;
@@ -54,18 +54,21 @@ impl Problem {
 
         let path = self.folder.join(native::SETTINGS);
         let mut settings: Table = if path.exists() { TomlFile::read(&path)?.parse()? } else { Table::new() };
-        let kept = ["title", "aliases", "source", "points", "checker"];
+        let kept = ["title", "aliases", "source", "points", "checker", "interactor"];
         settings.retain(|key, _| kept.contains(&key) || key == "groups" && extent == Extent::AllCases);
         let of_samples = cases().next().filter(|_| extent == Extent::Samples).map(|case| case.settings.limits);
         settings.insert("limits".into(), limits_table(of_samples.unwrap_or(self.limits)));
         settings.insert("points".into(), self.max_score.into());
-        if let (Some(tool), Some(Value::Table(checker))) = (self.checker.tool(), settings.get_mut("checker")) {
-            let place = format!("checker/{}", folder::own_name(&tool.source)?);
+        // With `interactive = true`, it is [checker] that names the interactor.
+        let interactor_key = if settings.contains_key("interactor") { "interactor" } else { "checker" };
+        for (key, tool) in [("checker", self.checker.tool()), (interactor_key, self.interactor.as_ref())] {
+            let (Some(tool), Some(Value::Table(table))) = (tool, settings.get_mut(key)) else { continue };
+            let place = format!("{key}/{}", folder::own_name(&tool.source)?);
             match tool.source.is_dir() {
                 true => add_folder(&mut parts, &tool.source, &place, |_| true)?,
                 false => parts.extend([(place.clone(), Part::File(tool.source.clone()))]),
             }
-            checker.insert("program".into(), place.into());
+            table.insert("program".into(), place.into());
         }
         parts.insert(native::SETTINGS.into(), Part::Text(settings.to_string()));
         Ok(parts)
@@ -102,8 +105,7 @@ impl Problem {
             secrets.push(real(source));
         }
         let is_secret = |path: &Path| secrets.iter().any(|secret| path.starts_with(secret));
-        let holds_cases =
-            self.checker.tool().is_some_and(|tool| real(&self.cases_folder).starts_with(real(&tool.source)));
+        let holds_cases = self.judging_tools().any(|tool| real(&self.cases_folder).starts_with(real(&tool.source)));
         let leak = parts.values().find_map(|part| match part {
             Part::File(path) if is_secret(&real(path)) => Some(path),
             _ => None,
@@ -115,15 +117,6 @@ impl Problem {
                     .help("keep the checker and the provided files apart from solutions and cases"))
             }
             _ => Ok(()),
-        }
-    }
-}
-
-impl Checker {
-    pub fn tool(&self) -> Option<&Tool> {
-        match self {
-            Self::Builtin => None,
-            Self::Program(tool) | Self::Interactor(tool) => Some(tool),
         }
     }
 }

@@ -7,7 +7,7 @@ use toml::Spanned;
 use super::folder::is_within;
 use super::scoring::{Group, Member, Rule};
 use super::settings::{GroupScoring, GroupTable, ProblemFile};
-use super::{Case, DEFAULT_POINTS};
+use super::{DEFAULT_POINTS, SavedCase};
 use crate::files::TomlFile;
 use crate::model::{Result, round_score, text};
 
@@ -22,7 +22,7 @@ struct Declared<'a> {
 }
 
 /// Gives the cases their groups' limits. Returns how the problem is scored and what it is worth.
-pub fn apply(toml: &TomlFile, file: &ProblemFile, cases: &mut [Case]) -> Result<(Group, f64)> {
+pub fn apply(toml: &TomlFile, file: &ProblemFile, cases: &mut [SavedCase]) -> Result<(Group, f64)> {
     let declared = declared(toml, file, cases)?;
     for group in &declared {
         for &index in &group.cases {
@@ -67,7 +67,7 @@ pub fn apply(toml: &TomlFile, file: &ProblemFile, cases: &mut [Case]) -> Result<
     Ok((Group { members, ..Group::default() }, total))
 }
 
-fn declared<'a>(toml: &TomlFile, file: &'a ProblemFile, cases: &[Case]) -> Result<Vec<Declared<'a>>> {
+fn declared<'a>(toml: &TomlFile, file: &'a ProblemFile, cases: &[SavedCase]) -> Result<Vec<Declared<'a>>> {
     let mut declared: Vec<Declared> = Vec::new();
     for (key, table) in file.groups.iter().flatten() {
         let folder = folder_named(toml, key, cases)?;
@@ -82,12 +82,12 @@ fn declared<'a>(toml: &TomlFile, file: &'a ProblemFile, cases: &[Case]) -> Resul
     Ok(declared)
 }
 
-fn cases_in<'a>(folder: &'a str, cases: &'a [Case]) -> impl Iterator<Item = usize> + 'a {
+fn cases_in<'a>(folder: &'a str, cases: &'a [SavedCase]) -> impl Iterator<Item = usize> + 'a {
     (0..cases.len()).filter(move |&index| is_within(&cases[index].group, folder))
 }
 
 /// The folder of cases that a group's name means, with or without `secret/`.
-fn folder_named(toml: &TomlFile, name: &Spanned<String>, cases: &[Case]) -> Result<String> {
+fn folder_named(toml: &TomlFile, name: &Spanned<String>, cases: &[SavedCase]) -> Result<String> {
     let typed = text::nfc(name.get_ref().replace('\\', "/").trim_matches('/'));
     let found =
         [typed.clone(), format!("secret/{typed}")].into_iter().find(|name| cases_in(name, cases).next().is_some());
@@ -122,7 +122,7 @@ fn total_points(toml: &TomlFile, file: &ProblemFile, declared: &[Declared], shar
 }
 
 /// The cases of the groups that `group` requires, and of those that they require.
-fn required_cases(toml: &TomlFile, group: &Declared, declared: &[Declared], cases: &[Case]) -> Result<Vec<usize>> {
+fn required_cases(toml: &TomlFile, group: &Declared, declared: &[Declared], cases: &[SavedCase]) -> Result<Vec<usize>> {
     let mut folders = BTreeSet::new();
     let mut unread: Vec<&Spanned<String>> = group.table.requires.iter().flatten().collect();
     while let Some(name) = unread.pop() {

@@ -2,28 +2,32 @@
 //!
 //! Loading runs no program and reads no case. A fault that would change a grade is an error; any other is a finding.
 
+mod case;
 mod excerpt;
 mod expectation;
 mod folder;
 mod groups;
+mod judging;
 mod kattis;
 mod native;
 mod scoring;
 mod settings;
+mod tool;
 
 use std::borrow::Cow;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use case::{CaseSettings, SavedCase, SelfTest};
 pub use excerpt::{Extent, Part, Parts, limits_table};
 pub use expectation::Expectation;
 pub use folder::{Entry, files_below};
 use scoring::Group;
 pub use settings::{LimitsTable, ProblemFile};
 use tempfile::TempDir;
+pub use tool::{Checker, Tool};
 
-use crate::check::{Comparison, Points, Protocol, Written};
+use crate::check::Written;
 use crate::files::{self, archive};
 use crate::model::{CaseResult, Error, Finding, Level, Limits, Locale, Result, Size, Verdict};
 
@@ -93,12 +97,14 @@ pub struct Problem {
     /// The most that a submission's files may hold together.
     pub code_limit: Option<Size>,
     pub checker: Checker,
+    /// The program that a submission talks with, if the problem is interactive.
+    pub interactor: Option<Tool>,
     /// The settings for an input that is not one of the cases.
     pub settings: CaseSettings,
     /// The folder that the cases' names start from. It need not exist yet.
     pub cases_folder: PathBuf,
     /// In case order: samples first, then natural order.
-    pub cases: Vec<Case>,
+    pub cases: Vec<SavedCase>,
     pub self_tests: Vec<SelfTest>,
     pub reference: Option<Reference>,
     pub solutions: Vec<KnownSolution>,
@@ -173,10 +179,7 @@ impl Problem {
         let cases =
             self.cases.iter().enumerate().filter(|(index, _)| chosen.is_none_or(|chosen| chosen.contains(index)));
         match cases.map(|(_, case)| case).find(|case| case.answer.is_none()) {
-            Some(case)
-                if !matches!(self.checker, Checker::Interactor(_))
-                    || case.settings.written == Some(Written::Compare) =>
-            {
+            Some(case) if self.needs_answer(case) => {
                 let error = Error::input(format!("the case {} has no answer", case.name));
                 Err(error.at(&case.input).help("write its .out file, or run `judge verify --fix`"))
             }
@@ -184,10 +187,21 @@ impl Problem {
         }
     }
 
+    /// An interactor needs no answer, and neither does a checker program that follows one.
+    fn needs_answer(&self, case: &SavedCase) -> bool {
+        let is_compared = case.settings.written == Some(Written::Compare) && self.checker.tool().is_none();
+        self.interactor.is_none() || is_compared
+    }
+
+    /// The programs without which it cannot be judged: its checker and its interactor.
+    pub fn judging_tools(&self) -> impl Iterator<Item = &Tool> {
+        self.checker.tool().into_iter().chain(&self.interactor)
+    }
+
     /// The problem with one case, worth all of it, in place of its own.
     pub fn with_only_case(self, name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
         let (group, settings) = ("input".into(), self.settings.clone());
-        let case = Case { name, group, is_sample: true, input, answer, settings, validator_args: Vec::new() };
+        let case = SavedCase { name, group, is_sample: true, input, answer, settings, validator_args: Vec::new() };
         let scoring = Group { members: vec![scoring::Member::case(0, self.max_score)], ..Group::default() };
         Self { cases: vec![case], scoring, ..self }
     }
@@ -210,69 +224,6 @@ impl Copies {
     fn original(&self, path: &Path) -> PathBuf {
         let below = path.strip_prefix(self.folder.path());
         below.map_or_else(|_| path.to_owned(), |below| self.origin.components().chain(below.components()).collect())
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Case {
-    /// The path below `cases/` without its extension, such as `secret/small/1`.
-    pub name: String,
-    /// The name's folder, such as `secret/small`.
-    pub group: String,
-    pub is_sample: bool,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-    pub settings: CaseSettings,
-    /// The arguments for each of the problem's validators, in their order; empty if there are none for any.
-    pub validator_args: Vec<Vec<OsString>>,
-}
-
-/// A case that tries the problem's own programs, and that no submission is judged on.
-#[derive(Clone, Debug)]
-pub struct SelfTest {
-    pub case: Case,
-    /// An output for the checker. Without one, it is the input that the validators are tried on.
-    pub output: Option<PathBuf>,
-    /// Whether they must accept it or reject it.
-    pub is_valid: bool,
-}
-
-/// What a group or a single case can set for itself. Stored results are keyed on it, so it holds nothing else.
-#[derive(Clone, Debug, Default)]
-pub struct CaseSettings {
-    pub written: Option<Written>,
-    pub limits: Limits,
-    /// Used when the checker is `Checker::Builtin`.
-    pub comparison: Comparison,
-    pub checker_args: Vec<OsString>,
-    /// Those that the problem states for its checker.
-    pub checker_limits: LimitsTable,
-    pub points: Points,
-    /// The arguments that the submission is started with.
-    pub program_args: Vec<OsString>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Checker {
-    Builtin,
-    Program(Tool),
-    Interactor(Tool),
-}
-
-/// A program that belongs to the problem: a checker, interactor, validator or generator.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Tool {
-    /// A source file, a source folder or an executable.
-    pub source: PathBuf,
-    pub protocol: Protocol,
-    /// Headers such as `testlib.h` that are built with it.
-    pub headers: Vec<PathBuf>,
-}
-
-impl Tool {
-    /// Whether it is a folder that a script `build` makes ready, or that a script `run` starts.
-    pub fn has_scripts(&self) -> bool {
-        ["build", "run"].iter().any(|script| self.source.join(script).is_file())
     }
 }
 

@@ -1,18 +1,18 @@
 //! The judge's own format: a folder of cases, with `problem.toml` and all else optional.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
 use super::folder::{self, Entry};
-use super::settings::{Alias, CheckerKind, CheckerTable, ProblemFile};
+use super::judging::{self, Judging};
+use super::settings::{Alias, ProblemFile};
 use super::{
-    Case, CaseSettings, Checker, Defaults, Identity, KnownSolution, Problem, ProvidedFiles, Reference, Tool, groups,
+    CaseSettings, Defaults, Identity, KnownSolution, Problem, ProvidedFiles, Reference, SavedCase, Tool, groups,
 };
-use crate::check::{self, Comparison, Points, Protocol, TokenRules, Tolerance};
+use crate::check::{self, Comparison, Protocol};
 use crate::files::{self, TomlFile};
 use crate::model::{Error, Finding, Locale, PathContext, Result, Ruling, Verdict, text};
 
@@ -61,7 +61,7 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
     let mut loader = Loader { id, folder, toml: &toml, defaults, findings: Vec::new() };
 
     let limits = file.limits.unwrap_or_default().over(defaults.limits);
-    let (checker, settings) = loader.checker(file.checker.as_ref().unwrap_or(&CheckerTable::default()))?;
+    let Judging { checker, interactor, settings } = judging::read(&toml, &file, &|name, kind| loader.tool(name, kind))?;
     let settings = CaseSettings { limits, ..settings };
     let (cases_folder, mut cases) = loader.cases(&settings)?;
     let (scoring, max_score) = groups::apply(&toml, &file, &mut cases)?;
@@ -92,6 +92,7 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
         max_score,
         limits,
         checker,
+        interactor,
         settings,
         cases_folder,
         cases,
@@ -137,7 +138,7 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn cases(&mut self, settings: &CaseSettings) -> Result<(PathBuf, Vec<Case>)> {
+    fn cases(&mut self, settings: &CaseSettings) -> Result<(PathBuf, Vec<SavedCase>)> {
         let usual = self.folder.join("cases");
         let is_bare = !usual.is_dir();
         let root = if is_bare { self.folder } else { &usual };
@@ -154,7 +155,7 @@ impl Loader<'_> {
                 _ => {}
             }
         }
-        let case = |(name, input): (String, PathBuf)| Case {
+        let case = |(name, input): (String, PathBuf)| SavedCase {
             group: folder::group_of(&name).to_owned(),
             is_sample: name.starts_with("sample/"),
             answer: answers.remove(&name),
@@ -163,7 +164,7 @@ impl Loader<'_> {
             name,
             input,
         };
-        let mut cases: Vec<Case> = inputs.into_iter().map(case).collect();
+        let mut cases: Vec<SavedCase> = inputs.into_iter().map(case).collect();
         cases.sort_by(|a, b| b.is_sample.cmp(&a.is_sample).then_with(|| text::natural_cmp(&a.name, &b.name)));
         // Beside bare cases, `a.out` is a compiler's.
         for (name, path) in answers.into_iter().filter(|(name, _)| !is_bare || name != "a") {
@@ -176,82 +177,6 @@ impl Loader<'_> {
                 .help("`judge import` reads cases that are named in other ways"));
         }
         Ok((if cases.is_empty() { usual.clone() } else { root.to_owned() }, cases))
-    }
-
-    fn checker(&self, table: &CheckerTable) -> Result<(Checker, CaseSettings)> {
-        let kind = table.kind.as_ref().map(|kind| *kind.get_ref()).unwrap_or_default();
-        self.refuse_unused_keys(table, kind)?;
-        let args = table.args.as_ref().map_or(&[][..], |args| args.get_ref());
-        let mut settings = CaseSettings::default();
-        if let Some(program) = &table.program {
-            let tool =
-                self.tool(program, if kind == CheckerKind::Kattis { Protocol::Kattis } else { Protocol::Testlib })?;
-            settings.checker_limits = table.limits.unwrap_or_default();
-            settings.checker_args = args.iter().map(OsString::from).collect();
-            settings.points =
-                self.number(&table.full_points, f64::MIN_POSITIVE)?.map(Points::OutOf).unwrap_or_default();
-            settings.written = table.written.as_ref().map(|written| *written.get_ref());
-            let is_interactive = table.interactive.as_ref().is_some_and(|flag| *flag.get_ref());
-            return Ok((if is_interactive { Checker::Interactor(tool) } else { Checker::Program(tool) }, settings));
-        }
-        let either = self.number(&table.tolerance, 0.0)?;
-        settings.comparison = match kind {
-            CheckerKind::Tokens => Comparison::Tokens(TokenRules {
-                tolerance: Tolerance {
-                    absolute: self.number(&table.absolute_tolerance, 0.0)?.or(either),
-                    relative: self.number(&table.relative_tolerance, 0.0)?.or(either),
-                },
-                ignore_case: table.ignore_case.as_ref().is_some_and(|flag| *flag.get_ref()),
-            }),
-            CheckerKind::Lines => Comparison::Lines,
-            CheckerKind::Exact => Comparison::Exact,
-            CheckerKind::Kattis => Comparison::kattis(args)
-                .map_err(|mistake| self.toml.error(table.args.as_ref().map_or(0..0, Spanned::span), mistake))?,
-            CheckerKind::Testlib => {
-                let span = table.kind.as_ref().map_or(0..0, Spanned::span);
-                return Err(self.toml.error(span, "this kind needs a program").help("add program = \"checker.cpp\""));
-            }
-        };
-        Ok((Checker::Builtin, settings))
-    }
-
-    /// A key that would have no effect shows that its author expects other grades than would be given.
-    fn refuse_unused_keys(&self, table: &CheckerTable, kind: CheckerKind) -> Result<()> {
-        let for_tokens = (kind == CheckerKind::Tokens, "kind = \"tokens\"");
-        let for_protocols =
-            (matches!(kind, CheckerKind::Testlib | CheckerKind::Kattis), "kind = \"testlib\" or kind = \"kattis\"");
-        let for_programs = (table.program.is_some(), "a `program`");
-        let is_interactive = table.interactive.as_ref().is_some_and(|flag| *flag.get_ref());
-        let for_interactors = (is_interactive && kind == CheckerKind::Testlib, "an interactive testlib program");
-        let keys = [
-            ("written", table.written.as_ref().map(Spanned::span), for_interactors),
-            ("program", table.program.as_ref().map(Spanned::span), for_protocols),
-            ("args", table.args.as_ref().map(Spanned::span), for_protocols),
-            ("tolerance", table.tolerance.as_ref().map(Spanned::span), for_tokens),
-            ("absolute_tolerance", table.absolute_tolerance.as_ref().map(Spanned::span), for_tokens),
-            ("relative_tolerance", table.relative_tolerance.as_ref().map(Spanned::span), for_tokens),
-            ("ignore_case", table.ignore_case.as_ref().map(Spanned::span), for_tokens),
-            ("interactive", table.interactive.as_ref().filter(|flag| *flag.get_ref()).map(Spanned::span), for_programs),
-            ("full_points", table.full_points.as_ref().map(Spanned::span), for_programs),
-        ];
-        for (key, span, (is_used, need)) in keys {
-            if let Some(span) = span.filter(|_| !is_used) {
-                return Err(self
-                    .toml
-                    .error(span, format!("`{key}` needs {need}"))
-                    .help("add that, or remove this key"));
-            }
-        }
-        Ok(())
-    }
-
-    fn number(&self, value: &Option<Spanned<f64>>, least: f64) -> Result<Option<f64>> {
-        match value {
-            Some(value) if !(least..f64::INFINITY).contains(value.get_ref()) => {
-                Err(self.toml.error(value.span(), "this must be a positive number"))
-            }
-            _ => Ok(value.as_ref().map(|value| *value.get_ref())),
-        }
     }
 
     /// The file that a setting names, however Windows or macOS spelled it.

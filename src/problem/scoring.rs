@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Case;
+use super::SavedCase;
 use crate::model::{CaseResult, Verdict};
 
 #[derive(Clone, Debug, Default)]
@@ -61,13 +61,13 @@ pub struct Grade {
 }
 
 /// Each case's result, found by its name.
-pub fn in_case_order<'a>(cases: &[Case], results: &'a [CaseResult]) -> Vec<Option<&'a CaseResult>> {
+pub fn in_case_order<'a>(cases: &[SavedCase], results: &'a [CaseResult]) -> Vec<Option<&'a CaseResult>> {
     let by_name: HashMap<&str, &CaseResult> = results.iter().map(|result| (&*result.name, result)).collect();
     cases.iter().map(|case| by_name.get(&*case.name).copied()).collect()
 }
 
 /// Each case's credit, in case order.
-pub fn credits(cases: &[Case], results: &[CaseResult]) -> Vec<Grade> {
+pub fn credits(cases: &[SavedCase], results: &[CaseResult]) -> Vec<Grade> {
     let credit =
         |result: &CaseResult| Some(Grade { is_accepted: result.verdict? == Verdict::Accepted, score: result.credit });
     in_case_order(cases, results).into_iter().map(|result| result.and_then(credit).unwrap_or_default()).collect()

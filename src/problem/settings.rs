@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::check::{Protocol, Written};
@@ -32,6 +32,7 @@ pub struct ProblemFile {
     pub(super) generator: Option<Spanned<String>>,
     pub(super) limits: Option<LimitsTable>,
     pub(super) checker: Option<CheckerTable>,
+    pub(super) interactor: Option<InteractorTable>,
     pub(super) validator: Option<ValidatorTable>,
     /// Rules for folders of cases, by name: `small` is `cases/secret/small/`.
     #[schemars(with = "Option<BTreeMap<String, GroupTable>>")]
@@ -39,7 +40,7 @@ pub struct ProblemFile {
 }
 
 /// What a submission may use on one case, before its language's allowance.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LimitsTable {
     /// CPU time. Default: 2s.
@@ -121,6 +122,17 @@ pub(super) enum CheckerKind {
     Testlib,
     /// A program under Kattis's protocol, or Kattis's default validator.
     Kattis,
+}
+
+/// A testlib interactor that leaves the verdict to the checker, which rules on the file that it writes.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct InteractorTable {
+    /// Its source file or folder.
+    #[schemars(with = "String")]
+    pub program: Spanned<String>,
+    /// More arguments for it.
+    pub args: Option<Vec<String>>,
 }
 
 /// A program that reads an input and says whether it is legal.

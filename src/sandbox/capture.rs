@@ -1,37 +1,12 @@
-//! What a run reads and what it prints, held in bounded memory.
+//! What a run prints, held in bounded memory.
 
-use std::fs::File;
-use std::io::{self, Seek, Write};
-use std::os::fd::OwnedFd;
+use std::io::{self, Write};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use rustix::fs::{MemfdFlags, SealFlags};
 use tempfile::NamedTempFile;
 
-use crate::model::{Error, Result};
-
-/// Standard input: a sealed memory file. Unlike a pipe it can be sought and mapped, unlike a file outside it can be
-/// opened again as `/dev/stdin`, and it leads nowhere.
-pub struct Input(pub(super) OwnedFd);
-
-impl Input {
-    pub fn empty() -> Result<Self> {
-        Self::written_by(|_| Ok(()))
-    }
-
-    pub fn written_by(write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<Self> {
-        let make = || -> io::Result<Self> {
-            let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
-            let mut file = File::from(rustix::fs::memfd_create("input", flags)?);
-            write(&mut file)?;
-            file.rewind()?;
-            let seals = SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE;
-            rustix::fs::fcntl_add_seals(&file, seals)?;
-            Ok(Self(file.into()))
-        };
-        make().map_err(|error| Error::machine(format!("cannot prepare the input: {error}")))
-    }
-}
+use crate::model::Size;
 
 /// Standard output: in memory while it is small, then in a temporary file.
 #[derive(Debug)]
@@ -63,12 +38,14 @@ pub struct Tail {
     start: Vec<u8>,
     end: Vec<u8>,
     cut: bool,
+    size: u64,
 }
 
 impl Tail {
     const KEPT: usize = 16 << 10;
 
     pub fn push(&mut self, bytes: &[u8]) {
+        self.size += bytes.len() as u64;
         let (start, end) = bytes.split_at(bytes.len().min(Self::KEPT - self.start.len()));
         self.start.extend_from_slice(start);
         self.end.extend_from_slice(end);
@@ -78,8 +55,39 @@ impl Tail {
         }
     }
 
+    /// The length of all that was pushed.
+    pub fn size(&self) -> Size {
+        Size(self.size)
+    }
+
     pub fn text(&self) -> String {
         let gap: &[u8] = if self.cut { b"\n[...]\n" } else { b"" };
         String::from_utf8_lossy(&[&self.start, gap, &self.end].concat()).into_owned()
+    }
+}
+
+/// Notices when the judge stops reading, as it does after Ctrl-Z. The run goes on meanwhile.
+pub struct SuspensionDetector {
+    last_look: Instant,
+    was_suspended: bool,
+}
+
+impl SuspensionDetector {
+    /// A reader must `look` at least this often.
+    pub const INTERVAL: Duration = Duration::from_millis(200);
+    const LONGEST_GAP: Duration = Duration::from_millis(700);
+
+    pub fn start() -> Self {
+        Self { last_look: Instant::now(), was_suspended: false }
+    }
+
+    pub fn look(&mut self) {
+        let now = Instant::now();
+        self.was_suspended |= now - self.last_look > Self::LONGEST_GAP;
+        self.last_look = now;
+    }
+
+    pub fn was_suspended(&self) -> bool {
+        self.was_suspended
     }
 }

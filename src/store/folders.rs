@@ -18,12 +18,12 @@ const MANIFEST: &str = "manifest";
 const FILES: &str = "files";
 
 #[derive(Clone, Copy)]
-pub enum Shelf {
+pub enum CacheKind {
     Builds,
     Aids,
 }
 
-impl Shelf {
+impl CacheKind {
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Builds => "builds",
@@ -33,7 +33,7 @@ impl Shelf {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Kept<T> {
+pub struct CacheEntry<T> {
     pub record: T,
     /// Each file's name and hash.
     files: Vec<(String, String)>,
@@ -41,7 +41,7 @@ pub struct Kept<T> {
     pub folder: PathBuf,
 }
 
-impl<T> Kept<T> {
+impl<T> CacheEntry<T> {
     /// Whether every file is as it was put in. Ask before using them: finding a folder reads only its record.
     pub fn is_whole(&self) -> bool {
         self.files.iter().all(|(name, hash)| {
@@ -64,42 +64,42 @@ pub(super) fn touch(file: &File) {
 }
 
 impl Store {
-    fn place(&self, shelf: Shelf, key: Key) -> PathBuf {
-        self.root.join(shelf.name()).join(key.to_string())
+    fn place(&self, kind: CacheKind, key: Key) -> PathBuf {
+        self.root.join(kind.name()).join(key.to_string())
     }
 
-    pub fn find<T: DeserializeOwned>(&self, shelf: Shelf, key: Key) -> Option<Kept<T>> {
-        let place = self.place(shelf, key);
-        let kept: Kept<T> = unseal(&fs::read(place.join(MANIFEST)).ok()?)?;
+    pub fn find<T: DeserializeOwned>(&self, kind: CacheKind, key: Key) -> Option<CacheEntry<T>> {
+        let place = self.place(kind, key);
+        let kept: CacheEntry<T> = unseal(&fs::read(place.join(MANIFEST)).ok()?)?;
         touch(&File::open(&place).ok()?);
-        Some(Kept { folder: place.join(FILES), ..kept })
+        Some(CacheEntry { folder: place.join(FILES), ..kept })
     }
 
     /// Keeps a copy of the regular files below `from`, which may be untrusted but must be at rest.
     pub fn keep<T: Serialize + DeserializeOwned>(
         &self,
-        shelf: Shelf,
+        kind: CacheKind,
         key: Key,
         record: T,
         from: Option<&Path>,
-    ) -> Result<Kept<T>> {
-        let place = self.place(shelf, key);
-        let put = || -> io::Result<Kept<T>> {
+    ) -> Result<CacheEntry<T>> {
+        let place = self.place(kind, key);
+        let put = || -> io::Result<CacheEntry<T>> {
             let stage = tempfile::tempdir_in(&self.temp)?;
             let folder = stage.path().join(FILES);
             fs::create_dir(&folder)?;
             let files = from.map_or(Ok(Vec::new()), |from| copy_regular_files(from, &folder))?;
-            let kept = Kept { record, files, folder: place.join(FILES) };
+            let kept = CacheEntry { record, files, folder: place.join(FILES) };
             fs::write(stage.path().join(MANIFEST), seal(&kept))?;
-            make_folder(&self.root.join(shelf.name()))?;
+            make_folder(&self.root.join(kind.name()))?;
             if fs::rename(stage.path(), &place).is_err() {
                 // Another judge was first, or what is there is damaged.
-                if let Some(theirs) = self.find(shelf, key).filter(Kept::is_whole) {
+                if let Some(theirs) = self.find(kind, key).filter(CacheEntry::is_whole) {
                     return Ok(theirs);
                 }
                 remove_tree(&place);
                 if let Err(error) = fs::rename(stage.path(), &place) {
-                    return self.find(shelf, key).filter(Kept::is_whole).ok_or(error);
+                    return self.find(kind, key).filter(CacheEntry::is_whole).ok_or(error);
                 }
             }
             Ok(kept)

@@ -13,7 +13,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub use folders::{Kept, Shelf};
+pub use folders::{CacheEntry, CacheKind};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use upkeep::{clear, size};

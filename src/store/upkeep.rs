@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use walkdir::WalkDir;
 
-use super::{LOCK, Shelf, TEMP, log};
+use super::{CacheKind, LOCK, TEMP, log};
 use crate::model::{Error, PathContext, Result, Size};
-use crate::sandbox::remove_tree;
+use crate::sandbox::{host_name, remove_tree};
 
 pub(super) fn lock_file(home: &Path) -> Result<File> {
     let path = home.join(LOCK);
@@ -19,7 +19,7 @@ pub(super) fn lock_file(home: &Path) -> Result<File> {
 
 /// The start of the names of this machine's temporary folders.
 pub(super) fn host() -> String {
-    format!("{}-", rustix::system::uname().nodename().to_string_lossy().replace('/', "_"))
+    format!("{}-", host_name().replace('/', "_"))
 }
 
 fn entries(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
@@ -45,8 +45,8 @@ pub fn size(path: &Path) -> Size {
 
 /// Removes what was used longest ago, until the rest fits in `bound`.
 pub(super) fn trim(home: &Path, bound: Size) {
-    let shelves = [Shelf::Builds.name(), Shelf::Aids.name(), log::RESULTS];
-    let kept = shelves.into_iter().flat_map(|shelf| entries(home.join(shelf)));
+    let kinds = [CacheKind::Builds.name(), CacheKind::Aids.name(), log::RESULTS];
+    let kept = kinds.into_iter().flat_map(|kind| entries(home.join(kind)));
     let mut kept: Vec<_> = kept.map(|path| (path.metadata().and_then(|it| it.modified()).ok(), path)).collect();
     kept.sort_by(|a, b| b.cmp(a));
     let mut total = 0;

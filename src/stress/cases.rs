@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::engine::{Content, Engine};
 use crate::files;
 use crate::model::{Error, PathContext, Result};
-use crate::problem::{Case, Problem};
+use crate::problem::{Problem, SavedCase};
 
 /// A hash of an input's lines that ignores blanks at their ends and empty lines at its own.
 pub fn fingerprint(input: &Content) -> Result<blake3::Hash> {
@@ -28,7 +28,7 @@ pub fn fingerprint(input: &Content) -> Result<blake3::Hash> {
 pub struct Catalogue(HashMap<blake3::Hash, String>);
 
 impl Catalogue {
-    pub fn of(engine: &Engine, problem: &Problem, is_wanted: fn(&Case) -> bool) -> Result<Self> {
+    pub fn of(engine: &Engine, problem: &Problem, is_wanted: fn(&SavedCase) -> bool) -> Result<Self> {
         let mut catalogue = Self::default();
         for case in problem.cases.iter().filter(|case| is_wanted(case)) {
             catalogue.insert(&engine.case_input(problem, &case.input)?, &case.name)?;
@@ -91,7 +91,7 @@ impl<'a> Destination<'a> {
     }
 
     /// A case of the group, whose settings a new one shares.
-    pub fn neighbour(&self) -> Option<&'a Case> {
+    pub fn neighbour(&self) -> Option<&'a SavedCase> {
         self.problem.cases.iter().find(|case| case.group == self.group)
     }
 
@@ -100,7 +100,7 @@ impl<'a> Destination<'a> {
     }
 
     /// Reserves `wish`, or the like of it that is free, or else the next number.
-    pub fn reserve(&mut self, wish: Option<&str>) -> Result<Case> {
+    pub fn reserve(&mut self, wish: Option<&str>) -> Result<SavedCase> {
         let stem = match wish {
             Some(wish) if wish.contains('/') || wish.is_empty() || !is_plain(wish) => {
                 return Err(
@@ -121,7 +121,7 @@ impl<'a> Destination<'a> {
         let name = if self.group.is_empty() { stem.clone() } else { format!("{}/{stem}", self.group) };
         self.taken.push(stem);
         let input = self.problem.cases_folder.join(format!("{name}.in"));
-        Ok(Case {
+        Ok(SavedCase {
             answer: Some(Self::answer_path(self.problem, &input)),
             is_sample: name.starts_with("sample/"),
             group: self.group.clone(),
@@ -139,7 +139,7 @@ impl<'a> Destination<'a> {
     }
 
     /// Writes both of a case's files or neither, and replaces nothing.
-    pub fn store(case: &Case, input: &Content, answer: Option<&Content>) -> Result<()> {
+    pub fn store(case: &SavedCase, input: &Content, answer: Option<&Content>) -> Result<()> {
         let mut staged = Vec::new();
         // The input goes last, since only it makes a case.
         for (path, content) in case.answer.as_ref().zip(answer).into_iter().chain([(&case.input, input)]) {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use super::{Counterexample, Hunt, Inputs, Reach, in_parallel};
-use crate::engine::{Content, Program};
+use crate::engine::{Case, Content, Program};
 use crate::model::{Error, Result, Verdict};
 
 /// A long input that catches one more program is not worth a short one's clarity.
@@ -91,8 +91,9 @@ impl Candidate {
     ) -> Self {
         let (input, answer, problem) =
             (Content::from(found.input.clone()), Content::from(found.expected.clone()), inputs.problem);
+        let case = Case::of_pair(&problem.settings, input.clone(), answer.clone());
         let verdicts = in_parallel(inputs.engine, suspects.iter().enumerate(), |runner, (index, suspect)| {
-            let trial = || runner.trial(problem, &suspect.program, &problem.settings, &input, &answer).result.verdict;
+            let trial = || runner.trial(problem, &suspect.program, &case).result.verdict;
             let verdict = Some(found.verdict()).filter(|_| index == finder).or_else(trial)?;
             let is_excused = matches!(verdict, Verdict::Accepted | Verdict::JudgeError)
                 || (verdict == Verdict::TimeLimit && !counts_slowness);

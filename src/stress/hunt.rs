@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::pool::{Pool, with_pool};
 use super::{Catalogue, Inputs, words};
-use crate::engine::{Content, Program, Runner};
+use crate::engine::{Case, Content, Program, Runner};
 use crate::model::{Blame, CaseResult, Error, Result, Time, Verdict};
 use crate::problem::{CaseSettings, Problem};
 use crate::spec::{Oracle, Scale, Stop};
@@ -253,7 +253,7 @@ impl<'a> Hunt<'a> {
         {
             return Ok(Probe::Skipped(None));
         }
-        let trial = runner.trial(problem, self.program, settings, &content, answer);
+        let trial = runner.trial(problem, self.program, &Case::of_pair(settings, content, answer.clone()));
         match trial.result.verdict {
             Some(Verdict::Accepted) => Ok(Probe::Passed),
             Some(Verdict::JudgeError) | None => Err(Error::machine(trial.result.message)),

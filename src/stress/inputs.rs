@@ -6,7 +6,7 @@ use crate::check::{Protocol, uncaught_exception};
 use crate::engine::{Content, Engine, Invocation, Runner};
 use crate::files;
 use crate::model::{Clip, Error, Finding, Result};
-use crate::problem::{Checker, Problem, Tool};
+use crate::problem::{Problem, Tool};
 use crate::spec::{Scale, Spec, Validation};
 
 /// The status with which a Kattis validator accepts an input.
@@ -164,7 +164,7 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn is_interactive(&self) -> bool {
-        matches!(self.problem.checker, Checker::Interactor(_))
+        self.problem.interactor.is_some()
     }
 
     /// An input as it is stored.

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use super::cases::complaint;
 use super::{Observer, finding};
-use crate::engine::{Content, Event, Job, Mode, Runner};
+use crate::engine::{Case, Content, Event, Job, Mode, Runner};
 use crate::files::case::plain_text;
 use crate::model::{Blame, Error, Finding, PathContext, Result, Ruling, Verdict};
-use crate::problem::Case;
+use crate::problem::SavedCase;
 use crate::stress::{Catalogue, Destination, Inputs};
 
 pub struct Candidate {
@@ -31,7 +31,7 @@ pub struct Offer<'a> {
 pub struct Addition {
     pub origin: PathBuf,
     /// The case that it has become, unless a finding refused it.
-    pub case: Option<Case>,
+    pub case: Option<SavedCase>,
     pub findings: Vec<Finding>,
     /// Each known solution, the verdict of its folder, and its verdict on this case.
     pub verdicts: Vec<(String, Verdict, Verdict)>,
@@ -96,12 +96,14 @@ fn vet(
 ) -> Result<Option<Vetted>> {
     let (problem, neighbour) = (inputs.problem, destination.neighbour());
     let input = Content::from(inputs.tidied(&candidate.input.to_vec()?));
+    let settings = neighbour.map_or(&problem.settings, |case| &case.settings);
     let given = candidate
         .answer
         .as_ref()
         .map(|answer| answer.to_vec())
         .transpose()?
-        .map(|bytes| Content::from(plain_text(&bytes).into_owned()));
+        .map(|bytes| if settings.comparison.sees_line_ends() { bytes } else { plain_text(&bytes).into_owned() })
+        .map(Content::from);
     let refusal = |code, message: String| Finding::error(&problem.id, code, message);
     let objection = match inputs
         .examine(runner, &input, neighbour.map_or(inputs.usual_args(), |case| &case.validator_args))?
@@ -144,8 +146,8 @@ fn vet(
             return Ok(None);
         }
     };
-    let settings = neighbour.map_or(&problem.settings, |case| &case.settings);
-    let why = match given.map(|given| runner.check(problem, settings, [&input, &answer, &given])) {
+    let case = Case::of_pair(settings, input.clone(), answer.clone());
+    let why = match given.map(|given| runner.check(problem, &case, &given)) {
         Some(Ruling::Failed { message }) => return Err(Error::machine(message)),
         ruling => ruling.and_then(complaint),
     };
@@ -157,7 +159,7 @@ fn vet(
 
 fn try_solutions(
     inputs: &Inputs,
-    admitted: &[(usize, Case, Vetted)],
+    admitted: &[(usize, SavedCase, Vetted)],
     additions: &mut [Addition],
     observer: &dyn Observer,
 ) -> Result<()> {
@@ -173,7 +175,7 @@ fn try_solutions(
                 .map(|()| path)
         };
         let answer = vetted.answer.as_ref().map(|answer| put("out", answer)).transpose()?;
-        problem.cases.push(Case { input: put("in", &vetted.input)?, answer, ..case.clone() });
+        problem.cases.push(SavedCase { input: put("in", &vetted.input)?, answer, ..case.clone() });
     }
     let job = |solution| {
         Ok(Job { cases: Some((old..problem.cases.len()).collect()), ..Job::of_solution(&problem, solution)? })

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::{Audit, JUDGE_ERROR, Verification, finding};
 use crate::check::{Comparison, compare};
-use crate::engine::{Content, Runner};
+use crate::engine::{Case, Content, Runner};
 use crate::files;
 use crate::files::case::{ends_in_empty_line, plain_text};
 use crate::model::{Error, Finding, Result, Ruling};
-use crate::problem::{Case, Reference};
+use crate::problem::{Reference, SavedCase};
 use crate::solvers;
 use crate::spec::{Scale, Validation};
 use crate::stress::{Destination, fingerprint, in_parallel};
@@ -66,7 +66,7 @@ impl Audit<'_> {
             written.extend(checked.written_answer.map(|path| (index, path)));
             // Packages link one case into several groups on purpose.
             let Some(fingerprint) = checked.fingerprint.filter(|_| !case.input.is_symlink()) else { continue };
-            let first: &Case = first_with.entry((fingerprint, &case.settings.program_args)).or_insert(case);
+            let first: &SavedCase = first_with.entry((fingerprint, &case.settings.program_args)).or_insert(case);
             if first.name != case.name {
                 report.findings.push(self.warning(
                     "duplicate-case",
@@ -82,7 +82,7 @@ impl Audit<'_> {
     }
 
     /// Whether the input is legal.
-    fn input(&self, runner: &mut Runner, case: &Case, fixes: bool, checked: &mut Checked) -> Result<bool> {
+    fn input(&self, runner: &mut Runner, case: &SavedCase, fixes: bool, checked: &mut Checked) -> Result<bool> {
         let saved = Content::File(case.input.clone());
         let given = self.inputs.engine.case_input(self.inputs.problem, &case.input)?;
         checked.fingerprint = Some(fingerprint(&given)?);
@@ -113,13 +113,14 @@ impl Audit<'_> {
     fn answer(
         &self,
         runner: &mut Runner,
-        case: &Case,
+        case: &SavedCase,
         fixes: bool,
         is_legal: bool,
         checked: &mut Checked,
     ) -> Result<()> {
         let (engine, problem) = (self.inputs.engine, self.inputs.problem);
-        if let Some(path) = &case.answer {
+        // Where line ends count, a program that prints the answer's own would be wrong after cleaning.
+        if let Some(path) = case.answer.as_ref().filter(|_| !case.settings.comparison.sees_line_ends()) {
             let saved = Content::File(path.clone());
             let head = saved.head(EXAMINED)?;
             let head = &head
@@ -142,14 +143,12 @@ impl Audit<'_> {
         let given =
             if is_legal && problem.reference.is_some() { self.reference(runner, case, &input, checked)? } else { None };
         match (&case.answer, given) {
-            (Some(path), Some(given)) => {
-                match runner.check(problem, &case.settings, [&input, &engine.case_answer(path)?, &given]) {
-                    Ruling::Failed { message } => checked.findings.push(self.error(JUDGE_ERROR, path, message)),
-                    ruling => checked.findings.extend(complaint(ruling).map(|why| {
-                        self.error("wrong-answer", path, format!("the reference disagrees with this answer: {why}"))
-                    })),
-                }
-            }
+            (Some(path), Some(given)) => match runner.check(problem, &engine.load_case(problem, case)?, &given) {
+                Ruling::Failed { message } => checked.findings.push(self.error(JUDGE_ERROR, path, message)),
+                ruling => checked.findings.extend(complaint(ruling).map(|why| {
+                    self.error("wrong-answer", path, format!("the reference disagrees with this answer: {why}"))
+                })),
+            },
             (Some(_), None) => {}
             (None, Some(given)) if fixes => {
                 let path = Destination::answer_path(problem, &case.input);
@@ -178,7 +177,7 @@ impl Audit<'_> {
     fn reference(
         &self,
         runner: &mut Runner,
-        case: &Case,
+        case: &SavedCase,
         input: &Content,
         checked: &mut Checked,
     ) -> Result<Option<Content>> {
@@ -198,7 +197,7 @@ impl Audit<'_> {
             }
         };
         let objection = |runner: &mut Runner, other: &Content| {
-            complaint(runner.check(problem, &case.settings, [input, &first, other]))
+            complaint(runner.check(problem, &Case::of_pair(&case.settings, input.clone(), first.clone()), other))
         };
         match &problem.reference {
             Some(Reference::Builtin(name)) => {

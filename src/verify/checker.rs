@@ -5,7 +5,7 @@ use super::cases::complaint;
 use super::{Audit, Verification, finding};
 use crate::engine::{Content, Runner};
 use crate::model::{Finding, Level, Result, Ruling};
-use crate::problem::{Case, Checker, SelfTest, Tool};
+use crate::problem::{Checker, SavedCase, SelfTest, Tool};
 use crate::stress::in_parallel;
 
 /// Rubbish is tried on this many cases, spread over all.
@@ -21,9 +21,7 @@ impl Audit<'_> {
         let (engine, problem) = (self.inputs.engine, self.inputs.problem);
         let mut outcomes =
             in_parallel(engine, &problem.self_tests, |runner, test| self.self_test(runner, test).map(Vec::from_iter));
-        if let Checker::Program(tool) | Checker::Interactor(tool) = &problem.checker
-            && let Err(error) = engine.build_tool(tool)
-        {
+        if let Some(error) = problem.judging_tools().find_map(|tool| engine.build_tool(tool).err()) {
             outcomes.push(Err(error));
         } else if let Checker::Program(tool) = &problem.checker {
             let every = problem.cases.len().div_ceil(CASES_FOR_RUBBISH);
@@ -47,11 +45,20 @@ impl Audit<'_> {
         }
     }
 
-    fn try_checker(&self, runner: &mut Runner, tool: &Tool, case: &Case, with_rubbish: bool) -> Result<Vec<Finding>> {
+    fn try_checker(
+        &self,
+        runner: &mut Runner,
+        tool: &Tool,
+        case: &SavedCase,
+        with_rubbish: bool,
+    ) -> Result<Vec<Finding>> {
         let (engine, problem) = (self.inputs.engine, self.inputs.problem);
-        let Some(path) = &case.answer else { return Ok(Vec::new()) };
-        let (input, answer) = (engine.case_input(self.inputs.problem, &case.input)?, engine.case_answer(path)?);
-        let mut rule = |output: &Content| runner.check(problem, &case.settings, [&input, &answer, output]);
+        if case.answer.is_none() {
+            return Ok(Vec::new());
+        }
+        let loaded = engine.load_case(problem, case)?;
+        let answer = loaded.answer();
+        let rule = |output: &Content| runner.check(problem, &loaded, output);
         // A package's answer file may be a mere hint for its checker, and its problems may accept any output for no score.
         let level = if problem.is_package { Level::Warning } else { Level::Error };
         let refusal = complaint(rule(&answer))
@@ -101,11 +108,10 @@ impl Audit<'_> {
                     self.inputs.examine(runner, &input, &case.validator_args)?.objection.map(|it| it.message),
                 )
             }
+            Some(_) if self.inputs.is_interactive() => return Ok(None),
             Some(output) => {
-                let answer = case.answer.as_ref().map(|path| engine.case_answer(path)).transpose()?.unwrap_or_default();
-                let files =
-                    [&engine.case_input(self.inputs.problem, &case.input)?, &answer, &Content::File(output.clone())];
-                match runner.check(self.inputs.problem, &case.settings, files) {
+                let loaded = engine.load_case(self.inputs.problem, case)?;
+                match runner.check(self.inputs.problem, &loaded, &Content::File(output.clone())) {
                     Ruling::Failed { message } => return Ok(Some(self.error("checker-fails", output, message))),
                     ruling => ("checker", output, complaint(ruling)),
                 }

@@ -78,7 +78,7 @@ pub fn verify(engine: &Engine, mut problem: Problem, fixes: bool, observer: &dyn
         audit.checker(&mut report);
         let spec = audit.inputs.spec;
         written.into_iter().for_each(|(case, answer)| problem.cases[case].answer = Some(answer));
-        match engine.settle(&mut problem) {
+        match engine.infer_time_limit(&mut problem) {
             Ok(()) => Audit { inputs: Inputs::with_spec(engine, &problem, spec), observer }.solutions(&mut report),
             Err(error) => report.findings.push(finding(&problem, "no-time-limit", &error)),
         }

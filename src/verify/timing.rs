@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Audit, Verification};
 use crate::language::Submission;
 use crate::model::{Allowance, CaseResult, Judgement, Time, Verdict};
-use crate::problem::{Case, KnownSolution};
+use crate::problem::{KnownSolution, SavedCase};
 
 /// An accepted solution should need at most half of its time; a suggestion gives it three times what it needs.
 const LEAST_ROOM: f64 = 2.0;
@@ -107,7 +107,7 @@ impl Audit<'_> {
     ) -> Option<Measure<'a>> {
         let problem = self.inputs.problem;
         let allowance = self.inputs.engine.build(problem, submission).ok()?.allowance(problem);
-        let measure = |(result, case): (&CaseResult, &Case)| Measure {
+        let measure = |(result, case): (&CaseResult, &SavedCase)| Measure {
             solution,
             case: case.name.clone(),
             seconds: result.cpu_ms / 1e3,

@@ -101,7 +101,7 @@ impl Args {
             }
         };
         if !problem.cases.is_empty() {
-            engine.settle(&mut problem)?;
+            engine.infer_time_limit(&mut problem)?;
         }
         let group = if self.sample { Some("sample") } else { self.group.as_deref() };
         let offer = Offer { group, keeps_names: self.name.is_some(), is_dry_run: self.dry_run };

@@ -114,7 +114,7 @@ impl Args {
                 context.print(authoring::hardened(&report))?;
             }
             if !report.proposals.is_empty() {
-                status = status.max(Status::Wanting);
+                status = status.max(Status::Failed);
                 if self.save {
                     let found = report.proposals.iter().map(|proposal| proposal.input.clone()).collect();
                     report.saved = save(context, &inputs, found, self.group.as_deref(), self.format)?;

@@ -73,7 +73,7 @@ fn status_of<'a>(findings: impl IntoIterator<Item = &'a Finding>, is_strict: boo
     let of = |finding: &Finding| match finding.code {
         UNREADABLE => Status::Unreadable,
         JUDGE_ERROR => Status::JudgeError,
-        _ if finding.level == Level::Error || is_strict => Status::Wanting,
+        _ if finding.level == Level::Error || is_strict => Status::Failed,
         _ => Status::Fine,
     };
     findings.into_iter().map(of).max().unwrap_or(Status::Fine)

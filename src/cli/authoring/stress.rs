@@ -68,7 +68,7 @@ impl Args {
         };
         submission.form(&workspace.languages)?;
         let engine = self.engine.start(&workspace)?;
-        engine.settle(&mut problem)?;
+        engine.infer_time_limit(&mut problem)?;
         let mut inputs = Inputs::open(&engine, &problem)?;
         if !self.pins.is_empty() {
             inputs.pin(&self.pins)?;
@@ -81,7 +81,7 @@ impl Args {
                 if self.format == Format::Json {
                     context.print_json(&Search::of(seed, &Outcome::default(), None))?;
                 }
-                return Ok(Status::Wanting);
+                return Ok(Status::Failed);
             }
             Err(failure) => return Err(failure.of(&self.submission)),
         };
@@ -100,7 +100,7 @@ impl Args {
         if self.format == Format::Json {
             context.print_json(&Search::of(seed, &outcome, saved.first()))?;
         }
-        Ok(if outcome.counterexample.is_some() { Status::Wanting } else { Status::Fine })
+        Ok(if outcome.counterexample.is_some() { Status::Failed } else { Status::Fine })
     }
 
     /// The command that repeats this search.

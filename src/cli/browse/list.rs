@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::cli::{Context, Format, Status};
 use crate::files;
 use crate::model::{Result, SCHEMA};
-use crate::problem::{Checker, Problem};
+use crate::problem::Problem;
 use crate::report::terminal::problem::{Entry, entries};
 
 /// List the problems, with their limits and cases
@@ -52,7 +52,7 @@ pub fn entry(problem: &Problem) -> Entry {
         max_score: problem.max_score,
         time_ms: problem.inferred_time.is_none().then_some(problem.limits.time.0.as_millis() as u64),
         memory_kib: problem.limits.memory.0 >> 10,
-        interactive: matches!(problem.checker, Checker::Interactor(_)),
+        interactive: problem.interactor.is_some(),
         sample_cases: samples,
         secret_cases: problem.cases.len() - samples,
         solutions: problem.solutions.len(),

@@ -10,7 +10,7 @@ use super::list::entry;
 use crate::cli::{Context, Format, Status};
 use crate::files;
 use crate::model::{AppliedLimits, Clip, Locale, PathContext, Result, SCHEMA, text};
-use crate::problem::{Case, Problem};
+use crate::problem::{Problem, SavedCase};
 use crate::report::terminal;
 use crate::report::terminal::problem::{Sample, Sheet, Statement, Widened, sheet};
 use crate::workspace::Workspace;
@@ -79,7 +79,7 @@ fn statement(problem: &Problem, locale: Locale) -> Result<Option<Statement>> {
     Ok(Some(Statement { lang: *lang, path: files::name_of(path), text }))
 }
 
-fn sample(case: &Case) -> Result<Sample> {
+fn sample(case: &SavedCase) -> Result<Sample> {
     let answer = case.answer.as_deref().map(start_of).transpose()?;
     Ok(Sample { name: case.name.clone(), input: start_of(&case.input)?, answer })
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::{Context, EngineArgs, Status};
 use crate::model::{Error, PathContext, Result, Size};
-use crate::problem::{Checker, Problem, Reference};
+use crate::problem::{Problem, Reference};
 use crate::workspace::Workspace;
 use crate::{files, solvers};
 
@@ -32,8 +32,8 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
         let problem = workspace.problem(&self.problem)?;
-        match (&problem.checker, &problem.reference) {
-            (Checker::Interactor(_), _) => {
+        match (&problem.interactor, &problem.reference) {
+            (Some(_), _) => {
                 let message = format!("`{}` is interactive, so an input alone has no answer", problem.id);
                 return Err(Error::input(message).help("try a program on it with `judge run --input FILE`"));
             }

@@ -87,6 +87,6 @@ impl OutputArgs {
 
     pub fn matching_status(&self, unmatched: &[Unmatched], students: &[Student]) -> Status {
         let is_loose = !unmatched.is_empty() || students.iter().any(|student| student.on_roster == Some(false));
-        if self.strict && is_loose { Status::Wanting } else { Status::Fine }
+        if self.strict && is_loose { Status::Failed } else { Status::Fine }
     }
 }

@@ -122,7 +122,7 @@ impl Choice {
         selection.problems.iter().flat_map(Problem::cautions).for_each(|caution| context.warn(caution));
         if selection.problems.iter().any(|problem| problem.inferred_time.is_some()) {
             let engine = self.engine.start(workspace)?;
-            selection.problems.iter_mut().try_for_each(|problem| engine.settle(problem))?;
+            selection.problems.iter_mut().try_for_each(|problem| engine.infer_time_limit(problem))?;
         }
         Ok(selection)
     }
@@ -136,7 +136,7 @@ fn handout(choice: &Choice, out: &Path, context: &Context) -> Result<()> {
         if !problem.cases.iter().any(|case| case.is_sample) {
             context.warn(format!("{} has no sample, so students have nothing to run it on", problem.id));
         }
-        if let Some(tool) = problem.checker.tool() {
+        for tool in problem.judging_tools() {
             let path = files::shortened(&tool.source);
             context.warn(format!("students get {}; make sure that it gives no solution away", path.display()));
         }

@@ -8,7 +8,7 @@ use globset::Glob;
 use crate::engine::Engine;
 use crate::files::name_of;
 use crate::model::{Error, PathContext, Result};
-use crate::problem::{self, Case, Problem};
+use crate::problem::{self, Problem, SavedCase};
 use crate::stress::Inputs;
 use crate::workspace::Workspace;
 
@@ -49,12 +49,13 @@ pub fn cases(problem: &Problem, wanted: &[String]) -> Result<Option<Vec<usize>>>
         let name = name.strip_suffix(".in").unwrap_or(name);
         let pattern = Glob::new(name).ok().map(|glob| glob.compile_matcher());
         let fits = |text: &str| text == name || pattern.as_ref().is_some_and(|pattern| pattern.is_match(text));
-        let parts = |case: &Case| {
+        let parts = |case: &SavedCase| {
             let (inside, last) = (format!("/{}/", case.name), case.name.rsplit('/').next().unwrap_or_default());
             inside.contains(&format!("/{name}/")) || fits(last)
         };
-        let find =
-            |is_it: &dyn Fn(&Case) -> bool| (0..problem.cases.len()).filter(|&at| is_it(&problem.cases[at])).collect();
+        let find = |is_it: &dyn Fn(&SavedCase) -> bool| {
+            (0..problem.cases.len()).filter(|&at| is_it(&problem.cases[at])).collect()
+        };
         let exact: Vec<usize> = find(&|case| fits(&case.name));
         let found = if exact.is_empty() { find(&parts) } else { exact };
         if found.is_empty() {

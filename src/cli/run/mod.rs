@@ -110,7 +110,7 @@ impl Args {
         self.allow_read.iter().try_for_each(|path| path.metadata().map(drop).cannot("read", path))?;
         let engine = self.engine.start(&workspace)?;
         problem.cautions().for_each(|caution| context.warn(caution));
-        engine.settle(&mut problem)?;
+        engine.infer_time_limit(&mut problem)?;
         if let Some(input) = &self.input {
             problem = choice::with_own_input(&engine, problem, input)?;
         }
@@ -177,7 +177,7 @@ impl Session<'_> {
         let of_verdict = |result: &Judgement| match result.verdict {
             Verdict::Accepted => Status::Fine,
             Verdict::JudgeError => Status::JudgeError,
-            _ => Status::Wanting,
+            _ => Status::Failed,
         };
         Ok(results.iter().map(of_verdict).fold(status, Status::max))
     }

@@ -3,21 +3,18 @@
 //! It is confined like any compiler, runs no submitted code, and sees one submission's files at a time. It has less
 //! stack, heap and time than `javac` gets, so what compiles here compiles there.
 
-use std::fs::{self, File};
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::fs;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
-
-use rustix::event::{PollFd, PollFlags, poll};
 
 use crate::engine::build::Plan;
 use crate::engine::compile::{Record, Workshop};
 use crate::engine::{Engine, locked, program};
 use crate::language::{Language, Values, expand};
 use crate::model::{Limits, Time};
-use crate::sandbox::remove_tree;
-use crate::store::Kept;
+use crate::sandbox::{Server, remove_tree};
+use crate::store::CacheEntry;
 
 const SERVER: &str = include_str!("Compiler.java");
 const START: &str = "java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xmx256m -Xss1m \
@@ -43,8 +40,7 @@ pub struct WarmCompilers {
 
 struct Compiler {
     workshop: Workshop,
-    requests: PipeWriter,
-    answers: PipeReader,
+    server: Server,
 }
 
 impl WarmCompilers {
@@ -53,10 +49,10 @@ impl WarmCompilers {
         Self { places: (0..places).map(|_| Mutex::default()).collect(), expected: compilations.into() }
     }
 
-    pub fn compile(&self, engine: &Engine, plan: &Plan) -> Option<Kept<Record>> {
+    pub fn compile(&self, engine: &Engine, plan: &Plan) -> Option<CacheEntry<Record>> {
         let expected = self.expected.fetch_update(Relaxed, Relaxed, |count| count.checked_sub(1)).ok()?;
         let mut place = locked(&self.places[expected.checked_rem(self.places.len())?]);
-        let _permit = engine.gate.enter(Workshop::MEMORY, false);
+        let _permit = engine.host.gate.enter(Workshop::MEMORY, false);
         let warm = place.take().filter(|compiler| compiler.workshop.tools.key == plan.tools.key);
         // One that does not start will not start for the next submission either.
         let mut compiler = warm.or_else(|| Compiler::start(engine, plan)).or_else(|| {
@@ -80,10 +76,8 @@ impl Compiler {
         // The `java` on PATH may be of another JDK than the `javac` there.
         let javac = std::path::PathBuf::from(plan.tools.toolchain.resolve(vec!["javac".into()]).pop()?);
         request.args[0] = javac.canonicalize().ok()?.with_file_name("java").into();
-        let ((their_requests, requests), (answers, their_answers)) = (io::pipe().ok()?, io::pipe().ok()?);
-        let nowhere = File::create("/dev/null").ok()?;
-        workshop.cell.start(&request, [their_requests.into(), their_answers.into(), nowhere.into()]).ok()?;
-        let mut compiler = Self { workshop, requests, answers };
+        let server = Server::start(&mut workshop.cell, &request).ok()?;
+        let mut compiler = Self { workshop, server };
         (compiler.answer(plan.tools.language.compile_time.0)? == COMPILED && compiler.clear()).then_some(compiler)
     }
 
@@ -94,15 +88,13 @@ impl Compiler {
         let args = args.iter().map(|arg| arg.to_str().filter(|arg| !arg.contains(['\n', '\r'])));
         let mut args = args.collect::<Option<Vec<_>>>()?;
         args.retain(|arg| !arg.starts_with("-J"));
-        self.requests.write_all(format!("{}\n", args.join("\0")).as_bytes()).ok()?;
+        self.server.send(format!("{}\n", args.join("\0")).as_bytes()).ok()?;
         self.answer(tools.language.compile_time.0 / 4)
     }
 
     fn answer(&mut self, patience: Duration) -> Option<u8> {
-        let (mut watched, patience) = ([PollFd::new(&self.answers, PollFlags::IN)], patience.try_into().ok()?);
-        let ready = rustix::io::retry_on_intr(|| poll(&mut watched, Some(&patience))).ok()?;
-        let mut answer = [0; 2];
-        (ready == 1 && self.answers.read(&mut answer).ok()? == 1).then_some(answer[0])
+        let [status] = self.server.receive(patience)?[..] else { return None };
+        Some(status)
     }
 
     /// Whether the folder is now empty.

@@ -22,7 +22,7 @@ use super::tools::Tools;
 use super::{Engine, locked};
 use crate::language::{Sources, Values};
 use crate::sandbox::Request;
-use crate::store::{Kept, Key, Shelf};
+use crate::store::{CacheEntry, CacheKind, Key};
 
 /// An aid that is made once and kept in the cache.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -118,7 +118,7 @@ impl Engine {
         if !self.options.aids {
             return Vec::new();
         }
-        *locked(&self.compilers) = WarmCompilers::new(demand.java_compilations, self.jobs).into();
+        *locked(&self.compilers) = WarmCompilers::new(demand.java_compilations, self.host.jobs).into();
         let mut worthwhile: Vec<_> = demand.uses.into_values().collect();
         worthwhile
             .retain(|(order, uses)| *uses >= order.aid.break_even() && self.aid(&order.tools, &order.aid).is_none());
@@ -136,7 +136,7 @@ impl Engine {
 
     pub(super) fn make_aid(&self, Order { key, aid, tools }: &Order) {
         let make = || {
-            let _permit = self.gate.enter(Workshop::MEMORY, false);
+            let _permit = self.host.gate.enter(Workshop::MEMORY, false);
             let mut workshop = self.workshop(tools, None).ok()?;
             let (made, files) = match aid {
                 Aid::Header(name) => (Made::default(), Some(header::precompile(&mut workshop, name)?)),
@@ -146,15 +146,15 @@ impl Engine {
                     (Made { variables: printed.lines().map(String::from).collect() }, None)
                 }
             };
-            self.store.keep(Shelf::Aids, *key, made, files.as_deref()).ok()
+            self.host.store.keep(CacheKind::Aids, *key, made, files.as_deref()).ok()
         };
         self.aids.set(*key, make());
     }
 
     /// The aid, if it has been made and is undamaged.
-    fn aid(&self, tools: &Tools, aid: &Aid) -> Option<Kept<Made>> {
+    fn aid(&self, tools: &Tools, aid: &Aid) -> Option<CacheEntry<Made>> {
         let key = self.options.aids.then(|| aid.key(tools))?;
-        self.aids.get(key, || self.store.find(Shelf::Aids, key).filter(Kept::is_whole))
+        self.aids.get(key, || self.host.store.find(CacheKind::Aids, key).filter(CacheEntry::is_whole))
     }
 
     pub(super) fn quick_start(&self, tools: &Tools, sources: &Sources, build: &Record) -> Option<QuickStart> {
@@ -162,14 +162,14 @@ impl Engine {
         if aid == Aid::Runtime && !runtime::is_enough_for(sources, build) {
             return None;
         }
-        let Kept { folder, record, .. } = self.aid(tools, &aid)?;
+        let CacheEntry { folder, record, .. } = self.aid(tools, &aid)?;
         let program = (aid == Aid::Runtime).then(|| folder.join(runtime::LAUNCHER));
         let variables: Vec<_> = record.variables.into_iter().map(OsString::from).collect();
         (program.is_some() || !variables.is_empty()).then_some(QuickStart { folder, program, variables })
     }
 
     /// The build, if an aid applies and the sources compile with it.
-    pub(super) fn compile_with_aid(&self, plan: &Plan) -> Option<Kept<Record>> {
+    pub(super) fn compile_with_aid(&self, plan: &Plan) -> Option<CacheEntry<Record>> {
         if javac::suits(&plan.tools.language) {
             let compilers = locked(&self.compilers).clone();
             return compilers.compile(self, plan);

@@ -10,7 +10,7 @@ use crate::check::{Comparison, Points};
 use crate::model::{Error, Result};
 use crate::problem::folder::{self, Entry};
 use crate::problem::scoring::{Group, Member, Rule};
-use crate::problem::{Case, CaseSettings, DEFAULT_POINTS, SelfTest, Tool};
+use crate::problem::{CaseSettings, DEFAULT_POINTS, SavedCase, SelfTest, Tool};
 
 /// Reads the cases of a package.
 pub struct Data<'a, 'p> {
@@ -18,7 +18,7 @@ pub struct Data<'a, 'p> {
     pub metadata: &'a Metadata,
     pub validators: &'a [Tool],
     pub has_own_checker: bool,
-    pub cases: Vec<Case>,
+    pub cases: Vec<SavedCase>,
     pub self_tests: Vec<SelfTest>,
 }
 
@@ -75,13 +75,13 @@ impl Data<'_, '_> {
         Ok(self.cases.len() - 1)
     }
 
-    pub fn case(&self, name: String, input: PathBuf, arguments: &Arguments, points: Points) -> Result<Case> {
+    pub fn case(&self, name: String, input: PathBuf, arguments: &Arguments, points: Points) -> Result<SavedCase> {
         let settings = self.settings(arguments, points)?;
         let for_validator = |validator: &Tool| -> Result<Vec<OsString>> {
             let own = words(arguments.input_validators.as_ref().and_then(|node| addressed(node, &validator.source)))?;
             Ok(own.into_iter().map(OsString::from).chain(settings.program_args.iter().cloned()).collect())
         };
-        Ok(Case {
+        Ok(SavedCase {
             group: folder::group_of(&name).to_owned(),
             is_sample: name.starts_with("sample/"),
             answer: Some(input.with_extension("ans")).filter(|path| path.is_file()),
@@ -101,12 +101,15 @@ impl Data<'_, '_> {
         let mut settings = CaseSettings {
             limits: self.metadata.limits,
             program_args: words(arguments.submission.as_ref())?.into_iter().map(OsString::from).collect(),
+            counts_all_output: true,
             points,
             ..CaseSettings::default()
         };
         if self.has_own_checker {
             settings.checker_limits = self.metadata.checker_limits;
-            settings.checker_args = flags.into_iter().map(OsString::from).collect();
+            let args =
+                if self.metadata.is_interactive { &mut settings.interactor_args } else { &mut settings.checker_args };
+            args.extend(flags.into_iter().map(OsString::from));
         } else {
             let place = own.or(self.metadata.yaml.get("validator_flags")).unwrap_or(&self.metadata.yaml);
             settings.comparison = Comparison::kattis(&flags).map_err(|mistake| place.error(mistake))?;

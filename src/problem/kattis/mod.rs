@@ -108,10 +108,14 @@ fn read(package: &mut Package) -> Result<Problem> {
     let Identity { id, title, aliases } = identity(package)?;
     let metadata = Metadata::read(package)?;
     let validators = programs::input_validators(package)?;
-    let checker = programs::checker(package, &metadata)?;
+    let output_validator = programs::output_validator(package, &metadata)?;
     let cases_folder = package.root.join("data");
 
-    let has_own_checker = !matches!(checker, Checker::Builtin) || metadata.is_custom;
+    let has_own_checker = output_validator.is_some() || metadata.is_custom;
+    let (checker, interactor) = match output_validator {
+        Some(tool) if !metadata.is_interactive => (Checker::Program(tool), None),
+        interactor => (Checker::Builtin, interactor),
+    };
     let mut data = Data {
         package,
         metadata: &metadata,
@@ -178,6 +182,7 @@ fn read(package: &mut Package) -> Result<Problem> {
         title,
         aliases,
         checker,
+        interactor,
         settings,
         cases_folder,
         cases,

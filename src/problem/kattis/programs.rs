@@ -8,7 +8,7 @@ use super::yaml::Node;
 use crate::check::Protocol;
 use crate::files;
 use crate::model::{Error, Level, Result};
-use crate::problem::{Checker, ProvidedFiles, Tool, folder};
+use crate::problem::{ProvidedFiles, Tool, folder};
 
 /// The judge's languages for one of the format's codes; the usual one first.
 pub fn language_ids(code: &str) -> Vec<&str> {
@@ -80,7 +80,7 @@ pub fn input_validators(package: &mut Package) -> Result<Vec<Tool>> {
     Ok(validators)
 }
 
-pub fn checker(package: &mut Package, metadata: &Metadata) -> Result<Checker> {
+pub fn output_validator(package: &mut Package, metadata: &Metadata) -> Result<Option<Tool>> {
     let is_legacy = metadata.version == Version::Legacy;
     let mut found = programs_in(package, "output_validators")?;
     let plural = package.root.join("output_validators");
@@ -96,7 +96,7 @@ pub fn checker(package: &mut Package, metadata: &Metadata) -> Result<Checker> {
     if is_legacy && !metadata.is_custom && !found.is_empty() {
         let error = Error::input("this validator is not used").at(found.remove(0));
         package.flaw("unused-validator", error.help("say `validation: custom` in problem.yaml, or remove it"));
-        return Ok(Checker::Builtin);
+        return Ok(None);
     }
     if found.len() > 1 {
         package.refuse(Error::input("more than one output validator is not supported").at(&plural));
@@ -106,10 +106,10 @@ pub fn checker(package: &mut Package, metadata: &Metadata) -> Result<Checker> {
             let place = metadata.yaml.get("validation").or(metadata.yaml.get("type")).unwrap_or(&metadata.yaml);
             package.refuse(place.error("this problem needs an output validator of its own, and the package has none"));
         }
-        return Ok(Checker::Builtin);
+        return Ok(None);
     };
     let tool = tool(package, program)?;
-    Ok(if metadata.is_interactive { Checker::Interactor(tool) } else { Checker::Program(tool) })
+    Ok(Some(tool))
 }
 
 pub fn included(package: &mut Package) -> Result<Vec<ProvidedFiles>> {

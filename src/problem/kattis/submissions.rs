@@ -9,7 +9,7 @@ use super::yaml::Node;
 use crate::model::Verdict::{self, Accepted as AC, RuntimeError as RTE, TimeLimit as TLE, WrongAnswer as WA};
 use crate::model::{Error, Level, Result};
 use crate::problem::expectation::{Expectation, ScoreRule};
-use crate::problem::{Case, KnownSolution, folder};
+use crate::problem::{KnownSolution, SavedCase, folder};
 
 const ANY: &[Verdict] = &[AC, WA, TLE, RTE];
 const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
@@ -30,7 +30,7 @@ fn folder_rule(name: &str, is_legacy: bool) -> Option<(&'static [Verdict], &'sta
     })
 }
 
-pub fn read(package: &mut Package, metadata: &Metadata, cases: &[Case]) -> Result<Vec<KnownSolution>> {
+pub fn read(package: &mut Package, metadata: &Metadata, cases: &[SavedCase]) -> Result<Vec<KnownSolution>> {
     let root = package.root.join("submissions");
     let is_legacy = metadata.version == Version::Legacy;
     let yaml = package.yaml(&root.join("submissions.yaml"))?;
@@ -139,7 +139,7 @@ fn rule(node: &Node, base: Expectation) -> Result<Expectation> {
 }
 
 /// The rules under the keys of `node` that name cases or groups.
-fn group_rules(package: &mut Package, node: &Node, cases: &[Case], reports: bool) -> Result<Vec<Expectation>> {
+fn group_rules(package: &mut Package, node: &Node, cases: &[SavedCase], reports: bool) -> Result<Vec<Expectation>> {
     let known = [&RULE_KEYS[..], &OTHER_KEYS].concat();
     let mut rules = Vec::new();
     for part in node.entries()?.iter().filter(|part| !known.contains(&&*part.key)) {

@@ -1,0 +1,46 @@
+//! The parts of this machine that all builds and runs of one command share.
+
+use super::gate::Gate;
+use crate::model::{Result, SandboxLevel};
+use crate::sandbox::Sandbox;
+use crate::store::Store;
+use crate::workspace::Workspace;
+
+/// How the user wants programs to be run.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// `None` is one for each core.
+    pub jobs: Option<usize>,
+    pub cache: bool,
+    /// `None` is the strongest that works.
+    pub sandbox: Option<SandboxLevel>,
+    pub aids: bool,
+}
+
+/// The sandbox, the cache, and the cores and memory that runs compete for.
+pub struct Host {
+    /// How many programs may run at once.
+    pub jobs: usize,
+    pub gate: Gate,
+    pub sandbox: Sandbox,
+    /// Last, as it removes the temporary folder that the others use.
+    pub store: Store,
+}
+
+impl Host {
+    pub fn open(workspace: &Workspace, options: Options) -> Result<Self> {
+        let store = Store::open(options.cache, workspace.config.cache_size())?;
+        let sandbox = Sandbox::open(options.sandbox, store.temp())?;
+        sandbox.hide(store.home());
+        sandbox.hide(&workspace.problems_folder());
+        let workspace_root = workspace.file.is_some().then(|| workspace.root.clone());
+        for folder in workspace_root.into_iter().chain(std::env::home_dir()) {
+            // Service accounts have homes such as /usr/sbin or /bin.
+            if !folder.ends_with("bin") && !folder.ends_with("sbin") {
+                sandbox.hide(&folder);
+            }
+        }
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Ok(Self { jobs: options.jobs.unwrap_or_else(cores), gate: Gate::new(), sandbox, store })
+    }
+}

@@ -1,0 +1,111 @@
+//! Runs a program on a case until the measurement can be trusted.
+//!
+//! A run is tried with the program's launcher, if it has one, and plainly unless that result stands.
+//! A run that is near its time limit, or that the machine disturbed, is repeated while nothing else runs.
+
+use std::ops::RangeInclusive;
+
+use super::aids::QuickStart;
+use super::case::Case;
+use super::executor::{Executor, run_to_the_end};
+use super::observation::Observation;
+use super::program::Program;
+use super::protocol::{Attempt, Protocol};
+use crate::model::{Limits, Result, Size};
+use crate::sandbox::{Facts, Stop};
+
+/// Neighbours on the machine can stretch CPU time by up to half, so between these shares of the limit it is in doubt.
+const NEAR: RangeInclusive<f64> = 0.9..=1.5;
+/// Beyond this share of a limit, what a launcher saves could decide a verdict.
+const CLEAR: f64 = 0.75;
+/// An interaction that had a core for this share of its wall time was not held up by the machine.
+const UNHINDERED: f64 = 0.75;
+
+/// A program, a case, and how the one is driven through the other.
+pub struct Experiment<'a> {
+    pub protocol: &'a dyn Protocol,
+    pub program: &'a Program,
+    pub case: &'a Case,
+    /// With the language's allowance, and the cap on output worked out.
+    pub limits: Limits,
+}
+
+/// The observation that counts.
+pub struct Measurement {
+    pub observation: Observation,
+    /// The run was repeated alone.
+    pub repeated: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Start<'a> {
+    WithLauncher(&'a QuickStart),
+    Plain,
+    Alone,
+}
+
+impl Experiment<'_> {
+    pub fn measure(&self, executor: &mut Executor) -> Result<Measurement> {
+        if let Some(launcher) = self.program.quick_start() {
+            match self.observe(executor, Start::WithLauncher(launcher)) {
+                Ok(observation) if self.is_clear(&observation) => {
+                    return Ok(Measurement { observation, repeated: false });
+                }
+                _ => self.program.start_plainly(),
+            }
+        }
+        let first = match self.observe(executor, Start::Plain) {
+            Ok(observation) if !self.is_in_doubt(&observation) => {
+                return Ok(Measurement { observation, repeated: false });
+            }
+            doubtful => doubtful.ok(),
+        };
+        let second = self.observe(executor, Start::Alone).and_then(|observation| match observation.disturbance {
+            Some(disturbance) => Err(disturbance.into_error()),
+            None => Ok(observation),
+        });
+        // Noise only ever adds time, so a run that kept the limit once has kept it.
+        let kept_limit = |run: &Observation| !run.is_over_time(self.limits) && run.disturbance.is_none();
+        let observation = match first.filter(kept_limit) {
+            Some(first) if !second.as_ref().is_ok_and(kept_limit) => first,
+            _ => second?,
+        };
+        Ok(Measurement { observation, repeated: true })
+    }
+
+    fn observe(&self, executor: &mut Executor, start: Start) -> Result<Observation> {
+        let Self { protocol, program, case, limits } = *self;
+        let mut request = program.request(&case.args, case.settings.limits.memory, limits);
+        if let Start::WithLauncher(launcher) = start {
+            launcher.apply(&mut request);
+        }
+        let alone = matches!(start, Start::Alone);
+        request.caps.patient = alone;
+        request.caps.cpu = limits.time.0.mul_f64(if alone { 1.0 } else { *NEAR.end() });
+        let attempt = Attempt { program, case, request, limits };
+        let _permit = executor.host.gate.enter(Size(limits.memory.0 + protocol.extra_memory(case).0), alone);
+        run_to_the_end(|| protocol.observe(executor, &attempt), |observation| observation.disturbance)
+    }
+
+    fn is_in_doubt(&self, observation: &Observation) -> bool {
+        let Facts { stop, cpu, wall, waited, .. } = observation.facts;
+        match stop {
+            _ if observation.disturbance.is_some() => true,
+            Some(Stop::Wall) => match observation.long_talk() {
+                Some(talk) => talk.busy_share < UNHINDERED,
+                None => cpu + waited > wall / 4,
+            },
+            None | Some(Stop::Ordered) => NEAR.contains(&cpu.div_duration_f64(self.limits.time.0)),
+            Some(_) => false,
+        }
+    }
+
+    /// Whether a run that was started with a launcher would surely have gone the same way without it.
+    fn is_clear(&self, observation: &Observation) -> bool {
+        let Observation { facts, stderr, disturbance, .. } = observation;
+        let is_well_within = facts.cpu < self.limits.time.0.mul_f64(CLEAR)
+            && (facts.memory as f64) < self.limits.memory.0 as f64 * CLEAR;
+        let is_runaway = matches!(facts.stop, Some(Stop::Cpu | Stop::Memory));
+        disturbance.is_none() && (is_runaway || (facts.succeeded() && stderr.is_empty() && is_well_within))
+    }
+}

@@ -1,0 +1,63 @@
+//! What was seen of one run on a case. It has the shape of what a case expects.
+
+use std::path::PathBuf;
+
+use super::content::Content;
+use super::ending::Disturbance;
+use crate::model::{Clip, Limits, Ruling, Size};
+use crate::sandbox::{Facts, Stop};
+
+/// What a program did on a case, whichever protocol drove it.
+#[derive(Debug)]
+pub struct Observation {
+    /// How it ended, and what it used.
+    pub facts: Facts,
+    /// The output to be checked. After an interaction, it is the file that the interactor wrote.
+    /// `None` if the protocol leaves nothing to check.
+    pub stdout: Option<Content>,
+    /// Its start and its end, if it was long.
+    pub stderr: String,
+    /// All that it printed, on both streams.
+    pub printed: Size,
+    /// Those of the expected files that it left.
+    pub writes: Vec<(PathBuf, Content)>,
+    pub interaction: Option<Interaction>,
+    /// If there is one, the rest says nothing about the program.
+    pub disturbance: Option<Disturbance>,
+}
+
+/// What was seen of a program's talk with an interactor.
+#[derive(Debug)]
+pub struct Interaction {
+    /// `None` if the program failed while the interactor had no complaint.
+    pub ruling: Option<Ruling>,
+    /// The interactor ruled against what it had read, before it could know how the program ended.
+    pub interactor_ruled_first: bool,
+    pub transcript: Clip,
+    /// The program ended with something from the interactor still in its input.
+    pub left_input_unread: bool,
+    /// Set if the two were still taking turns when the program ended, after very many of them.
+    pub long_talk: Option<LongTalk>,
+}
+
+/// An interaction of very many turns.
+#[derive(Clone, Copy, Debug)]
+pub struct LongTalk {
+    /// The share of the wall time in which the program, the interactor or the relay had a core.
+    pub busy_share: f64,
+}
+
+impl Observation {
+    /// Whether an interactor had rejected the program already, so that its own ending does not count.
+    pub fn was_overruled(&self) -> bool {
+        self.interaction.as_ref().is_some_and(|interaction| interaction.interactor_ruled_first)
+    }
+
+    pub fn long_talk(&self) -> Option<LongTalk> {
+        self.interaction.as_ref()?.long_talk
+    }
+
+    pub fn is_over_time(&self, limits: Limits) -> bool {
+        self.facts.cpu > limits.time.0 || (self.facts.stop == Some(Stop::Wall) && !self.was_overruled())
+    }
+}

@@ -1,0 +1,22 @@
+//! The ways in which a program is driven through a case. A checker then says whether the result is right.
+
+mod batch;
+mod interactive;
+mod interface;
+mod transcript;
+
+use batch::Batch;
+use interactive::Interactive;
+pub use interface::{Attempt, Protocol};
+
+use super::Engine as Builder;
+use crate::model::Result;
+use crate::problem::Problem;
+
+/// The protocol that a problem asks for, with its own programs built.
+pub fn of<'a>(problem: &'a Problem, builder: &Builder) -> Result<Box<dyn Protocol + 'a>> {
+    Ok(match &problem.interactor {
+        Some(tool) => Box::new(Interactive { tool, interactor: builder.build_tool(tool)? }),
+        None => Box::new(Batch),
+    })
+}

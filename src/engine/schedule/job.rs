@@ -1,0 +1,110 @@
+//! What a caller asks the scheduler for, and what it hears back.
+
+use std::path::PathBuf;
+
+use crate::engine::build::{About, Failure};
+use crate::engine::program::Program;
+use crate::language::Submission;
+use crate::model::{AppliedLimits, CaseResult, Judgement, Result, SandboxLevel, Verdict, round_score_of};
+use crate::problem::{KnownSolution, Problem};
+
+/// One submission to be judged on one problem.
+pub struct Job<'a> {
+    pub problem: &'a Problem,
+    pub submission: Submission,
+    /// Indices into the problem's cases; `None` is all. The others are reported as not run.
+    pub cases: Option<Vec<usize>>,
+}
+
+/// How a batch of jobs is judged.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mode {
+    /// Runs no case after a submission's first failing one.
+    pub fail_fast: bool,
+    /// Keeps each case's result, and uses those that were kept.
+    pub reuse_results: bool,
+}
+
+/// The progress of a batch of jobs.
+pub enum Event<'a> {
+    /// Comes first. The `CasesDone` events add up to so many cases.
+    Planned {
+        cases: usize,
+    },
+    /// Some of a job's cases were run, or else found in the cache or passed over.
+    CasesDone {
+        job: usize,
+        cases: usize,
+    },
+    Judged(&'a Judgement),
+}
+
+impl<'a> Job<'a> {
+    pub fn of_solution(problem: &'a Problem, solution: &KnownSolution) -> Result<Self> {
+        let (label, language) = (solution.name.clone(), solution.language.clone());
+        let mut submission = Submission { label, language, ..Submission::at(&solution.source)? };
+        // It is stated as a file's name, or as a class's.
+        let is_entry = |file: &&PathBuf| {
+            solution
+                .entry
+                .as_ref()
+                .is_some_and(|it| file.ends_with(it) || file.with_extension("").ends_with(it.replace('.', "/")))
+        };
+        submission.entry = submission.files.iter().find(is_entry).cloned();
+        Ok(Self { problem, submission, cases: None })
+    }
+
+    /// The indices of the cases to be run.
+    pub(super) fn chosen(&self) -> impl Iterator<Item = usize> {
+        (0..self.problem.cases.len()).filter(|index| self.cases.as_ref().is_none_or(|chosen| chosen.contains(index)))
+    }
+
+    /// Puts together the judgement, from the program and its cases' results or from why there is no program.
+    pub(super) fn judgement(
+        &self,
+        sandbox: SandboxLevel,
+        about: About,
+        run: Result<(&Program, Vec<Option<CaseResult>>), Failure>,
+    ) -> Judgement {
+        let problem = self.problem;
+        let (program, results, failure) = match run {
+            Ok((program, results)) => (Some(program), results, None),
+            Err(failure) => (None, vec![None; problem.cases.len()], Some(failure)),
+        };
+        let named_results = problem.cases.iter().zip(results).map(|(case, result)| CaseResult {
+            name: case.name.clone(),
+            group: case.group.clone(),
+            ..result.unwrap_or_default()
+        });
+        let cases: Vec<CaseResult> = named_results.collect();
+        let (verdict, raw_score, message) = match failure {
+            Some(Failure::Rejected(message)) => (Verdict::CompileError, Some(0.0), message),
+            Some(Failure::Broken(error)) => (Verdict::JudgeError, None, error.to_string()),
+            None => {
+                let verdict = Verdict::of_submission(cases.iter().filter_map(|case| case.verdict));
+                let deciding = cases.iter().find(|case| case.failed() && case.verdict == Some(verdict));
+                let score = (verdict != Verdict::JudgeError).then(|| problem.score(&cases));
+                (verdict, score, deciding.map(|case| case.message.clone()).unwrap_or_default())
+            }
+        };
+        let rounded = raw_score.map(|score| round_score_of(score, problem.max_score));
+        Judgement {
+            problem: problem.id.clone(),
+            submission: self.submission.label.clone(),
+            language: about.language,
+            verdict,
+            score: rounded,
+            raw_score: rounded,
+            max_score: problem.max_score,
+            earned: raw_score.map(|score| if problem.max_score > 0.0 { score / problem.max_score } else { 0.0 }),
+            message,
+            notes: about.notes,
+            hints: about.hints,
+            limits: program.map(|program| AppliedLimits::new(problem.limits, &program.allowance(problem))),
+            sandbox,
+            toolchain: about.toolchain,
+            source_hash: about.source_hash,
+            cases,
+        }
+    }
+}

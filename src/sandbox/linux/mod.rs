@@ -1,0 +1,35 @@
+//! The sandbox on Linux.
+//!
+//! Namespaces and a seccomp filter cost more to set up than a small program costs to run, so they
+//! belong to a [`Cell`]: a helper process that is set up once for one program and forks each of its
+//! runs. The helper is this same binary, freshly executed, so that a run inherits nothing of the
+//! judge, not even its size.
+
+mod cell;
+mod helper;
+mod inherited;
+mod input;
+mod levels;
+mod machine;
+mod relay;
+mod server;
+mod signal;
+mod sys;
+mod view;
+mod wire;
+
+pub use cell::Cell;
+pub use input::Input;
+pub use levels::Sandbox;
+pub use machine::{free_memory, host_name, judge_binary};
+pub use relay::{Relay, Side};
+pub use server::Server;
+pub use signal::{signal_kind, signal_name};
+pub use view::remove_tree;
+
+/// Call it first in `main`. If this process was started as a cell's helper, it never returns.
+pub fn prepare_process() {
+    helper::serve_if_asked();
+    sys::ignore_file_size_signal();
+    inherited::lift();
+}

@@ -1,0 +1,56 @@
+//! What a caller asks of the sandbox: what a program may reach, and how it is started.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Size;
+
+pub const MOST_PROCESSES: usize = 64;
+pub const MOST_THREADS: usize = 256;
+pub const MOST_FILES: usize = 2048;
+/// The way from the working folder to `TMPDIR`, which is the same in every cell.
+pub const TEMP_FROM_WORK: &str = "../tmp";
+
+/// What the runs of one cell can reach, beside the system's own programs and libraries.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Policy {
+    pub read: Vec<PathBuf>,
+    pub scratch: Size,
+    /// Where `chmod` is costly to guard, it does nothing. Build tools call it, but do not need it.
+    pub feigns_chmod: bool,
+}
+
+/// Whose program a cell runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    /// A compiler, or another part of a toolchain. Its runs never end with `Stop::Restart`.
+    Toolchain,
+    /// A checker or an interactor. It reads what a submission prints, so its addresses stay random.
+    Checker,
+    /// Any other program. Its addresses are the same in every run, and so is any junk that it prints.
+    Program,
+}
+
+/// One run: a command line, its environment and its limits.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// The first is the program's path.
+    pub args: Vec<OsString>,
+    /// `NAME=value`. `HOME` and `TMPDIR` are added.
+    pub env: Vec<OsString>,
+    pub caps: Caps,
+}
+
+/// Where a run is stopped.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Caps {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Time spent waiting for a core does not count towards `wall`.
+    pub patient: bool,
+    pub memory: u64,
+    pub stack: u64,
+}
