@@ -1,5 +1,6 @@
 //! A batch judge and grader. Its interface is the `judge` command; the library is that command.
 
+mod authoring;
 mod check;
 mod class;
 mod cli;
@@ -15,11 +16,10 @@ mod model;
 mod problem;
 mod report;
 mod sandbox;
+mod search;
 mod solvers;
 mod spec;
 mod store;
-mod stress;
-mod verify;
 mod workspace;
 
 /// Runs the `judge` command with the process's arguments.

@@ -10,8 +10,8 @@ use crate::engine::{Engine, Event};
 use crate::language::Submission;
 use crate::model::{AppliedLimits, Judgement, Result, Verdict};
 use crate::problem::Problem;
+use crate::search::fresh_counterexample;
 use crate::store::Key;
-use crate::stress::fresh_counterexample;
 
 /// For one program's search, and again for the shrinking.
 const TIME: Duration = Duration::from_secs(5);

@@ -31,7 +31,7 @@ use std::sync::{Arc, Mutex};
 pub use build::Failure;
 pub use case::Case;
 pub use content::Content;
-pub use executor::Invocation;
+pub use executor::{Execution, Invocation};
 use host::Host;
 pub use host::Options;
 use once::{Once, locked};

@@ -61,9 +61,18 @@ impl Workspace {
         if own.is_empty() && self.file.is_none() { problems_in(&bundled::unpack()?) } else { Ok(own) }
     }
 
-    /// Whether a problem is the cache's copy of a bundled one, where nothing may be saved.
-    pub fn is_bundled(&self, problem: &Problem) -> bool {
-        bundled::holds(&problem.folder)
+    /// Refuses a problem whose folder is only a copy in the cache, where nothing may be saved.
+    pub fn require_writable(&self, problem: &Problem) -> Result<()> {
+        let id = &problem.id;
+        if bundled::holds(&problem.folder) {
+            let error =
+                Error::input(format!("`{id}` is the judge's own copy of a bundled problem, and cannot be changed"));
+            return Err(error.help("run `judge init` for a workspace with a copy of your own"));
+        }
+        if problem.is_unpacked() {
+            return Err(Error::input(format!("`{id}` is an archive, and cannot be changed")).help("unpack it first"));
+        }
+        Ok(())
     }
 
     pub fn load(&self, path: &Path) -> Result<Problem> {

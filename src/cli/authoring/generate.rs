@@ -1,14 +1,11 @@
 //! `judge gen`
 
-use super::any_seed;
+use super::common::any_seed;
+use crate::authoring::generate::generate;
 use crate::cli::engine::EngineArgs;
 use crate::cli::{Context, Status};
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::spec::Scale;
-use crate::stress::Inputs;
-
-/// How often the spec draws again when a validator program refuses its input.
-const DRAWS: u64 = 300;
 
 /// Print a legal random input
 #[derive(clap::Args)]
@@ -36,25 +33,10 @@ pub struct Args {
 impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let (problem, engine) = (workspace.problem(&self.problem)?, self.engine.start(&workspace)?);
-        let (inputs, seed) = (Inputs::open(&engine, &problem)?, self.seed.unwrap_or_else(any_seed));
-        let input = match (&inputs.spec, &problem.generator) {
-            (_, Some(generator)) if self.pins.is_empty() && self.size.is_none() => {
-                inputs.run_generator(&mut engine.runner(), generator, seed)?
-            }
-            (Some(spec), _) => inputs
-                .draw(&mut engine.runner(), &spec.pinned(&self.pins)?, seed, self.size, DRAWS)?
-                .ok_or_else(|| {
-                    Error::input(format!("the validator refused {DRAWS} inputs in a row"))
-                        .help("tighten input.spec, or name a generator in problem.toml")
-                })?,
-            (None, Some(_)) => {
-                return Err(
-                    Error::input("--set and --size need an input.spec").help("a generator program takes only --seed")
-                );
-            }
-            (None, None) => return Err(inputs.lack("generator")),
-        };
+        let problem = workspace.problem(&self.problem)?;
+        let engine = self.engine.start(&workspace)?;
+        let seed = self.seed.unwrap_or_else(any_seed);
+        let input = generate(&engine, &problem, seed, &self.pins, self.size)?;
         if self.seed.is_none() {
             context.tell(format!("generated with --seed {seed}"));
         }

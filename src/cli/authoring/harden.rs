@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{any_seed, require_writable, save};
+use super::common::{announce_saved, any_seed};
+use crate::authoring::Destination;
+use crate::authoring::add::add_counterexamples;
 use crate::class::results::{Graded, Results};
 use crate::class::{self, Plan};
 use crate::cli::class::ClassArgs;
@@ -12,9 +14,9 @@ use crate::engine::Engine;
 use crate::model::text::count;
 use crate::model::{Blame, Result, Time, Verdict};
 use crate::problem::Problem;
-use crate::report::authoring::{self, Hardened, Proposals};
+use crate::report::authoring::{self, HardenDocument, Hardened};
 use crate::report::terminal::Progress;
-use crate::stress::{Destination, Inputs, Reach, Suspect, harden};
+use crate::search::{FailureScope, HardenOptions, InputTools, Suspect, harden};
 
 /// Find a class's submissions that pass every case and are wrong, and the fewest new cases that expose them
 #[derive(clap::Args)]
@@ -75,7 +77,7 @@ impl Args {
         let engine = self.engine.start(&workspace)?;
         let plan = self.class.plan(&workspace, Some(&engine))?;
         for problem in plan.problems.iter().filter(|_| self.save) {
-            require_writable(&workspace, problem)?;
+            workspace.require_writable(problem)?;
             Destination::new(problem, self.group.as_deref())?;
         }
         let progress = Progress::new("grading");
@@ -92,18 +94,20 @@ impl Args {
         }
         let (seed, mut reports) = (self.seed.unwrap_or_else(any_seed), Vec::new());
         for problem in &plan.problems {
-            let (inputs, suspects) = (Inputs::open(&engine, problem)?, suspects(&engine, &plan, problem, &results)?);
+            let (inputs, suspects) =
+                (InputTools::open(&engine, problem)?, suspects(&engine, &plan, problem, &results)?);
             if !inputs.can_generate() && !suspects.is_empty() {
-                status = status.max(context.report(&inputs.lack("generator")));
+                status = status.max(context.report(&inputs.missing_tool("generator")));
                 continue;
             }
             let progress = Progress::new(&format!("hardening {}", problem.id));
             progress.set_total(suspects.len());
-            let search = (seed, self.time.0, if self.slow { Reach::All } else { Reach::Wrong });
+            let scope = if self.slow { FailureScope::All } else { FailureScope::WrongResults };
+            let search = HardenOptions { seed, time: self.time.0, scope };
             let hardening =
                 harden(&inputs, &suspects, search, &|index| progress.advance(&suspects[index].owners[0].0))?;
             progress.finish();
-            for (index, error) in &hardening.troubles {
+            for (index, error) in &hardening.errors {
                 context.warn(format!("{} was not tried to the end: {error}", suspects[*index].owners[0].1));
                 status =
                     status.max(if error.blame == Blame::Machine { Status::JudgeError } else { Status::Unreadable });
@@ -117,14 +121,16 @@ impl Args {
                 status = status.max(Status::Failed);
                 if self.save {
                     let found = report.proposals.iter().map(|proposal| proposal.input.clone()).collect();
-                    report.saved = save(context, &inputs, found, self.group.as_deref(), self.format)?;
+                    report.saved =
+                        add_counterexamples(&inputs, found, self.group.as_deref(), &Progress::new("saving"))?;
+                    announce_saved(context, &report.saved, self.format)?;
                 }
             }
             reports.push(report);
         }
         match self.format {
             Format::Human => context.print(authoring::after_hardening(&reports, seed, self.save))?,
-            Format::Json => context.print_json(&Proposals::of(seed, &reports))?,
+            Format::Json => context.print_json(&HardenDocument::of(seed, &reports))?,
         }
         Ok(status)
     }

@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::{any_seed, require_writable, save, show_step};
+use super::common::{announce_saved, any_seed};
+use crate::authoring::stress::{StressReport, StressRequest, stress};
 use crate::cli::engine::EngineArgs;
 use crate::cli::{Context, Format, Status};
-use crate::engine::Failure;
 use crate::files::name_of;
-use crate::language::Submission;
 use crate::model::{Result, Time};
-use crate::report::authoring::{self, Search};
+use crate::report::authoring::{self, StressDocument};
 use crate::report::terminal::{Progress, shell_word};
-use crate::stress::{Destination, Hunt, Inputs, Outcome};
+use crate::search::SearchResult;
 
 /// Find an input on which a submission fails, and shrink it
 #[derive(clap::Args)]
@@ -56,51 +55,39 @@ pub struct Args {
 impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let mut problem = workspace.problem(&self.problem)?;
-        if self.save {
-            require_writable(&workspace, &problem)?;
-            Destination::new(&problem, self.group.as_deref())?;
-        }
-        let submission = Submission {
+        let engine = self.engine.start(&workspace)?;
+        let seed = self.seed.unwrap_or_else(any_seed);
+        let request = StressRequest {
+            problem: &self.problem,
+            submission: self.submission.clone(),
             language: self.language.clone(),
             allow_read: self.allow_read.clone(),
-            ..Submission::at(&self.submission)?
+            seed,
+            time: self.time.0,
+            pins: &self.pins,
+            save: self.save,
+            group: self.group.as_deref(),
         };
-        submission.form(&workspace.languages)?;
-        let engine = self.engine.start(&workspace)?;
-        engine.infer_time_limit(&mut problem)?;
-        let mut inputs = Inputs::open(&engine, &problem)?;
-        if !self.pins.is_empty() {
-            inputs.pin(&self.pins)?;
-        }
-        let (seed, progress) = (self.seed.unwrap_or_else(any_seed), Progress::new("stressing"));
-        let program = match engine.build(&problem, &submission) {
-            Ok(program) => program,
-            Err(failure @ Failure::Rejected(_)) => {
-                progress.suspend(|| context.report(&failure.of(&self.submission)));
+        let report = stress(&workspace, &engine, request, &Progress::new("stressing"))?;
+        let (result, saved) = match report {
+            StressReport::Searched { result, saved } => (result, saved),
+            StressReport::NotBuilt(error) => {
+                context.report(&error);
                 if self.format == Format::Json {
-                    context.print_json(&Search::of(seed, &Outcome::default(), None))?;
+                    context.print_json(&StressDocument::of(seed, &SearchResult::default(), None))?;
                 }
                 return Ok(Status::Failed);
             }
-            Err(failure) => return Err(failure.of(&self.submission)),
         };
-        let outcome =
-            Hunt { seed, ..Hunt::new(&inputs, &program, self.time.0) }.search(&|step| show_step(&progress, &step))?;
-        progress.finish();
         if self.format == Format::Human {
-            context.print(authoring::search(&outcome, &self.command(seed)))?;
+            context.print(authoring::search(&result, &self.command(seed)))?;
         }
-        let found = Vec::from_iter(outcome.counterexample.iter().map(|found| found.input.clone()));
-        let saved = if self.save && !found.is_empty() {
-            save(context, &inputs, found, self.group.as_deref(), self.format)?
-        } else {
-            Vec::new()
-        };
+        let saved = saved?;
+        announce_saved(context, &saved, self.format)?;
         if self.format == Format::Json {
-            context.print_json(&Search::of(seed, &outcome, saved.first()))?;
+            context.print_json(&StressDocument::of(seed, &result, saved.first()))?;
         }
-        Ok(if outcome.counterexample.is_some() { Status::Failed } else { Status::Fine })
+        Ok(if result.counterexample.is_some() { Status::Failed } else { Status::Fine })
     }
 
     /// The command that repeats this search.

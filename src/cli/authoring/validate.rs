@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::{inputs_at, or_standard_input, status_of};
+use super::common::{or_standard_input, status_of};
+use crate::authoring::validate::validate;
 use crate::cli::engine::EngineArgs;
 use crate::cli::{Context, Format, Status};
-use crate::engine::{Content, Runner};
-use crate::model::{Finding, Result};
-use crate::report::authoring::{self, Findings};
-use crate::stress::{Inputs, in_parallel};
+use crate::model::Result;
+use crate::report::authoring::{self, FindingsDocument};
 
 /// Say whether each file is a legal input, and if not, where and why
 #[derive(clap::Args)]
@@ -35,32 +34,17 @@ pub struct Args {
 impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let (problem, engine) = (workspace.problem(&self.problem)?, self.engine.start(&workspace)?);
-        let inputs = Inputs::open(&engine, &problem)?;
-        if !inputs.can_validate() {
-            return Err(inputs.lack("validator"));
+        let problem = workspace.problem(&self.problem)?;
+        let engine = self.engine.start(&workspace)?;
+        let report = validate(&engine, &problem, &or_standard_input(&self.files)?)?;
+        let mut status = status_of(report.findings(), self.strict);
+        for error in &report.unreadable {
+            status = status.max(context.report(error));
         }
-        // One file that cannot be read does not keep the others from being checked.
-        let (mut files, mut status) = (Vec::new(), Status::Fine);
-        for path in or_standard_input(&self.files)? {
-            match inputs_at(&engine, &path) {
-                Ok(found) => files.extend(found),
-                Err(error) => status = status.max(context.report(&error)),
-            }
-        }
-        let check = |runner: &mut Runner, (path, content): &(PathBuf, Content)| -> Result<Vec<Finding>> {
-            let examination = inputs.examine(runner, content, inputs.usual_args())?;
-            let untidiness = examination.untidiness(&inputs, content)?;
-            Ok(examination.objection.into_iter().chain(untidiness).map(|finding| finding.at(path)).collect())
-        };
-        let results = in_parallel(&engine, &files, check).into_iter().collect::<Result<Vec<_>>>()?;
-        let findings = results.concat();
         match self.format {
-            Format::Human => {
-                context.print(authoring::validations(files.iter().map(|(path, _)| &**path).zip(&results)))?
-            }
-            Format::Json => context.print_json(&Findings::of(&findings))?,
+            Format::Human => context.print(authoring::validations(&report.files))?,
+            Format::Json => context.print_json(&FindingsDocument::of(report.findings()))?,
         }
-        Ok(status.max(status_of(&findings, self.strict)))
+        Ok(status)
     }
 }

@@ -1,17 +1,14 @@
 //! `judge verify`
 
-use super::{require_writable, status_of};
+use super::common::status_of;
+use crate::authoring::verify::{problems_to_verify, verify};
 use crate::cli::ci::CiArgs;
 use crate::cli::engine::EngineArgs;
 use crate::cli::{Context, Format, Status};
-use crate::files;
-use crate::model::{Error, Finding, Result};
-use crate::problem::Problem;
-use crate::report::authoring::{self, Findings};
+use crate::model::{Finding, Result};
+use crate::report::authoring::{self, FindingsDocument};
 use crate::report::ci::Report;
 use crate::report::terminal::Progress;
-use crate::spec::Spec;
-use crate::verify::{UNREADABLE, Verification, verify};
 
 /// Check problems: cases, reference, checker, known solutions and limits
 #[derive(clap::Args)]
@@ -41,42 +38,16 @@ pub struct Args {
 impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let mut problems: Vec<(String, Result<Problem>)> =
-            self.problems.iter().map(|name| (name.clone(), workspace.problem(name))).collect();
-        if self.problems.is_empty() {
-            let name = |path: &std::path::Path| files::name_of(path.file_name().unwrap_or_default().as_ref());
-            problems.extend(workspace.problem_paths()?.iter().map(|path| (name(path), workspace.load(path))));
-        }
-        if problems.is_empty() {
-            return Err(Error::input("there is no problem to verify")
-                .at(workspace.problems_folder())
-                .help("start one with `judge new`"));
-        }
-        problems
-            .iter()
-            .filter(|_| self.fix)
-            .flat_map(|(_, problem)| problem)
-            .try_for_each(|problem| require_writable(&workspace, problem))?;
+        let problems = problems_to_verify(&workspace, &self.problems, self.fix)?;
         let engine = self.engine.start(&workspace)?;
         let mut reports = Vec::new();
-        for (name, problem) in problems {
-            let report = match problem {
-                Ok(problem) => {
-                    // A finding has no room for the marked line of the spec.
-                    if let Some(Err(error)) = problem.spec.as_deref().map(Spec::read) {
-                        context.report(&error);
-                    }
-                    verify(&engine, problem, self.fix, &Progress::new(&format!("verifying {name}")))
-                }
-                Err(error) => {
-                    context.report(&error);
-                    Verification {
-                        findings: vec![Finding::from_error(&name, UNREADABLE, &error)],
-                        problem: name,
-                        ..Verification::default()
-                    }
-                }
-            };
+        for problem in problems {
+            let progress = Progress::new(&format!("verifying {}", problem.name));
+            let report = verify(&engine, problem, self.fix, &progress);
+            drop(progress);
+            if let Some(error) = &report.unreadable {
+                context.report(error);
+            }
             if self.format == Format::Human {
                 context.print(authoring::verification(&report))?;
             }
@@ -85,7 +56,7 @@ impl Args {
         let findings: Vec<Finding> = reports.iter().flat_map(|report| report.findings.clone()).collect();
         match self.format {
             Format::Human => context.print(authoring::total(reports.len(), "problem", &findings))?,
-            Format::Json => context.print_json(&Findings::of_verifications(&reports))?,
+            Format::Json => context.print_json(&FindingsDocument::of_verifications(&reports))?,
         }
         self.ci.write(context, || {
             Report::of_findings(reports.iter().map(|report| &*report.problem), &findings, self.strict)

@@ -9,7 +9,7 @@ use crate::engine::Engine;
 use crate::files::name_of;
 use crate::model::{Error, PathContext, Result};
 use crate::problem::{self, Problem, SavedCase};
-use crate::stress::Inputs;
+use crate::search::InputTools;
 use crate::workspace::Workspace;
 
 /// The problem of a submission that was named alone.
@@ -74,10 +74,10 @@ pub fn with_own_input(engine: &Engine, problem: Problem, path: &Path) -> Result<
     let mut source = crate::files::open_or_stdin(path)?;
     std::fs::File::create(&input).and_then(|mut copy| io::copy(&mut source, &mut copy)).cannot("read", path)?;
     let content = engine.case_input(&problem, &input)?;
-    let inputs = Inputs::open(engine, &problem)?;
-    if let Some(objection) = inputs.examine(&mut engine.runner(), &content, inputs.usual_args())?.objection {
-        let error = Error::input(format!("this input is not legal: {}", objection.message)).at(path);
-        return Err(objection.line.into_iter().fold(error, Error::line));
+    let inputs = InputTools::open(engine, &problem)?;
+    if let Some(violation) = inputs.validate(&mut engine.runner(), &content, inputs.usual_args())?.violation {
+        let error = Error::input(format!("this input is not legal: {}", violation.message)).at(path);
+        return Err(violation.line.into_iter().fold(error, Error::line));
     }
     let is_interactive = inputs.is_interactive();
     if !is_interactive {

@@ -1,7 +1,6 @@
 //! `judge run`: judges submissions on one problem.
 
 mod choice;
-mod shrink;
 mod watch;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +10,7 @@ use serde::Serialize;
 use super::ci::CiArgs;
 use super::engine::{EngineArgs, show_progress};
 use super::{Context, Format, Status};
+use crate::authoring::shrink;
 use crate::engine::{Engine, Job, Mode};
 use crate::language::Submission;
 use crate::model::{Error, Judgement, PathContext, Result, SCHEMA, SandboxLevel, Verdict};
@@ -83,7 +83,7 @@ struct Entry<'a> {
     #[serde(flatten)]
     judgement: &'a Judgement,
     #[serde(skip_serializing_if = "Option::is_none")]
-    counterexample: Option<authoring::Example<'a>>,
+    counterexample: Option<authoring::CounterexampleJson<'a>>,
 }
 
 struct Session<'a> {
@@ -146,7 +146,10 @@ impl Session<'_> {
         progress.finish();
         let mut shrunk = Vec::new();
         for (job, judgement) in jobs.iter().zip(&results) {
-            let outcome = args.shrink.then(|| shrink::deciding_case(engine, job, judgement).transpose()).flatten();
+            let outcome = args
+                .shrink
+                .then(|| shrink::deciding_case(engine, job, judgement, &Progress::new("shrinking")).transpose())
+                .flatten();
             shrunk
                 .push(outcome.and_then(|outcome| {
                     outcome.inspect_err(|error| context.warn(format!("not shrunk: {error}"))).ok()
@@ -161,7 +164,8 @@ impl Session<'_> {
             }
             Format::Json => {
                 let sandbox = engine.level();
-                let examples = shrunk.iter().map(|it| it.as_ref()?.counterexample.as_ref().map(authoring::Example::of));
+                let examples =
+                    shrunk.iter().map(|it| it.as_ref()?.counterexample.as_ref().map(authoring::CounterexampleJson::of));
                 let entries =
                     results.iter().zip(examples).map(|(judgement, counterexample)| Entry { judgement, counterexample });
                 context.print_json(&Document {

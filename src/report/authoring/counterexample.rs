@@ -5,7 +5,7 @@ use console::style;
 use crate::model::text::{count, printable};
 use crate::model::{Clip, Judgement, Locale, Size};
 use crate::report::terminal::{self, block, difference, indented, one_line, verdict};
-use crate::stress::{Counterexample, Outcome};
+use crate::search::{Counterexample, SearchResult};
 
 const MOST_LINES: usize = 40;
 const MOST_BYTES: usize = 8 << 10;
@@ -25,56 +25,55 @@ fn details(found: &Counterexample) -> String {
         }
         _ => text += &(quoted("expected", &found.expected) + &quoted("actual", &found.actual)),
     }
-    text.extend(
-        evidence
-            .filter(|it| !it.stderr.text.trim().is_empty())
-            .map(|it| quoted("standard error", it.stderr.text.as_bytes())),
-    );
-    text.extend(found.result.hint.map(|hint| format!("{}: {}\n", style("hint").cyan().bold(), hint.text(Locale::En))));
+    if let Some(evidence) = evidence.filter(|it| !it.stderr.text.trim().is_empty()) {
+        text += &quoted("standard error", evidence.stderr.text.as_bytes());
+    }
+    if let Some(hint) = found.result.hint {
+        text += &format!("{}: {}\n", style("hint").cyan().bold(), hint.text(Locale::En));
+    }
     indented(&text, 2)
 }
 
 /// "shrunk from 2.1 KB to 14 B"
-fn shrinkage(outcome: &Outcome, found: &Counterexample) -> String {
-    let (before, after) = (Size(outcome.original.len() as u64), Size(found.input.len() as u64));
-    let change = if outcome.original == found.input {
+fn shrinkage(result: &SearchResult, found: &Counterexample) -> String {
+    let (before, after) = (Size(result.original.len() as u64), Size(found.input.len() as u64));
+    let change = if result.original == found.input {
         format!("{after} long")
     } else {
         format!("shrunk from {before} to {after}")
     };
-    if outcome.is_unfinished { format!("{change} when time ran out") } else { change }
+    if result.is_unfinished { format!("{change} when time ran out") } else { change }
 }
 
 /// `command` repeats the search.
-pub fn search(outcome: &Outcome, command: &str) -> String {
-    let (tried, repeat) = (count(outcome.tried, "input"), style("repeat").cyan().bold());
-    let Some(found) = &outcome.counterexample else {
+pub fn search(result: &SearchResult, command: &str) -> String {
+    let (tried, repeat) = (count(result.tried, "input"), style("repeat").cyan().bold());
+    let Some(found) = &result.counterexample else {
         return format!("{} in {tried}\n{repeat}: {command}\n", style("no counterexample").green().bold());
     };
     let mut text = format!(
         "{}  a counterexample after {tried}, {}\n{}",
         verdict(found.verdict()),
-        shrinkage(outcome, found),
+        shrinkage(result, found),
         details(found)
     );
-    if found.input.len() > MOST_BYTES
-        || found.input.split(|&byte| byte == b'\n').any(|line| line.len() + 6 > terminal::width())
-        || found.input.split(|&byte| byte == b'\n').count() > MOST_LINES
-    {
+    let lines = || found.input.split(|&byte| byte == b'\n');
+    let is_too_wide = lines().any(|line| line.len() + 6 > terminal::width());
+    if found.input.len() > MOST_BYTES || is_too_wide || lines().count() > MOST_LINES {
         text += "the input is cut short here; --format json has all of it, and --save keeps it\n";
     }
     text + &format!("{repeat}: {command}\n")
 }
 
 /// What `run --shrink` made of a submission's failing case.
-pub fn shrunk_case(judgement: &Judgement, outcome: &Outcome) -> String {
+pub fn shrunk_case(judgement: &Judgement, result: &SearchResult) -> String {
     let case = one_line(judgement.deciding_case().map_or("", |case| &case.name));
     let name = style(one_line(&judgement.submission)).bold();
-    match &outcome.counterexample {
+    match &result.counterexample {
         Some(found) => format!(
             "\n{}  {name} on {case}, {}\n{}",
             verdict(found.verdict()),
-            shrinkage(outcome, found),
+            shrinkage(result, found),
             details(found)
         ),
         None => {

@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use console::{Style, style};
 
+use crate::authoring::add::Addition;
+use crate::authoring::validate::ValidatedFile;
+use crate::authoring::verify::Verification;
 use crate::files;
 use crate::model::text::{count, printable};
 use crate::model::{Finding, Level, Time, Verdict};
 use crate::report::terminal::{Align, Cell, Table, indented, one_line};
-use crate::verify::{Addition, Verification};
 
 /// More findings of one kind say nothing new.
 const MOST_OF_A_KIND: usize = 10;
@@ -57,14 +59,15 @@ pub fn total(checked: usize, noun: &str, findings: &[Finding]) -> String {
 pub fn verification(report: &Verification) -> String {
     let mut table =
         Table::new([("", Align::Left), ("", Align::Left), ("", Align::Right), ("", Align::Left), ("", Align::Left)]);
-    for tried in &report.solutions {
-        let case = tried.case.as_ref().map(|case| format!("on {case}")).unwrap_or_default();
-        let is_timed = tried.verdict == Verdict::Accepted;
-        let time = if is_timed { Time(Duration::from_secs_f64(tried.cpu_ms / 1e3)).to_string() } else { String::new() };
-        let mark = Cell::styled(if tried.is_expected { "" } else { "unexpected" }, Style::new().red().bold());
+    for solution in &report.solutions {
+        let case = solution.case.as_ref().map(|case| format!("on {case}")).unwrap_or_default();
+        let is_timed = solution.verdict == Verdict::Accepted;
+        let time =
+            if is_timed { Time(Duration::from_secs_f64(solution.cpu_ms / 1e3)).to_string() } else { String::new() };
+        let mark = Cell::styled(if solution.is_expected { "" } else { "unexpected" }, Style::new().red().bold());
         table.row([
-            tried.verdict.into(),
-            tried.name.as_str().into(),
+            solution.verdict.into(),
+            solution.name.as_str().into(),
             time.into(),
             Cell::styled(case, Style::new().dim()),
             mark,
@@ -81,13 +84,15 @@ pub fn verification(report: &Verification) -> String {
     format!("{}: {cases}, {solutions}\n{}\n", style(one_line(&report.problem)).bold(), indented(&body, 2))
 }
 
-pub fn validations<'a>(files: impl Iterator<Item = (&'a Path, &'a Vec<Finding>)>) -> String {
-    let of_file = |(path, findings): (&Path, &Vec<Finding>)| {
-        let is_legal = findings.iter().all(|finding| finding.level == Level::Warning);
-        let verdict = is_legal.then(|| format!("{}: {}\n", style("ok").green().bold(), shown(path)));
-        verdict.unwrap_or_default() + &lines(findings)
-    };
-    files.map(of_file).collect()
+pub fn validations(files: &[ValidatedFile]) -> String {
+    let mut text = String::new();
+    for file in files {
+        if file.findings.iter().all(|finding| finding.level == Level::Warning) {
+            text += &format!("{}: {}\n", style("ok").green().bold(), shown(&file.path));
+        }
+        text += &lines(&file.findings);
+    }
+    text
 }
 
 pub fn additions(additions: &[Addition], is_dry_run: bool) -> String {
@@ -107,19 +112,21 @@ pub fn additions(additions: &[Addition], is_dry_run: bool) -> String {
 fn addition(addition: &Addition, is_dry_run: bool) -> String {
     let Some(case) = &addition.case else { return lines(&addition.findings) };
     let (accepted, wrong): (Vec<_>, Vec<_>) =
-        addition.verdicts.iter().partition(|(_, expected, _)| *expected == Verdict::Accepted);
+        addition.solutions.iter().partition(|solution| solution.expected == Verdict::Accepted);
     let mut body = String::new();
     if !accepted.is_empty() {
-        let agreeing = accepted.iter().filter(|(_, _, verdict)| *verdict == Verdict::Accepted).count();
+        let agreeing = accepted.iter().filter(|solution| solution.verdict == Verdict::Accepted).count();
         body += &format!("accepted solutions that agree: {agreeing} of {}\n", accepted.len());
     }
     if !wrong.is_empty() {
         let caught: Vec<_> = wrong
             .iter()
-            .filter(|(_, _, verdict)| !matches!(verdict, Verdict::Accepted | Verdict::JudgeError))
+            .filter(|solution| !matches!(solution.verdict, Verdict::Accepted | Verdict::JudgeError))
             .collect();
         let mut table = Table::new([("", Align::Left), ("", Align::Left)]);
-        caught.iter().for_each(|(name, _, verdict)| table.row([Cell::from(*verdict), name.as_str().into()]));
+        for solution in &caught {
+            table.row([Cell::from(solution.verdict), solution.name.as_str().into()]);
+        }
         body += &format!(
             "wrong solutions that it catches: {} of {}\n{}",
             caught.len(),

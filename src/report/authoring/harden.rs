@@ -7,11 +7,11 @@ use console::style;
 use serde::Serialize;
 
 use super::counterexample::quoted;
+use crate::authoring::add::Addition;
 use crate::model::text::count;
 use crate::model::{SCHEMA, Verdict};
 use crate::report::terminal::{Align, Cell, Table, indented, one_line};
-use crate::stress::{Proposal, Suspect};
-use crate::verify::Addition;
+use crate::search::{Proposal, Suspect};
 
 /// What became of one problem.
 pub struct Hardened<'a> {
@@ -82,9 +82,9 @@ pub fn after_hardening(reports: &[Hardened], seed: u64, is_saved: bool) -> Strin
     format!("\n{}: {next}\n", style("next").cyan().bold())
 }
 
-/// The JSON document.
+/// The JSON document of `harden`.
 #[derive(Serialize)]
-pub struct Proposals<'a> {
+pub struct HardenDocument<'a> {
     schema: u32,
     seed: u64,
     problems: Vec<OfProblem<'a>>,
@@ -105,7 +105,7 @@ struct Proposed<'a> {
     saved: Option<&'a str>,
 }
 
-impl<'a> Proposals<'a> {
+impl<'a> HardenDocument<'a> {
     pub fn of(seed: u64, reports: &'a [Hardened]) -> Self {
         let of_problem = |report: &'a Hardened| {
             let proposed = |(index, proposal): (usize, &'a Proposal)| Proposed {

@@ -5,14 +5,15 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::authoring::add::Addition;
+use crate::authoring::verify::Verification;
 use crate::files;
 use crate::model::{Finding, SCHEMA, Verdict};
-use crate::stress::{Counterexample, Outcome};
-use crate::verify::{Addition, Verification};
+use crate::search::{Counterexample, SearchResult};
 
 /// The document of `verify`, `validate` and `add`.
 #[derive(Serialize)]
-pub struct Findings<'a> {
+pub struct FindingsDocument<'a> {
     schema: u32,
     findings: Vec<Finding>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,7 +52,7 @@ fn shown(path: &Path) -> String {
     files::name_of(&files::shortened(path))
 }
 
-impl<'a> Findings<'a> {
+impl<'a> FindingsDocument<'a> {
     pub fn of(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
         let shortened =
             |finding: &Finding| Finding { path: finding.path.as_deref().map(files::shortened), ..finding.clone() };
@@ -87,9 +88,9 @@ impl<'a> Findings<'a> {
             case: addition.case.as_ref().map(|case| &*case.name),
             stored: addition.case.is_some() && !is_dry_run,
             solutions: addition
-                .verdicts
+                .solutions
                 .iter()
-                .map(|(name, expected, verdict)| Solution { name, expected: *expected, verdict: *verdict })
+                .map(|it| Solution { name: &it.name, expected: it.expected, verdict: it.verdict })
                 .collect(),
         };
         Self {
@@ -99,8 +100,9 @@ impl<'a> Findings<'a> {
     }
 }
 
+/// A counterexample in the documents of `stress` and `run --shrink`.
 #[derive(Serialize)]
-pub struct Example<'a> {
+pub struct CounterexampleJson<'a> {
     input: Cow<'a, str>,
     expected: Cow<'a, str>,
     actual: Cow<'a, str>,
@@ -108,7 +110,7 @@ pub struct Example<'a> {
     message: &'a str,
 }
 
-impl<'a> Example<'a> {
+impl<'a> CounterexampleJson<'a> {
     pub fn of(found: &'a Counterexample) -> Self {
         let [input, expected, actual] =
             [&found.input, &found.expected, &found.actual].map(|bytes| String::from_utf8_lossy(bytes));
@@ -118,19 +120,19 @@ impl<'a> Example<'a> {
 
 /// The document of `stress`.
 #[derive(Serialize)]
-pub struct Search<'a> {
+pub struct StressDocument<'a> {
     schema: u32,
     seed: u64,
     tried: usize,
-    counterexample: Option<Example<'a>>,
+    counterexample: Option<CounterexampleJson<'a>>,
     /// The case that `--save` made.
     saved: Option<&'a str>,
 }
 
-impl<'a> Search<'a> {
-    pub fn of(seed: u64, outcome: &'a Outcome, saved: Option<&'a Addition>) -> Self {
+impl<'a> StressDocument<'a> {
+    pub fn of(seed: u64, result: &'a SearchResult, saved: Option<&'a Addition>) -> Self {
         let (counterexample, saved) =
-            (outcome.counterexample.as_ref().map(Example::of), saved.and_then(|it| it.case.as_ref()));
-        Self { schema: SCHEMA, seed, tried: outcome.tried, counterexample, saved: saved.map(|case| &*case.name) }
+            (result.counterexample.as_ref().map(CounterexampleJson::of), saved.and_then(|it| it.case.as_ref()));
+        Self { schema: SCHEMA, seed, tried: result.tried, counterexample, saved: saved.map(|case| &*case.name) }
     }
 }

@@ -10,6 +10,7 @@ use crate::engine::{Engine, Runner};
 /// How far the quick tasks may get ahead of a slow one.
 const MOST_WAITING: usize = 256;
 
+/// Worker threads that turn tasks `T` into results `R`.
 pub struct Pool<T, R> {
     tasks: Sender<(usize, T)>,
     results: Receiver<(usize, std::thread::Result<R>)>,
@@ -23,7 +24,8 @@ pub fn with_pool<T: Send, R: Send, U>(
     work: impl Fn(&mut Runner, T) -> R + Sync,
     drive: impl FnOnce(Pool<T, R>) -> U,
 ) -> U {
-    let ((tasks, inbox), (outbox, results)) = (mpsc::channel(), mpsc::channel());
+    let (tasks, inbox) = mpsc::channel();
+    let (outbox, results) = mpsc::channel();
     let (inbox, work) = (&Mutex::new(inbox), &work);
     std::thread::scope(|scope| {
         for outbox in vec![outbox; engine.jobs()] {
@@ -63,14 +65,17 @@ impl<T, R> Pool<T, R> {
         tasks: impl IntoIterator<Item = T>,
         mut consume: impl FnMut(R) -> ControlFlow<B>,
     ) -> Option<B> {
-        let (mut tasks, mut waiting, mut next) = (tasks.into_iter().peekable(), BTreeMap::new(), self.sent);
+        let mut tasks = tasks.into_iter().peekable();
+        let mut waiting = BTreeMap::new();
+        let mut next = self.sent;
         loop {
             while self.busy < self.threads
                 && waiting.len() < MOST_WAITING
                 && let Some(task) = tasks.next()
             {
                 self.tasks.send((self.sent, task)).ok()?;
-                (self.sent, self.busy) = (self.sent + 1, self.busy + 1);
+                self.sent += 1;
+                self.busy += 1;
             }
             if next == self.sent && tasks.peek().is_none() {
                 return None;
@@ -78,7 +83,10 @@ impl<T, R> Pool<T, R> {
             let (number, result) = self.results.recv().ok()?;
             self.busy -= 1;
             let result = result.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            waiting.extend((number >= next).then_some((number, result)));
+            // A lower number belongs to a task that an earlier call has forgotten.
+            if number >= next {
+                waiting.insert(number, result);
+            }
             while let Some(result) = waiting.remove(&next) {
                 next += 1;
                 if let ControlFlow::Break(outcome) = consume(result) {

@@ -1,9 +1,10 @@
-//! What a problem knows about its inputs: a spec, validator programs, a generator program, or any mix of them.
+//! What a problem knows about its inputs: a spec, validator programs, a generator program, or any
+//! mix of them.
 
 use std::ffi::OsString;
 
 use crate::check::{Protocol, uncaught_exception};
-use crate::engine::{Content, Engine, Invocation, Runner};
+use crate::engine::{Content, Engine, Execution, Invocation, Runner};
 use crate::files;
 use crate::model::{Clip, Error, Finding, Result};
 use crate::problem::{Problem, Tool};
@@ -12,7 +13,8 @@ use crate::spec::{Scale, Spec, Validation};
 /// The status with which a Kattis validator accepts an input.
 const KATTIS_ACCEPTS: i32 = 42;
 
-pub struct Inputs<'a> {
+/// A problem's means to validate, generate and answer inputs that are not among its cases.
+pub struct InputTools<'a> {
     pub engine: &'a Engine,
     pub problem: &'a Problem,
     pub spec: Option<Spec>,
@@ -21,13 +23,13 @@ pub struct Inputs<'a> {
 
 /// What the spec and the validators say of one input.
 #[derive(Default)]
-pub struct Examination {
+pub struct InputCheck {
     /// Why it is illegal. The caller adds the file.
-    pub objection: Option<Finding>,
+    pub violation: Option<Finding>,
     pub validation: Option<Validation>,
 }
 
-impl<'a> Inputs<'a> {
+impl<'a> InputTools<'a> {
     pub fn open(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
         Ok(Self::with_spec(engine, problem, problem.spec.as_deref().map(Spec::read).transpose()?))
     }
@@ -37,7 +39,7 @@ impl<'a> Inputs<'a> {
         Self { engine, problem, spec, generator: problem.generator.as_ref() }
     }
 
-    /// Narrows the inputs to those that meet more constraints. A generator program cannot follow them, and rests.
+    /// Narrows the inputs to those that meet more constraints. A generator program cannot follow them, so it is not used.
     pub fn pin(&mut self, pins: &[String]) -> Result<()> {
         let spec = self.spec.as_ref().ok_or_else(|| Error::input("--set needs an input.spec"))?;
         (self.spec, self.generator) = (Some(spec.pinned(pins)?), None);
@@ -58,24 +60,24 @@ impl<'a> Inputs<'a> {
     }
 
     /// The error for a problem that has neither a spec nor the `program` that could stand in for it.
-    pub fn lack(&self, program: &str) -> Error {
+    pub fn missing_tool(&self, program: &str) -> Error {
         Error::input(format!("the problem `{}` has no input.spec and no {program}", self.problem.id))
             .at(&self.problem.folder)
             .help(format!("describe the input in input.spec, or name a {program} in problem.toml"))
     }
 
-    /// Examines an input as it was saved. `args` holds those of each validator.
-    pub fn examine(&self, runner: &mut Runner, input: &Content, args: &[Vec<OsString>]) -> Result<Examination> {
+    /// Validates an input as it was saved. `args` holds those of each validator.
+    pub fn validate(&self, runner: &mut Runner, input: &Content, args: &[Vec<OsString>]) -> Result<InputCheck> {
         let read = |spec: &Spec| spec.validate(input.open()?).map_err(|error| Error::io("read the input", &error));
         let validation = self.spec.as_ref().map(read).transpose()?;
-        let objection = match validation.as_ref().and_then(|validation| validation.violation.as_ref()) {
+        let violation = match validation.as_ref().and_then(|validation| validation.violation.as_ref()) {
             Some(violation) => Some(Finding {
                 column: Some(violation.column),
                 ..self.illegal(&violation.message).line(violation.line)
             }),
             None => self.ask_validators(runner, input, args)?,
         };
-        Ok(Examination { objection, validation })
+        Ok(InputCheck { violation, validation })
     }
 
     fn illegal(&self, message: &str) -> Finding {
@@ -99,22 +101,13 @@ impl<'a> Inputs<'a> {
                 &self.engine.build_tool(validator)?,
                 &Invocation { args, input: input.clone(), ..Invocation::default() },
             )?;
-            if run.status() == Some(if validator.protocol == Protocol::Kattis { KATTIS_ACCEPTS } else { 0 }) {
+            let accepting_status = if validator.protocol == Protocol::Kattis { KATTIS_ACCEPTS } else { 0 };
+            if run.status() == Some(accepting_status) {
                 continue;
             }
-            let stdout = run.stdout.head(1000)?;
-            let said = uncaught_exception(run.stderr.as_bytes())
-                .unwrap_or_else(|| format!("{}\n{}", run.stderr, String::from_utf8_lossy(&stdout)));
-            let reason = match Clip::of(said.trim().as_bytes(), 300).text {
-                said if said.is_empty() => {
-                    run.failure().unwrap_or(format!("exit status 0, where {KATTIS_ACCEPTS} accepts"))
-                }
-                said => said.replace('\n', " "),
-            };
-            let line = reason
-                .split_once("line ")
-                .and_then(|(_, rest)| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
-            return Ok(Some(Finding { line, ..self.illegal(&format!("{} refuses it: {reason}", name_of(validator))) }));
+            let reason = why_refused(&run)?;
+            let message = format!("{} refuses it: {reason}", name_of(validator));
+            return Ok(Some(Finding { line: line_named_in(&reason), ..self.illegal(&message) }));
         }
         Ok(None)
     }
@@ -129,7 +122,7 @@ impl<'a> Inputs<'a> {
             return Err(fault(format!("failed: {failure}")));
         }
         let input = self.tidied(&run.stdout.to_vec()?);
-        match self.examine(runner, &input.clone().into(), self.usual_args())?.objection {
+        match self.validate(runner, &input.clone().into(), self.usual_args())?.violation {
             Some(Finding { line: Some(line), message, .. }) => {
                 Err(fault(format!("made an illegal input: line {line}: {message}")))
             }
@@ -174,9 +167,9 @@ impl<'a> Inputs<'a> {
     }
 }
 
-impl Examination {
+impl InputCheck {
     /// What is untidy about how the input was saved, as one warning.
-    pub fn untidiness(&self, inputs: &Inputs, input: &Content) -> Result<Option<Finding>> {
+    pub fn format_warning(&self, inputs: &InputTools, input: &Content) -> Result<Option<Finding>> {
         const EXAMINED: usize = 64 << 20;
         let warning = |message: &str| Finding::warning(&inputs.problem.id, "untidy-file", message);
         let Some(validation) = &self.validation else {
@@ -189,6 +182,24 @@ impl Examination {
         let words: Vec<&str> = validation.blemishes.iter().map(|(blemish, _)| blemish.describe()).collect();
         Ok(validation.blemishes.first().map(|(_, line)| warning(&words.join("; ")).line(*line)))
     }
+}
+
+/// What a validator said about an input, on one line, or else how it ended.
+fn why_refused(run: &Execution) -> Result<String> {
+    let stdout = run.stdout.head(1000)?;
+    let all_output = || format!("{}\n{}", run.stderr, String::from_utf8_lossy(&stdout));
+    let said = uncaught_exception(run.stderr.as_bytes()).unwrap_or_else(all_output);
+    let said = Clip::of(said.trim().as_bytes(), 300).text;
+    if said.is_empty() {
+        return Ok(run.failure().unwrap_or(format!("exit status 0, where {KATTIS_ACCEPTS} accepts")));
+    }
+    Ok(said.replace('\n', " "))
+}
+
+/// The 3 of `on line 3: ...`.
+fn line_named_in(message: &str) -> Option<usize> {
+    let (_, rest) = message.split_once("line ")?;
+    rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
 fn name_of(tool: &Tool) -> String {

@@ -1,0 +1,17 @@
+//! The workflows of whoever makes a problem, one file for each command. None of them prints.
+
+pub mod add;
+mod admission;
+mod destination;
+mod findings;
+pub mod generate;
+mod input_files;
+mod progress;
+pub mod shrink;
+pub mod stress;
+pub mod validate;
+pub mod verify;
+
+pub use destination::Destination;
+pub use findings::{JUDGE_ERROR, UNREADABLE};
+pub use progress::Observer;

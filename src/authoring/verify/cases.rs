@@ -1,0 +1,119 @@
+//! Each case on its own (legal, cleanly saved, rightly answered), then all together (no
+//! duplicates, every bound reached).
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use super::answers::{CaseCheck, FIX};
+use super::verifier::{Verification, Verifier};
+use crate::authoring::findings::finding_of_error;
+use crate::engine::{Content, Runner};
+use crate::files;
+use crate::files::case::ends_in_empty_line;
+use crate::model::{Finding, Result};
+use crate::problem::SavedCase;
+use crate::search::{fingerprint, in_parallel};
+use crate::spec::{Remark, Scale, Spec, Validation};
+
+/// What the checks of all cases together need to know of one input.
+#[derive(Default)]
+struct InputFacts {
+    fingerprint: Option<blake3::Hash>,
+    validation: Option<Validation>,
+}
+
+/// Returns the indices of the cases that were given an answer, each with its file.
+pub fn check(verifier: &Verifier, fix: bool, report: &mut Verification) -> Vec<(usize, PathBuf)> {
+    let problem = verifier.inputs.problem;
+    verifier.observer.expect(problem.cases.len());
+    let checked = in_parallel(verifier.inputs.engine, &problem.cases, |runner, case| {
+        let mut check = CaseCheck::new(verifier, case, fix);
+        let mut facts = InputFacts::default();
+        let is_legal = check_input(&mut check, runner, &mut facts);
+        if let Err(error) = is_legal.and_then(|is_legal| check.check_answer(runner, is_legal)) {
+            check.findings.push(finding_of_error(problem, "broken-program", &error));
+        }
+        verifier.observer.advance(&case.name);
+        (check, facts)
+    });
+    let mut first_with_input = HashMap::new();
+    let mut validations = Vec::new();
+    let mut written_answers = Vec::new();
+    for (index, (check, facts)) in checked.into_iter().enumerate() {
+        let case = check.case;
+        report.findings.extend(check.findings);
+        report.fixed.extend(check.fixed);
+        validations.extend(facts.validation);
+        written_answers.extend(check.written_answer.map(|path| (index, path)));
+        // Packages link one case into several groups on purpose.
+        let Some(fingerprint) = facts.fingerprint.filter(|_| !case.input.is_symlink()) else { continue };
+        let first: &SavedCase = first_with_input.entry((fingerprint, &case.settings.program_args)).or_insert(case);
+        if first.name != case.name {
+            let message = format!("this input is the same as that of {}", first.name);
+            report.findings.push(verifier.warning("duplicate-case", &case.input, message));
+        }
+    }
+    if !validations.is_empty() {
+        check_coverage(verifier, &validations, report);
+    }
+    written_answers
+}
+
+/// Returns whether the input is legal.
+fn check_input(check: &mut CaseCheck, runner: &mut Runner, facts: &mut InputFacts) -> Result<bool> {
+    let (verifier, case) = (check.verifier, check.case);
+    let inputs = &verifier.inputs;
+    let saved = Content::File(case.input.clone());
+    let given = inputs.engine.case_input(inputs.problem, &case.input)?;
+    facts.fingerprint = Some(fingerprint(&given)?);
+    if !inputs.can_validate() && matches!(&given, Content::Bytes(bytes) if ends_in_empty_line(bytes)) {
+        let message = "the input ends in an empty line, on which many right programs crash; \
+                       remove it, or if it belongs there, say so in input.spec";
+        check.findings.push(verifier.warning("empty-last-line", &case.input, message));
+    }
+    let validated = inputs.validate(runner, &saved, &case.validator_args).unwrap_or_else(|error| {
+        check.findings.push(finding_of_error(inputs.problem, "broken-program", &error));
+        Default::default()
+    });
+    match validated.format_warning(inputs, &saved)? {
+        Some(_) if check.fix => {
+            files::replace(&case.input, &inputs.tidied(&saved.to_vec()?))?;
+            check.fixed.push(case.input.clone());
+        }
+        Some(warning) => {
+            let message = format!("{}; {FIX} cleans it", warning.message);
+            check.findings.push(Finding { message, ..warning.at(&case.input) });
+        }
+        None => {}
+    }
+    let is_legal = validated.violation.is_none();
+    check.findings.extend(validated.violation.map(|violation| violation.at(&case.input)));
+    facts.validation = validated.validation;
+    Ok(is_legal)
+}
+
+/// Reports the bounds that no case reaches although some legal input does.
+fn check_coverage(verifier: &Verifier, validations: &[Validation], report: &mut Verification) {
+    let problem = verifier.inputs.problem;
+    let Some((spec, path)) = verifier.inputs.spec.as_ref().zip(problem.spec.as_ref()) else { return };
+    for remark in spec.unreached(validations) {
+        if let Some(seed) = seed_that_reaches(spec, &remark) {
+            let (id, bound) = (&problem.id, &remark.text);
+            let command = format!("judge gen {id} --set '{bound}' --size tiny --seed {seed} | judge add {id} -");
+            let message = format!("no case has {bound}; add one with `{command}`");
+            report.findings.push(verifier.warning("unreached-bound", path, message).line(remark.line));
+        }
+    }
+}
+
+fn seed_that_reaches(spec: &Spec, bound: &Remark) -> Option<u64> {
+    let pinned = spec.pinned(std::slice::from_ref(&bound.text)).ok()?;
+    for seed in 1..=8 {
+        let input = pinned.generate(seed, Some(Scale::Tiny)).ok()?;
+        let validation = spec.validate(&input[..]).ok()?;
+        if !spec.unreached(&[validation]).contains(bound) {
+            return Some(seed);
+        }
+    }
+    None
+}

@@ -1,0 +1,56 @@
+//! What a problem lacks, and whether its generator works.
+
+use super::verifier::{Verification, Verifier};
+use crate::authoring::findings::finding_of_error;
+use crate::model::{Finding, Result};
+use crate::problem::Tool;
+
+pub fn check(verifier: &Verifier, report: &mut Verification) {
+    let problem = verifier.inputs.problem;
+    // A package's loader reports what is missing in the package's own terms.
+    if !problem.is_package {
+        check_parts(verifier, &mut report.findings);
+    }
+    if let Some((spec, path)) = verifier.inputs.spec.as_ref().zip(problem.spec.as_ref()) {
+        for remark in spec.unbounded() {
+            let name = &remark.text;
+            let message =
+                format!("`{name}` lacks a bound, so absurd inputs are legal; add one such as `1 <= {name} <= 1000`");
+            report.findings.push(verifier.warning("unbounded-value", path, message).line(remark.line));
+        }
+    }
+    if let Some(generator) = &problem.generator {
+        report.findings.extend(check_generator(verifier, generator));
+    }
+}
+
+fn check_parts(verifier: &Verifier, findings: &mut Vec<Finding>) {
+    let problem = verifier.inputs.problem;
+    if problem.cases.is_empty() {
+        let message = "the problem has no case; store one with `judge add`";
+        findings.push(verifier.error("no-cases", &problem.folder, message));
+    }
+    let is_reported = findings.iter().any(|finding| finding.code == "missing-reference");
+    if problem.reference.is_none() && !is_reported {
+        let message = "nothing checks the answers; put a right program in solutions/accepted/";
+        findings.push(verifier.warning("no-reference", &problem.folder, message));
+    }
+    if problem.spec.is_none() && problem.validators.is_empty() {
+        let message = "nothing checks the inputs; describe them in input.spec";
+        findings.push(verifier.warning("no-validator", &problem.folder, message));
+    }
+}
+
+fn check_generator(verifier: &Verifier, generator: &Tool) -> Option<Finding> {
+    let inputs = &verifier.inputs;
+    let generate = |seed| inputs.run_generator(&mut inputs.engine.runner(), generator, seed);
+    let generated: Result<Vec<Vec<u8>>> = [1, 1, 2].into_iter().map(generate).collect();
+    match generated {
+        Err(error) => Some(finding_of_error(inputs.problem, "generator-failed", &error)),
+        Ok(generated) if generated[0] != generated[1] => {
+            let message = "one seed gave two inputs; take all randomness from the first argument";
+            Some(verifier.warning("nondeterministic-generator", &generator.source, message))
+        }
+        Ok(_) => None,
+    }
+}

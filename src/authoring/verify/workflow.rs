@@ -1,0 +1,105 @@
+//! Chooses the problems to verify, and runs the checks of each in order.
+
+use std::path::Path;
+
+use super::verifier::{Verification, Verifier};
+use super::{cases, checker, contents, solutions};
+use crate::authoring::findings::{UNREADABLE, finding_of_error};
+use crate::authoring::progress::Observer;
+use crate::engine::Engine;
+use crate::files;
+use crate::model::{Error, Finding, Result};
+use crate::problem::Problem;
+use crate::search::InputTools;
+use crate::spec::Spec;
+use crate::workspace::Workspace;
+
+/// A problem that was asked for, or why it cannot be read.
+pub struct NamedProblem {
+    pub name: String,
+    problem: Result<Problem>,
+}
+
+/// The problems with these `names`, or all of the workspace's. To `fix` them, all must be writable.
+pub fn problems_to_verify(workspace: &Workspace, names: &[String], fix: bool) -> Result<Vec<NamedProblem>> {
+    let by_name = |name: &String| NamedProblem { name: name.clone(), problem: workspace.problem(name) };
+    let by_path = |path: &Path| NamedProblem {
+        name: files::name_of(path.file_name().unwrap_or_default().as_ref()),
+        problem: workspace.load(path),
+    };
+    let problems: Vec<NamedProblem> = match names {
+        [] => workspace.problem_paths()?.iter().map(|path| by_path(path)).collect(),
+        names => names.iter().map(by_name).collect(),
+    };
+    if problems.is_empty() {
+        let error = Error::input("there is no problem to verify").at(workspace.problems_folder());
+        return Err(error.help("start one with `judge new`"));
+    }
+    if fix {
+        for problem in problems.iter().flat_map(|named| &named.problem) {
+            workspace.require_writable(problem)?;
+        }
+    }
+    Ok(problems)
+}
+
+/// With `fix`, case files are cleaned and missing answers are written.
+pub fn verify(engine: &Engine, named: NamedProblem, fix: bool, observer: &dyn Observer) -> Verification {
+    let mut problem = match named.problem {
+        Ok(problem) => problem,
+        Err(error) => {
+            let findings = vec![Finding::from_error(&named.name, UNREADABLE, &error)];
+            return Verification { problem: named.name, findings, unreadable: Some(error), ..Verification::default() };
+        }
+    };
+    let mut report = Verification {
+        problem: problem.id.clone(),
+        cases: problem.cases.len(),
+        findings: problem.findings.clone(),
+        ..Verification::default()
+    };
+    let spec = problem.spec.as_deref().map(Spec::read).transpose().unwrap_or_else(|error| {
+        report.unreadable = Some(error);
+        None
+    });
+    if problem.obstacle().is_none() {
+        if let Some(error) = &report.unreadable {
+            report.findings.push(Finding::from_error(&problem.id, UNREADABLE, error));
+        }
+        run_checks(engine, &mut problem, spec, fix, observer, &mut report);
+    }
+    let mut findings: Vec<Finding> = Vec::new();
+    for finding in report.findings.into_iter().map(|finding| problem.at_original(finding)) {
+        // A program that does not build says so on every case.
+        if !findings.contains(&finding) {
+            findings.push(finding);
+        }
+    }
+    Verification { findings, ..report }
+}
+
+fn run_checks(
+    engine: &Engine,
+    problem: &mut Problem,
+    spec: Option<Spec>,
+    fix: bool,
+    observer: &dyn Observer,
+    report: &mut Verification,
+) {
+    let verifier = Verifier { inputs: InputTools::with_spec(engine, problem, spec), observer };
+    contents::check(&verifier, report);
+    let written_answers = cases::check(&verifier, fix, report);
+    checker::check(&verifier, report);
+
+    // The solutions are judged on the answers that were just written, and under the final limits.
+    let spec = verifier.inputs.spec;
+    for (case, answer) in written_answers {
+        problem.cases[case].answer = Some(answer);
+    }
+    match engine.infer_time_limit(problem) {
+        Ok(()) => {
+            solutions::check(&Verifier { inputs: InputTools::with_spec(engine, problem, spec), observer }, report)
+        }
+        Err(error) => report.findings.push(finding_of_error(problem, "no-time-limit", &error)),
+    }
+}

@@ -1,0 +1,23 @@
+//! Searches for an input on which a program fails, and shrinks that input.
+//!
+//! `stress` drives the search and `shrink` the shrinking. Both try inputs through `probe`, on the
+//! threads of `pool`. `harden` does the same for many programs at once.
+
+mod case_index;
+mod counterexample;
+mod harden;
+mod inputs;
+mod pool;
+mod probe;
+mod set_cover;
+mod shrink;
+mod shrink_words;
+mod stress;
+
+pub use case_index::{CaseIndex, fingerprint};
+pub use counterexample::{Counterexample, SearchEvent, SearchResult};
+pub use harden::{HardenOptions, Proposal, Suspect, harden};
+pub use inputs::InputTools;
+pub use pool::in_parallel;
+pub use probe::FailureScope;
+pub use stress::{StressTest, fresh_counterexample};
