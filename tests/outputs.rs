@@ -71,17 +71,13 @@ fn the_table_lines_up_with_hangul_and_names_cannot_drive_the_terminal() {
 }
 
 #[test]
-fn the_suggested_corrections_work_as_they_are_printed() {
+fn a_program_that_names_no_problem_reaches_the_sheet_without_a_correction() {
     let bench = Bench::workspace().with_sum_problem();
     bench.write("problems/other/cases/sample/1.in", "1 2\n");
     bench.write("problems/other/cases/sample/1.out", "2\n");
     bench.write("class/1001/과제, 최종.sh", RIGHT);
     bench.write("class/1002/sum.sh", RIGHT);
     bench.write("sheet.csv", "id,score\n1001,\n1002,\n");
-    let run = || grade(&bench, &["--problem", "other", "--fill", "sheet.csv"]).exits(0);
-    let row = ",sum,,,,\"./1001/과제, 최종.sh\"\n";
-    run().prints(row).prints("1001: counts a problem as missing");
-    bench.write("grades/corrections.csv", bench.read("grades/corrections.csv") + row);
-    run();
+    grade(&bench, &["--problem", "other", "--fill", "sheet.csv"]).exits(0);
     assert_eq!(bench.read("grades/filled-sheet.csv"), "id,score\n1001,100\n1002,100\n");
 }

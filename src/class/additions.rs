@@ -93,13 +93,14 @@ pub(super) fn require_work(intake: &Intake, index: &Index, is_first: bool) -> Re
 }
 
 /// Refuses what looks like another section's download if it has a name, with no number, that is graded already.
-pub(super) fn refuse_namesakes(intake: &Intake, index: &Index) -> Result<()> {
+pub(super) fn refuse_namesakes(intake: &Intake, record: &Record, index: &Index) -> Result<()> {
     let Some(new) = index.downloads.last().filter(|_| intake.layout == Layout::Plain) else { return Ok(()) };
+    let last_arrival = record.index.last_arrival();
     let (mut arrived, mut known, mut known_here) = (HashSet::new(), HashSet::new(), HashSet::new());
     known.extend(index.imported.iter().filter(|(_, problems)| !problems.is_empty()).map(|(id, _)| id));
     for program in intake.programs.iter().map(|placed| &placed.program) {
         match program.provenance.download {
-            place if place + 1 == index.downloads.len() => arrived.insert(&program.student),
+            _ if program.provenance.arrival > last_arrival => arrived.insert(&program.student),
             place if index.downloads[place].place() == new.place() => known_here.insert(&program.student),
             _ => known.insert(&program.student),
         };

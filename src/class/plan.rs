@@ -241,7 +241,7 @@ fn check_download(request: &Request, scope: &Scope, intake: &Intake, index: &Ind
     }
     let has_roster = intake.students.iter().any(|student| student.on_roster.is_some());
     if !has_roster && !scope.is_repeat && !request.names_students() {
-        additions::refuse_namesakes(intake, index).map_err(|error| error.at(source))?;
+        additions::refuse_namesakes(intake, &scope.record, index).map_err(|error| error.at(source))?;
     }
     Ok(())
 }

@@ -184,12 +184,12 @@ fn a_late_hand_in_changes_nothing_but_itself() {
 }
 
 #[test]
-fn a_correction_that_is_not_applied_is_named() {
+fn a_column_of_corrections_that_is_not_read_is_named() {
     let bench = class_of(&["20260001/sum.py", "20260002/sum.py"]);
     graded(&bench, "class");
     bench.write("grades/corrections.csv", "학번,문제,점수,감점\n20260001.0,sum,70,\n\"20,260,002\",sum,,5\n");
     let narrowed = graded(&bench, "class --student 20260002");
     assert_warns(&narrowed, "the column `감점` is not read");
-    assert_warns(&narrowed, "the correction of 20260001 at sum waits");
+    assert_eq!(scores(&narrowed)[0], "20260001 sum AC 70");
     assert_eq!(scores(&graded(&bench, "class"))[0], "20260001 sum AC 70");
 }

@@ -219,5 +219,5 @@ fn canvas_keeps_a_later_upload_and_a_problems_own_suffix() {
         class(&[("hong_71_503_sum.py", WRONG), ("hong_71_603_main.py", RIGHT), ("lee_72_504_실습3-1.py", RIGHT)]);
     bench.write("problems/sum/problem.toml", "aliases = ['3-1']");
     assert_eq!(scores(&graded(&bench, "class --problem sum")), ["71 sum AC 100", "72 sum AC 100"]);
-    assert_eq!(matches(&planned(&bench, "class")), ["71 sum", "72 sum"]);
+    assert_eq!(matches(&planned(&bench, "class --out other")), ["71 sum", "72 sum"]);
 }

@@ -7,10 +7,14 @@ mod grades;
 mod groups;
 mod layouts;
 mod packing;
+mod placement;
 mod platforms;
 mod programs;
+mod record;
 mod recovery;
+mod scores;
 mod shares;
+mod shell;
 mod students;
 
 use common::{Bench, Ran};

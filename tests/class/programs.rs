@@ -96,7 +96,7 @@ fn files_that_a_platform_renamed_are_built_under_their_own_names() {
     for (name, text) in [("sum.c", MAIN_C), ("ring (1).h", RING_H), ("ring.c", RING_C)] {
         bench.write(format!("flat/20260001_홍길동_{name}"), text);
     }
-    assert_eq!(scores(&graded(&bench, "flat")), ["20260001 sum AC 100"]);
+    assert_eq!(scores(&graded(&bench, "flat --afresh")), ["20260001 sum AC 100"]);
 }
 
 #[test]
@@ -126,17 +126,6 @@ fn only_a_program_that_names_no_problem_goes_to_the_one_being_graded() {
     let plan = planned(&bench, "class --problem sum");
     assert_eq!(lines(&plan, "results", "submission"), ["kim/main.py", "park/sum.py"]);
     assert_eq!(lines(&plan, "unmatched", "path"), ["lee/product.py", "park/scratch.py"]);
-}
-
-#[test]
-fn a_stray_program_gets_a_suggestion_and_no_grade() {
-    if !have(&["python3"]) {
-        return;
-    }
-    let bench = class(&[("kim/main.py", PRODUCT), ("lee/sum.py", RIGHT), ("lee/x.py", WRONG)]);
-    let results = graded(&bench, "class");
-    assert_eq!(scores(&results), ["lee sum AC 100"]);
-    assert_eq!(lines(&results, "unmatched", "path suggestion"), ["kim/main.py product", "lee/x.py -"]);
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn grade_shares(bench: &Bench, shares: &[&str]) {
 fn shares_merge_into_the_very_outputs_of_one_run() {
     let bench = large_class();
     let whole = graded(&bench, "class --out whole");
-    assert_eq!(scores(&whole).len(), 6);
+    assert_eq!(scores(&whole).len(), 9);
     for share in 1..=4 {
         graded(&bench, &format!("class --shard {share}/4 --out jobs/{share}"));
     }

@@ -78,7 +78,7 @@ fn the_teacher_says_which_problem_a_path_is_for() {
 
 #[test]
 fn a_mistake_in_the_corrections_is_shown_with_its_line() {
-    let bench = class_of(&["kim/sum.py"]);
+    let bench = class_of(&["kim/sum.py", "kim/product.py"]);
     let table = [
         ("kin,sum,5,", "no student `kin`"),
         ("kim,summ,5,", "did you mean `sum`"),

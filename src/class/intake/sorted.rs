@@ -45,7 +45,7 @@ pub struct Intake {
     _scratch: TempDir,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Lists {
     unmatched: Vec<Unmatched>,
     ignored: Vec<Unmatched>,
@@ -166,20 +166,23 @@ impl Intake {
         self.pending = Pending::new(&doubts, &self.students, work, &self.unmatched);
     }
 
-    /// Programs can share a file, and downloads a path. Each is listed once.
+    /// Programs can share a file, and downloads a path. Such a file is listed once.
     fn list(&mut self, left_over: Lists) {
-        let judged = self.work.iter().flat_map(Work::contenders).flat_map(|program| program.listed(""));
-        let mut seen: HashSet<_> = judged.map(|file| (file.student, file.path)).collect();
-        let mut is_new = |file: &Unmatched| seen.insert((file.student.clone(), file.path.clone()));
+        let key = |file: &Unmatched| (file.student.clone(), file.path.clone());
         let is_replaced = |file: &Unmatched| file.reason == REPLACED;
-        let Lists { unmatched, ignored } = self.loose.clone();
-        let (replaced, ignored): (Vec<_>, Vec<_>) = ignored.into_iter().chain(left_over.ignored).partition(is_replaced);
-        self.unmatched = unmatched.into_iter().filter(&mut is_new).collect();
+        let judged = self.work.iter().flat_map(Work::contenders).flat_map(|program| program.listed(""));
+        let mut seen: HashSet<_> = judged.map(|file| key(&file)).collect();
+        self.unmatched = self.loose.unmatched.iter().filter(|file| !seen.contains(&key(file))).cloned().collect();
+        seen.extend(self.unmatched.iter().map(key));
+
+        let mut is_new = |file: &Unmatched| seen.insert(key(file));
+        let ignored = self.loose.ignored.iter().cloned().chain(left_over.ignored);
+        let (replaced, ignored): (Vec<_>, Vec<_>) = ignored.partition(is_replaced);
         self.ignored = ignored.into_iter().filter(&mut is_new).collect();
         self.unmatched.extend(left_over.unmatched.into_iter().filter(&mut is_new));
         self.ignored.extend(replaced.into_iter().filter(is_new));
         for files in [&mut self.unmatched, &mut self.ignored] {
-            files.sort_by(|a, b| (&a.student, &a.path).cmp(&(&b.student, &b.path)));
+            files.sort_by_cached_key(key);
         }
     }
 

@@ -191,6 +191,7 @@ impl Record {
 
     /// Stores `index` with all that it and `results` refer to. Call it before the results are written, and `tidy` after.
     pub fn save(&mut self, mut index: Index, results: &Results) -> Result<()> {
+        files::create_private_folder(&self.folder.join(FOLDER))?;
         for download in &mut index.downloads {
             download.files_mut().try_for_each(|(_, hash, location)| self.keep_file(hash, location))?;
         }

@@ -196,10 +196,12 @@ impl<'a> Survey<'a, '_> {
         let title = "A sheet that was filled earlier holds old grades".to_owned();
         self.add(Gravity::Warning, title, "Grade again with --fill before you upload.", items.collect());
 
-        let items = written.edited.iter().map(|(name, copy)| self.about(None, format!("{name} is kept as {copy}.")));
+        let kept = |(name, copy): &(String, String)| {
+            let advice = "put scores and comments into corrections.csv, which no run replaces";
+            self.about(None, format!("your {name} is kept as {copy}; {advice}"))
+        };
         let title = format!("{} that you edited had to be replaced", count(written.edited.len(), "file"));
-        let advice = "Scores and comments that you put into corrections.csv last through every run.";
-        self.add(Gravity::Warning, title, advice, items.collect());
+        self.add(Gravity::Warning, title, "", written.edited.iter().map(kept).collect());
     }
 
     fn problems(&mut self) {
