@@ -52,13 +52,7 @@ pub struct Plan {
 
 impl Plan {
     /// With `judging`, the plan is ready to be graded, and what was unpacked for it is cleared even after a crash.
-    /// `is_wanted` says whose work will be graded, if that is only a share of the class.
-    pub fn new(
-        workspace: &Workspace,
-        request: &Request,
-        mut judging: Option<Judging>,
-        is_wanted: &dyn Fn(&str) -> bool,
-    ) -> Result<Self> {
+    pub fn new(workspace: &Workspace, request: &Request, mut judging: Option<Judging>) -> Result<Self> {
         let engine = judging.as_ref().map(|judging| judging.engine);
         if let Some(engine) = engine {
             request.source.iter().chain([&request.out.path]).for_each(|folder| engine.hide(folder));
@@ -83,7 +77,7 @@ impl Plan {
                 // Every share must arrive at the same columns, so all of an open class is placed.
                 let is_open = columns.chosen.is_empty();
                 let placer = Placer { judging, index: &problems, columns: sure.collect() };
-                placer.place(&mut intake, |student| is_open || is_wanted(student));
+                placer.place(&mut intake, |student| is_open || request.shard.is_none_or(|shard| shard.holds(student)));
             }
             (None, Some(earlier)) => placement::recall(&mut intake, earlier),
             (None, None) => {}
@@ -129,7 +123,7 @@ impl Plan {
                 locale: assignment.feedback.language,
                 reveal_secret: assignment.feedback.reveal_secret,
             },
-            counterexamples: assignment.feedback.counterexamples,
+            counterexamples: request.counterexamples || assignment.feedback.counterexamples,
             index,
             earlier,
             kept: HashSet::new(),

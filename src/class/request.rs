@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::intake::{Pattern, Reading};
+use super::shard::Shard;
 use crate::engine::{Engine, Event};
 use crate::workspace::assignment::AttemptPolicy;
 
@@ -25,6 +26,10 @@ pub struct Request {
     pub attempts: Option<AttemptPolicy>,
     /// Students whose recorded hand-ins are removed first.
     pub withdraw: Vec<String>,
+    /// Seek a small failing input for each wrong program.
+    pub counterexamples: bool,
+    /// Grade only this share of the class.
+    pub shard: Option<Shard>,
     pub out: OutputFolder,
     pub record_use: RecordUse,
 }

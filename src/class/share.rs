@@ -1,10 +1,9 @@
 //! A class cut into shares for several machines, and joined again.
 //!
-//! A student's share follows from the id alone. A share is one file, written whole or not at all, that holds its
+//! A share is one file, written whole or not at all, that holds its
 //! results, their sources and what they were made from; so shares need nothing in common but a folder.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -13,6 +12,7 @@ use walkdir::WalkDir;
 
 use super::plan::Plan;
 use super::results::{Results, Warning};
+use super::shard::{MOST_SHARES, Shard};
 use crate::files;
 use crate::model::{Error, PathContext, Result, Size, text};
 use crate::problem::Problem;
@@ -25,14 +25,6 @@ const FORMAT: u32 = 1;
 const LARGEST_SHARE: Size = Size::mib(2048);
 /// Of each source, a share carries this much for the report.
 const SOURCE_BYTES: usize = 1 << 20;
-pub const MOST_SHARES: usize = 10_000;
-
-/// Share `number` of `count`, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    pub number: usize,
-    pub count: usize,
-}
 
 /// Hashes of all that decides grades, which the shares of one class agree on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,28 +35,15 @@ pub struct Origin {
     download: String,
 }
 
+/// The results of some of a class's students, as one file holds them.
 #[derive(Serialize, Deserialize)]
 pub struct Share {
     share_format: u32,
-    shard: Shard,
+    pub shard: Shard,
     origin: Origin,
     pub results: Results,
     /// For each result, the text of each of its files.
     sources: Vec<Vec<Option<String>>>,
-}
-
-impl Shard {
-    pub fn holds(self, student: &str) -> bool {
-        let hash = blake3::hash(student.as_bytes());
-        let leading = hash.as_bytes().iter().take(8).fold(0, |value, &byte| value << 8 | u64::from(byte));
-        leading % self.count as u64 + 1 == self.number as u64
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.number, self.count)
-    }
 }
 
 /// Hashes parts so that no two lists of them give the same bytes.
@@ -284,19 +263,5 @@ fn check(sorted: &[(Share, &PathBuf)]) -> Result<()> {
             ));
             Err(error.help(format!("grade each, as with --shard {first}/{count}, and merge again")))
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_student_is_in_one_share_and_shares_are_even() {
-        let students: Vec<String> = (20_260_000..20_261_200).map(|number| number.to_string()).collect();
-        let sizes = (1..=4).map(|number| students.iter().filter(|id| Shard { number, count: 4 }.holds(id)).count());
-        let sizes: Vec<usize> = sizes.collect();
-        assert_eq!(sizes.iter().sum::<usize>(), students.len());
-        assert!(sizes.iter().all(|size| (260..340).contains(size)), "{sizes:?}");
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::terminal::{Align, Cell, Table, indented, one_line};
 use crate::class::Plan;
-use crate::class::intake::{Program, Work};
+use crate::class::intake::{Naming, Placed, Program, Work};
 use crate::class::results::{Layout, Student};
 use crate::model::SCHEMA;
 use crate::model::text::count;
@@ -24,6 +24,11 @@ pub fn text(plan: &Plan) -> String {
             table.row([file.student.as_deref().unwrap_or("nobody"), &file.path, &file.reason]);
         }
         parts.push(section(&format!("{} not matched", count(intake.unmatched.len(), "file")), &table.to_string()));
+    }
+    let is_open = |placed: &&Placed| placed.naming == Naming::Absent && placed.problem.is_err();
+    let to_try = intake.programs.iter().filter(is_open).count();
+    if to_try > 0 {
+        parts.push(format!("Grading will run {} to find the problem that each is for.\n", count(to_try, "program")));
     }
     if !intake.warnings.is_empty() {
         let lines: String = intake.warnings.iter().map(|warning| one_line(&warning.to_string()) + "\n").collect();

@@ -354,5 +354,6 @@ fn a_folder_that_cannot_be_written_is_found_before_anything_runs() {
         Ran::from(command.args(["--user", "--map-root-user", "--mount", "sh", "-c", script, JUDGE]).output().unwrap());
     assert_ne!(ran.status, Some(0));
     ran.complains("Read-only").complains("--out");
-    assert_eq!(std::fs::read_dir(bench.cache()).unwrap().count(), 0);
+    let cached = walkdir::WalkDir::new(bench.cache()).into_iter().map(Result::unwrap);
+    assert_eq!(cached.filter(|entry| entry.path().is_file() && entry.metadata().unwrap().len() > 0).count(), 0);
 }

@@ -1,20 +1,20 @@
 //! `judge grade`
 
+use super::args::{ClassArgs, with_progress};
 use super::output::OutputArgs;
-use super::{ClassArgs, shard};
-use crate::class::record::Lock;
-use crate::class::results::Results;
-use crate::class::share::{Origin, Shard, Share};
-use crate::class::{self, Plan, RecordUse, Request, Revision};
-use crate::cli::engine::{EngineArgs, show_progress};
+use super::shard;
+use crate::class::shard::Shard;
+use crate::class::share::Share;
+use crate::class::workflow::{Grading, Product};
+use crate::class::{Plan, RecordUse, Request};
+use crate::cli::engine::EngineArgs;
 use crate::cli::{Context, Format, Status};
-use crate::engine::{Engine, Event};
 use crate::model::text::count;
 use crate::model::{Result, Verdict, round_score};
 use crate::report::ci::Report;
 use crate::report::class::keep_private;
 use crate::report::plan;
-use crate::report::terminal::{Progress, one_line};
+use crate::report::terminal::one_line;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,56 +51,54 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn run(args: &Args, context: &Context) -> Result<Status> {
-    let (workspace, output) = (context.workspace()?, &args.output);
-    let record_use = match (args.shard, output.afresh) {
-        (Some(_), _) => RecordUse::Consult,
-        (None, true) => RecordUse::Replace,
-        (None, false) => RecordUse::Extend,
-    };
-    let (fill, withdraw) = (output.fill.clone(), args.withdraw.clone());
-    let request = Request { fill, withdraw, ..args.class.request(output.folder(), record_use) };
-    let lock = (!args.dry_run).then(|| Lock::acquire(&request.out.path)).transpose()?;
-    // Shares are graded side by side, and each writes only a file of its own.
-    let _lock = lock.filter(|_| args.shard.is_none());
-    let engine = (!args.dry_run).then(|| args.engine.start(&workspace)).transpose()?;
-    let is_wanted = |student: &str| args.shard.is_none_or(|shard| shard.holds(student));
-    let mut plan = super::plan(&workspace, &request, engine.as_ref(), &is_wanted)?;
-    plan.counterexamples |= args.counterexamples;
-    let share = args.shard.map(|shard| Origin::of(&plan, &workspace).map(|origin| (shard, origin))).transpose()?;
-    plan.intake.retain(is_wanted);
-    // A sheet that cannot be filled should be known before the wait, not after it.
-    output.open_fill(plan.title.as_deref(), round_score(plan.max_total()))?;
-    let Some(engine) = &engine else {
-        match output.format {
-            Format::Human => context.print(plan::text(&plan))?,
-            Format::Json => context.print_json(&plan::document(&plan))?,
+impl Args {
+    fn request(&self) -> Request {
+        let record_use = match (self.shard, self.output.afresh) {
+            (Some(_), _) => RecordUse::Consult,
+            (None, true) => RecordUse::Replace,
+            (None, false) => RecordUse::Extend,
+        };
+        Request {
+            fill: self.output.fill.clone(),
+            withdraw: self.withdraw.clone(),
+            counterexamples: self.counterexamples,
+            shard: self.shard,
+            ..self.class.request(self.output.folder(), record_use)
         }
-        return Ok(output.matching_status(&plan.intake.unmatched, &plan.intake.students));
-    };
+    }
 
-    let results = judge(&plan, engine)?;
-    match share {
-        Some((shard, origin)) => publish_share(context, output, shard, Share::new(shard, origin, results)),
-        None => output.publish(context, Revision::of_plan(plan, results, engine)),
+    /// A sheet that cannot be filled should be known before the wait, not after it.
+    fn check_sheet(&self, plan: &Plan) -> Result<()> {
+        self.output.open_fill(plan.title.as_deref(), round_score(plan.max_total())).map(drop)
     }
 }
 
-fn judge(plan: &Plan, engine: &Engine) -> Result<Results> {
-    let progress = Progress::new("grading");
-    let mut latest = String::new();
-    let results = class::grade(plan, engine, &mut |event| {
-        if let Event::Judged(judgement) = event {
-            latest.clone_from(&judgement.submission);
-        }
-        show_progress(&progress, &event, |_| latest.clone());
-    })?;
-    drop(progress);
-    Ok(results)
+pub fn run(args: &Args, context: &Context) -> Result<Status> {
+    let (workspace, request) = (context.workspace()?, args.request());
+    if args.dry_run {
+        return show_plan(args, context, Plan::new(&workspace, &request, None)?);
+    }
+    let engine = args.engine.start(&workspace)?;
+    let grading = with_progress("matching", &engine, |judging| Grading::prepare(&workspace, &request, judging))?;
+    args.check_sheet(&grading.plan)?;
+    match with_progress("grading", &engine, |judging| grading.run(judging))? {
+        Product::Class(revision, _lock) => args.output.publish(context, *revision),
+        Product::Share(share) => publish_share(context, &args.output, &share),
+    }
 }
 
-fn publish_share(context: &Context, output: &OutputArgs, shard: Shard, share: Share) -> Result<Status> {
-    let out = output.folder().path;
+fn show_plan(args: &Args, context: &Context, mut plan: Plan) -> Result<Status> {
+    plan.intake.retain(|student| args.shard.is_none_or(|shard| shard.holds(student)));
+    args.check_sheet(&plan)?;
+    match args.output.format {
+        Format::Human => context.print(plan::text(&plan))?,
+        Format::Json => context.print_json(&plan::document(&plan))?,
+    }
+    Ok(args.output.matching_status(&plan.intake.unmatched, &plan.intake.students))
+}
+
+fn publish_share(context: &Context, output: &OutputArgs, share: &Share) -> Result<Status> {
+    let (out, shard) = (output.folder().path, share.shard);
     keep_private(&out)?;
     let (path, results) = (share.write(&out)?, &share.results);
     for graded in results.results.iter().filter(|graded| graded.judgement.verdict == Verdict::JudgeError) {

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::output::OutputArgs;
-use crate::class::record::Lock;
-use crate::class::{Revision, share};
+use crate::class::workflow;
 use crate::cli::{Context, Status};
 use crate::model::Result;
 
@@ -26,8 +25,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
-    let out = args.output.folder();
-    let shares = share::find(if args.shares.is_empty() { std::slice::from_ref(&out.path) } else { &args.shares })?;
-    let _lock = Lock::acquire(&out.path)?;
-    args.output.publish(context, Revision::of_shares(&shares, &out, args.output.afresh)?)
+    let (revision, _lock) = workflow::merge(&args.shares, &args.output.folder(), args.output.afresh)?;
+    args.output.publish(context, revision)
 }

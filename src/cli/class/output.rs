@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::args::GRADES;
 use crate::class::results::{Results, Student, Unmatched};
 use crate::class::{OutputFolder, Revision};
 use crate::cli::ci::CiArgs;
@@ -40,7 +41,7 @@ pub struct OutputArgs {
 
 impl OutputArgs {
     pub fn folder(&self) -> OutputFolder {
-        OutputFolder { path: self.out.clone().unwrap_or(super::GRADES.into()), is_named: self.out.is_some() }
+        OutputFolder { path: self.out.clone().unwrap_or(GRADES.into()), is_named: self.out.is_some() }
     }
 
     pub fn open_fill(&self, title: Option<&str>, max_total: f64) -> Result<Option<Fill>> {

@@ -1,6 +1,6 @@
 //! The value of `--shard`, which a Slurm array job may supply in part or whole.
 
-use crate::class::share::{MOST_SHARES, Shard};
+use crate::class::shard::{MOST_SHARES, Shard};
 
 pub fn parse(typed: &str) -> Result<Shard, String> {
     read(typed, |name| std::env::var(format!("SLURM_ARRAY_TASK_{name}")).ok())
