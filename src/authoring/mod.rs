@@ -5,6 +5,7 @@ mod admission;
 mod destination;
 mod findings;
 pub mod generate;
+pub mod harden;
 mod input_files;
 mod progress;
 pub mod shrink;
@@ -12,6 +13,5 @@ pub mod stress;
 pub mod validate;
 pub mod verify;
 
-pub use destination::Destination;
 pub use findings::{JUDGE_ERROR, UNREADABLE};
 pub use progress::Observer;

@@ -12,7 +12,7 @@ use super::intake::Catalog;
 use super::results::{Correction, Student, Warning};
 use super::score::CorrectionTable;
 use super::students;
-use crate::files::sheet::{Book, Row};
+use crate::files::sheet::{Row, Spreadsheet};
 use crate::model::{Error, Result, text};
 
 /// The names under which the file is looked for in the output folder.
@@ -61,7 +61,7 @@ impl Corrections {
     pub fn read(files: &[PathBuf], catalog: &Catalog, only: Option<&str>) -> Result<Self> {
         let mut corrections = Self::default();
         for file in files {
-            let book = Book::read(file)?;
+            let book = Spreadsheet::read(file)?;
             for sheet in book.sheets.iter().filter(|sheet| !sheet.rows.is_empty()) {
                 let header = sheet.rows.iter().enumerate().find_map(|(index, row)| Some((index, columns(row)?)));
                 let (index, columns) = header.ok_or_else(|| {

@@ -16,6 +16,7 @@ use crate::workspace::assignment::{Assignment, LatePolicy, Moment};
 const HOUR: u64 = 3600;
 const DAY: u64 = 24 * HOUR;
 
+/// Each student's deadline, and the penalty for missing it.
 #[derive(Debug, Default)]
 pub struct Deadlines {
     pub common: Option<Timestamp>,

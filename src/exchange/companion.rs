@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::import::{Draft, DraftCase};
+use super::draft::{Draft, DraftCase};
 use crate::model::{Error, Result, text};
 use crate::problem::Part;
 
@@ -46,12 +46,11 @@ pub fn read(json: &str, path: &Path) -> Result<Draft> {
         error.at(path).line(mistake.line()).help("give the JSON of one problem, or a folder or zip of cases")
     })?;
     let bad_limit = |mistake: String| Error::input(mistake).at(path);
+    let source: Vec<String> = [task.group, task.url].into_iter().flatten().filter(|part| !part.is_empty()).collect();
     let mut draft = Draft {
         name: task.name.clone(),
         title: Some(task.name),
-        source: Some(
-            [task.group, task.url].into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", "),
-        ),
+        source: Some(source.join(", ")),
         is_interactive: task.interactive.unwrap_or(false),
         ..Draft::default()
     };

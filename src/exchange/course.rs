@@ -4,7 +4,10 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
+use super::bundle;
 use crate::class::Selection;
+use crate::engine::Engine;
+use crate::files;
 use crate::model::{Error, Result};
 use crate::problem::{Extent, Part, Parts};
 use crate::workspace::{PROBLEMS, SETTINGS, Workspace};
@@ -19,14 +22,45 @@ pub struct Platform<'a> {
     pub packages: &'a [String],
 }
 
-pub fn handout(workspace: &Workspace, selection: &Selection) -> Result<Parts> {
+/// Works out any inferred time limits here, because the other machine will have no solutions to
+/// time. The engine is started only if there is such a limit.
+pub fn fix_time_limits(selection: &mut Selection, start_engine: impl FnOnce() -> Result<Engine>) -> Result<()> {
+    if selection.problems.iter().any(|problem| problem.inferred_time.is_some()) {
+        let engine = start_engine()?;
+        for problem in &mut selection.problems {
+            engine.infer_time_limit(problem)?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes a handout as the folder or zip `out`, and returns warnings for the teacher.
+pub fn handout(workspace: &Workspace, selection: &Selection, out: &Path) -> Result<Vec<String>> {
     let mut parts = workspace_parts(workspace, selection, Extent::Samples, None)?;
     let example = selection.problems.first().map_or("PROBLEM", |problem| &problem.id);
     parts.insert("README.md".into(), Part::Text(include_str!("templates/handout.md").replace("{problem}", example)));
-    Ok(parts)
+    bundle::write(&parts, out)?;
+
+    let mut warnings = Vec::new();
+    for problem in &selection.problems {
+        if !problem.cases.iter().any(|case| case.is_sample) {
+            warnings.push(format!("{} has no sample, so students have nothing to run it on", problem.id));
+        }
+        for tool in problem.judging_tools() {
+            let path = files::shortened(&tool.source);
+            warnings.push(format!("students get {}; make sure that it gives no solution away", path.display()));
+        }
+    }
+    Ok(warnings)
 }
 
-pub fn gradescope(workspace: &Workspace, selection: &Selection, platform: &Platform) -> Result<Parts> {
+/// Writes an autograder as the zip `out`, and returns warnings for the teacher.
+pub fn gradescope(
+    workspace: &Workspace,
+    selection: &Selection,
+    platform: &Platform,
+    out: &Path,
+) -> Result<Vec<String>> {
     for problem in &selection.problems {
         problem.require_answers(None)?;
     }
@@ -41,7 +75,13 @@ pub fn gradescope(workspace: &Workspace, selection: &Selection, platform: &Platf
     parts.insert("setup.sh".into(), Part::Text(setup));
     parts.insert("run_autograder".into(), Part::Text(run));
     parts.insert("judge".into(), Part::File(platform.binary.to_owned()));
-    Ok(parts)
+    bundle::write_zip(&parts, out)?;
+
+    let mut warnings = Vec::new();
+    if selection.assignment.deadline.is_some() {
+        warnings.push("the autograder applies no deadline or late penalty; set those in Gradescope".into());
+    }
+    Ok(warnings)
 }
 
 /// Of `judge.toml` only the languages are taken: an assignment's extensions and roster name students.

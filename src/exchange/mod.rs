@@ -2,9 +2,11 @@
 //!
 //! Each import or export first lists its files as `Parts`; `bundle` then writes them, whole or not at all.
 
-pub mod bundle;
+mod bundle;
+mod case_folder;
 mod companion;
 pub mod course;
+mod draft;
 pub mod import;
 mod naming;
 pub mod sources;

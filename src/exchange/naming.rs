@@ -3,6 +3,7 @@
 //! One rule covers the usual namings: the last word such as `in` or `output` gives a file's role, and what is left of
 //! the path without such words names its case.
 
+/// Whether a file is the input or the answer of its case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Input,
@@ -64,11 +65,8 @@ pub fn read(path: &str) -> Option<(Role, String)> {
     let mut parts: Vec<String> = path.split('/').map(without_roles).collect();
     // Where the extension gives the role, a name such as `out-of-range` is only a name.
     let own = path.rsplit('/').next().unwrap_or_default().trim_end_matches('.');
-    if stated.is_some()
-        && ["in-", "out-"]
-            .iter()
-            .any(|word| own.strip_prefix(word).is_some_and(|rest| rest.starts_with(char::is_alphabetic)))
-    {
+    let has_prefix = |word: &&str| own.strip_prefix(word).is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    if stated.is_some() && ["in-", "out-"].iter().any(has_prefix) {
         parts.splice(parts.len() - 1.., [own.to_owned()]);
     }
     parts.retain(|part| !part.is_empty());

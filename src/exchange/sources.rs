@@ -1,40 +1,64 @@
 //! A class's programs as `STUDENT/PROBLEM/FILE`, in clean UTF-8, for tools that look for copying.
 
 use std::collections::HashMap;
+use std::path::Path;
 
+use super::bundle;
 use crate::class::Plan;
 use crate::class::intake::Program;
-use crate::class::results::{Graded, file_stems};
+use crate::class::results::file_stems;
 use crate::files;
 use crate::language::clean_source;
-use crate::model::Size;
+use crate::model::{Result, Size};
 use crate::problem::{Part, Parts};
 
 const LARGEST_SOURCE: Size = Size::mib(16);
 
-pub struct Sources {
-    pub parts: Parts,
-    /// The paths in the download of programs that have no source text.
-    pub left_out: Vec<String>,
-    /// The programs that were taken although another attempt may count.
-    pub in_doubt: Vec<String>,
+/// What an export of sources has written.
+pub struct ExportedSources {
+    pub files: usize,
+    pub warnings: Vec<String>,
 }
 
-/// `graded` are earlier results, which say which attempt counts.
-pub fn collect(plan: &Plan, graded: &[Graded]) -> Sources {
+#[derive(Default)]
+struct Sources {
+    parts: Parts,
+    /// The paths in the download of programs that have no source text.
+    left_out: Vec<String>,
+    /// The programs that were taken although another attempt may count.
+    in_doubt: Vec<String>,
+}
+
+/// Writes the folder or zip `out`.
+pub fn export(plan: &Plan, out: &Path) -> Result<ExportedSources> {
+    let sources = collect(plan);
+    bundle::write(&sources.parts, out)?;
+    let mut warnings = Vec::new();
+    for path in &sources.in_doubt {
+        warnings.push(format!("took {path} of several attempts; grade first, to get the one that counts"));
+    }
+    warnings.extend(plan.intake.warnings.iter().map(|warning| warning.message.clone()));
+    warnings.extend(plan.intake.unmatched.iter().map(|file| format!("left out {}: {}", file.path, file.reason)));
+    warnings.extend(sources.left_out.iter().map(|path| format!("left out {path}: it is not source text")));
+    Ok(ExportedSources { files: sources.parts.len(), warnings })
+}
+
+/// Attempts of one student would all match each other, so only the one that counts is taken.
+fn collect(plan: &Plan) -> Sources {
     let students = &plan.intake.students;
-    let folders: HashMap<&str, String> =
-        students.iter().map(|student| &*student.id).zip(file_stems(students)).collect();
-    let mut sources = Sources { parts: Parts::new(), left_out: Vec::new(), in_doubt: Vec::new() };
-    let counted: Vec<&Program> = graded.iter().filter_map(|graded| plan.program_of(graded)).collect();
+    let ids = students.iter().map(|student| student.id.as_str());
+    let folders: HashMap<&str, String> = ids.zip(file_stems(students)).collect();
+    let graded = plan.record.results.iter().flat_map(|results| &results.results);
+    let counted: Vec<&Program> = graded.filter_map(|graded| plan.program_of(graded)).collect();
+    let mut sources = Sources::default();
     for work in &plan.intake.work {
-        // Attempts of one student would all match each other, so only one is taken.
         let known = work.contenders().find(|&program| counted.iter().any(|&it| std::ptr::eq(it, program)));
-        if let (Some(program), Some(student)) = (known.or(work.contenders().next_back()), folders.get(&*work.student)) {
-            let is_guess = known.is_none() && work.contenders().count() > 1;
-            sources.in_doubt.extend(is_guess.then(|| program.submission.label.clone()));
-            sources.add(program, &format!("{student}/{}", work.problem));
+        let Some(program) = known.or(work.contenders().next_back()) else { continue };
+        let Some(student) = folders.get(work.student.as_str()) else { continue };
+        if known.is_none() && work.contenders().count() > 1 {
+            sources.in_doubt.push(program.submission.label.clone());
         }
+        sources.add(program, &format!("{student}/{}", work.problem));
     }
     sources
 }

@@ -18,8 +18,13 @@ const LONGEST_UNSHRUNK: usize = 64 << 10;
 /// A program with full marks. Several students may have handed in the same.
 pub struct Suspect {
     pub program: Program,
-    /// Each student's id and submission.
-    pub owners: Vec<(String, String)>,
+    pub owners: Vec<Owner>,
+}
+
+/// A student who handed in a suspect, and the name of their submission.
+pub struct Owner {
+    pub student: String,
+    pub submission: String,
 }
 
 /// How each suspect is stress-tested.

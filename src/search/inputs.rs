@@ -179,8 +179,8 @@ impl InputCheck {
             let message = "the file has a BOM, CRLF, another encoding than UTF-8, trailing blanks or no last newline";
             return Ok((*inputs.problem.input_cleaner()(head) != *head).then(|| warning(message)));
         };
-        let words: Vec<&str> = validation.blemishes.iter().map(|(blemish, _)| blemish.describe()).collect();
-        Ok(validation.blemishes.first().map(|(_, line)| warning(&words.join("; ")).line(*line)))
+        let words: Vec<&str> = validation.format_issues.iter().map(|(issue, _)| issue.describe()).collect();
+        Ok(validation.format_issues.first().map(|(_, line)| warning(&words.join("; ")).line(*line)))
     }
 }
 

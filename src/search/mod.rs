@@ -16,7 +16,7 @@ mod stress;
 
 pub use case_index::{CaseIndex, fingerprint};
 pub use counterexample::{Counterexample, SearchEvent, SearchResult};
-pub use harden::{HardenOptions, Proposal, Suspect, harden};
+pub use harden::{HardenOptions, Owner, Proposal, Suspect, harden};
 pub use inputs::InputTools;
 pub use pool::in_parallel;
 pub use probe::FailureScope;

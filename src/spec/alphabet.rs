@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+/// A set of characters, kept in the order in which it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Alphabet {
     ranges: Vec<(char, char)>,

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::lexer::{Mistake, Parsed, Span};
+use super::compiled::{Expr, Field, Item, Lookahead, Rule, Slot, Spec};
+use super::lexer::{Parsed, Span, SpecError};
 use super::narrow::Narrower;
-use super::number::{Interval, Number, Operator};
-use super::shape::{Expr, Item, Kind, Outlook, Slot, Spec};
+use super::number::{Interval, Operator};
 
 type Known = BTreeSet<Slot>;
 
@@ -18,29 +18,30 @@ enum Point {
 
 /// What a walk over the layout finds.
 #[derive(Default)]
-struct Findings {
+struct Placement {
     rules: Vec<(Point, usize)>,
-    /// What is known before each field and loop, and the rules decided from there to the end of its block.
-    fields: Vec<(usize, Known, Vec<usize>)>,
-    loops: Vec<(usize, Known, Vec<usize>)>,
+    fields: Vec<Visit>,
+    loops: Vec<Visit>,
+}
+
+/// A field or a loop, as the walk finds it.
+struct Visit {
+    index: usize,
+    /// What is known before it.
+    known: Known,
+    /// The rules that are decided from there to the end of its block.
+    ahead: Vec<usize>,
 }
 
 impl Spec {
     pub(super) fn attach_rules(&mut self) -> Parsed<()> {
-        let mut found = Findings::default();
+        let mut found = Placement::default();
         self.walk(&self.body, Known::new(), 0, &mut found)?;
         for (index, rule) in self.rules.iter().enumerate() {
-            if rule.is_implied || found.rules.iter().any(|(_, attached)| *attached == index) {
-                continue;
+            let is_placed = found.rules.iter().any(|(_, placed)| *placed == index);
+            if !is_placed && !rule.is_implied {
+                self.check_unplaced(rule)?;
             }
-            if !rule.test.has(&mut |part| matches!(part, Expr::Slot(_) | Expr::Element(..) | Expr::Position(_))) {
-                if Narrower::new(self, None).range(&rule.test) == Interval::TRUE {
-                    continue;
-                }
-                return Err(Mistake::new(&rule.span, "this can never hold"));
-            }
-            return Err(Mistake::new(&rule.span, "these values never stand together in the input")
-                .help("to speak of a list from outside it, use `max(A)`, `min(A)`, `sum(A)` or `A[1]`"));
         }
         for &(point, rule) in found.rules.iter().filter(|(_, rule)| !self.rules[*rule].is_implied) {
             match point {
@@ -48,41 +49,64 @@ impl Spec {
                 Point::LoopEnd(index) => self.loops[index].rules.push(rule),
             }
         }
-        for (index, known, ahead) in found.fields {
-            let variable = self.fields[index].variable;
-            let (value, measure) = (self.variables[variable].value, self.variables[variable].measure);
-            let is_complete = |members: &[usize]| {
-                let is_known = |&member: &usize| member == variable || known.contains(&self.variables[member].value);
-                members.contains(&variable) && members.iter().all(is_known)
-            };
-            let collections = (0..self.collections.len()).filter(|&at| is_complete(&self.collections[at].members));
-            self.fields[index].collections = collections.collect();
-            self.fields[index].tallies =
-                (0..self.tallies.len()).filter(|&at| self.tallies[at].variable == variable).collect();
-            let mut rules = self.fields[index].rules.clone();
-            rules.extend(ahead);
-            rules.extend(self.rules_on_tallies_of(index));
-            self.fields[index].outlook = self.outlook(&known, vec![value, measure], &rules, Some(index));
+        for visit in found.fields {
+            self.prepare_field(visit);
         }
-        for (index, known, ahead) in found.loops {
-            if self.loops[index].ending.is_some() {
-                self.loops[index].outlook = self.outlook(&known, self.loops[index].count.slots(), &ahead, None);
-            }
-            let inside = self.fields.iter().filter(|field| field.loops.contains(&index));
-            let rules: Vec<usize> =
-                inside.flat_map(|field| &field.rules).copied().filter(|&rule| self.is_foreseeable(rule)).collect();
-            for at in
-                (0..self.collections.len()).filter(|&at| self.collections[at].scope.outer == index).collect::<Vec<_>>()
-            {
-                let members = self.collections[at].members.iter().map(|&member| &self.variables[member]);
-                let slots = members.flat_map(|member| [member.value, member.measure]).collect();
-                self.collections[at].outlook = self.outlook(&known, slots, &rules, None);
-            }
+        for visit in found.loops {
+            self.prepare_loop(visit);
         }
         Ok(())
     }
 
-    fn walk(&self, items: &[Item], mut known: Known, depth: usize, found: &mut Findings) -> Parsed<()> {
+    /// A rule that no point of the layout decides is a mistake, unless it always holds.
+    fn check_unplaced(&self, rule: &Rule) -> Parsed<()> {
+        let names_a_value =
+            rule.test.has(&mut |part| matches!(part, Expr::Slot(_) | Expr::Element(..) | Expr::Position(_)));
+        if names_a_value {
+            return Err(SpecError::new(&rule.span, "these values never stand together in the input")
+                .help("to speak of a list from outside it, use `max(A)`, `min(A)`, `sum(A)` or `A[1]`"));
+        }
+        if Narrower::new(self, None).range(&rule.test) != Interval::TRUE {
+            return Err(SpecError::new(&rule.span, "this can never hold"));
+        }
+        Ok(())
+    }
+
+    fn prepare_field(&mut self, Visit { index, known, ahead }: Visit) {
+        let variable = self.fields[index].variable;
+        let is_known = |&member: &usize| member == variable || known.contains(&self.variables[member].value);
+        let is_completed_here = |&collection: &usize| {
+            let members = &self.collections[collection].members;
+            members.contains(&variable) && members.iter().all(is_known)
+        };
+        self.fields[index].collections = (0..self.collections.len()).filter(is_completed_here).collect();
+        self.fields[index].aggregates =
+            (0..self.aggregates.len()).filter(|&at| self.aggregates[at].variable == variable).collect();
+
+        let mut rules = self.fields[index].rules.clone();
+        rules.extend(ahead);
+        rules.extend(self.rules_on_aggregates_of(index));
+        let slots = vec![self.variables[variable].value, self.variables[variable].measure];
+        self.fields[index].lookahead = self.lookahead(&known, slots, &rules, Some(index));
+    }
+
+    fn prepare_loop(&mut self, Visit { index, known, ahead }: Visit) {
+        if self.loops[index].ending.is_some() {
+            self.loops[index].lookahead = self.lookahead(&known, self.loops[index].count.slots(), &ahead, None);
+        }
+        let fields_inside = self.fields.iter().filter(|field| field.loops.contains(&index));
+        let rules_inside = fields_inside.flat_map(|field| &field.rules).copied();
+        let rules: Vec<usize> = rules_inside.filter(|&rule| self.is_foreseeable(rule)).collect();
+        for at in 0..self.collections.len() {
+            if self.collections[at].scope.outer == index {
+                let members = self.collections[at].members.iter().map(|&member| &self.variables[member]);
+                let slots = members.flat_map(|member| [member.value, member.measure]).collect();
+                self.collections[at].lookahead = self.lookahead(&known, slots, &rules, None);
+            }
+        }
+    }
+
+    fn walk(&self, items: &[Item], mut known: Known, depth: usize, found: &mut Placement) -> Parsed<()> {
         // The rules decided in this very block, and how many of them lay before each of its fields and loops.
         let (mut decided, mut fields, mut loops) = (Vec::new(), Vec::new(), Vec::new());
         for item in items {
@@ -91,7 +115,7 @@ impl Spec {
                 Item::Field(index) => {
                     let (field, variable) = (&self.fields[*index], self.variable_at(*index));
                     if known.contains(&variable.value) && !variable.is_literal() {
-                        return Err(Mistake::new(
+                        return Err(SpecError::new(
                             &field.span,
                             format!("`{}` is already the name of another value", variable.name),
                         )
@@ -100,9 +124,9 @@ impl Spec {
                     fields.push((*index, known.clone(), decided.len()));
                     let mut fresh = vec![variable.value, variable.measure];
                     known.extend(&fresh);
-                    for tally in self.tallies.iter().filter(|tally| tally.variable == field.variable) {
-                        self.expect_known(&tally.term, &known, depth, &tally.span)?;
-                        fresh.push(tally.seen);
+                    for aggregate in self.aggregates.iter().filter(|aggregate| aggregate.variable == field.variable) {
+                        self.expect_known(&aggregate.term, &known, depth, &aggregate.span)?;
+                        fresh.push(aggregate.seen);
                     }
                     decided.extend(self.decide(Point::Field(*index), &fresh, &known, depth, found));
                 }
@@ -125,12 +149,17 @@ impl Spec {
                         }
                     }
                     loops.push((*index, known.clone(), decided.len()));
-                    let tallies = || self.tallies.iter().filter(|tally| tally.scope.outer == *index);
+                    let aggregates = || self.aggregates.iter().filter(|aggregate| aggregate.scope.outer == *index);
                     let mut inside = known.clone();
-                    inside
-                        .extend(repeat.counter.iter().map(|(slot, _)| *slot).chain(tallies().map(|tally| tally.seen)));
+                    inside.extend(
+                        repeat
+                            .counter
+                            .iter()
+                            .map(|(slot, _)| *slot)
+                            .chain(aggregates().map(|aggregate| aggregate.seen)),
+                    );
                     self.walk(&repeat.body, inside, depth + 1, found)?;
-                    let mut fresh: Vec<Slot> = tallies().map(|tally| tally.result).collect();
+                    let mut fresh: Vec<Slot> = aggregates().map(|aggregate| aggregate.result).collect();
                     fresh.extend(repeat.ending.iter().flat_map(|_| repeat.count.slots()));
                     known.extend(&fresh);
                     decided.extend(self.decide(Point::LoopEnd(*index), &fresh, &known, depth, found));
@@ -138,7 +167,8 @@ impl Spec {
             }
         }
         let with_ahead = |(index, known, before): (usize, Known, usize)| {
-            (index, known, decided[before..].iter().copied().filter(|&rule| self.is_foreseeable(rule)).collect())
+            let ahead = decided[before..].iter().copied().filter(|&rule| self.is_foreseeable(rule));
+            Visit { index, known, ahead: ahead.collect() }
         };
         found.fields.extend(fields.into_iter().map(with_ahead));
         found.loops.extend(loops.into_iter().map(with_ahead));
@@ -155,20 +185,20 @@ impl Spec {
 
     fn expect_known(&self, expr: &Expr, known: &Known, depth: usize, span: &Span) -> Parsed<()> {
         if let Some(&slot) = expr.slots().iter().find(|slot| !known.contains(slot)) {
-            return Err(Mistake::new(
+            return Err(SpecError::new(
                 span,
                 format!("`{}` is not known at this point of the input", self.slots[slot].name),
             )
             .help("only values that come earlier, and not inside another block, can be used"));
         }
         if expr.has(&mut |part| matches!(part, Expr::Position(level) if *level >= depth)) {
-            return Err(Mistake::new(span, "`i` means the round of a `repeat`, and there is none around this"));
+            return Err(SpecError::new(span, "`i` means the round of a `repeat`, and there is none around this"));
         }
         Ok(())
     }
 
     /// The rules that `fresh` completes.
-    fn decide(&self, point: Point, fresh: &[Slot], known: &Known, depth: usize, found: &mut Findings) -> Vec<usize> {
+    fn decide(&self, point: Point, fresh: &[Slot], known: &Known, depth: usize, found: &mut Placement) -> Vec<usize> {
         let is_here = |index: &usize| {
             let rule = &self.rules[*index];
             let is_concerned = match (rule.anchor, point) {
@@ -186,46 +216,52 @@ impl Spec {
     /// Whether a rule means the same before its place as at it.
     fn is_foreseeable(&self, rule: usize) -> bool {
         !self.rules[rule].test.has(&mut |part| match part {
-            Expr::Slot(slot) => self.tallies.iter().any(|tally| tally.seen == *slot),
+            Expr::Slot(slot) => self.aggregates.iter().any(|aggregate| aggregate.seen == *slot),
             _ => matches!(part, Expr::Position(_) | Expr::Element(..)),
         })
     }
 
-    fn rules_on_tallies_of(&self, field: usize) -> Vec<usize> {
+    fn rules_on_aggregates_of(&self, field: usize) -> Vec<usize> {
         let variable = self.variable_at(field);
-        let tallies = self.tallies.iter().filter(|tally| {
-            let is_in_term = tally.term.mentions(variable.value) || tally.term.mentions(variable.measure);
-            is_in_term && self.fields[field].loops.last() == Some(&tally.scope.inner)
+        let aggregates = self.aggregates.iter().filter(|aggregate| {
+            let is_in_term = aggregate.term.mentions(variable.value) || aggregate.term.mentions(variable.measure);
+            is_in_term && self.fields[field].loops.last() == Some(&aggregate.scope.inner)
         });
         let rules_on = |slot: Slot| (0..self.rules.len()).filter(move |&rule| self.rules[rule].test.mentions(slot));
-        tallies.flat_map(|tally| rules_on(tally.result)).filter(|&rule| self.is_foreseeable(rule)).collect()
+        aggregates.flat_map(|aggregate| rules_on(aggregate.result)).filter(|&rule| self.is_foreseeable(rule)).collect()
+    }
+
+    /// What can stand for the slot of an aggregate whose value is not known yet at `field`.
+    fn estimate(&self, slot: Slot, known: &Known, field: Option<&Field>) -> Option<Expr> {
+        let aggregate = self.aggregates.iter().find(|aggregate| aggregate.result == slot || aggregate.seen == slot)?;
+        let so_far = Expr::Slot(aggregate.completed).with(aggregate.operator, aggregate.term.clone());
+        if slot == aggregate.seen {
+            return field.is_some_and(|field| field.variable == aggregate.variable).then_some(so_far);
+        }
+        if known.contains(&slot) {
+            return None;
+        }
+        if aggregate.operator != Operator::Add {
+            return Some(Expr::AnyOf(aggregate.each));
+        }
+        let sum_over = |rounds: Option<Expr>| {
+            rounds.unwrap_or(Expr::AnyOf(aggregate.left)).with(Operator::Multiply, Expr::AnyOf(aggregate.each))
+        };
+        let is_inside = field.is_some_and(|field| field.loops.last() == Some(&aggregate.scope.inner));
+        if is_inside {
+            let rounds_left = aggregate.rounds.as_ref().map(|_| Expr::Slot(aggregate.left));
+            Some(so_far.with(Operator::Add, sum_over(rounds_left)))
+        } else {
+            Some(sum_over(aggregate.rounds.clone()))
+        }
     }
 
     /// Those of `rules` that bear on the `open` slots, directly or through other slots that are not known.
-    fn outlook(&self, known: &Known, mut open: Vec<Slot>, rules: &[usize], field: Option<usize>) -> Outlook {
-        let estimate = |slot: Slot| {
-            let tally = self.tallies.iter().find(|tally| tally.result == slot || tally.seen == slot)?;
-            let field = field.map(|field| &self.fields[field]);
-            let so_far = Expr::Slot(tally.banked).with(tally.operator, tally.term.clone());
-            if slot == tally.seen {
-                return field.is_some_and(|field| field.variable == tally.variable).then_some(so_far);
-            } else if known.contains(&slot) {
-                return None;
-            } else if tally.operator != Operator::Add {
-                return Some(Expr::AnyOf(tally.each));
-            }
-            let times = |rounds: Option<Expr>| {
-                rounds.unwrap_or(Expr::AnyOf(tally.left)).with(Operator::Multiply, Expr::AnyOf(tally.each))
-            };
-            Some(match field.map(|field| &field.loops) {
-                Some(loops) if loops.last() == Some(&tally.scope.inner) => {
-                    so_far.with(Operator::Add, times(tally.rounds.as_ref().map(|_| Expr::Slot(tally.left))))
-                }
-                _ => times(tally.rounds.clone()),
-            })
-        };
+    fn lookahead(&self, known: &Known, mut open: Vec<Slot>, rules: &[usize], field: Option<usize>) -> Lookahead {
+        let estimate = |slot: Slot| self.estimate(slot, known, field.map(|field| &self.fields[field]));
         let is_kept = |slot: &Slot| {
-            let is_running = self.tallies.iter().any(|tally| [tally.banked, tally.left].contains(slot));
+            let is_running =
+                self.aggregates.iter().any(|aggregate| [aggregate.completed, aggregate.left].contains(slot));
             let is_count = |&index: &usize| self.loops[index].count == Expr::Slot(*slot);
             known.contains(slot)
                 || is_running
@@ -234,7 +270,7 @@ impl Spec {
         let rules: BTreeSet<usize> = rules.iter().copied().collect();
         let mut waiting: Vec<_> =
             rules.iter().map(|&rule| (rule, self.rules[rule].test.replacing(&estimate))).collect();
-        let (mut outlook, mut at) = (Outlook::default(), 0);
+        let (mut lookahead, mut at) = (Lookahead::default(), 0);
         while let Some(&slot) = open.get(at) {
             for (rule, test) in waiting.extract_if(.., |(_, test)| test.mentions(slot)) {
                 for unknown in test.slots().into_iter().filter(|slot| !is_kept(slot)) {
@@ -242,69 +278,11 @@ impl Spec {
                         open.push(unknown);
                     }
                 }
-                outlook.looks_ahead |= field.is_none_or(|field| !self.fields[field].rules.contains(&rule));
-                outlook.tests.push(test);
+                lookahead.looks_ahead |= field.is_none_or(|field| !self.fields[field].rules.contains(&rule));
+                lookahead.tests.push(test);
             }
             at += 1;
         }
-        Outlook { open, ..outlook }
-    }
-
-    /// Finds what each slot can be in any input. With pins, an impossible loop is one that has no rounds.
-    pub(super) fn find_ranges(&mut self, is_pinned: bool) -> Parsed<()> {
-        // The second pass knows the range of each sum's term.
-        for _ in 0..2 {
-            for index in 0..self.variables.len() {
-                let variable = &self.variables[index];
-                let mut ranges: Option<[Interval; 2]> = None;
-                for field in variable.fields.iter().map(|&field| &self.fields[field]) {
-                    let mut narrower = Narrower::new(self, None);
-                    if narrower.narrow(&field.outlook, &[]) {
-                        let found = [variable.value, variable.measure].map(|slot| narrower.slot(slot));
-                        ranges = Some(ranges.map_or(found, |[a, b]| [a.hull(found[0]), b.hull(found[1])]));
-                    } else if !is_pinned || (field.loops.is_empty() && !field.is_optional) {
-                        return Err(self.contradiction(&field.outlook, &field.span));
-                    }
-                }
-                let slots = [variable.value, variable.measure];
-                ranges
-                    .into_iter()
-                    .flat_map(|ranges| slots.into_iter().zip(ranges))
-                    .for_each(|(slot, range)| self.slots[slot].range = range);
-            }
-            for index in 0..self.tallies.len() {
-                let tally = &self.tallies[index];
-                self.slots[tally.each].range = Narrower::new(self, None).range(&tally.term);
-            }
-        }
-        // A string is not empty unless a constraint says that it may be.
-        for variable in self.variables.iter().filter(|variable| matches!(variable.kind, Kind::Text { .. })) {
-            let is_lower_bound = |test: &Expr| match test.as_bound() {
-                Some((_, greater, _)) => greater.mentions(variable.measure),
-                None => test.mentions(variable.measure),
-            };
-            if !self.rules.iter().any(|rule| is_lower_bound(&rule.test)) {
-                self.slots[variable.measure].range.low = Number::ONE;
-            }
-        }
-        Ok(())
-    }
-
-    /// Blames the last constraint without which the others could hold.
-    fn contradiction(&self, outlook: &Outlook, place: &Span) -> Mistake {
-        let is_culprit = |at: &usize| {
-            let mut tests = outlook.tests.clone();
-            tests.remove(*at);
-            Narrower::new(self, None).narrow(&Outlook { open: outlook.open.clone(), tests, looks_ahead: true }, &[])
-        };
-        let culprits = (0..outlook.tests.len().min(64)).filter(is_culprit);
-        let rules = culprits.filter_map(|at| self.rules.iter().find(|rule| rule.test == outlook.tests[at]));
-        let mut spans: Vec<&Span> = rules.map(|rule| &rule.span).collect();
-        spans.sort_by_key(|span| span.start);
-        let mistake = Mistake::new(spans.last().unwrap_or(&place), "no input can meet this and the other constraints");
-        match spans.first().filter(|first| Some(*first) != spans.last()) {
-            Some(&first) => mistake.help(format!("it contradicts `{}`", &self.text[first.clone()])),
-            None => mistake,
-        }
+        Lookahead { open, ..lookahead }
     }
 }

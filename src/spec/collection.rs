@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
+use super::compiled::Collection;
 use super::number::Number;
-use super::shape::Collection;
-use super::state::Breach;
+use super::validation::BrokenConstraint;
 use super::value::Value;
 
 /// What a collection remembers of the rounds so far.
 #[derive(Default)]
-pub struct Gathered {
+pub struct CollectionChecker {
     /// The tuple of the current round, once it has passed.
     offered: Vec<Value>,
     key: Option<u64>,
@@ -48,12 +48,12 @@ fn written(tuple: &[Value]) -> String {
     if let [only] = &values[..] { only.clone() } else { format!("({})", values.join(", ")) }
 }
 
-impl Gathered {
+impl CollectionChecker {
     pub fn offer<'a, 'v>(
         &mut self,
         collection: &'a Collection,
         members: impl Iterator<Item = (&'v Value, Number)> + Clone,
-    ) -> Result<(), Breach<'a>> {
+    ) -> Result<(), BrokenConstraint<'a>> {
         self.withdraw();
         self.offered.extend(members.clone().map(|(value, _)| value.clone()));
         let mut numbers: Vec<Number> = members.map(|(_, number)| number).collect();
@@ -62,20 +62,22 @@ impl Gathered {
         }
         let key = key_of(&numbers);
         if let Some(span) = &collection.distinct
-            && self.seen.get(&(key >> 6)).is_some_and(|bits| bits >> (key & 63) & 1 == 1)
+            && self.has_seen(key)
         {
-            return Err(Breach::Property { span, why: format!("{} came before", written(&self.offered)) });
+            return Err(BrokenConstraint::Property { span, why: format!("{} came before", written(&self.offered)) });
         }
         if let Some((relation, span)) = collection.order.as_ref().filter(|_| !self.previous.is_empty()) {
-            let ordering = self.previous.iter().zip(&self.offered).map(|(a, b)| a.compare(b)).find(|o| o.is_ne());
-            if !relation.holds(ordering.unwrap_or(std::cmp::Ordering::Equal)) {
-                return Err(Breach::Property { span, why: format!("it follows {}", written(&self.previous)) });
+            if !relation.holds(Value::compare_tuples(&self.previous, &self.offered)) {
+                return Err(BrokenConstraint::Property {
+                    span,
+                    why: format!("it follows {}", written(&self.previous)),
+                });
             }
         }
         if let (Some(span), Some((u, v))) = (&collection.forest, self.edge())
             && self.leader(u) == self.leader(v)
         {
-            return Err(Breach::Property { span, why: format!("the edge ({u}, {v}) closes a cycle") });
+            return Err(BrokenConstraint::Property { span, why: format!("the edge ({u}, {v}) closes a cycle") });
         }
         self.key = Some(key);
         Ok(())
@@ -101,17 +103,31 @@ impl Gathered {
         std::mem::swap(&mut self.previous, &mut self.offered);
     }
 
-    pub fn finish(mut self, collection: &Collection, vertices: Option<(i128, i128)>) -> Result<(), Breach<'_>> {
+    pub fn finish(
+        mut self,
+        collection: &Collection,
+        vertices: Option<(i128, i128)>,
+    ) -> Result<(), BrokenConstraint<'_>> {
         if let (Some(span), Some((first, last))) = (&collection.connected, vertices) {
             let root = self.leader(first);
             if let Some(apart) = (first..=last).find(|&vertex| self.leader(vertex) != root) {
-                return Err(Breach::Property { span, why: format!("no path joins vertex {first} and vertex {apart}") });
+                return Err(BrokenConstraint::Property {
+                    span,
+                    why: format!("no path joins vertex {first} and vertex {apart}"),
+                });
             }
         }
         match &collection.acyclic {
-            Some(span) if has_cycle(self.edges) => Err(Breach::Property { span, why: "the edges make a cycle".into() }),
+            Some(span) if has_cycle(self.edges) => {
+                Err(BrokenConstraint::Property { span, why: "the edges make a cycle".into() })
+            }
             _ => Ok(()),
         }
+    }
+
+    fn has_seen(&self, key: u64) -> bool {
+        let word = self.seen.get(&(key >> 6)).copied().unwrap_or(0);
+        word & (1 << (key & 63)) != 0
     }
 
     fn edge(&self) -> Option<(i128, i128)> {

@@ -3,19 +3,22 @@
 //! The words of a phrase may come in any order, so `sorted A`, `sorted(A)` and `A is sorted` are the same.
 
 use super::alphabet::Alphabet;
-use super::formula::{Form, Formula, Parser, Relation};
-use super::lexer::{Mistake, Parsed, Span, Token};
+use super::formula::{Form, Formula, Relation};
+use super::lexer::{Parsed, Span, SpecError, Token};
 use super::number::{Number, Operator};
+use super::parser::Parser;
 use crate::model::text::nearest;
 
+/// One line below `---`.
 #[derive(Debug)]
 pub enum Constraint {
     Formula(Formula),
     Phrase(Box<Phrase>),
 }
 
+/// A word of a phrase that says something about its subjects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trait {
+pub enum Keyword {
     Integer,
     Decimal,
     String,
@@ -42,30 +45,30 @@ pub enum Trait {
 }
 
 #[rustfmt::skip]
-const TRAITS: &[(Trait, &[&str])] = &[
-    (Trait::Integer, &["integer", "integers", "int", "long"]),
-    (Trait::Decimal, &["decimal", "real", "reals", "float", "double"]),
-    (Trait::String, &["string", "strings", "word", "words", "text"]),
-    (Trait::Character, &["char", "chars", "character", "characters"]),
-    (Trait::Distinct, &["distinct", "unique", "different"]),
-    (Trait::Unordered, &["unordered"]),
-    (Trait::Increasing, &["increasing"]),
-    (Trait::Decreasing, &["decreasing"]),
-    (Trait::NonDecreasing, &["nondecreasing", "ascending"]),
-    (Trait::NonIncreasing, &["nonincreasing", "descending"]),
-    (Trait::Sorted, &["sorted"]),
-    (Trait::Strictly, &["strictly"]),
-    (Trait::Permutation, &["permutation", "permutations"]),
-    (Trait::Graph, &["graph", "undirected"]),
-    (Trait::Directed, &["directed", "digraph"]),
-    (Trait::Simple, &["simple"]),
-    (Trait::Connected, &["connected"]),
-    (Trait::Tree, &["tree"]),
-    (Trait::Forest, &["forest"]),
-    (Trait::Acyclic, &["acyclic", "dag"]),
-    (Trait::Even, &["even"]),
-    (Trait::Odd, &["odd"]),
-    (Trait::Exactly, &["exactly"]),
+const KEYWORDS: &[(Keyword, &[&str])] = &[
+    (Keyword::Integer, &["integer", "integers", "int", "long"]),
+    (Keyword::Decimal, &["decimal", "real", "reals", "float", "double"]),
+    (Keyword::String, &["string", "strings", "word", "words", "text"]),
+    (Keyword::Character, &["char", "chars", "character", "characters"]),
+    (Keyword::Distinct, &["distinct", "unique", "different"]),
+    (Keyword::Unordered, &["unordered"]),
+    (Keyword::Increasing, &["increasing"]),
+    (Keyword::Decreasing, &["decreasing"]),
+    (Keyword::NonDecreasing, &["nondecreasing", "ascending"]),
+    (Keyword::NonIncreasing, &["nonincreasing", "descending"]),
+    (Keyword::Sorted, &["sorted"]),
+    (Keyword::Strictly, &["strictly"]),
+    (Keyword::Permutation, &["permutation", "permutations"]),
+    (Keyword::Graph, &["graph", "undirected"]),
+    (Keyword::Directed, &["directed", "digraph"]),
+    (Keyword::Simple, &["simple"]),
+    (Keyword::Connected, &["connected"]),
+    (Keyword::Tree, &["tree"]),
+    (Keyword::Forest, &["forest"]),
+    (Keyword::Acyclic, &["acyclic", "dag"]),
+    (Keyword::Even, &["even"]),
+    (Keyword::Odd, &["odd"]),
+    (Keyword::Exactly, &["exactly"]),
 ];
 #[rustfmt::skip]
 const ALPHABETS: &[(&str, &str)] = &[
@@ -77,10 +80,11 @@ const FILLERS: &[&str] = &[
     "matches", "edges", "pairs", "vertices", "nodes", "at", "most", "order", "number", "numbers", "consists",
 ];
 
+/// A constraint in words, such as `A is sorted` or `tree (u, v) on N`.
 #[derive(Debug, Default)]
 pub struct Phrase {
     pub span: Span,
-    pub traits: Vec<Trait>,
+    pub keywords: Vec<Keyword>,
     pub subjects: Vec<Formula>,
     /// The subjects stood in brackets, and are meant together.
     pub is_tuple: bool,
@@ -96,8 +100,8 @@ pub struct Phrase {
 }
 
 impl Phrase {
-    pub fn has(&self, wanted: Trait) -> bool {
-        self.traits.contains(&wanted)
+    pub fn has(&self, wanted: Keyword) -> bool {
+        self.keywords.contains(&wanted)
     }
 
     fn measure(&mut self, function: &str, low: Option<Formula>, high: Option<Formula>) {
@@ -110,9 +114,9 @@ impl Phrase {
     }
 }
 
-fn trait_named(word: &str) -> Option<Trait> {
+fn keyword_named(word: &str) -> Option<Keyword> {
     let word = word.to_lowercase().replace('_', "");
-    TRAITS.iter().find(|(_, spellings)| spellings.contains(&word.as_str())).map(|(named, _)| *named)
+    KEYWORDS.iter().find(|(_, spellings)| spellings.contains(&word.as_str())).map(|(named, _)| *named)
 }
 
 fn alphabet_named(word: &str) -> Option<&'static str> {
@@ -145,7 +149,7 @@ impl Parser<'_> {
             |wanted: &[&str]| line.iter().any(|t| matches!(t, Token::Name(word) if wanted.contains(&&**word)));
         let has_text = line.iter().any(|token| matches!(token, Token::Class(_) | Token::Quoted(_)));
         let describes =
-            |token: &&Token| matches!(token, Token::Name(word) if !is_name(word) && trait_named(word).is_some());
+            |token: &&Token| matches!(token, Token::Name(word) if !is_name(word) && keyword_named(word).is_some());
         !compares && !has_word(&["if", "not"]) && (has_text || !has_word(&["in"]) || line.iter().any(describes))
     }
 
@@ -156,11 +160,17 @@ impl Parser<'_> {
             let (span, token) = (self.span(), self.peek().clone());
             let word = if let Token::Name(word) = &token { word.as_str() } else { "" };
             let is_article = matches!(word, "a" | "an") && matches!(&*previous, "is" | "are" | "form" | "forms");
-            let has_range =
-                [Trait::Permutation, Trait::Graph, Trait::Tree, Trait::Forest, Trait::Connected, Trait::Simple];
+            let has_range = [
+                Keyword::Permutation,
+                Keyword::Graph,
+                Keyword::Tree,
+                Keyword::Forest,
+                Keyword::Connected,
+                Keyword::Simple,
+            ];
             let starts_range = !phrase.subjects.is_empty()
                 && matches!(&*previous, "on" | "of" | "over" | "with" | "vertices" | "nodes")
-                && (has_range.iter().any(|&wanted| phrase.has(wanted)) || phrase.has(Trait::Acyclic));
+                && (has_range.iter().any(|&wanted| phrase.has(wanted)) || phrase.has(Keyword::Acyclic));
             match &token {
                 _ if starts_range && (is_name(word) || matches!(token, Token::Number(_))) => {
                     let (low, high) = self.range()?;
@@ -182,18 +192,18 @@ impl Parser<'_> {
                     }
                 }
                 Token::Class(letters) | Token::Quoted(letters) => {
-                    phrase.alphabets.push(Alphabet::parse(letters).map_err(|why| Mistake::new(&span, why))?);
+                    phrase.alphabets.push(Alphabet::parse(letters).map_err(|why| SpecError::new(&span, why))?);
                     phrase.is_member = previous == "in";
                     self.advance();
                     if let Some(repeats) = self.quantifier(phrase.alphabets.len() > 1)? {
-                        phrase.traits.push(Trait::String);
+                        phrase.keywords.push(Keyword::String);
                         length = repeats;
                     }
                 }
                 Token::Sign("{") if matches!(self.ahead(1), Token::Quoted(_)) => phrase.words = self.word_set()?,
                 Token::Sign(sign @ ("(" | "{" | ")" | "}" | "," | ":" | "..")) => {
                     phrase.is_tuple |= matches!(*sign, "(" | "{");
-                    phrase.traits.extend((*sign == "{").then_some(Trait::Unordered));
+                    phrase.keywords.extend((*sign == "{").then_some(Keyword::Unordered));
                     self.advance();
                 }
                 _ => return Err(self.expected("a comparison such as `<=`, or a word such as `distinct`")),
@@ -202,20 +212,20 @@ impl Parser<'_> {
         }
         phrase.span = self.since(&start);
         phrase.measure("len", length.0, length.1);
-        phrase.measure("decimals", places.clone().filter(|_| phrase.has(Trait::Exactly)), places);
-        for (parity, remainder) in [(Trait::Even, 0), (Trait::Odd, 1)] {
-            for subject in phrase.subjects.iter().filter(|_| phrase.traits.contains(&parity)) {
+        phrase.measure("decimals", places.clone().filter(|_| phrase.has(Keyword::Exactly)), places);
+        for (parity, remainder) in [(Keyword::Even, 0), (Keyword::Odd, 1)] {
+            for subject in phrase.subjects.iter().filter(|_| phrase.keywords.contains(&parity)) {
                 let halved = subject.clone().arithmetic(Operator::Remainder, Formula::whole(2, &start));
                 phrase.formulas.push(halved.compare(Relation::Equal, Formula::whole(remainder, &start)));
             }
         }
-        let says_nothing = phrase.traits.is_empty()
+        let says_nothing = phrase.keywords.is_empty()
             && phrase.alphabets.is_empty()
             && phrase.words.is_empty()
             && phrase.formulas.is_empty();
         if phrase.subjects.is_empty() || says_nothing {
             let lack = if says_nothing { "says nothing about its names" } else { "names no value of the layout" };
-            return Err(Mistake::new(&phrase.span, format!("this constraint {lack}"))
+            return Err(SpecError::new(&phrase.span, format!("this constraint {lack}"))
                 .help("write it like `1 <= N <= 100`, `distinct A`, `tree (u, v)` or `S over [a-z]`"));
         }
         Ok(phrase)
@@ -240,22 +250,24 @@ impl Parser<'_> {
             self.advance();
             self.advance();
         }
-        if let Some(named) = trait_named(&word).or((word == "decimals").then_some(Trait::Decimal)) {
-            phrase.traits.push(named);
+        if let Some(named) = keyword_named(&word).or((word == "decimals").then_some(Keyword::Decimal)) {
+            phrase.keywords.push(named);
         } else if let Some(letters) = alphabet_named(&word) {
             // In `lowercase letters` the second word adds nothing.
             if phrase.alphabets.is_empty() {
                 phrase.alphabets.extend(Alphabet::parse(letters));
             } else if !["letters", "digits"].contains(&word.as_str()) || self.text[..span.start].ends_with("and ") {
-                return Err(Mistake::new(&span, "this is a second alphabet").help("write one, such as `[a-z0-9]`"));
+                return Err(SpecError::new(&span, "this is a second alphabet").help("write one, such as `[a-z0-9]`"));
             }
         } else if !FILLERS.contains(&word.as_str()) {
-            let known = TRAITS.iter().flat_map(|(_, spellings)| spellings.iter().copied());
+            let known = KEYWORDS.iter().flat_map(|(_, spellings)| spellings.iter().copied());
             let help = match nearest(&word, known.chain(ALPHABETS.iter().map(|(name, _)| *name))) {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "a validator program can check what a spec cannot say".into(),
             };
-            return Err(Mistake::new(&span, format!("`{word}` is no name of the layout and no known word")).help(help));
+            return Err(
+                SpecError::new(&span, format!("`{word}` is no name of the layout and no known word")).help(help)
+            );
         }
         Ok(())
     }

@@ -1,7 +1,6 @@
-//! The ways to make an input simpler. An edit need not leave it legal: the builder mends it, or it is dropped.
+//! The ways to make an input simpler. An edit need not leave it legal: the writer mends it, or it is dropped.
 
-use super::number::Number;
-use super::shape::{Expr, Kind, Slot, Spec, Variable};
+use super::compiled::{Expr, Kind, Slot, Spec};
 use super::value::{Node, Value};
 
 /// The way to a node: its position, then for each list or alternative on the way a row and the position in that.
@@ -27,13 +26,13 @@ pub fn visit<'a>(nodes: &'a [Node], address: &mut Address, each: &mut impl FnMut
 }
 
 /// The node at `address`, and the rest of its block.
-pub fn from<'a>(nodes: &'a mut [Node], address: &[usize]) -> Option<&'a mut [Node]> {
+pub fn block_from<'a>(nodes: &'a mut [Node], address: &[usize]) -> Option<&'a mut [Node]> {
     match *address {
         [position] => nodes.get_mut(position..).filter(|rest| !rest.is_empty()),
         [position, row, ref rest @ ..] => match nodes.get_mut(position)? {
             Node::Value { .. } => None,
-            Node::Rows { rows, .. } => from(rows.get_mut(row)?, rest),
-            Node::Arm { nodes, .. } => from(nodes, rest),
+            Node::Rows { rows, .. } => block_from(rows.get_mut(row)?, rest),
+            Node::Arm { nodes, .. } => block_from(nodes, rest),
         },
         [] => None,
     }
@@ -101,29 +100,6 @@ impl Spec {
             _ => None,
         }
     }
-
-    pub(super) fn find_labels(&mut self) {
-        for slot in self.variables.iter().map(|variable| variable.value) {
-            let is_label = |field: usize| self.is_label(field, slot);
-            let is_outside = |variable: &Variable| {
-                let depth = |field: usize| self.fields[field].loops.len();
-                variable.value == slot
-                    && (0..self.fields.len()).any(|field| depth(field) > depth(variable.fields[0]) && is_label(field))
-            };
-            self.slots[slot].has_labels = self.slots[slot].is_whole && self.variables.iter().any(is_outside);
-        }
-    }
-
-    /// Whether `count` bounds the field from above, at once or through later fields, as in `l <= r <= N`.
-    fn is_label(&self, field: usize, count: Slot) -> bool {
-        let (variable, outlook) = (self.variable_at(field), &self.fields[field].outlook);
-        let is_bound = |test: &Expr| test.as_bound().is_some_and(|(_, greater, _)| greater.mentions(count));
-        let is_position = variable.kind == Kind::Integer && self.slots[variable.value].range.low >= Number::ZERO;
-        is_position
-            && variable.value != count
-            && !self.slots[variable.value].is_size
-            && outlook.tests.iter().any(is_bound)
-    }
 }
 
 impl Cut<'_> {
@@ -162,12 +138,8 @@ impl Cut<'_> {
                 }
                 Node::Value { field, value: Value::Text(text) } => {
                     let measure = spec.variable_at(*field).measure;
-                    if spec.fields[*field]
-                        .outlook
-                        .tests
-                        .iter()
-                        .any(|test| test.mentions(measure) && test.mentions(count.slot))
-                    {
+                    let ties_length_to_count = |test: &Expr| test.mentions(measure) && test.mentions(count.slot);
+                    if spec.fields[*field].lookahead.tests.iter().any(ties_length_to_count) {
                         cut_text(text, self.start, self.length);
                     }
                 }
@@ -180,11 +152,8 @@ impl Cut<'_> {
                     if rows.len() == before && spec.loops[*of].count.mentions(count.slot) {
                         // A list of 2N or N*M values loses as many for each one that its count does.
                         let each = ((before + count.was / 2) / count.was.max(1)).max(1);
-                        cut_out(
-                            rows,
-                            self.start.saturating_mul(each).min(before.saturating_sub(1)),
-                            self.length.saturating_mul(each),
-                        );
+                        let start = self.start.saturating_mul(each).min(before.saturating_sub(1));
+                        cut_out(rows, start, self.length.saturating_mul(each));
                     }
                     rows.iter_mut().for_each(|row| self.follow(row, count));
                 }

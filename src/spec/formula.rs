@@ -1,11 +1,11 @@
-//! The cursor over a spec's tokens, and formulas as they are written, before their names are known.
+//! Formulas as they are written, before their names are known.
 
 use std::cmp::Ordering;
 
-use super::lexer::{Mistake, Parsed, Span, Token};
+use super::lexer::{Parsed, Span, SpecError, Token};
 use super::number::{Number, Operator};
+use super::parser::Parser;
 
-const DEEPEST: usize = 24;
 const MOST_PAIRS: usize = 200;
 const KEYWORDS: &[&str] = &[
     "and", "or", "not", "if", "then", "in", "mod", "times", "lines", "until", "else", "vertices", "nodes", "is",
@@ -13,6 +13,7 @@ const KEYWORDS: &[&str] = &[
 ];
 pub const FUNCTIONS: &[&str] = &["abs", "min", "max", "len", "length", "sum", "total", "count", "seen", "decimals"];
 
+/// A comparison operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
     Less,
@@ -47,12 +48,14 @@ impl Relation {
     }
 }
 
+/// A formula as it is written, with its place in the spec.
 #[derive(Clone, Debug)]
 pub struct Formula {
     pub form: Form,
     pub span: Span,
 }
 
+/// The outermost operation of a formula.
 #[derive(Clone, Debug)]
 pub enum Form {
     Number(Number),
@@ -112,87 +115,7 @@ impl Formula {
     }
 }
 
-pub struct Parser<'a> {
-    pub text: &'a str,
-    tokens: Vec<(Token, Span)>,
-    at: usize,
-    depth: usize,
-}
-
-impl<'a> Parser<'a> {
-    pub fn new(text: &'a str) -> Parsed<Self> {
-        Ok(Self { text, tokens: super::lexer::tokens(text)?, at: 0, depth: 0 })
-    }
-
-    pub fn ahead(&self, distance: usize) -> &Token {
-        self.tokens.get(self.at + distance).map_or(&Token::End, |(token, _)| token)
-    }
-
-    pub fn peek(&self) -> &Token {
-        self.ahead(0)
-    }
-
-    /// The tokens from here to the end of the line.
-    pub fn line(&self) -> impl Iterator<Item = &Token> {
-        self.tokens[self.at..].iter().map(|(token, _)| token).take_while(|token| **token != Token::Newline)
-    }
-
-    pub fn span(&self) -> Span {
-        self.tokens[self.at].1.clone()
-    }
-
-    /// From `start` to the last token taken.
-    pub fn since(&self, start: &Span) -> Span {
-        start.start..self.tokens[self.at.saturating_sub(1)].1.end.max(start.start)
-    }
-
-    /// Whether no blank lies between the last token and the next.
-    pub fn touches(&self) -> bool {
-        self.at > 0 && self.tokens[self.at - 1].1.end == self.span().start
-    }
-
-    pub fn advance(&mut self) {
-        self.at = (self.at + 1).min(self.tokens.len() - 1);
-    }
-
-    /// Whether the next token is this sign or word.
-    pub fn sees(&self, wanted: &str) -> bool {
-        match self.peek() {
-            Token::Sign(sign) => *sign == wanted,
-            Token::Name(name) => name == wanted,
-            _ => false,
-        }
-    }
-
-    pub fn eat(&mut self, wanted: &str) -> bool {
-        let seen = self.sees(wanted);
-        self.at += usize::from(seen);
-        seen
-    }
-
-    pub fn expect(&mut self, wanted: &str) -> Parsed<()> {
-        if self.eat(wanted) { Ok(()) } else { Err(self.expected(&format!("`{wanted}`"))) }
-    }
-
-    pub fn expected(&self, what: &str) -> Mistake {
-        let found = match self.peek() {
-            Token::Newline => "the end of the line".into(),
-            Token::End => "the end of the file".into(),
-            _ => format!("`{}`", &self.text[self.span()]),
-        };
-        Mistake::new(&self.span(), format!("expected {what}, found {found}"))
-    }
-
-    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.depth == DEEPEST {
-            return Err(Mistake::new(&self.span(), format!("this is nested more than {DEEPEST} deep")));
-        }
-        self.depth += 1;
-        let parsed = parse(self);
-        self.depth -= 1;
-        parsed
-    }
-
+impl Parser<'_> {
     fn formula(&self, start: &Span, form: Form) -> Formula {
         Formula { form, span: self.since(start) }
     }
@@ -269,7 +192,7 @@ impl<'a> Parser<'a> {
             let is_two = goes_on && (relation == Relation::Unequal || right.iter().any(Formula::is_constant));
             let next = if is_two { right.split_off(1) } else { right.clone() };
             if pairs.len() + left.len() * right.len() > MOST_PAIRS {
-                return Err(Mistake::new(&self.since(&start), format!("this makes over {MOST_PAIRS} comparisons")));
+                return Err(SpecError::new(&self.since(&start), format!("this makes over {MOST_PAIRS} comparisons")));
             }
             for a in &left {
                 pairs.extend(right.iter().map(|b| a.clone().compare(relation, b.clone())));

@@ -1,10 +1,12 @@
 //! The part of a spec above `---`, as it is written. An array becomes a loop here, so that all else knows one kind
 //! of repetition.
 
-use super::formula::{Formula, Parser, Relation};
-use super::lexer::{Mistake, Parsed, Span, Token};
+use super::formula::{Formula, Relation};
+use super::lexer::{Parsed, Span, SpecError, Token};
 use super::number::Operator;
+use super::parser::Parser;
 
+/// One element of the layout, as it is written.
 #[derive(Debug)]
 pub enum Part {
     /// A value, inside as many loops of its own as it has `dimensions`.
@@ -32,6 +34,7 @@ pub enum Part {
     },
 }
 
+/// How often a loop repeats.
 #[derive(Debug)]
 pub enum Extent {
     Count(Formula),
@@ -50,10 +53,10 @@ impl Parser<'_> {
     pub fn layout(&mut self) -> Parsed<Vec<Part>> {
         let parts = self.lines()?;
         if self.sees("}") {
-            return Err(Mistake::new(&self.span(), "this `}` closes nothing"));
+            return Err(SpecError::new(&self.span(), "this `}` closes nothing"));
         }
         if parts.is_empty() {
-            return Err(Mistake::new(&self.span(), "the spec has no layout")
+            return Err(SpecError::new(&self.span(), "the spec has no layout")
                 .help("name the input's values line for line, then write `---`, then the constraints"));
         }
         self.advance();
@@ -109,7 +112,7 @@ impl Parser<'_> {
                 let (value, is_grid) = self.value()?;
                 if is_grid && (!starts_line || matches!(self.peek(), Token::Name(_))) {
                     return Err(
-                        Mistake::new(&self.span(), "a grid takes whole lines").help("give it a line of its own")
+                        SpecError::new(&self.span(), "a grid takes whole lines").help("give it a line of its own")
                     );
                 } else if is_grid {
                     return Ok(vec![value]);
@@ -146,15 +149,15 @@ impl Parser<'_> {
     fn value(&mut self) -> Parsed<(Part, bool)> {
         let start = self.span();
         let Token::Name(name) = self.peek().clone() else {
-            let mistake = self.expected("a name");
+            let error = self.expected("a name");
             return Err(match self.peek() {
                 Token::Sign("..." | "..") => {
-                    mistake.help("write N values on a line as `A[N]`, N lines as `repeat N { }`")
+                    error.help("write N values on a line as `A[N]`, N lines as `repeat N { }`")
                 }
-                Token::Sign("<" | "<=" | ">" | ">=" | "=" | "!=") => mistake.help("constraints go below a line `---`"),
-                Token::Sign("{") => mistake.help("a block starts with `repeat`, `until`, `for`, `if` or `one of`"),
-                Token::Sign(":") => mistake.help("types go below a line `---`, as in `S is a string over [a-z]`"),
-                _ => mistake,
+                Token::Sign("<" | "<=" | ">" | ">=" | "=" | "!=") => error.help("constraints go below a line `---`"),
+                Token::Sign("{") => error.help("a block starts with `repeat`, `until`, `for`, `if` or `one of`"),
+                Token::Sign(":") => error.help("types go below a line `---`, as in `S is a string over [a-z]`"),
+                _ => error,
             });
         };
         self.advance();
@@ -169,7 +172,7 @@ impl Parser<'_> {
         }
         let (span, dimensions) = (self.since(&start), extents.len());
         if dimensions > 3 || extents.iter().rev().skip(1).any(|extent| matches!(extent, Extent::Until(_))) {
-            return Err(Mistake::new(&span, "an array has at most three sizes, and only the last may be left out"));
+            return Err(SpecError::new(&span, "an array has at most three sizes, and only the last may be left out"));
         }
         let mut part = Part::Value { name, dimensions, span: span.clone() };
         for (level, extent) in extents.into_iter().rev().enumerate() {
@@ -230,7 +233,7 @@ impl Parser<'_> {
             Some(extent) => extent,
             None if self.sees("until") => self.until(inline)?,
             None => {
-                return Err(Mistake::new(&span, "this does not say how often")
+                return Err(SpecError::new(&span, "this does not say how often")
                     .help("write `repeat N { }`, `repeat until 0 0 { }` or `repeat until EOF { }`"));
             }
         };
@@ -286,14 +289,14 @@ impl Parser<'_> {
             self.advance();
         }
         let open = self.span();
-        self.expect("{").map_err(|mistake| mistake.help("put the lines that belong to it between `{` and `}`"))?;
+        self.expect("{").map_err(|error| error.help("put the lines that belong to it between `{` and `}`"))?;
         self.skip_blank_lines();
         let parts = inside(self)?;
         self.skip_blank_lines();
         if !self.eat("}") {
-            return Err(Mistake::new(&open, "this `{` is never closed"));
+            return Err(SpecError::new(&open, "this `{` is never closed"));
         }
-        if parts.is_empty() { Err(Mistake::new(&self.since(&open), "this block is empty")) } else { Ok(parts) }
+        if parts.is_empty() { Err(SpecError::new(&self.since(&open), "this block is empty")) } else { Ok(parts) }
     }
 }
 

@@ -4,21 +4,23 @@ use std::ops::Range;
 
 use super::number::{MOST_DIGITS, Number};
 
+/// A range of bytes in the spec's text.
 pub type Span = Range<usize>;
 
 const MOST_TOKENS_A_LINE: usize = 400;
 
 /// A mistake in a spec, before it is given its file.
 #[derive(Debug)]
-pub struct Mistake {
+pub struct SpecError {
     pub span: Span,
     pub message: String,
     pub help: Option<String>,
 }
 
-pub type Parsed<T> = Result<T, Mistake>;
+/// The result of parsing or compiling part of a spec.
+pub type Parsed<T> = Result<T, SpecError>;
 
-impl Mistake {
+impl SpecError {
     pub fn new(span: &Span, message: impl Into<String>) -> Self {
         Self { span: span.clone(), message: message.into(), help: None }
     }
@@ -28,6 +30,7 @@ impl Mistake {
     }
 }
 
+/// A word, number or sign of a spec.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     Name(String),
@@ -67,7 +70,7 @@ pub fn tokens(text: &str) -> Parsed<Vec<(Token, Span)>> {
         lexer.next(first)?;
         if lexer.tokens.len() - lexer.line_start > MOST_TOKENS_A_LINE {
             let message = format!("this line has more than {MOST_TOKENS_A_LINE} words and signs");
-            return Err(Mistake::new(&(lexer.at..lexer.at), message));
+            return Err(SpecError::new(&(lexer.at..lexer.at), message));
         }
     }
     let end = text.trim_end().len();
@@ -109,7 +112,7 @@ impl<'a> Lexer<'a> {
                     if matches!(first, '"' | '“' | '”') { ['"', '“', '”'] } else { ['\'', '‘', '’'] };
                 let body = &line[first.len_utf8()..];
                 let (length, closer) = (body.char_indices().find(|(_, c)| closers.contains(c)))
-                    .ok_or_else(|| Mistake::new(&here, "this quote is never closed"))?;
+                    .ok_or_else(|| SpecError::new(&here, "this quote is never closed"))?;
                 self.push(Token::Quoted(body[..length].to_owned()), first.len_utf8() + length + closer.len_utf8());
             }
             '[' if self.expects_class() && !is_interval(line) => {
@@ -119,7 +122,7 @@ impl<'a> Lexer<'a> {
                     escaped = c == '\\' && !escaped;
                     closes
                 });
-                let length = length.ok_or_else(|| Mistake::new(&here, "this `[` is never closed"))?;
+                let length = length.ok_or_else(|| SpecError::new(&here, "this `[` is never closed"))?;
                 self.push(Token::Class(line[1..length].to_owned()), length + 1);
             }
             '0'..='9' => self.number(line)?,
@@ -138,7 +141,7 @@ impl<'a> Lexer<'a> {
             _ => match SIGNS.iter().find(|(spelling, _)| rest.starts_with(spelling)) {
                 Some((spelling, sign)) => self.push(Token::Sign(sign), spelling.len()),
                 None => {
-                    return Err(Mistake::new(&here, format!("`{first}` means nothing here"))
+                    return Err(SpecError::new(&here, format!("`{first}` means nothing here"))
                         .help("put text that the input holds in quotes, and start a comment with #"));
                 }
             },
@@ -187,7 +190,7 @@ impl<'a> Lexer<'a> {
         let units = mantissa.parse::<i128>().ok();
         let units = units.filter(|_| mantissa.len() + shift.max(0) as usize <= MOST_DIGITS && shift > -36);
         let units = units.ok_or_else(|| {
-            Mistake::new(&(self.at..self.at + end), format!("a number has at most {MOST_DIGITS} digits"))
+            SpecError::new(&(self.at..self.at + end), format!("a number has at most {MOST_DIGITS} digits"))
                 .help("describe a longer one as a string, as in `A matches [1-9][0-9]*` and `len(A) <= 1000`")
         })?;
         let number = match u32::try_from(shift) {

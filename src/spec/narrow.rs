@@ -3,11 +3,12 @@
 //! A test is evaluated over ranges from its leaves up, and the range that it must have is pushed back down to the
 //! slots. The result never leaves out a legal value, but may keep illegal ones: every choice is checked afterwards.
 
+use super::compiled::{Expr, Lookahead, Slot, Spec};
 use super::formula::Relation;
 use super::number::{Interval, Number, Operator};
-use super::shape::{Expr, Outlook, Slot, Spec};
 use super::state::State;
 
+/// Narrows the ranges of some slots by interval propagation.
 pub struct Narrower<'a> {
     spec: &'a Spec,
     /// Without a state, a slot that is not open can be all that it ever can.
@@ -29,20 +30,20 @@ impl<'a> Narrower<'a> {
         Self { spec, state, open: Vec::new(), changed: false }
     }
 
-    /// Narrows the outlook's open slots, some of them `assumed`. Returns whether its tests may yet hold.
-    pub fn narrow(&mut self, outlook: &Outlook, assumed: &[(Slot, Number)]) -> bool {
+    /// Narrows the lookahead's open slots, some of them `assumed`. Returns whether its tests may yet hold.
+    pub fn narrow(&mut self, lookahead: &Lookahead, assumed: &[(Slot, Number)]) -> bool {
         const MOST_PASSES: usize = 6;
         let start = |slot: Slot| match assumed.iter().find(|(fixed, _)| *fixed == slot) {
             Some((_, number)) => Interval::point(*number),
             None => self.spec.slots[slot].range,
         };
-        self.open = outlook.open.iter().map(|&slot| (slot, start(slot))).collect();
+        self.open = lookahead.open.iter().map(|&slot| (slot, start(slot))).collect();
         for _ in 0..MOST_PASSES {
             self.changed = false;
-            if !outlook.tests.iter().all(|test| self.require(test, Interval::TRUE)) {
+            if !lookahead.tests.iter().all(|test| self.require(test, Interval::TRUE)) {
                 return false;
             }
-            if !self.changed || (!outlook.looks_ahead && self.state.is_some()) {
+            if !self.changed || (!lookahead.looks_ahead && self.state.is_some()) {
                 break;
             }
         }

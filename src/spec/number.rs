@@ -7,6 +7,7 @@ use std::fmt;
 pub const MOST_DIGITS: usize = 36;
 const INFINITE: i128 = 10i128.pow(MOST_DIGITS as u32 + 1);
 
+/// An integer or a decimal. The extreme values stand for infinity.
 #[derive(Clone, Copy, Debug)]
 pub enum Number {
     Whole(i128),
@@ -15,6 +16,7 @@ pub enum Number {
 
 use Number::{Real, Whole};
 
+/// An arithmetic operation on two numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Add,

@@ -1,23 +1,30 @@
 //! From phrases such as `distinct (r, c)` and `tree (u, v)` to collections and the rules that go with them.
 
-use super::compile::Compiler;
-use super::constraint::{Phrase, Trait};
+use super::compiled::{Collection, Expr, Kind, Rule};
+use super::compiler::Compiler;
+use super::constraint::{Keyword, Phrase};
 use super::formula::Relation;
-use super::lexer::{Mistake, Parsed, Span};
+use super::lexer::{Parsed, Span, SpecError};
 use super::number::Operator::{Add, Divide, Multiply, Subtract};
-use super::resolve::Place;
-use super::shape::{Collection, Expr, Kind, Rule};
+use super::resolve::Context;
 
-const GRAPHS: [Trait; 7] =
-    [Trait::Graph, Trait::Directed, Trait::Simple, Trait::Connected, Trait::Tree, Trait::Forest, Trait::Acyclic];
+const GRAPHS: [Keyword; 7] = [
+    Keyword::Graph,
+    Keyword::Directed,
+    Keyword::Simple,
+    Keyword::Connected,
+    Keyword::Tree,
+    Keyword::Forest,
+    Keyword::Acyclic,
+];
 
 fn order_of(phrase: &Phrase) -> Option<Relation> {
     // In `sorted in decreasing order` the direction is not strict.
-    let is_strict = |word: Trait| phrase.has(Trait::Strictly) || (phrase.has(word) && !phrase.has(Trait::Sorted));
-    if phrase.has(Trait::Decreasing) || phrase.has(Trait::NonIncreasing) {
-        Some(if is_strict(Trait::Decreasing) { Relation::Greater } else { Relation::AtLeast })
-    } else if [Trait::Increasing, Trait::NonDecreasing, Trait::Sorted].into_iter().any(|word| phrase.has(word)) {
-        Some(if is_strict(Trait::Increasing) { Relation::Less } else { Relation::AtMost })
+    let is_strict = |word: Keyword| phrase.has(Keyword::Strictly) || (phrase.has(word) && !phrase.has(Keyword::Sorted));
+    if phrase.has(Keyword::Decreasing) || phrase.has(Keyword::NonIncreasing) {
+        Some(if is_strict(Keyword::Decreasing) { Relation::Greater } else { Relation::AtLeast })
+    } else if [Keyword::Increasing, Keyword::NonDecreasing, Keyword::Sorted].into_iter().any(|word| phrase.has(word)) {
+        Some(if is_strict(Keyword::Increasing) { Relation::Less } else { Relation::AtMost })
     } else {
         None
     }
@@ -35,7 +42,7 @@ impl Compiler {
         if GRAPHS.into_iter().any(|word| phrase.has(word)) {
             return self.add_graph(phrase, members);
         }
-        if !phrase.has(Trait::Distinct) && !phrase.has(Trait::Permutation) && order_of(phrase).is_none() {
+        if !phrase.has(Keyword::Distinct) && !phrase.has(Keyword::Permutation) && order_of(phrase).is_none() {
             return Ok(());
         }
         let variables = &self.spec.variables;
@@ -56,7 +63,7 @@ impl Compiler {
         } else if phrase.is_tuple {
             self.add_list(phrase, members)
         } else {
-            Err(Mistake::new(&phrase.span, "this could mean each name alone, or the names together")
+            Err(SpecError::new(&phrase.span, "this could mean each name alone, or the names together")
                 .help("write `(a, b)` for pairs, `a != b` within one line, or a constraint for each name"))
         }
     }
@@ -70,7 +77,7 @@ impl Compiler {
         let scope = self.scope(members[0], span)?;
         for (at, &member) in members.iter().enumerate() {
             if self.scope(member, span)? != scope || members[..at].contains(&member) {
-                return Err(Mistake::new(span, "these must be different names of one `repeat`"));
+                return Err(SpecError::new(span, "these must be different names of one `repeat`"));
             }
         }
         let collections = &mut self.spec.collections;
@@ -84,21 +91,22 @@ impl Compiler {
         let (span, first) = (&phrase.span, members[0]);
         let index = self.collection(members, span)?;
         let collection = &mut self.spec.collections[index];
-        collection.is_unordered |= phrase.has(Trait::Unordered);
+        collection.is_unordered |= phrase.has(Keyword::Unordered);
         if let Some(relation) = order_of(phrase) {
             collection.order = Some((relation, span.clone()));
         }
-        if phrase.has(Trait::Distinct) || phrase.has(Trait::Permutation) {
+        if phrase.has(Keyword::Distinct) || phrase.has(Keyword::Permutation) {
             collection.distinct = Some(span.clone());
         }
-        if !phrase.has(Trait::Permutation) {
+        if !phrase.has(Keyword::Permutation) {
             return Ok(());
         }
         let (scope, is_one) = (collection.scope, collection.members.len() == 1);
         let is_counted = is_one && self.spec.loops[scope.outer].ending.is_none();
         let rounds =
             self.rounds(first, scope).filter(|_| is_counted && self.spec.variables[first].kind == Kind::Integer);
-        let rounds = rounds.ok_or_else(|| Mistake::new(span, "a permutation is one list of integers, with a count"))?;
+        let rounds =
+            rounds.ok_or_else(|| SpecError::new(span, "a permutation is one list of integers, with a count"))?;
         let low = match self.stated_range(phrase)? {
             Some(range) => {
                 if range != (Expr::whole(1), rounds.clone()) {
@@ -114,7 +122,7 @@ impl Compiler {
 
     fn stated_range(&mut self, phrase: &Phrase) -> Parsed<Option<(Expr, Expr)>> {
         let Some((low, high)) = &phrase.range else { return Ok(None) };
-        Ok(Some((self.number(low, &Place::default())?, self.number(high, &Place::default())?)))
+        Ok(Some((self.number(low, &Context::default())?, self.number(high, &Context::default())?)))
     }
 
     fn confine(&mut self, variable: usize, (low, high): &(Expr, Expr), span: &Span) -> Parsed<()> {
@@ -135,7 +143,7 @@ impl Compiler {
         }
         let (&[u, v], true) = (&members[..], members.iter().all(|&m| self.spec.variables[m].kind == Kind::Integer))
         else {
-            return Err(Mistake::new(span, "a graph is given by the two integer ends of its edges")
+            return Err(SpecError::new(span, "a graph is given by the two integer ends of its edges")
                 .help("write `tree (u, v) on N`; for an array of parents, write `1 <= P[i] <= i`"));
         };
         let index = self.collection(members, span)?;
@@ -148,18 +156,20 @@ impl Compiler {
             .or_else(|| self.spec.collections[index].vertices.clone())
             .or_else(|| bound(false).zip(bound(true)));
         if vertices.is_none() {
-            return Err(Mistake::new(span, "this does not say what the vertices are").help("add `on N` or `on 0..N-1`"));
+            return Err(
+                SpecError::new(span, "this does not say what the vertices are").help("add `on N` or `on 0..N-1`")
+            );
         }
         let graph = &mut self.spec.collections[index];
-        let is_directed = phrase.has(Trait::Directed) || phrase.has(Trait::Acyclic);
+        let is_directed = phrase.has(Keyword::Directed) || phrase.has(Keyword::Acyclic);
         (graph.is_graph, graph.vertices) = (true, vertices);
-        let if_any = |words: &[Trait]| words.iter().any(|&word| phrase.has(word)).then(|| span.clone());
-        graph.forest = graph.forest.take().or(if_any(&[Trait::Tree, Trait::Forest]));
-        graph.connected = graph.connected.take().or(if_any(&[Trait::Tree, Trait::Connected]));
-        graph.acyclic = graph.acyclic.take().or(if_any(&[Trait::Acyclic]));
-        graph.distinct = graph.distinct.take().or(if_any(&[Trait::Simple, Trait::Distinct]));
-        graph.is_unordered |= phrase.has(Trait::Simple) && !is_directed;
-        if if_any(&[Trait::Simple, Trait::Tree, Trait::Forest, Trait::Acyclic]).is_some() {
+        let if_any = |words: &[Keyword]| words.iter().any(|&word| phrase.has(word)).then(|| span.clone());
+        graph.forest = graph.forest.take().or(if_any(&[Keyword::Tree, Keyword::Forest]));
+        graph.connected = graph.connected.take().or(if_any(&[Keyword::Tree, Keyword::Connected]));
+        graph.acyclic = graph.acyclic.take().or(if_any(&[Keyword::Acyclic]));
+        graph.distinct = graph.distinct.take().or(if_any(&[Keyword::Simple, Keyword::Distinct]));
+        graph.is_unordered |= phrase.has(Keyword::Simple) && !is_directed;
+        if if_any(&[Keyword::Simple, Keyword::Tree, Keyword::Forest, Keyword::Acyclic]).is_some() {
             let [u, v] = [u, v].map(|end| Expr::Slot(self.spec.variables[end].value));
             self.require(u.is(Relation::Unequal, v), span)?;
         }

@@ -3,11 +3,11 @@
 //! A constraint on an array speaks of each element as it is read. `A[i] < A[i+1]` or `G[1][1] = 0` becomes one rule
 //! for each element that it names: that element is the one being read, and the others are looked up.
 
-use super::compile::Compiler;
+use super::compiled::{Aggregate, Expr, Kind, Rule, Scope};
+use super::compiler::Compiler;
 use super::formula::{FUNCTIONS, Form, Formula, Relation};
-use super::lexer::{Mistake, Parsed, Span};
+use super::lexer::{Parsed, Span, SpecError};
 use super::number::{Interval, Number, Operator};
-use super::shape::{Expr, Kind, Rule, Scope, Tally};
 use super::value::TextCode;
 use crate::model::text::nearest;
 
@@ -16,7 +16,7 @@ const FOLDS: &[&str] = &["sum", "total", "count", "seen", "min", "max"];
 
 /// Where a formula is evaluated.
 #[derive(Default)]
-pub struct Place<'a> {
+pub struct Context<'a> {
     /// The variable being read.
     variable: Option<usize>,
     /// The subscripted name that stands for the element being read.
@@ -43,44 +43,53 @@ impl Compiler {
         if let Form::All(parts) = &formula.form {
             return parts.iter().try_for_each(|part| self.add_rules(part, span));
         }
-        let place = self.place(formula);
+        let context = self.context(formula);
         let names = free_names(formula);
-        let is_element = |name: &&Formula| !name.children().is_empty() && self.variable_of(name) == place.variable;
+        let is_element = |name: &&Formula| !name.children().is_empty() && self.variable_of(name) == context.variable;
         let elements: Vec<&Formula> = names.into_iter().filter(is_element).collect();
-        if place.subscripts_say_each || elements.is_empty() {
-            let test = self.test(formula, &place)?;
+        if context.subscripts_say_each || elements.is_empty() {
+            let test = self.test(formula, &context)?;
             let is_placed = test.has(&mut |part| matches!(part, Expr::Position(_)));
             let reached = if is_placed { None } else { self.tight(formula, &test) };
             self.note_options(&test);
-            let anchor = place.variable.filter(|_| is_placed);
+            let anchor = context.variable.filter(|_| is_placed);
             return self.add_rule(Rule { test, span: span.clone(), reached, anchor, is_implied: false });
         }
         for element in elements {
-            let mut place = Place { element: Some(&element.span), variable: place.variable, ..Place::default() };
+            let mut context =
+                Context { element: Some(&element.span), variable: context.variable, ..Context::default() };
             let mut exceptions = Vec::new();
             for (level, subscript) in element.children().iter().rev().enumerate().rev() {
-                match self.index_in(subscript).filter(|(name, _)| place.indices.iter().all(|(bound, _)| bound != name))
+                match self
+                    .index_in(subscript)
+                    .filter(|(name, _)| context.indices.iter().all(|(bound, _)| bound != name))
                 {
                     Some((name, offset)) => {
-                        place
+                        context
                             .indices
                             .push((name, Expr::Position(level).with(Operator::Subtract, Expr::Constant(offset))));
                     }
                     None => {
-                        exceptions.push(Expr::Position(level).is(Relation::Unequal, self.number(subscript, &place)?))
+                        exceptions.push(Expr::Position(level).is(Relation::Unequal, self.number(subscript, &context)?))
                     }
                 }
             }
-            exceptions.push(self.test(formula, &place)?);
+            exceptions.push(self.test(formula, &context)?);
             let test = Expr::Any(exceptions);
-            self.add_rule(Rule { test, span: span.clone(), reached: None, anchor: place.variable, is_implied: false })?;
+            self.add_rule(Rule {
+                test,
+                span: span.clone(),
+                reached: None,
+                anchor: context.variable,
+                is_implied: false,
+            })?;
         }
         Ok(())
     }
 
     pub fn add_rule(&mut self, rule: Rule) -> Parsed<()> {
         if self.spec.rules.len() == MOST_RULES {
-            return Err(Mistake::new(&rule.span, format!("a spec makes at most {MOST_RULES} comparisons")));
+            return Err(SpecError::new(&rule.span, format!("a spec makes at most {MOST_RULES} comparisons")));
         }
         // What a length or a count is held equal to decides the input's size as much as they do.
         if let Expr::Compare(Relation::Equal, sides) = &rule.test
@@ -126,33 +135,33 @@ impl Compiler {
         Some((name.bare_name().filter(is_index)?, offset))
     }
 
-    fn place<'a>(&self, formula: &'a Formula) -> Place<'a> {
+    fn context<'a>(&self, formula: &'a Formula) -> Context<'a> {
         let names = free_names(formula);
         let variable = names.iter().filter_map(|name| self.variable_of(name)).max();
         let plain = |name: &&'a Formula| -> Option<Vec<&'a str>> {
             name.children().iter().map(|subscript| self.index_in(subscript).and(subscript.bare_name())).collect()
         };
         let subscripted: Vec<_> = names.iter().filter(|name| !name.children().is_empty()).map(plain).collect();
-        let mut place = Place { variable, ..Place::default() };
+        let mut context = Context { variable, ..Context::default() };
         if let Some(Some(indices)) = subscripted.first()
             && subscripted.iter().all(|other| other.as_ref() == Some(indices))
             && (1..indices.len()).all(|at| !indices[..at].contains(&indices[at]))
         {
-            place.subscripts_say_each = true;
-            place.indices =
+            context.subscripts_say_each = true;
+            context.indices =
                 indices.iter().rev().enumerate().map(|(level, name)| (*name, Expr::Position(level))).collect();
         }
-        place
+        context
     }
 
-    pub fn test(&mut self, formula: &Formula, place: &Place) -> Parsed<Expr> {
-        let mut all = |parts: &[Formula]| parts.iter().map(|part| self.test(part, place)).collect::<Parsed<_>>();
+    pub fn test(&mut self, formula: &Formula, context: &Context) -> Parsed<Expr> {
+        let mut all = |parts: &[Formula]| parts.iter().map(|part| self.test(part, context)).collect::<Parsed<_>>();
         match &formula.form {
             Form::All(parts) => all(parts).map(Expr::All),
             Form::Any(parts) => all(parts).map(Expr::Any),
-            Form::Not(part) => Ok(Expr::Not(Box::new(self.test(part, place)?))),
+            Form::Not(part) => Ok(Expr::Not(Box::new(self.test(part, context)?))),
             Form::Compare(relation, sides) => {
-                let (a, b) = (self.term(&sides[0], place)?, self.term(&sides[1], place)?);
+                let (a, b) = (self.term(&sides[0], context)?, self.term(&sides[1], context)?);
                 let is_text = [(&sides[0], &a), (&sides[1], &b)].map(|(side, expr)| self.is_text(side, expr));
                 let is_ordered = !matches!(relation, Relation::Equal | Relation::Unequal);
                 let is_string = |side: &Formula| {
@@ -160,15 +169,15 @@ impl Compiler {
                         .is_some_and(|found| !matches!(self.spec.variables[found].kind, Kind::Character(_)))
                 };
                 if is_text[0] != is_text[1] {
-                    return Err(Mistake::new(&formula.span, "this compares text with a number").help(
+                    return Err(SpecError::new(&formula.span, "this compares text with a number").help(
                         "bound a string's length with `len(S)`, put characters in quotes, and give text an alphabet: `S over [a-z]`",
                     ));
                 } else if is_text[0] && is_ordered && sides.iter().any(is_string) {
-                    return Err(Mistake::new(&formula.span, "strings can be compared only with `=` and `!=`"));
+                    return Err(SpecError::new(&formula.span, "strings can be compared only with `=` and `!=`"));
                 }
                 Ok(a.is(*relation, b))
             }
-            _ => Err(Mistake::new(&formula.span, "this is no comparison").help("compare it, as in `1 <= N <= 100`")),
+            _ => Err(SpecError::new(&formula.span, "this is no comparison").help("compare it, as in `1 <= N <= 100`")),
         }
     }
 
@@ -180,43 +189,45 @@ impl Compiler {
         }
     }
 
-    pub fn number(&mut self, formula: &Formula, place: &Place) -> Parsed<Expr> {
-        let expr = self.term(formula, place)?;
+    pub fn number(&mut self, formula: &Formula, context: &Context) -> Parsed<Expr> {
+        let expr = self.term(formula, context)?;
         if self.is_text(formula, &expr) {
-            return Err(Mistake::new(&formula.span, "this is text, not a number").help("a string's length is `len(S)`"));
+            return Err(
+                SpecError::new(&formula.span, "this is text, not a number").help("a string's length is `len(S)`")
+            );
         }
         Ok(expr)
     }
 
-    fn term(&mut self, formula: &Formula, place: &Place) -> Parsed<Expr> {
+    fn term(&mut self, formula: &Formula, context: &Context) -> Parsed<Expr> {
         Ok(match &formula.form {
             Form::Number(number) => Expr::Constant(*number),
             Form::Quoted(text) => Expr::Constant(TextCode::of(text).number()),
-            Form::Name(name, subscripts) => self.name(name, subscripts, &formula.span, place)?,
-            Form::Call(function, arguments) => self.call(function, arguments, &formula.span, place)?,
+            Form::Name(name, subscripts) => self.name(name, subscripts, &formula.span, context)?,
+            Form::Call(function, arguments) => self.call(function, arguments, &formula.span, context)?,
             Form::Arithmetic(operator, sides) => {
-                let result = self.number(&sides[0], place)?.with(*operator, self.number(&sides[1], place)?);
+                let result = self.number(&sides[0], context)?.with(*operator, self.number(&sides[1], context)?);
                 match &result {
                     Expr::Constant(number) if number.is_infinite() => {
-                        return Err(Mistake::new(&formula.span, "this number is too large")
+                        return Err(SpecError::new(&formula.span, "this number is too large")
                             .help("describe a long number as a string: `A matches [1-9][0-9]*` and `len(A) <= 1000`"));
                     }
                     Expr::Arithmetic(Operator::Divide | Operator::Remainder, sides) if sides[1] == Expr::whole(0) => {
-                        return Err(Mistake::new(&formula.span, "this divides by zero"));
+                        return Err(SpecError::new(&formula.span, "this divides by zero"));
                     }
                     _ => result,
                 }
             }
-            _ => self.test(formula, place)?,
+            _ => self.test(formula, context)?,
         })
     }
 
-    fn name(&mut self, name: &str, subscripts: &[Formula], span: &Span, place: &Place) -> Parsed<Expr> {
+    fn name(&mut self, name: &str, subscripts: &[Formula], span: &Span, context: &Context) -> Parsed<Expr> {
         let Some(index) = self.variable(name) else {
-            let bound = place.indices.iter().find(|(index, _)| *index == name).map(|(_, position)| position.clone());
+            let bound = context.indices.iter().find(|(index, _)| *index == name).map(|(_, position)| position.clone());
             let round = (name == "i").then_some(Expr::Position(0));
             let counter = self.counter(name).map(Expr::Slot);
-            let found = if place.element.is_some() { bound.or(counter) } else { counter.or(bound) };
+            let found = if context.element.is_some() { bound.or(counter) } else { counter.or(bound) };
             return found.or(round).filter(|_| subscripts.is_empty()).ok_or_else(|| self.unknown(name, span));
         };
         let variable = &self.spec.variables[index];
@@ -224,26 +235,26 @@ impl Compiler {
         if !subscripts.is_empty() && (!is_repeated || subscripts.len() != variable.subscripts()) {
             let shape =
                 "[i]".repeat(if is_repeated { variable.subscripts() } else { 0 }).replacen("[i][i]", "[i][j]", 1);
-            let mistake = Mistake::new(span, format!("`{name}` is written `{name}{shape}` here"));
+            let error = SpecError::new(span, format!("`{name}` is written `{name}{shape}` here"));
             return Err(match variable.kind {
-                Kind::Text { .. } => mistake.help(format!("to speak of its letters, lay it out as `{name}[N]`")),
-                _ => mistake,
+                Kind::Text { .. } => error.help(format!("to speak of its letters, lay it out as `{name}[N]`")),
+                _ => error,
             });
         }
-        let says_each = subscripts.is_empty() || place.subscripts_say_each;
+        let says_each = subscripts.is_empty() || context.subscripts_say_each;
         let is_beside = |other: usize| other != index && self.spec.variables[other].dimensions == variable.dimensions;
-        let subscripts = if says_each && variable.dimensions > 0 && place.variable.is_some_and(is_beside) {
+        let subscripts = if says_each && variable.dimensions > 0 && context.variable.is_some_and(is_beside) {
             (0..variable.dimensions).rev().map(Expr::Position).collect()
-        } else if says_each || place.element == Some(span) {
+        } else if says_each || context.element == Some(span) {
             return Ok(Expr::Slot(variable.value));
         } else {
-            subscripts.iter().map(|subscript| self.number(subscript, place)).collect::<Parsed<_>>()?
+            subscripts.iter().map(|subscript| self.number(subscript, context)).collect::<Parsed<_>>()?
         };
         self.spec.variables[index].is_stored = true;
         Ok(Expr::Element(index, subscripts))
     }
 
-    fn unknown(&self, name: &str, span: &Span) -> Mistake {
+    fn unknown(&self, name: &str, span: &Span) -> SpecError {
         let names = || self.spec.variables.iter().filter(|v| !v.is_literal()).map(|variable| variable.name.as_str());
         let help = if self.variable(&format!("\"{name}\"")).is_some() {
             format!("a name that starts an alternative is a word of the input; `count({name})` counts its lines")
@@ -254,49 +265,49 @@ impl Compiler {
         } else {
             format!("its names are {}", names().collect::<Vec<_>>().join(", "))
         };
-        Mistake::new(span, format!("the layout has no `{name}`")).help(help)
+        SpecError::new(span, format!("the layout has no `{name}`")).help(help)
     }
 
-    fn call(&mut self, function: &str, arguments: &[Formula], span: &Span, place: &Place) -> Parsed<Expr> {
+    fn call(&mut self, function: &str, arguments: &[Formula], span: &Span, context: &Context) -> Parsed<Expr> {
         let measured = self.variable_of(&arguments[0]).map(|variable| &self.spec.variables[variable]);
         let measure = |wanted: fn(&Kind) -> bool| measured.filter(|v| wanted(&v.kind)).map(|v| Expr::Slot(v.measure));
         let length = measure(|kind| matches!(kind, Kind::Text { .. } | Kind::Word(_)));
         match (function, arguments) {
-            ("len" | "length", [_]) => length.ok_or_else(|| Mistake::new(span, "only a string has a length")),
+            ("len" | "length", [_]) => length.ok_or_else(|| SpecError::new(span, "only a string has a length")),
             ("decimals", [_]) => {
-                measure(|kind| *kind == Kind::Decimal).ok_or_else(|| Mistake::new(span, "only a decimal has places"))
+                measure(|kind| *kind == Kind::Decimal).ok_or_else(|| SpecError::new(span, "only a decimal has places"))
             }
             ("|" | "abs", [inner]) => match length {
                 Some(length) => Ok(length),
-                None => Ok(Expr::Absolute(Box::new(self.number(inner, place)?))),
+                None => Ok(Expr::Absolute(Box::new(self.number(inner, context)?))),
             },
             ("count", [subject, wanted]) => {
-                self.tally(function, &subject.clone().compare(Relation::Equal, wanted.clone()), span)
+                self.aggregate(function, &subject.clone().compare(Relation::Equal, wanted.clone()), span)
             }
-            (_, [term]) => self.tally(function, term, span),
+            (_, [term]) => self.aggregate(function, term, span),
             ("min" | "max", [first, rest @ ..]) => {
                 let operator = if function == "min" { Operator::Min } else { Operator::Max };
-                let first = self.number(first, place)?;
-                rest.iter().try_fold(first, |best, next| Ok(best.with(operator, self.number(next, place)?)))
+                let first = self.number(first, context)?;
+                rest.iter().try_fold(first, |best, next| Ok(best.with(operator, self.number(next, context)?)))
             }
-            _ => Err(Mistake::new(span, format!("`{function}` takes one argument"))),
+            _ => Err(SpecError::new(span, format!("`{function}` takes one argument"))),
         }
     }
 
-    fn tally(&mut self, function: &str, argument: &Formula, span: &Span) -> Parsed<Expr> {
+    fn aggregate(&mut self, function: &str, argument: &Formula, span: &Span) -> Parsed<Expr> {
         let word = self.spec.text[argument.span.clone()].trim_matches(['"', '\'', '“', '”']);
         let literal = self.variable(&format!("\"{word}\"")).filter(|_| self.variable_of(argument).is_none());
-        let place = self.place(argument);
-        let Some(variable) = literal.or(place.variable) else {
-            self.term(argument, &place)?;
-            return Err(Mistake::new(span, format!("`{function}` needs a value of the layout that is repeated"))
+        let context = self.context(argument);
+        let Some(variable) = literal.or(context.variable) else {
+            self.term(argument, &context)?;
+            return Err(SpecError::new(span, format!("`{function}` needs a value of the layout that is repeated"))
                 .help("`total(x)` adds up over the whole input"));
         };
         let term = match function {
             _ if literal.is_some() => Expr::whole(1),
             "count" if self.variable_of(argument).is_some() => Expr::whole(1),
-            "count" => self.test(argument, &place)?,
-            _ => self.number(argument, &place)?,
+            "count" => self.test(argument, &context)?,
+            _ => self.number(argument, &context)?,
         };
         let mut scope = self.scope(variable, span)?;
         if function == "total" {
@@ -307,18 +318,18 @@ impl Compiler {
             "max" => Operator::Max,
             _ => Operator::Add,
         };
-        let is_same = |t: &Tally| (t.operator, &t.term, t.variable, t.scope) == (operator, &term, variable, scope);
-        let index = self.spec.tallies.iter().position(is_same).unwrap_or(self.spec.tallies.len());
-        if index == self.spec.tallies.len() {
+        let is_same = |t: &Aggregate| (t.operator, &t.term, t.variable, t.scope) == (operator, &term, variable, scope);
+        let index = self.spec.aggregates.iter().position(is_same).unwrap_or(self.spec.aggregates.len());
+        if index == self.spec.aggregates.len() {
             let (name, is_whole) = (self.spec.text[span.clone()].to_owned(), self.spec.is_whole(&term));
-            let [result, banked, seen, each] = [(); 4].map(|()| {
+            let [result, completed, seen, each] = [(); 4].map(|()| {
                 let slot = self.spec.new_slot(name.clone(), Interval::ALL);
                 self.spec.slots[slot].is_whole = is_whole;
                 slot
             });
             let (left, rounds) = (self.spec.new_slot(name, Interval::NATURAL), self.rounds(variable, scope));
             let span = span.clone();
-            self.spec.tallies.push(Tally {
+            self.spec.aggregates.push(Aggregate {
                 operator,
                 term,
                 variable,
@@ -326,14 +337,14 @@ impl Compiler {
                 scope,
                 rounds,
                 result,
-                banked,
+                completed,
                 seen,
                 left,
                 each,
             });
         }
-        let tally = &self.spec.tallies[index];
-        Ok(Expr::Slot(if function == "seen" { tally.seen } else { tally.result }))
+        let aggregate = &self.spec.aggregates[index];
+        Ok(Expr::Slot(if function == "seen" { aggregate.seen } else { aggregate.result }))
     }
 
     /// An array's own loops, or the `repeat` around a single value.
@@ -342,16 +353,16 @@ impl Compiler {
         let (name, loops) = (&variable.name, &self.spec.fields[variable.fields[0]].loops);
         if variable.fields.iter().any(|&field| self.spec.fields[field].loops != *loops) {
             return Err(
-                Mistake::new(span, format!("`{name}` stands in more than one list")).help("give each its own name")
+                SpecError::new(span, format!("`{name}` stands in more than one list")).help("give each its own name")
             );
         }
         match (loops.len().checked_sub(variable.subscripts()), loops.last()) {
             (Some(outer), Some(&inner)) => Ok(Scope { outer: loops[outer], inner }),
             _ if matches!(variable.kind, Kind::Text { .. }) => {
-                Err(Mistake::new(span, format!("the input has only one `{name}`"))
+                Err(SpecError::new(span, format!("the input has only one `{name}`"))
                     .help(format!("to speak of its letters, lay it out as `{name}[N]` or `{name}[]`")))
             }
-            _ => Err(Mistake::new(span, format!("the input has only one `{name}`"))
+            _ => Err(SpecError::new(span, format!("the input has only one `{name}`"))
                 .help("this needs an array or a `repeat`")),
         }
     }

@@ -5,13 +5,13 @@
 
 use std::collections::HashSet;
 
-use super::build::Builder;
-use super::dice::{Dice, Scale};
-use super::draw::Taste;
+use super::compiled::{Kind, Spec};
+use super::distribution::Distribution;
 use super::edit::{self, Address, Cut, Labels};
-use super::read::read;
-use super::shape::{Kind, Spec};
+use super::reader::read;
+use super::sampler::{Sampler, Scale};
 use super::value::{Node, Value};
+use super::writer::InputWriter;
 
 /// Single values are lowered only in an input that a person could read.
 const MOST_LOWERED: usize = 150;
@@ -26,35 +26,42 @@ pub trait Oracle {
     fn first_failing(&mut self, inputs: &[Vec<u8>]) -> Result<Option<usize>, Stop>;
 }
 
+/// An oracle's request to stop shrinking, because time has run out or something has failed.
 pub struct Stop;
 
 /// Orders inputs by how simple they are: the number of values and letters, then their magnitude.
-type Weight = (usize, u128);
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Complexity {
+    values: usize,
+    magnitude: u128,
+}
 
 struct Shrinker<'a> {
     spec: &'a Spec,
     oracle: &'a mut dyn Oracle,
     nodes: Vec<Node>,
-    weight: Weight,
+    complexity: Complexity,
     passed: HashSet<blake3::Hash>,
 }
 
-fn weigh(nodes: &[Node]) -> Weight {
-    let mut weight: Weight = (0, 0);
+fn complexity_of(nodes: &[Node]) -> Complexity {
+    let mut complexity = Complexity::default();
     edit::visit(nodes, &mut Vec::new(), &mut |_, node| {
         let Node::Value { value, .. } = node else { return };
         let (count, magnitude) = match value {
             Value::Text(text) => (1 + text.len(), text.chars().map(|letter| letter as u128).sum()),
             Value::Character(letter) => (1, *letter as u128),
-            _ => (
-                1,
-                value.units().map_or(0, |units| 2 * units.unsigned_abs() + u128::from(units < 0))
-                    + value.numbers().1 as u128,
-            ),
+            _ => {
+                // A negative number is a little less simple than its positive twin.
+                let size = value.units().map_or(0, |units| 2 * units.unsigned_abs() + u128::from(units < 0));
+                let (_, places) = value.numbers();
+                (1, size + places as u128)
+            }
         };
-        weight = (weight.0 + count, weight.1.saturating_add(magnitude));
+        complexity.values += count;
+        complexity.magnitude = complexity.magnitude.saturating_add(magnitude);
     });
-    weight
+    complexity
 }
 
 impl Spec {
@@ -69,7 +76,8 @@ impl Spec {
     /// left as it is.
     pub fn shrink(&self, input: &[u8], oracle: &mut dyn Oracle) {
         if let Some(nodes) = self.nodes_of(input) {
-            let _ = Shrinker { spec: self, oracle, weight: weigh(&nodes), nodes, passed: HashSet::new() }.run();
+            let _ =
+                Shrinker { spec: self, oracle, complexity: complexity_of(&nodes), nodes, passed: HashSet::new() }.run();
         }
     }
 }
@@ -77,16 +85,16 @@ impl Spec {
 impl Shrinker<'_> {
     fn run(&mut self) -> Result<(), Stop> {
         loop {
-            let before = self.weight;
+            let before = self.complexity;
             self.cut_everywhere()?;
             self.lower_columns()?;
-            if self.weight.0 < before.0 {
+            if self.complexity.values < before.values {
                 continue;
             }
-            if self.weight.0 <= MOST_LOWERED {
+            if self.complexity.values <= MOST_LOWERED {
                 self.lower_values()?;
             }
-            if self.weight == before {
+            if self.complexity == before {
                 return Ok(());
             }
         }
@@ -108,11 +116,12 @@ impl Shrinker<'_> {
                 self.oracle.first_failing(&[])?;
                 let mut guide = self.nodes.clone();
                 apply(&edit, &mut guide);
-                let taste = Taste::new(self.spec, Dice::new(0), Scale::Tiny, 0);
-                let Ok(input) = Builder::build(self.spec, taste, Some(&guide), true) else { continue };
+                let distribution = Distribution::new(self.spec, Sampler::new(0), Scale::Tiny, 0);
+                let Ok(input) = InputWriter::write_input(self.spec, distribution, Some(&guide), true) else { continue };
                 if !self.passed.contains(&blake3::hash(&input))
                     && !inputs.contains(&input)
-                    && let Some(nodes) = self.spec.nodes_of(&input).filter(|nodes| weigh(nodes) < self.weight)
+                    && let Some(nodes) =
+                        self.spec.nodes_of(&input).filter(|nodes| complexity_of(nodes) < self.complexity)
                 {
                     inputs.push(input);
                     batch.push((edit, nodes));
@@ -124,7 +133,7 @@ impl Shrinker<'_> {
             let failing = self.oracle.first_failing(&inputs)?;
             self.passed.extend(inputs.iter().take(failing.unwrap_or(usize::MAX)).map(|input| blake3::hash(input)));
             if let Some((edit, nodes)) = failing.and_then(|index| batch.into_iter().nth(index)) {
-                (self.weight, self.nodes) = (weigh(&nodes), nodes);
+                (self.complexity, self.nodes) = (complexity_of(&nodes), nodes);
                 return Ok(Some(edit));
             }
         }
@@ -160,7 +169,8 @@ impl Shrinker<'_> {
                     (0..end.div_ceil(length)).map(|piece| end.saturating_sub((piece + 1) * length)).take(pieces);
                 let starts = starts.filter(|start| start + length <= size);
                 let cuts = starts.flat_map(|start| ways.iter().map(move |&labels| Cut { spec, start, length, labels }));
-                let made = self.first(cuts, |cut, nodes| cut.apply(edit::from(nodes, &address).unwrap_or_default()))?;
+                let made =
+                    self.first(cuts, |cut, nodes| cut.apply(edit::block_from(nodes, &address).unwrap_or_default()))?;
                 size = self.find(nth, describe).map_or(0, |(_, (size, _))| size);
                 (length, end) = match made {
                     Some(cut) if cut.start > 0 && length < size => (length, cut.start.min(size)),
@@ -261,7 +271,7 @@ impl Shrinker<'_> {
         while let Some((address, (field, value))) = self.find(nth, select) {
             // Equal values may be the very point, so they also move together.
             let set = |(new, with_equals): &(Value, bool), old: &Value, nodes: &mut [Node]| {
-                if let Some([Node::Value { value, .. }, ..]) = edit::from(nodes, &address) {
+                if let Some([Node::Value { value, .. }, ..]) = edit::block_from(nodes, &address) {
                     *value = new.clone();
                 }
                 edit::each_value(nodes, &mut |at, value| {
@@ -281,15 +291,21 @@ impl Shrinker<'_> {
             let made = self.first(edits, |edit, nodes| set(edit, &value, nodes))?;
             if let (None, Some(units)) = (&made, value.units()) {
                 // The last digits of a large number are not worth a run each.
-                let (mut passing, mut failing) =
-                    (simple.iter().filter_map(Value::units).max().unwrap_or(0).min(units.abs()), units.abs());
+                let mut failing = units.abs();
+                let mut passing = simple.iter().filter_map(Value::units).max().unwrap_or(0).min(failing);
                 while failing - passing > 1.max(failing / 16) {
-                    let middle = (value.with_units((passing + failing) / 2 * units.signum()), false);
-                    let fails = self.first([middle], |edit, nodes| set(edit, &value, nodes))?.is_some();
-                    *if fails { &mut failing } else { &mut passing } = (passing + failing) / 2;
+                    let middle = (passing + failing) / 2;
+                    let edit = (value.with_units(middle * units.signum()), false);
+                    match self.first([edit], |edit, nodes| set(edit, &value, nodes))? {
+                        Some(_) => failing = middle,
+                        None => passing = middle,
+                    }
                 }
             }
-            nth += usize::from(made.is_none() || !matches!(value, Value::Text(_)));
+            // A string that has become simpler may become simpler still.
+            if made.is_none() || !matches!(value, Value::Text(_)) {
+                nth += 1;
+            }
         }
         Ok(())
     }

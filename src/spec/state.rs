@@ -3,18 +3,13 @@
 //!
 //! A value joins its sums and collections only when its round ends, so the generator can try a round again.
 
-use super::collection::Gathered;
-use super::lexer::Span;
+use super::collection::CollectionChecker;
+use super::compiled::{Arm, Expr, Kind, Spec};
 use super::number::{Number, Operator};
-use super::shape::{Arm, Expr, Kind, Spec};
+use super::validation::BrokenConstraint;
 use super::value::Value;
 
-/// A constraint that does not hold.
-pub enum Breach<'a> {
-    Rule(usize),
-    Property { span: &'a Span, why: String },
-}
-
+/// The current round of a loop that is under way.
 #[derive(Clone, Copy)]
 pub struct Round {
     /// From 1.
@@ -23,6 +18,7 @@ pub struct Round {
     pub count: Option<usize>,
 }
 
+/// The values read or written so far, as far as constraints need them.
 pub struct State<'a> {
     spec: &'a Spec,
     pub numbers: Vec<Number>,
@@ -32,7 +28,7 @@ pub struct State<'a> {
     pub reached: Vec<bool>,
     latest: Vec<Value>,
     stored: Vec<Stored>,
-    gathered: Vec<Gathered>,
+    checkers: Vec<CollectionChecker>,
 }
 
 /// The elements of an array that formulas look back at.
@@ -52,7 +48,7 @@ impl<'a> State<'a> {
             reached: vec![false; spec.rules.len()],
             latest: vec![Value::Integer(0); spec.variables.len()],
             stored: vec![Stored::default(); spec.variables.len()],
-            gathered: spec.collections.iter().map(|_| Gathered::default()).collect(),
+            checkers: spec.collections.iter().map(|_| CollectionChecker::default()).collect(),
         }
     }
 
@@ -101,11 +97,11 @@ impl<'a> State<'a> {
         is_row_of_characters && self.rounds.last().is_some_and(|round| round.number > 1)
     }
 
-    fn check(&mut self, rules: &[usize]) -> Result<(), Breach<'a>> {
+    fn check(&mut self, rules: &[usize]) -> Result<(), BrokenConstraint<'a>> {
         for &index in rules {
             let rule = &self.spec.rules[index];
             if !self.holds(&rule.test) {
-                return Err(Breach::Rule(index));
+                return Err(BrokenConstraint::Rule(index));
             }
             if let Some((lesser, greater, strictly)) = rule.test.as_bound().filter(|_| !self.reached[index]) {
                 self.reached[index] = self.evaluate(lesser).map(|low| low + strictly.into()) == self.evaluate(greater);
@@ -115,7 +111,7 @@ impl<'a> State<'a> {
     }
 
     /// Checks a value at `field`. `numbers` are those of the whole value, of which a long string is only the start.
-    pub fn offer(&mut self, index: usize, value: &Value, numbers: (Number, usize)) -> Result<(), Breach<'a>> {
+    pub fn offer(&mut self, index: usize, value: &Value, numbers: (Number, usize)) -> Result<(), BrokenConstraint<'a>> {
         let spec = self.spec;
         let (field, variable) = (&spec.fields[index], spec.variable_at(index));
         self.numbers[variable.value] = numbers.0;
@@ -134,10 +130,12 @@ impl<'a> State<'a> {
                 stored.elements.push(numbers.0);
             }
         }
-        for tally in field.tallies.iter().map(|&tally| &spec.tallies[tally]) {
-            let banked = self.numbers[tally.banked];
-            self.numbers[tally.seen] =
-                self.evaluate(&tally.term).and_then(|term| banked.apply(tally.operator, term)).unwrap_or(banked);
+        for aggregate in field.aggregates.iter().map(|&aggregate| &spec.aggregates[aggregate]) {
+            let completed = self.numbers[aggregate.completed];
+            self.numbers[aggregate.seen] = self
+                .evaluate(&aggregate.term)
+                .and_then(|term| completed.apply(aggregate.operator, term))
+                .unwrap_or(completed);
         }
         self.check(&field.rules)?;
         for &at in &field.collections {
@@ -146,25 +144,26 @@ impl<'a> State<'a> {
                 .members
                 .iter()
                 .map(|&member| (&self.latest[member], self.numbers[spec.variables[member].value]));
-            self.gathered[at].offer(collection, members)?;
+            self.checkers[at].offer(collection, members)?;
         }
         Ok(())
     }
 
     pub fn start_loop(&mut self, index: usize, count: Option<usize>) {
         let spec = self.spec;
-        for tally in spec.tallies.iter().filter(|tally| tally.scope.outer == index) {
-            self.numbers[tally.banked] = match tally.operator {
+        for aggregate in spec.aggregates.iter().filter(|aggregate| aggregate.scope.outer == index) {
+            self.numbers[aggregate.completed] = match aggregate.operator {
                 Operator::Min => Number::HIGHEST,
                 Operator::Max => Number::LOWEST,
                 _ => Number::ZERO,
             };
-            self.numbers[tally.left] =
-                tally.rounds.as_ref().and_then(|rounds| self.evaluate(rounds)).unwrap_or(Number::ZERO) - Number::ONE;
+            self.numbers[aggregate.left] =
+                aggregate.rounds.as_ref().and_then(|rounds| self.evaluate(rounds)).unwrap_or(Number::ZERO)
+                    - Number::ONE;
         }
-        for (collection, gathered) in spec.collections.iter().zip(&mut self.gathered) {
+        for (collection, checker) in spec.collections.iter().zip(&mut self.checkers) {
             if collection.scope.outer == index {
-                *gathered = Gathered::default();
+                *checker = CollectionChecker::default();
             }
         }
         self.rounds.push(Round { number: 0, count });
@@ -178,40 +177,42 @@ impl<'a> State<'a> {
             self.numbers[*slot] = self.evaluate(first).unwrap_or(Number::ONE) + Number::Whole(number as i128 - 1);
         }
         self.rounds.extend(current.map(|round| Round { number, ..round }));
-        for tally in spec.tallies.iter().filter(|tally| tally.scope.inner == index || tally.scope.outer == index) {
-            self.numbers[tally.seen] = self.numbers[tally.banked];
+        for aggregate in
+            spec.aggregates.iter().filter(|aggregate| aggregate.scope.inner == index || aggregate.scope.outer == index)
+        {
+            self.numbers[aggregate.seen] = self.numbers[aggregate.completed];
         }
-        for (collection, gathered) in spec.collections.iter().zip(&mut self.gathered) {
+        for (collection, checker) in spec.collections.iter().zip(&mut self.checkers) {
             if collection.scope.inner == index {
-                gathered.withdraw();
+                checker.withdraw();
             }
         }
     }
 
     pub fn end_round(&mut self, index: usize) {
-        for tally in self.spec.tallies.iter().filter(|tally| tally.scope.inner == index) {
-            self.numbers[tally.banked] = self.numbers[tally.seen];
-            self.numbers[tally.left] = self.numbers[tally.left] - Number::ONE;
+        for aggregate in self.spec.aggregates.iter().filter(|aggregate| aggregate.scope.inner == index) {
+            self.numbers[aggregate.completed] = self.numbers[aggregate.seen];
+            self.numbers[aggregate.left] = self.numbers[aggregate.left] - Number::ONE;
         }
-        for (collection, gathered) in self.spec.collections.iter().zip(&mut self.gathered) {
+        for (collection, checker) in self.spec.collections.iter().zip(&mut self.checkers) {
             if collection.scope.inner == index {
-                gathered.keep(collection);
+                checker.keep(collection);
             }
         }
     }
 
-    pub fn end_loop(&mut self, index: usize) -> Result<(), Breach<'a>> {
+    pub fn end_loop(&mut self, index: usize) -> Result<(), BrokenConstraint<'a>> {
         let spec = self.spec;
         let rounds = self.rounds.pop().map_or(0, |round| round.number);
         if let (Some(_), Expr::Slot(count)) = (&spec.loops[index].ending, &spec.loops[index].count) {
             self.numbers[*count] = Number::Whole(rounds as i128);
         }
-        for tally in spec.tallies.iter().filter(|tally| tally.scope.outer == index) {
-            self.numbers[tally.result] = self.numbers[tally.banked];
+        for aggregate in spec.aggregates.iter().filter(|aggregate| aggregate.scope.outer == index) {
+            self.numbers[aggregate.result] = self.numbers[aggregate.completed];
         }
         for (at, collection) in spec.collections.iter().enumerate().filter(|(_, c)| c.scope.outer == index) {
             let vertices = self.vertices(at);
-            std::mem::take(&mut self.gathered[at]).finish(collection, vertices)?;
+            std::mem::take(&mut self.checkers[at]).finish(collection, vertices)?;
         }
         self.check(&spec.loops[index].rules)
     }

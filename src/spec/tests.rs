@@ -1,8 +1,12 @@
 //! The language on well-known exercises. A file in `tests/specs` holds a spec, then inputs, each after a line
 //! `=== legal` or `=== LINE:COLUMN MESSAGE`.
 
+use std::path::Path;
+
 use proptest::prelude::*;
 
+use super::stream::FormatIssue;
+use super::validation::Violation;
 use super::*;
 
 struct Exercise {
@@ -96,7 +100,7 @@ fn all_that_is_generated_or_shrunk_is_legal_and_clean() {
             let scale = if seed == 0 { Scale::Medium } else { [Scale::Tiny, Scale::Small][seed as usize % 2] };
             let input = spec.generate(seed, Some(scale)).unwrap_or_else(|error| panic!("{name} {seed}: {error}"));
             let validation = spec.validate(&input[..]).unwrap();
-            assert_eq!((validation.violation, validation.blemishes), (None, Vec::new()), "{name} {seed}");
+            assert_eq!((validation.violation, validation.format_issues), (None, Vec::new()), "{name} {seed}");
             if seed % 10 == 2 {
                 let by_chance = |input: &[u8]| blake3::hash(input).as_bytes()[0] < 100;
                 assert_eq!(
@@ -167,10 +171,10 @@ fn shrinking_keeps_counts_and_labels_consistent() {
 
 #[test]
 fn untidy_files_are_legal_with_a_warning() {
-    use Blemish::*;
+    use FormatIssue::*;
     let spec = spec("N\nS\n---\n1 <= N <= 9\nS over [가-힣]");
     let utf16: Vec<u8> = "\u{feff}1\r\n풍선\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let saved: [(&[u8], &[Blemish]); 5] = [
+    let saved: [(&[u8], &[FormatIssue]); 5] = [
         ("\u{feff}1\r\n풍선\r\n".as_bytes(), &[ByteOrderMark, CarriageReturns]),
         ("1 \n풍선".as_bytes(), &[TrailingBlanks, NoLastNewline]),
         ("1\n풍선\n\n \n".as_bytes(), &[BlankLinesAtEnd]),
@@ -180,7 +184,7 @@ fn untidy_files_are_legal_with_a_warning() {
     for (input, expected) in saved {
         let validation = spec.validate(input).unwrap();
         assert_eq!(validation.violation, None);
-        assert_eq!(validation.blemishes.iter().map(|(blemish, _)| *blemish).collect::<Vec<_>>(), expected);
+        assert_eq!(validation.format_issues.iter().map(|(issue, _)| *issue).collect::<Vec<_>>(), expected);
     }
 }
 

@@ -1,9 +1,11 @@
 //! The values of an input, alone and in the shape of its layout.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use super::number::Number;
 
+/// One value of an input.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     Integer(i128),
@@ -74,7 +76,13 @@ impl Value {
         }
     }
 
-    pub fn compare(&self, other: &Self) -> std::cmp::Ordering {
+    /// Compares by the first values that differ.
+    pub fn compare_tuples(a: &[Self], b: &[Self]) -> Ordering {
+        let mut orderings = a.iter().zip(b).map(|(a, b)| a.compare(b));
+        orderings.find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
+    }
+
+    fn compare(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Text(a), Self::Text(b)) => a.cmp(b),
             _ => self.numbers().0.cmp(&other.numbers().0),

@@ -18,6 +18,7 @@ use crate::problem::{self, Defaults, Identity, Problem};
 pub const SETTINGS: &str = "judge.toml";
 pub const PROBLEMS: &str = "problems";
 
+/// A folder of problems, with the settings and languages of its `judge.toml`.
 pub struct Workspace {
     /// The folder with `judge.toml`; without one, the folder that was named, or the current one.
     pub root: PathBuf,

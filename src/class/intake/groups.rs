@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::delivery::Sender;
 use super::label;
 use crate::class::results::Layout;
-use crate::class::roster::{Clues, Entry, Found, Roster};
+use crate::class::roster::{Identifiers, Roster, RosterEntry, RosterMatch};
 use crate::files::words;
 use crate::model::text::fold;
 
@@ -25,7 +25,7 @@ pub struct Members {
 pub struct Groups<'a> {
     lists: &'a [&'a Roster],
     /// For each list, the members by their group's folded name.
-    members: Vec<BTreeMap<String, Vec<&'a Entry>>>,
+    members: Vec<BTreeMap<String, Vec<&'a RosterEntry>>>,
     /// Folded names that several groups of the download have.
     repeated: HashSet<String>,
     /// What stands before the user name in most repositories' names, such as `hw1-`.
@@ -66,17 +66,18 @@ impl<'a> Groups<'a> {
     /// Whether the sender's name is a student's. Older Moodle writes the group before each member's name.
     fn is_a_person(&self, sender: &Sender) -> bool {
         let name = fold(&sender.name);
-        let by_id = Clues { platform_id: Some(&sender.id), label: &sender.name, ..Clues::default() };
+        let by_id = Identifiers { platform_id: Some(&sender.id), label: &sender.name, ..Identifiers::default() };
         self.lists.iter().any(|list| {
             let is_whole_name = list.named_in(&sender.name).any(|entry| fold(&entry.name).len() == name.len());
-            is_whole_name || matches!(list.find(&by_id), Found::ById(entry) if !entry.name.is_empty())
+            is_whole_name || matches!(list.find(&by_id), RosterMatch::ById(entry) if !entry.name.is_empty())
         })
     }
 
     fn listed_members(&self, sender: &Sender) -> Option<Vec<Sender>> {
         let name = fold(group_name(sender));
-        let has_own_id =
-            |list: &&Roster| matches!(list.find(&Clues { ids: &[&sender.id], ..Clues::default() }), Found::ById(_));
+        let has_own_id = |list: &&Roster| {
+            matches!(list.find(&Identifiers { ids: &[&sender.id], ..Identifiers::default() }), RosterMatch::ById(_))
+        };
         let is_numbered_by_platform = matches!(sender.layout, Layout::Canvas | Layout::Moodle | Layout::Brightspace);
         if self.repeated.contains(&name) || (!is_numbered_by_platform && self.lists.iter().any(has_own_id)) {
             return None;
@@ -84,7 +85,7 @@ impl<'a> Groups<'a> {
         // A roster may say `3` where the folder is `Team 3`.
         let bare = without_group_word(&name).filter(|_| !self.is_a_person(sender));
         let members = self.members.iter().find_map(|groups| groups.get(&name).or_else(|| groups.get(bare?)))?;
-        let is_uploader = |entry: &&Entry| entry.platform_id.as_ref() == Some(&sender.id);
+        let is_uploader = |entry: &&RosterEntry| entry.platform_id.as_ref() == Some(&sender.id);
         if let Some(uploader) = self.canvas_uploader(sender)
             && !members.iter().any(|entry| is_uploader(entry) || !entry.cannot_be_named(&uploader.name))
         {
@@ -95,9 +96,9 @@ impl<'a> Groups<'a> {
 
     /// Canvas names a group's files after the group, with the id of one member.
     fn canvas_uploader(&self, sender: &Sender) -> Option<Sender> {
-        let clues = Clues { platform_id: Some(&sender.id), ..Clues::default() };
+        let identifiers = Identifiers { platform_id: Some(&sender.id), ..Identifiers::default() };
         let mut lists = self.lists.iter().filter(|_| sender.layout == Layout::Canvas);
-        lists.find_map(|list| list.find(&clues).entry()).map(|entry| sender_of(entry, Layout::Canvas))
+        lists.find_map(|list| list.find(&identifiers).entry()).map(|entry| sender_of(entry, Layout::Canvas))
     }
 
     /// The students whose numbers stand together in a typed name.
@@ -108,12 +109,14 @@ impl<'a> Groups<'a> {
             return None;
         }
         let entry_of = |number: &str| {
-            self.lists.iter().find_map(|list| list.find(&Clues { ids: &[number], ..Clues::default() }).entry())
+            self.lists
+                .iter()
+                .find_map(|list| list.find(&Identifiers { ids: &[number], ..Identifiers::default() }).entry())
         };
         let is_like_the_first = |number: &str| label::are_classmates(first, number) && !label::is_date(number);
         numbers.retain(|number| entry_of(number).is_some() || is_like_the_first(number));
         // A name that goes with none of the numbers shows that one of them is mistyped.
-        let members: Vec<&Entry> = numbers.iter().filter_map(|number| entry_of(number)).collect();
+        let members: Vec<&RosterEntry> = numbers.iter().filter_map(|number| entry_of(number)).collect();
         let mut named = self.lists.iter().flat_map(|list| list.named_in(&sender.typed));
         let is_consistent = named.all(|named| members.iter().any(|member| !member.cannot_be_named(&named.name)));
         let member = |number: &&str| Sender {
@@ -138,8 +141,8 @@ impl<'a> Groups<'a> {
     }
 }
 
-fn members_by_group(list: &Roster) -> BTreeMap<String, Vec<&Entry>> {
-    let mut groups: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
+fn members_by_group(list: &Roster) -> BTreeMap<String, Vec<&RosterEntry>> {
+    let mut groups: BTreeMap<String, Vec<&RosterEntry>> = BTreeMap::new();
     for entry in &list.entries {
         for name in entry.groups.iter().map(|name| fold(name)).filter(|name| !name.is_empty()) {
             groups.entry(name).or_default().push(entry);
@@ -172,7 +175,7 @@ pub fn is_like_a_group(name: &str) -> bool {
 }
 
 /// The sender that the platform would have written for this student alone.
-fn sender_of(entry: &Entry, layout: Layout) -> Sender {
+fn sender_of(entry: &RosterEntry, layout: Layout) -> Sender {
     let name = entry.name.clone();
     match entry.platform_id.clone().filter(|_| matches!(layout, Layout::Canvas | Layout::Moodle)) {
         Some(id) => Sender { layout, id, name, ..Sender::default() },

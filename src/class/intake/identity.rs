@@ -10,9 +10,9 @@ use super::delivery::{Delivery, Sender};
 use super::groups::{self, Groups, Members};
 use super::label;
 use super::pending::{Cause, Doubt};
+use super::person::{Person, people};
 use crate::class::results::{Layout, Student, Warning};
-use crate::class::roster::{Clues, Entry, Found, Roster};
-use crate::model::text;
+use crate::class::roster::{Identifiers, Roster, RosterEntry, RosterMatch};
 
 /// The students of a class, and which of them each sender stands for.
 #[derive(Default)]
@@ -36,24 +36,16 @@ pub struct ListedTime {
     pub line: usize,
 }
 
-/// The senders that the download itself shows to be one person.
-struct Person<'a> {
-    senders: Vec<&'a Sender>,
-    /// Another person has the same id or number.
-    has_twin: bool,
-    /// The name is a person's, and not a word that merely stands beside a number.
-    has_sure_name: bool,
-}
-
 impl Register {
     /// The `roster` says who is in the class. The `sheet` that is to be filled only tells names, groups and times.
     pub fn new<'a>(senders: impl Iterator<Item = &'a Sender>, roster: Option<&Roster>, sheet: Option<&Roster>) -> Self {
         let mut register = Self::default();
-        for (roster, entry) in roster.iter().flat_map(|roster| roster.entries.iter().map(move |entry| (roster, entry)))
-        {
-            let (id, name, other_ids) = (entry.id.clone(), entry.name.clone(), entry.other_ids.clone());
-            let index = register.add(Student { id, name, other_ids, on_roster: Some(true) });
-            register.note_time(index, roster, entry);
+        if let Some(roster) = roster {
+            for entry in &roster.entries {
+                let (id, name, other_ids) = (entry.id.clone(), entry.name.clone(), entry.other_ids.clone());
+                let index = register.add(Student { id, name, other_ids, on_roster: Some(true) });
+                register.note_time(index, roster, entry);
+            }
         }
         let mut seen = HashSet::new();
         let senders: Vec<&Sender> = senders.filter(|&sender| seen.insert(sender)).collect();
@@ -123,37 +115,41 @@ impl Register {
         roster: Option<&Roster>,
         sheet: Option<&Roster>,
     ) -> HashMap<&'p Sender, usize> {
-        let in_sheet: Vec<Found> =
-            people.iter().map(|person| sheet.map_or(Found::Nobody, |it| person.look_up(it))).collect();
-        let look_up = |(person, row): (&Person, &Found)| {
-            roster
-                .map_or(Found::Nobody, |roster| roster_entry_of(row, roster).unwrap_or_else(|| person.look_up(roster)))
+        let in_sheet: Vec<RosterMatch> =
+            people.iter().map(|person| sheet.map_or(RosterMatch::Nobody, |it| person.look_up(it))).collect();
+        let look_up = |(person, row): (&Person, &RosterMatch)| match roster {
+            Some(roster) => roster_entry_of(row, roster).unwrap_or_else(|| person.look_up(roster)),
+            None => RosterMatch::Nobody,
         };
-        let found: Vec<Found> = people.iter().zip(&in_sheet).map(look_up).collect();
+        let found: Vec<RosterMatch> = people.iter().zip(&in_sheet).map(look_up).collect();
         let mut claims: HashMap<&str, Vec<&Person>> = HashMap::new();
         let mut recognised = HashSet::new();
         for (person, found) in people.iter().zip(&found) {
             if let Some(entry) = found.entry() {
                 claims.entry(&entry.id).or_default().push(person);
-                recognised.insert((person.layout(), matches!(found, Found::ById(_))));
+                recognised.insert((person.layout(), matches!(found, RosterMatch::ById(_))));
             }
         }
         let mut indices = HashMap::new();
         for ((person, found), row) in people.iter().zip(&found).zip(&in_sheet) {
             let rivals =
-                |entry: &Entry| claims[entry.id.as_str()].iter().filter(|other| !std::ptr::eq(**other, person));
+                |entry: &RosterEntry| claims[entry.id.as_str()].iter().filter(|other| !std::ptr::eq(**other, person));
             let index = match found {
-                Found::ById(entry) if rivals(entry).count() == 0 || !person.contradicts(entry) => self.by_id[&entry.id],
-                Found::ByName(entry) if !rivals(entry).any(|other| person.differs_from(other)) => self.by_id[&entry.id],
-                Found::ById(entry) | Found::ByName(entry) => self.add_stranger(person, Some(&[entry]), row),
-                Found::Unsure(entries) => self.add_stranger(person, Some(entries), row),
-                Found::Nobody => self.add_stranger(person, roster.map(|_| &[][..]), row),
+                RosterMatch::ById(entry) if rivals(entry).count() == 0 || !person.contradicts(entry) => {
+                    self.by_id[&entry.id]
+                }
+                RosterMatch::ByName(entry) if !rivals(entry).any(|other| person.differs_from(other)) => {
+                    self.by_id[&entry.id]
+                }
+                RosterMatch::ById(entry) | RosterMatch::ByName(entry) => self.add_stranger(person, Some(&[entry]), row),
+                RosterMatch::Unsure(entries) => self.add_stranger(person, Some(entries), row),
+                RosterMatch::Nobody => self.add_stranger(person, roster.map(|_| &[][..]), row),
             };
             if let Some(roster) = roster.filter(|_| self.students[index].on_roster == Some(false)) {
                 self.doubt_stranger(index, person, found, roster, &recognised);
             }
             // Participants' numbers differ between assignments, so this roster is the worksheet of another one.
-            if person.layout() == Layout::Moodle && matches!(found, Found::ByName(_)) {
+            if person.layout() == Layout::Moodle && matches!(found, RosterMatch::ByName(_)) {
                 self.listed_times.remove(&self.students[index].id);
             }
             if let Some((sheet, entry)) = sheet.zip(row.entry()) {
@@ -173,7 +169,7 @@ impl Register {
         indices
     }
 
-    fn note_time(&mut self, index: usize, list: &Roster, entry: &Entry) {
+    fn note_time(&mut self, index: usize, list: &Roster, entry: &RosterEntry) {
         if let Some(text) = entry.submitted.clone() {
             let time =
                 ListedTime { text, extension: entry.extension.clone(), path: list.path.clone(), line: entry.lines[0] };
@@ -181,7 +177,7 @@ impl Register {
         }
     }
 
-    fn doubt(&mut self, owner: usize, student: Option<&Entry>, reason: &str) {
+    fn doubt(&mut self, owner: usize, student: Option<&RosterEntry>, reason: &str) {
         let cause = Cause::WorkOf(self.students[owner].id.clone());
         self.doubts.push(Doubt { cause, student: student.map(|entry| entry.id.clone()), reason: reason.to_owned() });
     }
@@ -207,7 +203,7 @@ impl Register {
         &mut self,
         index: usize,
         person: &Person,
-        found: &Found,
+        found: &RosterMatch,
         roster: &Roster,
         recognised: &HashSet<(Layout, bool)>,
     ) {
@@ -215,9 +211,9 @@ impl Register {
         let name = if id.contains(person.name()) { String::new() } else { format!(" {}", person.name()) };
         let reason = format!("the work that is graded as `{id}{name}` may be theirs");
         let candidates = match found {
-            Found::ById(entry) | Found::ByName(entry) => vec![*entry],
-            Found::Unsure(entries) => entries.clone(),
-            Found::Nobody => person.with_similar_number(roster),
+            RosterMatch::ById(entry) | RosterMatch::ByName(entry) => vec![*entry],
+            RosterMatch::Unsure(entries) => entries.clone(),
+            RosterMatch::Nobody => person.with_similar_number(roster),
         };
         let first = person.senders[0];
         let knows_ids = recognised.contains(&(first.layout, true));
@@ -254,16 +250,16 @@ impl Register {
     }
 
     /// Adds someone who is not on the roster, or who may be any of `candidates`.
-    fn add_stranger(&mut self, person: &Person, candidates: Option<&[&Entry]>, in_sheet: &Found) -> usize {
+    fn add_stranger(&mut self, person: &Person, candidates: Option<&[&RosterEntry]>, in_sheet: &RosterMatch) -> usize {
         // A page must not be filed under an id that the sheet gives to someone of another name.
         let is_anothers = |id: &str| match in_sheet {
-            Found::Unsure(entries) => entries.iter().any(|entry| entry.ids().any(|known| known == id)),
+            RosterMatch::Unsure(entries) => entries.iter().any(|entry| entry.ids().any(|known| known == id)),
             _ => false,
         };
         let id = person.id(|id| self.by_id.contains_key(id) || is_anothers(id));
         let index = self.add(Student { id, on_roster: candidates.map(|_| false), ..Student::default() });
         let remedy = "graded apart; to say who it is, give the path and the student in the corrections file";
-        let listed = |entries: &[&Entry]| {
+        let listed = |entries: &[&RosterEntry]| {
             entries.iter().map(|it| format!("{} {}", it.id, it.name)).collect::<Vec<_>>().join(" or ")
         };
         let message = match candidates {
@@ -279,133 +275,9 @@ impl Register {
 }
 
 /// The student on the roster who has the student number or address that the sheet gives a sender.
-fn roster_entry_of<'r>(in_sheet: &Found, roster: &'r Roster) -> Option<Found<'r>> {
-    let Found::ById(row) = in_sheet else { return None };
+fn roster_entry_of<'r>(in_sheet: &RosterMatch, roster: &'r Roster) -> Option<RosterMatch<'r>> {
+    let RosterMatch::ById(row) = in_sheet else { return None };
     let ids: Vec<&str> = row.ids().filter(|&id| Some(id) != row.platform_id.as_ref()).map(String::as_str).collect();
-    let found = roster.find(&Clues { ids: &ids, platform_id: None, label: &row.name }).checked_against(&row.name);
-    matches!(found, Found::ById(_)).then_some(found)
-}
-
-fn people<'a>(senders: impl Iterator<Item = &'a Sender>) -> Vec<Person<'a>> {
-    let mut seen = HashSet::new();
-    let mut groups: BTreeMap<(u8, String), Vec<&Sender>> = BTreeMap::new();
-    for sender in senders.filter(|&sender| seen.insert(sender)) {
-        let id = sender.number.as_ref().map_or_else(|| sender.id.clone(), |number| number.to_uppercase());
-        groups.entry((sender.layout as u8, id)).or_default().push(sender);
-    }
-    let mut people = Vec::new();
-    for mut group in groups.into_values().filter(|group| group.iter().any(|sender| !sender.is_doubtful)) {
-        group.sort_by_key(|sender| sender.name.is_empty());
-        let mut apart: Vec<Vec<&Sender>> = Vec::new();
-        for sender in group {
-            let mut fitting = apart.iter_mut().filter(|known| !known.iter().any(|other| sender.conflicts(other)));
-            match (fitting.next(), fitting.next()) {
-                (Some(known), None) => known.push(sender),
-                _ => apart.push(vec![sender]),
-            }
-        }
-        let has_twin = apart.len() > 1;
-        people.extend(apart.into_iter().map(|senders| Person { senders, has_twin, has_sure_name: false }));
-    }
-    // What stands beside several students' numbers is the name of the work.
-    let mut uses: HashMap<&str, usize> = HashMap::new();
-    for person in &people {
-        *uses.entry(&person.senders[0].name).or_default() += 1;
-    }
-    for person in &mut people {
-        let name = person.name();
-        person.has_sure_name =
-            person.layout() != Layout::Plain || (label::is_full_korean_name(name) && uses[name] == 1);
-    }
-    people
-}
-
-impl Sender {
-    /// Whether two senders of one id or number are different people all the same.
-    fn conflicts(&self, other: &Self) -> bool {
-        let names = [self, other].map(|sender| text::fold(&sender.name));
-        let differ = names.iter().all(|name| !name.is_empty()) && names[0] != names[1];
-        let are_names = names.iter().all(|name| label::is_korean_name(name));
-        match (self.layout, &self.number) {
-            (Layout::Plain, None) => self.section != other.section,
-            (Layout::Plain, Some(number)) => {
-                differ && (are_names || (self.is_bundle && other.is_bundle) || label::is_date(number))
-            }
-            (Layout::Pattern | Layout::Gradescope | Layout::Moodle, _) => differ,
-            _ => false,
-        }
-    }
-
-    /// What a platform's sheet or the teacher may call the student.
-    fn ids(&self) -> impl Iterator<Item = &str> {
-        [Some(&self.id), self.number.as_ref(), self.email.as_ref()].into_iter().flatten().map(String::as_str)
-    }
-}
-
-impl Person<'_> {
-    fn layout(&self) -> Layout {
-        self.senders[0].layout
-    }
-
-    fn name(&self) -> &str {
-        &self.senders[0].name
-    }
-
-    /// The folder's name or the platform's id; the bare number where folders differ.
-    fn id(&self, is_taken: impl Fn(&str) -> bool) -> String {
-        let first = self.senders[0];
-        let mut bundles = self.senders.iter().filter(|sender| sender.is_bundle).map(|sender| &sender.id);
-        let folder = bundles.next().filter(|id| bundles.all(|other| other == *id));
-        let id = folder.or(first.number.as_ref()).unwrap_or(&first.id);
-        match (self.has_twin || is_taken(id), first.section.as_str()) {
-            (true, _) if !id.contains(self.name()) => format!("{id}_{}", self.name()),
-            (true, section) if !section.is_empty() => format!("{section}/{id}"),
-            _ => id.clone(),
-        }
-    }
-
-    fn look_up<'r>(&self, roster: &'r Roster) -> Found<'r> {
-        let first = self.senders[0];
-        if first.layout == Layout::Brightspace {
-            return roster.find_by_full_name(self.name());
-        }
-        let mut ids: Vec<&str> = self.senders.iter().flat_map(|sender| sender.ids()).collect();
-        ids.extend(
-            self.senders
-                .iter()
-                .flat_map(|sender| label::student_numbers(&sender.typed))
-                .filter(|it| !label::is_date(it)),
-        );
-        let typed =
-            if first.id.contains(self.name()) { first.id.clone() } else { format!("{} {}", first.id, self.name()) };
-        let found = roster.find(&match first.layout {
-            Layout::Canvas | Layout::Moodle => Clues { ids: &[], platform_id: Some(&first.id), label: self.name() },
-            Layout::Plain => Clues { ids: &ids, platform_id: None, label: &typed },
-            _ => Clues { ids: &ids, platform_id: None, label: self.name() },
-        });
-        let is_checked = matches!(first.layout, Layout::Canvas | Layout::Moodle);
-        if self.has_sure_name && !is_checked { found.checked_against(self.name()) } else { found }
-    }
-
-    /// Those whose number is one slip of the finger away from this person's, unless the name rules them out.
-    fn with_similar_number<'r>(&self, roster: &'r Roster) -> Vec<&'r Entry> {
-        let Some(number) = &self.senders[0].number else { return Vec::new() };
-        let is_near = |entry: &&Entry| strsim::osa_distance(number, &entry.id) == 1;
-        let is_possible = |entry: &&Entry| !self.has_sure_name || !entry.cannot_be_named(self.name());
-        roster.entries.iter().filter(is_near).filter(is_possible).collect()
-    }
-
-    fn contradicts(&self, entry: &Entry) -> bool {
-        self.has_twin && !self.name().is_empty() && text::fold(self.name()) != text::fold(&entry.name)
-    }
-
-    /// Whether two people of one name are told apart by their download.
-    fn differs_from(&self, other: &Self) -> bool {
-        let (a, b) = (self.senders[0], other.senders[0]);
-        match a.layout {
-            _ if a.layout != b.layout => false,
-            Layout::Plain => a.section != b.section || a.number.is_some() || (a.is_bundle && b.is_bundle),
-            _ => true,
-        }
-    }
+    let found = roster.find(&Identifiers { ids: &ids, platform_id: None, label: &row.name }).checked_against(&row.name);
+    matches!(found, RosterMatch::ById(_)).then_some(found)
 }

@@ -7,6 +7,7 @@ use crate::files::words::{self, Word, is_hangul};
 
 const SEPARATORS: [char; 9] = ['_', '-', ' ', '.', ',', '[', ']', '(', ')'];
 
+/// What a typed name says about its student and about the work.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Label {
     /// All that stands for the student; empty if nothing does.

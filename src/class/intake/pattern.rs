@@ -20,6 +20,7 @@ const FIELDS: [(&str, &str); 6] = [
     ("file", "[^/]+"),
 ];
 
+/// A pattern for the paths of a download, compiled to a regular expression.
 #[derive(Clone, Debug)]
 pub struct Pattern(Regex);
 

@@ -29,10 +29,10 @@ pub enum Cause {
 
 /// For each student, the doubts that stand.
 #[derive(Debug, Default)]
-pub struct Pending(HashMap<String, Vec<Standing>>);
+pub struct Pending(HashMap<String, Vec<OpenDoubt>>);
 
 #[derive(Clone, Debug)]
-struct Standing {
+struct OpenDoubt {
     /// `None` for any problem.
     problems: Option<HashSet<String>>,
     reason: String,
@@ -77,13 +77,13 @@ impl Pending {
                 Cause::WorkOf(id) if problems_of.contains_key(id.as_str()) => problems_of.get(id.as_str()).cloned(),
                 _ => continue,
             };
-            let standing = Standing { problems, reason: doubt.reason.clone() };
+            let open = OpenDoubt { problems, reason: doubt.reason.clone() };
             let affected = doubt.student.as_deref().map_or_else(|| absent.clone(), |id| vec![id]);
             for id in affected {
                 let known = pending.0.entry(id.to_owned()).or_default();
                 // A doubt about any problem hides all later ones, and a class can hold thousands.
-                if known.last().is_none_or(|last| last.problems.is_some() && last.problems != standing.problems) {
-                    known.push(standing.clone());
+                if known.last().is_none_or(|last| last.problems.is_some() && last.problems != open.problems) {
+                    known.push(open.clone());
                 }
             }
         }
@@ -92,7 +92,7 @@ impl Pending {
 
     /// Why a student for whom no program was found gets no 0.
     pub fn reason(&self, student: &str, problem: &str) -> Option<String> {
-        let covers = |doubt: &&Standing| doubt.problems.as_ref().is_none_or(|problems| problems.contains(problem));
+        let covers = |doubt: &&OpenDoubt| doubt.problems.as_ref().is_none_or(|problems| problems.contains(problem));
         self.0.get(student)?.iter().find(covers).map(|doubt| doubt.reason.clone())
     }
 }

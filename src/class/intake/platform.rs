@@ -180,6 +180,7 @@ pub fn blackboard_receipt(text: &str) -> Option<(&str, &str)> {
     Some((name.trim(), username))
 }
 
+/// One submission in Gradescope's metadata.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct GradescopeEntry {
@@ -189,6 +190,7 @@ pub struct GradescopeEntry {
     pub created_at: Option<String>,
 }
 
+/// One of the students who share a submission on Gradescope.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Submitter {

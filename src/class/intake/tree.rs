@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::noise;
-use crate::files::archive::{self, DEEPEST_PATH, Entry, Fate, Limits};
+use crate::files::archive::{self, DEEPEST_PATH, EntryStatus, Limits, UnpackedEntry};
 use crate::files::{self};
 use crate::model::{Blame, Error, PathContext, Result, Size, text};
 
@@ -21,6 +21,7 @@ const STUDENT_ARCHIVE: Limits = Limits { total: Size::mib(128), file: Size::mib(
 pub const EMPTY_ARCHIVE: &str = "the archive is empty";
 const DEEPEST_NESTING: usize = 4;
 
+/// A file, folder or archive of a download.
 #[derive(Debug)]
 pub struct Node {
     /// Decoded and composed.
@@ -30,6 +31,7 @@ pub struct Node {
     pub content: Content,
 }
 
+/// What a node holds.
 #[derive(Debug)]
 pub enum Content {
     Folder(Vec<Node>),
@@ -89,6 +91,7 @@ impl Node {
     }
 }
 
+/// Reads a download into a tree, and unpacks its archives on the way.
 pub struct Reader<'a> {
     /// An empty folder to unpack into.
     pub scratch: &'a Path,
@@ -218,23 +221,25 @@ impl Reader<'_> {
     }
 
     /// The nodes in one folder of an archive, from the entries below it and their paths from there.
-    fn nodes(&self, entries: Vec<(&str, &Entry)>, path: &str, into: &Path) -> Vec<Node> {
-        let mut folders: BTreeMap<&str, Vec<(&str, &Entry)>> = BTreeMap::new();
+    fn nodes(&self, entries: Vec<(&str, &UnpackedEntry)>, path: &str, into: &Path) -> Vec<Node> {
+        let mut folders: BTreeMap<&str, Vec<(&str, &UnpackedEntry)>> = BTreeMap::new();
         let mut nodes = Vec::new();
         for (rest, entry) in entries {
-            let is_astray = matches!(entry.fate, Fate::Refused(_)) && archive::enclosed(&entry.path).is_err();
-            let leaf = match (rest.split_once('/').filter(|_| !is_astray), &entry.fate) {
+            let is_astray = matches!(entry.status, EntryStatus::Refused(_)) && archive::enclosed(&entry.path).is_err();
+            let leaf = match (rest.split_once('/').filter(|_| !is_astray), &entry.status) {
                 (Some((folder, below)), _) => {
                     folders.entry(folder).or_default().push((below, entry));
                     continue;
                 }
-                (None, Fate::Folder) => {
+                (None, EntryStatus::Folder) => {
                     folders.entry(rest).or_default();
                     continue;
                 }
-                (None, Fate::Written) => Leaf::File { location: into.join(&entry.path), modified: entry.modified },
-                (None, Fate::Refused(reason)) => Leaf::Unreadable(reason.clone()),
-                (None, Fate::Unwanted) => {
+                (None, EntryStatus::Written) => {
+                    Leaf::File { location: into.join(&entry.path), modified: entry.modified }
+                }
+                (None, EntryStatus::Refused(reason)) => Leaf::Unreadable(reason.clone()),
+                (None, EntryStatus::Unwanted) => {
                     noise::of_file(rest, (self.is_source)(rest)).map_or(Leaf::Packed, Leaf::noise)
                 }
             };

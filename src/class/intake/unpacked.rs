@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::catalog::Catalog;
 use super::delivery::{Delivery, Item};
 use super::download::Download;
-use super::layout::Cutter;
+use super::layout::LayoutSplitter;
 use super::pattern::Pattern;
 use super::rules::source_name;
 use super::tree::{Node, Reader};
@@ -54,22 +54,22 @@ impl<'a> Unpacked<'a> {
     pub fn cut(&self, reading: Reading, catalog: &Catalog, roster: Option<&Roster>) -> Result<Download> {
         let is_source = |name: &str| source_name(self.languages, name).is_some();
         let surroundings = std::slice::from_ref(&self.title);
-        let mut cutter =
-            Cutter { catalog, roster, is_source: &is_source, deliveries: Vec::new(), warnings: Vec::new() };
+        let mut splitter =
+            LayoutSplitter { catalog, roster, is_source: &is_source, deliveries: Vec::new(), warnings: Vec::new() };
         let mut by_hand = None;
         match reading {
-            Reading::Recognised => cutter.cut(&self.nodes, surroundings, "")?,
-            Reading::Pattern(pattern) => cutter.deliveries = pattern.cut(&self.nodes, surroundings)?,
+            Reading::Recognised => splitter.cut(&self.nodes, surroundings, "")?,
+            Reading::Pattern(pattern) => splitter.deliveries = pattern.cut(&self.nodes, surroundings)?,
             Reading::OneStudent(id) => {
                 by_hand = Some(text::nfc(id));
-                cutter.deliveries.push(Delivery {
+                splitter.deliveries.push(Delivery {
                     items: self.nodes.iter().flat_map(|node| Item::all_of(node, &node.name)).collect(),
                     surroundings: surroundings.to_vec(),
                     ..Delivery::default()
                 });
             }
         }
-        let (deliveries, warnings) = (cutter.deliveries, cutter.warnings);
+        let (deliveries, warnings) = (splitter.deliveries, splitter.warnings);
         Download { source: self.source.clone(), by_hand, deliveries, warnings, ..Download::default() }.hashed()
     }
 }

@@ -9,7 +9,7 @@ const HEADER_ROWS: usize = 50;
 
 /// What a column holds. Of the kinds of id, the first that a student has becomes their id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum ColumnKind {
     Number,
     Login,
     /// Canvas's `ID`, or in a roster made by hand the student number.
@@ -22,41 +22,42 @@ pub enum Kind {
     GivenName,
 }
 
-impl Kind {
+impl ColumnKind {
     pub fn is_platform_id(self) -> bool {
         matches!(self, Self::Id | Self::Participant)
     }
 }
 
 /// Folded, and within a kind the likeliest first.
-const HEADERS: [(Kind, &str); 8] = [
+const HEADERS: [(ColumnKind, &str); 8] = [
     (
-        Kind::Number,
+        ColumnKind::Number,
         "학번 학생번호 학적번호 수험번호 학생id studentnumber studentno studentnum studentid sid sisuserid idnumber \
          id번호 matriculationnumber matricno rollnumber rollno orgdefinedid \
          matrikelnummer matrikelnr matrnr idnummer numéroétudiant numérodétudiant matricule matrícula matricola 学号 学籍番号",
     ),
     (
-        Kind::Login,
+        ColumnKind::Login,
         "sisloginid username login loginid netid userid 아이디 사용자아이디 사용자id 사용자명 사용자이름 github githubid \
          githubusername benutzername anmeldename",
     ),
-    (Kind::Id, "id canvasid canvasuserid"),
-    (Kind::Participant, "identifier 식별자"),
-    (Kind::Email, "email emailaddress mail 이메일 이메일주소 메일 전자우편 emailadresse courriel"),
+    (ColumnKind::Id, "id canvasid canvasuserid"),
+    (ColumnKind::Participant, "identifier 식별자"),
+    (ColumnKind::Email, "email emailaddress mail 이메일 이메일주소 메일 전자우편 emailadresse courriel"),
     (
-        Kind::Name,
+        ColumnKind::Name,
         "성명 이름 학생명 학생이름 학생성명 한글성명 전체이름 fullname name studentname student 학생 수강생 \
          vollständigername nomcomplet nombrecompleto nomecompleto nom 姓名 氏名",
     ),
-    (Kind::FamilyName, "lastname surname familyname 성 nachname familienname nomdefamille apellidos cognome"),
-    (Kind::GivenName, "firstname givenname vorname prénom nombre"),
+    (ColumnKind::FamilyName, "lastname surname familyname 성 nachname familienname nomdefamille apellidos cognome"),
+    (ColumnKind::GivenName, "firstname givenname vorname prénom nombre"),
 ];
 
 /// Folded, the likeliest first.
 const GROUP_HEADERS: &str =
     "team teamname 팀 팀명 조 조이름 모둠 groupname group 그룹 gruppe groupe grupo gruppo groep équipe equipo";
 
+/// Where a sheet's header is, and which of its columns identify a student.
 #[derive(Debug, Default)]
 pub struct Columns {
     /// The index of the header among the sheet's rows; `None` if the sheet starts with its students.
@@ -66,7 +67,7 @@ pub struct Columns {
     /// Set if the sheet is Moodle's grading worksheet.
     pub worksheet: Option<Worksheet>,
     /// In order of kind.
-    found: Vec<(Kind, usize)>,
+    found: Vec<(ColumnKind, usize)>,
 }
 
 impl Columns {
@@ -91,11 +92,11 @@ impl Columns {
 
     /// Whether it has an id, and whether it has a name.
     pub fn strength(&self) -> (bool, bool) {
-        (self.ids().next().is_some(), self.found.iter().any(|&(kind, _)| kind >= Kind::Name))
+        (self.ids().next().is_some(), self.found.iter().any(|&(kind, _)| kind >= ColumnKind::Name))
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = (Kind, usize)> {
-        self.found.iter().copied().filter(|&(kind, _)| kind < Kind::Name)
+    pub fn ids(&self) -> impl Iterator<Item = (ColumnKind, usize)> {
+        self.found.iter().copied().filter(|&(kind, _)| kind < ColumnKind::Name)
     }
 
     pub fn identifies(&self, column: usize) -> bool {
@@ -104,13 +105,15 @@ impl Columns {
 
     pub fn name_in(&self, row: &Row) -> String {
         let cell = |wanted| self.found.iter().find(|&&(kind, _)| kind == wanted).map(|&(_, column)| row.cell(column));
-        let (full, family) = (cell(Kind::Name), cell(Kind::FamilyName).unwrap_or_default());
+        let (full, family) = (cell(ColumnKind::Name), cell(ColumnKind::FamilyName).unwrap_or_default());
         // Beside a column 성, the column 이름 holds given names.
-        let given = cell(Kind::GivenName).or(full).unwrap_or_default();
+        let given = cell(ColumnKind::GivenName).or(full).unwrap_or_default();
         let name = match full {
             // Beside a column Vorname, the column Name holds family names.
-            Some(full) if cell(Kind::FamilyName).is_none() && !full.contains(given) => format!("{given} {full}"),
-            Some(full) if cell(Kind::GivenName).is_some() || full.contains(family) && full.chars().count() > 2 => {
+            Some(full) if cell(ColumnKind::FamilyName).is_none() && !full.contains(given) => format!("{given} {full}"),
+            Some(full)
+                if cell(ColumnKind::GivenName).is_some() || full.contains(family) && full.chars().count() > 2 =>
+            {
                 full.to_owned()
             }
             _ if family.chars().chain(given.chars()).all(super::names::is_hangul) => format!("{family}{given}"),
@@ -130,12 +133,12 @@ impl Columns {
         // In GitHub Classroom's roster, the identifier is the teacher's own id and `github_id` a serial number.
         if let (Some(identifier), Some(_)) = (position("identifier"), position("githubusername")) {
             columns.found.retain(|&(_, column)| Some(column) != position("githubid"));
-            columns.set(Kind::Number, identifier);
+            columns.set(ColumnKind::Number, identifier);
         }
         columns
     }
 
-    fn set(&mut self, kind: Kind, column: usize) {
+    fn set(&mut self, kind: ColumnKind, column: usize) {
         self.found.retain(|&(_, found)| found != column);
         let position = self.found.partition_point(|&(found, _)| found < kind);
         self.found.insert(position, (kind, column));
@@ -145,14 +148,14 @@ impl Columns {
         let recognise = |index: usize| Some((index, Worksheet::recognise(&rows[index], &rows[index + 1..])?));
         let (index, worksheet) = (0..rows.len().min(HEADER_ROWS)).find_map(recognise)?;
         let (mut columns, below) = (Self::named_in(index, &rows[index]), &rows[index + 1..]);
-        columns.set(Kind::Participant, worksheet.participant);
+        columns.set(ColumnKind::Participant, worksheet.participant);
         columns.find_addresses(below);
         // An anonymous worksheet has neither names nor addresses, and its second column is the status.
-        let has_addresses = columns.ids().any(|(kind, _)| kind == Kind::Email);
+        let has_addresses = columns.ids().any(|(kind, _)| kind == ColumnKind::Email);
         let differs = below.iter().any(|row| row.cell(1) != below[0].cell(1));
         let is_status = fold(rows[index].cell(1)) == "status" || (!has_addresses && !differs);
         if !columns.strength().1 && !columns.identifies(1) && !is_status && holds_words(below, 1) {
-            columns.set(Kind::Name, 1);
+            columns.set(ColumnKind::Name, 1);
         }
         Some(Self { worksheet: Some(worksheet), ..columns })
     }
@@ -173,10 +176,10 @@ impl Columns {
         let is_one_word = |row: &Row| !row.cell(numbers + 1).contains(|c| c == ' ' || super::names::is_hangul(c));
         let is_split = rows.iter().filter(|row| is_one_word(row)).count() * 2 > rows.len();
         if holds_words(rows, numbers + 1) && is_split && holds_words(rows, numbers + 2) {
-            columns.set(Kind::GivenName, numbers + 1);
-            columns.set(Kind::FamilyName, numbers + 2);
+            columns.set(ColumnKind::GivenName, numbers + 1);
+            columns.set(ColumnKind::FamilyName, numbers + 2);
         } else if holds_words(rows, numbers + 1) {
-            columns.set(Kind::Name, numbers + 1);
+            columns.set(ColumnKind::Name, numbers + 1);
         }
         Some(columns)
     }
@@ -185,7 +188,7 @@ impl Columns {
         let width = rows.first().map_or(0, |row| row.cells.len());
         let holds_addresses = |&column: &usize| rows.iter().all(|row| row.cell(column).contains('@'));
         if let Some(column) = (0..width).find(holds_addresses).filter(|&column| !self.identifies(column)) {
-            self.set(Kind::Email, column);
+            self.set(ColumnKind::Email, column);
         }
     }
 
@@ -195,7 +198,7 @@ impl Columns {
         let width = rows.first().map_or(0, |row| row.cells.len());
         let numeric: Vec<usize> = (0..width).filter(|&at| rows.iter().all(|row| is_number(row.cell(at)))).collect();
         if let [column] = numeric[..] {
-            self.set(Kind::Number, column);
+            self.set(ColumnKind::Number, column);
         }
         self
     }
@@ -205,7 +208,7 @@ impl Columns {
         let counts =
             |column| rows.iter().zip(1..).all(|(row, count): (_, usize)| row.cell(column) == count.to_string());
         if self.ids().count() > 1 {
-            self.found.retain(|&(kind, column)| kind != Kind::Id || !counts(column));
+            self.found.retain(|&(kind, column)| kind != ColumnKind::Id || !counts(column));
         }
         self
     }
@@ -216,7 +219,7 @@ fn holds_words(rows: &[Row], column: usize) -> bool {
 }
 
 /// A header's kind and its rank within the kind. `학번(Student ID)` and `성명/Name` are read by their first part.
-fn kind_of(header: &str) -> Option<(Kind, usize)> {
+fn kind_of(header: &str) -> Option<(ColumnKind, usize)> {
     let first_part = header.split(['(', '（', '[', '/', '\n']).next().unwrap_or_default();
     [fold(header), fold(first_part)].iter().find_map(|folded| {
         HEADERS.iter().find_map(|(kind, names)| Some((*kind, names.split_whitespace().position(|it| it == folded)?)))

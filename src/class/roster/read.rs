@@ -1,13 +1,15 @@
 //! From a sheet's rows to students.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::columns::{Columns, Kind};
+use super::columns::{ColumnKind, Columns};
+use super::lookup::{Roster, RosterEntry};
+use super::names;
 use super::worksheet::split_participant;
-use super::{Entry, Roster, names};
-use crate::files::sheet::{self, Book, Row, Sheet};
+use crate::files::sheet::{self, Row, Sheet, Spreadsheet};
 use crate::model::text::fold;
 use crate::model::{Error, Result};
 
@@ -29,7 +31,7 @@ const NOT_STUDENTS: [&str; 13] = [
 ];
 
 /// Reads every sheet that lists students as fully as the best one does: a large course has a sheet for each section.
-pub fn book(book: &Book) -> Result<Roster> {
+fn of_all_sheets(book: &Spreadsheet) -> Result<Roster> {
     let mut tables: Vec<_> = book.sheets.iter().filter_map(|sheet| Some((sheet, Columns::find(sheet)?))).collect();
     let best = tables.iter().map(|(_, columns)| columns.strength()).max();
     tables.retain(|(_, columns)| Some(columns.strength()) == best);
@@ -51,6 +53,10 @@ pub fn book(book: &Book) -> Result<Roster> {
 }
 
 impl Roster {
+    pub fn read(path: &Path) -> Result<Self> {
+        of_all_sheets(&Spreadsheet::read(path)?)
+    }
+
     pub fn of_sheet(sheet: &Sheet, columns: &Columns) -> Result<Self> {
         let mut reader = Reader::default();
         reader.sheet(sheet, columns)?;
@@ -85,7 +91,7 @@ impl Reader {
         let name = columns.name_in(row);
         let mut ids = Vec::new();
         for (kind, column) in columns.ids() {
-            let is_participant = kind == Kind::Participant && columns.worksheet.is_some();
+            let is_participant = kind == ColumnKind::Participant && columns.worksheet.is_some();
             let number = split_participant(row.cell(column)).filter(|_| is_participant).map(|(_, number)| number);
             ids.extend(id_in(number.unwrap_or(row.cell(column)), kind)?.map(|id| (kind, id)));
         }
@@ -105,7 +111,7 @@ impl Reader {
         let Roster { entries, by_id, by_name, .. } = &mut self.roster;
         let index = *self.positions.entry(id.clone()).or_insert(entries.len());
         match entries.get(index) {
-            None => entries.push(Entry { id, name: name.clone(), ..Entry::default() }),
+            None => entries.push(RosterEntry { id, name: name.clone(), ..RosterEntry::default() }),
             Some(twin) if !has_ids => {
                 return Err(Error::input(format!("`{name}` is on line {} too", twin.lines[0]))
                     .help("add a column `학번` or `id` that tells the two apart"));
@@ -168,7 +174,7 @@ fn refuse_twin_tables(header: &Row, columns: &Columns) -> Result<()> {
 }
 
 /// An id without what spreadsheets add to numbers. `None` for an empty cell.
-fn id_in(cell: &str, kind: Kind) -> Result<Option<String>> {
+fn id_in(cell: &str, kind: ColumnKind) -> Result<Option<String>> {
     let cell: String = cell.trim_start_matches(['\'', '#']).nfkc().collect();
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     if matches!(fold(&cell).as_str(), "" | "na" | "nan" | "null" | "ref" | "value" | "없음") {
@@ -184,7 +190,7 @@ fn id_in(cell: &str, kind: Kind) -> Result<Option<String>> {
         return Err(Error::input(format!("`{cell}` is a number that a spreadsheet has rounded"))
             .help("format the column as text and save again, or use the .xlsx itself"));
     }
-    if kind == Kind::Participant
+    if kind == ColumnKind::Participant
         && let Some(number) = cell.rsplit(|c: char| !c.is_ascii_digit()).next().filter(|number| !number.is_empty())
         && cell.strip_suffix(number).is_some_and(|word| word.ends_with(|c: char| !c.is_ascii_graphic()))
     {

@@ -1,6 +1,7 @@
 use rust_xlsxwriter::{Format, Workbook};
 
 use super::*;
+use crate::model::Result;
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Roster> {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -12,12 +13,12 @@ fn listed(bytes: impl AsRef<[u8]>) -> Vec<String> {
     read(bytes).unwrap().entries.iter().map(|entry| format!("{} {}", entry.id, entry.name)).collect()
 }
 
-fn found(roster: &Roster, clues: Clues) -> String {
-    match roster.find(&clues) {
-        Found::ById(entry) => format!("id {}", entry.id),
-        Found::ByName(entry) => format!("name {}", entry.id),
-        Found::Unsure(entries) => format!("unsure {}", entries.len()),
-        Found::Nobody => "nobody".into(),
+fn found(roster: &Roster, identifiers: Identifiers) -> String {
+    match roster.find(&identifiers) {
+        RosterMatch::ById(entry) => format!("id {}", entry.id),
+        RosterMatch::ByName(entry) => format!("name {}", entry.id),
+        RosterMatch::Unsure(entries) => format!("unsure {}", entries.len()),
+        RosterMatch::Nobody => "nobody".into(),
     }
 }
 
@@ -108,7 +109,7 @@ fn finds_students_in_free_text_and_never_guesses() {
         ("homework_42", "nobody"),
         ("", "nobody"),
     ] {
-        assert_eq!(found(&roster, Clues { label, ..Clues::default() }), expected, "{label}");
+        assert_eq!(found(&roster, Identifiers { label, ..Identifiers::default() }), expected, "{label}");
     }
 }
 
@@ -118,7 +119,7 @@ fn a_platforms_id_is_compared_with_its_own_column_only() {
                   \"Doe, John\",1001,1002,A\n\"Student, Test\",9,,A\n";
     let roster = read(canvas).unwrap();
     assert_eq!((roster.entries.len(), roster.notes.len()), (2, 0));
-    assert_eq!(found(&roster, Clues { platform_id: Some("1001"), ..Clues::default() }), "id 1002");
-    assert_eq!(found(&roster, Clues { platform_id: Some("1003"), label: "doejane", ids: &[] }), "unsure 1");
+    assert_eq!(found(&roster, Identifiers { platform_id: Some("1001"), ..Identifiers::default() }), "id 1002");
+    assert_eq!(found(&roster, Identifiers { platform_id: Some("1003"), label: "doejane", ids: &[] }), "unsure 1");
     assert_eq!(listed("식별자,이름\n참여자 77,홍길동\n참여자78,성춘향\n"), ["77 홍길동", "78 성춘향"]);
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Entry, Roster};
+use super::lookup::{Roster, RosterEntry};
 use crate::model::text::fold;
 
 impl Roster {
@@ -15,10 +15,10 @@ impl Roster {
     /// Adds the students of an older roster. One that mostly lists the same students is an earlier state of this
     /// roster, and adds nobody.
     pub fn unite(&mut self, older: Self) {
-        let ids: HashSet<&String> = self.entries.iter().flat_map(Entry::ids).collect();
+        let ids: HashSet<&String> = self.entries.iter().flat_map(RosterEntry::ids).collect();
         let names: HashSet<String> = self.entries.iter().map(|entry| fold(&entry.name)).collect();
-        let has_id = |entry: &Entry| entry.ids().any(|id| ids.contains(id));
-        let has_name = |entry: &Entry| !entry.name.is_empty() && names.contains(&fold(&entry.name));
+        let has_id = |entry: &RosterEntry| entry.ids().any(|id| ids.contains(id));
+        let has_name = |entry: &RosterEntry| !entry.name.is_empty() && names.contains(&fold(&entry.name));
         let shared = older.entries.iter().filter(|entry| has_id(entry) || has_name(entry)).count();
         if shared * 2 > older.entries.len() {
             return;

@@ -1,22 +1,15 @@
 //! `judge harden`
 
-use std::collections::BTreeMap;
-
 use super::common::{announce_saved, any_seed};
-use crate::authoring::Destination;
-use crate::authoring::add::add_counterexamples;
-use crate::class::results::{Graded, Results};
-use crate::class::{self, Plan};
+use crate::authoring::harden::{HardenReport, HardenRequest, Hardened, Hardener};
 use crate::cli::class::ClassArgs;
 use crate::cli::engine::{EngineArgs, show_progress};
 use crate::cli::{Context, Format, Status};
-use crate::engine::Engine;
 use crate::model::text::count;
-use crate::model::{Blame, Result, Time, Verdict};
-use crate::problem::Problem;
-use crate::report::authoring::{self, HardenDocument, Hardened};
+use crate::model::{Blame, Result, Time};
+use crate::report::authoring::{self, HardenDocument};
 use crate::report::terminal::Progress;
-use crate::search::{FailureScope, HardenOptions, InputTools, Suspect, harden};
+use crate::search::{FailureScope, HardenOptions};
 
 /// Find a class's submissions that pass every case and are wrong, and the fewest new cases that expose them
 #[derive(clap::Args)]
@@ -49,26 +42,17 @@ pub struct Args {
     engine: EngineArgs,
 }
 
-/// The programs with full marks at a problem, those with equal sources as one.
-fn suspects(engine: &Engine, plan: &Plan, problem: &Problem, results: &Results) -> Result<Vec<Suspect>> {
-    let mut by_source: BTreeMap<_, Vec<&Graded>> = BTreeMap::new();
-    for graded in &results.results {
-        let judgement = &graded.judgement;
-        if judgement.problem == problem.id && judgement.verdict == Verdict::Accepted {
-            by_source
-                .entry((&judgement.language, judgement.source_hash.as_ref().unwrap_or(&graded.student)))
-                .or_default()
-                .push(graded);
-        }
+/// Shows what was found for one problem, and returns the exit status that it calls for.
+fn show(context: &Context, hardened: &Hardened, format: Format) -> Result<Status> {
+    let mut status = if hardened.proposals.is_empty() { Status::Fine } else { Status::Failed };
+    for (submission, error) in &hardened.errors {
+        context.warn(format!("{submission} was not tried to the end: {error}"));
+        status = status.max(if error.blame == Blame::Machine { Status::JudgeError } else { Status::Unreadable });
     }
-    let suspect = |owners: Vec<&Graded>| {
-        let submission = &plan.program_of(owners[0])?.submission;
-        let owners =
-            owners.iter().map(|graded| (graded.student.clone(), graded.judgement.submission.clone())).collect();
-        let program = engine.build(problem, submission).map_err(|failure| failure.of(submission.label.as_ref()));
-        Some(program.map(|program| Suspect { program, owners }))
-    };
-    by_source.into_values().filter_map(suspect).collect()
+    if format == Format::Human {
+        context.print(authoring::hardened(hardened))?;
+    }
+    Ok(status)
 }
 
 impl Args {
@@ -76,57 +60,35 @@ impl Args {
         let workspace = context.workspace()?;
         let engine = self.engine.start(&workspace)?;
         let plan = self.class.plan(&workspace, Some(&engine))?;
-        for problem in plan.problems.iter().filter(|_| self.save) {
-            workspace.require_writable(problem)?;
-            Destination::new(problem, self.group.as_deref())?;
-        }
+        let seed = self.seed.unwrap_or_else(any_seed);
+        let scope = if self.slow { FailureScope::All } else { FailureScope::WrongResults };
+        let options = HardenOptions { seed, time: self.time.0, scope };
+        let request = HardenRequest { options, save: self.save, group: self.group.as_deref() };
+
         let progress = Progress::new("grading");
-        let results = class::grade(&plan, &engine, &mut |event| show_progress(&progress, &event, |_| String::new()))?;
+        let hardener = Hardener::grade(&workspace, &engine, &plan, request, &mut |event| {
+            show_progress(&progress, &event, |_| String::new());
+        })?;
         progress.finish();
         let mut status = Status::Fine;
-        let ungraded = results.results.iter().filter(|graded| graded.judgement.verdict == Verdict::JudgeError).count();
-        if ungraded > 0 {
-            context.warn(format!(
-                "{} could not be graded, and so not tried; `judge grade` says why",
-                count(ungraded, "submission")
-            ));
+        if hardener.ungraded() > 0 {
+            let submissions = count(hardener.ungraded(), "submission");
+            context.warn(format!("{submissions} could not be graded, and so not tried; `judge grade` says why"));
             status = Status::JudgeError;
         }
-        let (seed, mut reports) = (self.seed.unwrap_or_else(any_seed), Vec::new());
+
+        let mut reports = Vec::new();
         for problem in &plan.problems {
-            let (inputs, suspects) =
-                (InputTools::open(&engine, problem)?, suspects(&engine, &plan, problem, &results)?);
-            if !inputs.can_generate() && !suspects.is_empty() {
-                status = status.max(context.report(&inputs.missing_tool("generator")));
-                continue;
-            }
-            let progress = Progress::new(&format!("hardening {}", problem.id));
-            progress.set_total(suspects.len());
-            let scope = if self.slow { FailureScope::All } else { FailureScope::WrongResults };
-            let search = HardenOptions { seed, time: self.time.0, scope };
-            let hardening =
-                harden(&inputs, &suspects, search, &|index| progress.advance(&suspects[index].owners[0].0))?;
-            progress.finish();
-            for (index, error) in &hardening.errors {
-                context.warn(format!("{} was not tried to the end: {error}", suspects[*index].owners[0].1));
-                status =
-                    status.max(if error.blame == Blame::Machine { Status::JudgeError } else { Status::Unreadable });
-            }
-            let mut report =
-                Hardened { problem: &problem.id, suspects, proposals: hardening.proposals, saved: Vec::new() };
-            if self.format == Format::Human {
-                context.print(authoring::hardened(&report))?;
-            }
-            if !report.proposals.is_empty() {
-                status = status.max(Status::Failed);
-                if self.save {
-                    let found = report.proposals.iter().map(|proposal| proposal.input.clone()).collect();
-                    report.saved =
-                        add_counterexamples(&inputs, found, self.group.as_deref(), &Progress::new("saving"))?;
-                    announce_saved(context, &report.saved, self.format)?;
+            let report = hardener.harden(problem, &Progress::new(&format!("hardening {}", problem.id)))?;
+            match report {
+                HardenReport::NoGenerator(error) => status = status.max(context.report(&error)),
+                HardenReport::Searched(mut hardened) => {
+                    status = status.max(show(context, &hardened, self.format)?);
+                    hardener.save(problem, &mut hardened, &Progress::new("saving"))?;
+                    announce_saved(context, &hardened.saved, self.format)?;
+                    reports.push(hardened);
                 }
             }
-            reports.push(report);
         }
         match self.format {
             Format::Human => context.print(authoring::after_hardening(&reports, seed, self.save))?,

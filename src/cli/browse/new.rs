@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use toml_edit::{Array, DocumentMut};
+
 use super::schema::Kind;
 use crate::cli::{Context, Status};
 use crate::files;
@@ -64,12 +66,12 @@ impl Args {
 
     fn fill(&self, folder: &Path, id: &str, has_schema: bool) -> Result<()> {
         let title = self.title.as_deref().map_or_else(|| id.to_owned(), nfc);
-        let mut settings = include_str!("templates/problem.toml").to_owned();
-        if !self.aliases.is_empty() {
-            let aliases = toml::Value::from(self.aliases.iter().map(|alias| nfc(alias)).collect::<Vec<_>>());
-            settings = settings.replacen("# aliases = [\"1000\", \"A+B\"]", &format!("aliases = {aliases}"), 1);
-        }
-        settings = settings.replacen("{title}", &toml::Value::from(title.as_str()).to_string(), 1);
+        let mut settings: DocumentMut = include_str!("templates/problem.toml")
+            .parse()
+            .map_err(|error| Error::machine(format!("the template of problem.toml is broken: {error}")))?;
+        settings["title"] = toml_edit::value(&title);
+        settings["aliases"] = toml_edit::value(Array::from_iter(self.aliases.iter().map(|alias| nfc(alias))));
+        let mut settings = settings.to_string();
         if has_schema {
             settings.insert_str(0, &format!("#:schema ../../{}\n", Kind::Problem.path()));
         }

@@ -6,8 +6,7 @@ use crate::class::{Selection, record};
 use crate::cli::class::ClassArgs;
 use crate::cli::{Context, EngineArgs, Status};
 use crate::exchange::course::{self, Platform};
-use crate::exchange::{bundle, sources};
-use crate::files;
+use crate::exchange::sources;
 use crate::model::text::count;
 use crate::model::{Error, Result};
 use crate::problem::Problem;
@@ -69,9 +68,6 @@ struct Choice {
     /// An assignment of judge.toml [default: the only one, if there is just one]
     #[arg(long, value_name = "NAME")]
     assignment: Option<String>,
-    /// As a PROBLEM, in the spelling of `judge grade`
-    #[arg(long, hide = true)]
-    problem: Vec<String>,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -115,46 +111,35 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 }
 
 impl Choice {
-    /// The problems, with any inferred time limit worked out here: the other machine will have no solutions to time.
-    fn settled(&self, workspace: &Workspace, context: &Context) -> Result<Selection> {
-        let names = [&self.problems[..], &self.problem].concat();
-        let mut selection = Selection::new(workspace, self.assignment.as_deref(), &names)?;
-        selection.problems.iter().flat_map(Problem::cautions).for_each(|caution| context.warn(caution));
-        if selection.problems.iter().any(|problem| problem.inferred_time.is_some()) {
-            let engine = self.engine.start(workspace)?;
-            selection.problems.iter_mut().try_for_each(|problem| engine.infer_time_limit(problem))?;
-        }
+    fn selection(&self, workspace: &Workspace, context: &Context) -> Result<Selection> {
+        let mut selection = Selection::new(workspace, self.assignment.as_deref(), &self.problems)?;
+        warn(context, selection.problems.iter().flat_map(Problem::cautions));
+        course::fix_time_limits(&mut selection, || self.engine.start(workspace))?;
         Ok(selection)
+    }
+}
+
+fn warn(context: &Context, warnings: impl IntoIterator<Item = String>) {
+    for warning in warnings {
+        context.warn(warning);
     }
 }
 
 fn handout(choice: &Choice, out: &Path, context: &Context) -> Result<()> {
     let workspace = context.workspace()?;
-    let selection = choice.settled(&workspace, context)?;
-    bundle::write(&course::handout(&workspace, &selection)?, out)?;
-    for problem in &selection.problems {
-        if !problem.cases.iter().any(|case| case.is_sample) {
-            context.warn(format!("{} has no sample, so students have nothing to run it on", problem.id));
-        }
-        for tool in problem.judging_tools() {
-            let path = files::shortened(&tool.source);
-            context.warn(format!("students get {}; make sure that it gives no solution away", path.display()));
-        }
-    }
+    let selection = choice.selection(&workspace, context)?;
+    warn(context, course::handout(&workspace, &selection, out)?);
     announce(context, out, &selection)
 }
 
 fn gradescope(args: &GradescopeArgs, context: &Context) -> Result<()> {
     let workspace = context.workspace()?;
-    let selection = args.choice.settled(&workspace, context)?;
+    let selection = args.choice.selection(&workspace, context)?;
     let binary = args.binary.clone().map_or_else(std::env::current_exe, Ok);
     let binary =
         binary.map_err(|error| Error::io("find the judge's own file", &error).help("name it with --binary"))?;
     let platform = Platform { binary: &binary, sandbox: &args.autograder_sandbox, packages: &args.apt };
-    bundle::write_zip(&course::gradescope(&workspace, &selection, &platform)?, &args.out)?;
-    if selection.assignment.deadline.is_some() {
-        context.warn("the autograder applies no deadline or late penalty; set those in Gradescope");
-    }
+    warn(context, course::gradescope(&workspace, &selection, &platform, &args.out)?);
     announce(context, &args.out, &selection)
 }
 
@@ -165,14 +150,8 @@ fn announce(context: &Context, out: &Path, selection: &Selection) -> Result<()> 
 
 fn class_sources(class: &ClassArgs, out: &Path, context: &Context) -> Result<()> {
     let plan = class.plan(&context.workspace()?, None)?;
-    let sources = sources::collect(&plan, plan.record.results.as_ref().map_or(&[], |results| &results.results));
-    sources.in_doubt.iter().for_each(|path| {
-        context.warn(format!("took {path} of several attempts; grade first, to get the one that counts"))
-    });
-    bundle::write(&sources.parts, out)?;
-    plan.intake.warnings.iter().for_each(|warning| context.warn(&warning.message));
-    plan.intake.unmatched.iter().for_each(|file| context.warn(format!("left out {}: {}", file.path, file.reason)));
-    sources.left_out.iter().for_each(|path| context.warn(format!("left out {path}: it is not source text")));
-    let (files, programs) = (count(sources.parts.len(), "file"), count(plan.intake.work.len(), "program"));
+    let exported = sources::export(&plan, out)?;
+    warn(context, exported.warnings);
+    let (files, programs) = (count(exported.files, "file"), count(plan.intake.work.len(), "program"));
     context.print(one_line(&format!("made {} with {files} of {programs}", out.display())) + "\n")
 }

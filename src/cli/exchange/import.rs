@@ -1,12 +1,11 @@
 //! `judge import`
 
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::cli::{Context, Status};
-use crate::exchange::import::{Draft, LARGEST_JSON};
-use crate::model::text::{self, count};
-use crate::model::{Error, Limits, PathContext, Result, Size, Time};
+use crate::exchange::import::{ImportRequest, import};
+use crate::model::text::count;
+use crate::model::{Result, Size, Time};
 use crate::report::terminal::{one_line, shell_word};
 
 const EXAMPLES: &str = "\
@@ -37,34 +36,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let workspace = context.workspace()?;
-    let mut draft = if args.source == Path::new("-") { from_standard_input()? } else { Draft::read(&args.source)? };
-    draft.title = args.title.or(draft.title);
-    draft.limits.time = args.time.or(draft.limits.time);
-    draft.limits.memory = args.memory.or(draft.limits.memory);
-    draft.cases.iter_mut().take(args.samples).for_each(|case| case.is_sample = true);
-
-    let id = args.id.as_deref().map_or_else(|| draft.id(), text::nfc);
-    if id.is_empty() || id.starts_with(['.', '-']) || id.contains(|c: char| c == '/' || c.is_control()) {
-        return Err(Error::input(format!("`{id}` cannot be an id")).help("an id is a folder's name, such as two-sum"));
+    let Args { source, id, title, samples, time, memory } = args;
+    let imported = import(&context.workspace()?, ImportRequest { source, id, title, samples, time, memory })?;
+    for warning in &imported.warnings {
+        context.warn(warning);
     }
-    let folder = workspace.problems_folder().join(&id);
-    draft.write(&folder, workspace.config.limits.over(Limits::default()))?;
-
-    draft.warnings.iter().for_each(|warning| context.warn(warning));
-    if draft.is_interactive {
-        context.warn("the problem is interactive, and cannot be judged until you write its interactor.cpp");
-    }
-    let samples = draft.cases.iter().filter(|case| case.is_sample).count();
-    let (samples, secrets) = (count(samples, "sample"), count(draft.cases.len() - samples, "secret case"));
-    let folder = one_line(&folder.to_string_lossy());
-    context
-        .print(format!("made {folder} with {samples} and {secrets}\ntry it: judge run {} FILE\n", shell_word(&id)))?;
+    let samples = count(imported.samples, "sample");
+    let secrets = count(imported.secret_cases, "secret case");
+    let folder = one_line(&imported.folder.to_string_lossy());
+    let id = shell_word(&imported.id);
+    context.print(format!("made {folder} with {samples} and {secrets}\ntry it: judge run {id} FILE\n"))?;
     Ok(Status::Fine)
-}
-
-fn from_standard_input() -> Result<Draft> {
-    let (mut json, name) = (Vec::new(), Path::new("standard input"));
-    io::stdin().take(LARGEST_JSON.0).read_to_end(&mut json).cannot("read", name)?;
-    Draft::of_json(&json, name)
 }

@@ -9,7 +9,7 @@ mod unpacker;
 use std::path::Path;
 
 use unpacker::Unpacker;
-pub use unpacker::{DEEPEST_PATH, Entry, Fate, Limits, enclosed};
+pub use unpacker::{DEEPEST_PATH, EntryStatus, Limits, UnpackedEntry, enclosed};
 
 use crate::model::{Error, Result};
 
@@ -32,7 +32,7 @@ pub fn stem(name: &str) -> Option<&str> {
 /// Unpacks all of `archive` into the empty folder `into`. Any file that has to be refused is an error.
 pub fn unpack(archive: &Path, into: &Path, mut limits: Limits) -> Result<()> {
     for entry in unpack_some(archive, into, &mut limits, &|_| true)? {
-        if let Fate::Refused(reason) = entry.fate {
+        if let EntryStatus::Refused(reason) = entry.status {
             return Err(Error::input(format!("cannot unpack {}: {reason}", entry.path)).at(archive));
         }
     }
@@ -46,7 +46,7 @@ pub fn unpack_some(
     into: &Path,
     budget: &mut Limits,
     wanted: &dyn Fn(&str) -> bool,
-) -> Result<Vec<Entry>> {
+) -> Result<Vec<UnpackedEntry>> {
     let mut unpacker = Unpacker { into, stated: *budget, budget, wanted, entries: Vec::new() };
     formats::read(archive, &mut unpacker).map_err(|error| error.at(archive))?;
     Ok(unpacker.entries)

@@ -10,6 +10,7 @@ use crate::model::{Blame, Error, Result, Size};
 /// How many folders deep an entry may lie.
 pub const DEEPEST_PATH: usize = 32;
 
+/// How much an archive may unpack to.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// All that comes out. Past it, the archive is refused.
@@ -22,16 +23,17 @@ pub struct Limits {
 
 /// A file or folder of an archive.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct UnpackedEntry {
     /// Decoded and composed, with `/` between its parts. A written file lies at this path.
     pub path: String,
     /// In seconds, by the clock of whoever packed it.
     pub modified: Option<i64>,
-    pub fate: Fate,
+    pub status: EntryStatus,
 }
 
+/// What became of an entry.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum EntryStatus {
     Written,
     Unwanted,
     /// A folder. It is made only if a file is written into it.
@@ -46,7 +48,7 @@ pub struct Unpacker<'a> {
     pub stated: Limits,
     pub budget: &'a mut Limits,
     pub wanted: &'a dyn Fn(&str) -> bool,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<UnpackedEntry>,
 }
 
 /// An entry as its archive describes it.
@@ -70,24 +72,28 @@ impl Unpacker<'_> {
     }
 
     pub fn add_folder(&mut self, name: &str) {
-        self.entries.extend(enclosed(name).map(|path| Entry { path, modified: None, fate: Fate::Folder }));
+        self.entries.extend(enclosed(name).map(|path| UnpackedEntry {
+            path,
+            modified: None,
+            status: EntryStatus::Folder,
+        }));
     }
 
     pub fn add(&mut self, Member { name, modified, mode, content }: Member<impl Read>) -> Result<()> {
-        let (path, fate) = match (enclosed(&name), content) {
-            (Err(reason), _) => (name.chars().take(300).collect(), Fate::Refused(reason)),
-            (Ok(path), _) if !(self.wanted)(&path) => (path, Fate::Unwanted),
-            (Ok(path), Err(reason)) => (path, Fate::Refused(reason)),
+        let (path, status) = match (enclosed(&name), content) {
+            (Err(reason), _) => (name.chars().take(300).collect(), EntryStatus::Refused(reason)),
+            (Ok(path), _) if !(self.wanted)(&path) => (path, EntryStatus::Unwanted),
+            (Ok(path), Err(reason)) => (path, EntryStatus::Refused(reason)),
             (Ok(path), Ok(content)) => {
-                let fate = self.write(&self.into.join(&path), mode, content)?;
-                (path, fate)
+                let status = self.write(&self.into.join(&path), mode, content)?;
+                (path, status)
             }
         };
-        self.entries.push(Entry { path, modified, fate });
+        self.entries.push(UnpackedEntry { path, modified, status });
         Ok(())
     }
 
-    fn write(&mut self, target: &Path, mode: u32, mut content: impl Read) -> Result<Fate> {
+    fn write(&mut self, target: &Path, mode: u32, mut content: impl Read) -> Result<EntryStatus> {
         let mode = if mode & 0o100 == 0 { 0o644 } else { 0o755 };
         let create = || OpenOptions::new().write(true).create_new(true).mode(mode).open(target);
         let created = create().or_else(|error| match (error.kind(), target.parent()) {
@@ -99,9 +105,9 @@ impl Unpacker<'_> {
             Err(error) => {
                 return match error.kind() {
                     ErrorKind::AlreadyExists | ErrorKind::NotADirectory | ErrorKind::IsADirectory => {
-                        Ok(Fate::Refused("the archive holds another file of this name".into()))
+                        Ok(EntryStatus::Refused("the archive holds another file of this name".into()))
                     }
-                    ErrorKind::InvalidFilename => Ok(Fate::Refused("its name is too long".into())),
+                    ErrorKind::InvalidFilename => Ok(EntryStatus::Refused("its name is too long".into())),
                     _ => Err(cannot_write(&error)),
                 };
             }
@@ -109,7 +115,7 @@ impl Unpacker<'_> {
         let (mut buffer, mut written) = ([0; 32 << 10], 0);
         let reason = loop {
             let length = match content.read(&mut buffer) {
-                Ok(0) => return Ok(Fate::Written),
+                Ok(0) => return Ok(EntryStatus::Written),
                 Ok(length) => length,
                 Err(error) => break format!("damaged ({error})"),
             };
@@ -121,7 +127,7 @@ impl Unpacker<'_> {
             file.write_all(&buffer[..length]).map_err(|error| cannot_write(&error))?;
         };
         fs::remove_file(target).map_err(|error| cannot_write(&error))?;
-        Ok(Fate::Refused(reason))
+        Ok(EntryStatus::Refused(reason))
     }
 }
 

@@ -6,13 +6,14 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Edit, MOST_CELLS, Row, Sheet, tidy, too_many_cells};
+use super::table::{Edit, MOST_CELLS, Row, Sheet, tidy, too_many_cells};
 use crate::model::text::{self, SavedAs};
 use crate::model::{Error, Result};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
 
-pub struct Text {
+/// A decoded file of delimited text, which remembers how it was saved.
+pub struct DelimitedText {
     text: String,
     /// The file as it came, where `text` cannot be encoded back into it.
     undecoded: Option<Vec<u8>>,
@@ -26,7 +27,7 @@ struct Record {
     fields: Vec<Range<usize>>,
 }
 
-impl Text {
+impl DelimitedText {
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         let (text, saved_as) = text::decode(bytes);
         if text.trim_start().starts_with('<') {
@@ -150,7 +151,7 @@ mod tests {
     use super::*;
 
     fn cells(bytes: &[u8]) -> Vec<Vec<String>> {
-        Text::decode(bytes).unwrap().sheet().unwrap().rows.into_iter().map(|row| row.cells).collect()
+        DelimitedText::decode(bytes).unwrap().sheet().unwrap().rows.into_iter().map(|row| row.cells).collect()
     }
 
     #[test]
@@ -162,7 +163,7 @@ mod tests {
 
     #[test]
     fn an_unclosed_quote_is_an_error_on_its_line() {
-        let error = Text::decode(b"id,name\r\n1,\"a\nb\"\r\n2,\"c\r\n3,d").unwrap().sheet().unwrap_err();
+        let error = DelimitedText::decode(b"id,name\r\n1,\"a\nb\"\r\n2,\"c\r\n3,d").unwrap().sheet().unwrap_err();
         assert_eq!(error.to_string(), "a quotation mark is never closed; close it or remove it");
         assert_eq!(error.deref().line, Some(4));
     }
@@ -180,7 +181,8 @@ mod tests {
         let edits =
             [(2, Some(7.5)), (3, Some(100.0)), (4, None)].map(|(line, number)| Edit { line, column: 2, number });
         for encode in encodings {
-            let text = Text::decode(&encode("id\tname\tgrade\r\n01\t\"가\"\t\"\"\r\n02\r\n03\t나\t5\r\n")).unwrap();
+            let text =
+                DelimitedText::decode(&encode("id\tname\tgrade\r\n01\t\"가\"\t\"\"\r\n02\r\n03\t나\t5\r\n")).unwrap();
             let expected = encode("id\tname\tgrade\r\n01\t\"가\"\t\"7.5\"\r\n02\t\t100\r\n03\t나\t\r\n");
             assert_eq!(text.edited(&edits).unwrap(), expected);
         }
@@ -198,7 +200,7 @@ mod tests {
 
         #[test]
         fn any_text_is_read_or_refused(text in "(sep=)?[,;\"\r\n가a= ]{0,24}") {
-            let text = Text::decode(text.as_bytes()).unwrap();
+            let text = DelimitedText::decode(text.as_bytes()).unwrap();
             prop_assert_eq!(text.sheet().is_ok(), text.edited(&[Edit { line: 1, column: 3, number: None }]).is_ok());
         }
     }

@@ -9,7 +9,7 @@ use rust_xlsxwriter::utility::{column_name_to_number, column_number_to_name};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::Edit;
+use super::table::Edit;
 use super::workbook::unreadable;
 use crate::model::{Error, Result};
 

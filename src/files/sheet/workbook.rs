@@ -6,7 +6,7 @@ use std::io::{self, Cursor, Read};
 use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx};
 use zip::ZipArchive;
 
-use super::{MOST_CELLS, Row, Sheet, tidy, too_many_cells};
+use super::table::{MOST_CELLS, Row, Sheet, tidy, too_many_cells};
 use crate::model::{Error, Result, Size};
 
 const LARGEST_UNPACKED: Size = Size::mib(128);

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::yaml::Node;
 use crate::files;
-use crate::files::archive::{self, Fate};
+use crate::files::archive::{self, EntryStatus};
 use crate::model::{Error, Finding, Level, PathContext, Result, text};
 use crate::problem::folder::{self, Entry};
 use crate::problem::{ARCHIVE_LIMITS, Copies, Defaults, UNSUPPORTED};
@@ -43,7 +43,7 @@ impl<'a> Package<'a> {
         package.root = package.copies_folder()?;
         let is_wanted = |name: &str| !name.split('/').any(|part| part == "__MACOSX" || part == ".git") && wanted(name);
         for entry in archive::unpack_some(path, &package.root, &mut { ARCHIVE_LIMITS }, &is_wanted)? {
-            if let Fate::Refused(reason) = entry.fate {
+            if let EntryStatus::Refused(reason) = entry.status {
                 let error = Error::input(format!("cannot unpack {}: {reason}", entry.path));
                 return Err(error.at(path).help("unpack the package by hand, and use its folder"));
             }

@@ -7,20 +7,11 @@ use console::style;
 use serde::Serialize;
 
 use super::counterexample::quoted;
-use crate::authoring::add::Addition;
+use crate::authoring::harden::Hardened;
 use crate::model::text::count;
 use crate::model::{SCHEMA, Verdict};
 use crate::report::terminal::{Align, Cell, Table, indented, one_line};
-use crate::search::{Proposal, Suspect};
-
-/// What became of one problem.
-pub struct Hardened<'a> {
-    pub problem: &'a str,
-    pub suspects: Vec<Suspect>,
-    pub proposals: Vec<Proposal>,
-    /// One for each proposal, after `--save`.
-    pub saved: Vec<Addition>,
-}
+use crate::search::{Owner, Proposal};
 
 #[derive(Serialize)]
 struct Exposed<'a> {
@@ -29,28 +20,24 @@ struct Exposed<'a> {
     verdict: Verdict,
 }
 
-impl Hardened<'_> {
-    fn full_marks(&self) -> usize {
-        self.suspects.iter().map(|suspect| suspect.owners.len()).sum()
-    }
+fn full_marks(report: &Hardened) -> usize {
+    report.suspects.iter().map(|suspect| suspect.owners.len()).sum()
+}
 
-    fn exposed_by(&self, proposal: &Proposal) -> Vec<Exposed<'_>> {
-        let owners = proposal.exposes.iter().flat_map(|&(index, verdict)| {
-            self.suspects[index].owners.iter().map(move |(student, submission)| Exposed {
-                student,
-                submission,
-                verdict,
-            })
-        });
-        let mut owners: Vec<_> = owners.collect();
-        owners.sort_by_key(|exposed| exposed.student);
-        owners
+fn exposed_by<'a>(report: &'a Hardened, proposal: &Proposal) -> Vec<Exposed<'a>> {
+    let mut exposed = Vec::new();
+    for &(suspect, verdict) in &proposal.exposes {
+        for Owner { student, submission } in &report.suspects[suspect].owners {
+            exposed.push(Exposed { student, submission, verdict });
+        }
     }
+    exposed.sort_by_key(|exposed| exposed.student);
+    exposed
 }
 
 pub fn hardened(report: &Hardened) -> String {
     let wrong: BTreeSet<&str> =
-        report.proposals.iter().flat_map(|it| report.exposed_by(it)).map(|it| it.student).collect();
+        report.proposals.iter().flat_map(|it| exposed_by(report, it)).map(|it| it.student).collect();
     let finding = match wrong.len() {
         0 => "none was found wrong".into(),
         wrong => format!("{wrong} found wrong, exposed by {}", count(report.proposals.len(), "new case")),
@@ -58,17 +45,17 @@ pub fn hardened(report: &Hardened) -> String {
     let mut text = format!(
         "{}: {} with full marks; {finding}\n",
         style(one_line(report.problem)).bold(),
-        count(report.full_marks(), "submission")
+        count(full_marks(report), "submission")
     );
     for (index, proposal) in report.proposals.iter().enumerate() {
         let mut table = Table::new([("", Align::Left), ("", Align::Left), ("", Align::Left)]);
-        for Exposed { student, submission, verdict } in report.exposed_by(proposal) {
+        for Exposed { student, submission, verdict } in exposed_by(report, proposal) {
             table.row([Cell::from(verdict), student.into(), submission.into()]);
         }
-        let (input, answer) =
-            (quoted(&format!("input {}", index + 1), &proposal.input), quoted("expected", &proposal.answer));
-        text +=
-            &indented(&format!("\n{input}{answer}{}\n{}", style("exposes").bold(), indented(&table.to_string(), 2)), 2);
+        let input = quoted(&format!("input {}", index + 1), &proposal.input);
+        let answer = quoted("expected", &proposal.answer);
+        let students = indented(&table.to_string(), 2);
+        text += &indented(&format!("\n{input}{answer}{}\n{students}", style("exposes").bold()), 2);
     }
     text
 }
@@ -111,12 +98,12 @@ impl<'a> HardenDocument<'a> {
             let proposed = |(index, proposal): (usize, &'a Proposal)| Proposed {
                 input: String::from_utf8_lossy(&proposal.input),
                 expected: String::from_utf8_lossy(&proposal.answer),
-                exposes: report.exposed_by(proposal),
+                exposes: exposed_by(report, proposal),
                 saved: report.saved.get(index).and_then(|addition| addition.case.as_ref()).map(|case| &*case.name),
             };
             OfProblem {
                 problem: report.problem,
-                full_marks: report.full_marks(),
+                full_marks: full_marks(report),
                 cases: report.proposals.iter().enumerate().map(proposed).collect(),
             }
         };

@@ -7,5 +7,5 @@ mod json;
 
 pub use counterexample::{search, shrunk_case};
 pub use findings::{additions, total, validations, verification};
-pub use harden::{HardenDocument, Hardened, after_hardening, hardened};
+pub use harden::{HardenDocument, after_hardening, hardened};
 pub use json::{CounterexampleJson, FindingsDocument, StressDocument};

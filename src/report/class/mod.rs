@@ -6,6 +6,7 @@ mod concerns;
 mod feedback;
 mod fill;
 mod folder;
+mod grade_column;
 mod gradebook;
 mod html;
 mod names;

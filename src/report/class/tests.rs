@@ -13,7 +13,7 @@ use super::*;
 use crate::class::record::RESULTS;
 use crate::class::results::Results;
 use crate::class::results::{Graded, Layout};
-use crate::files::sheet::Book;
+use crate::files::sheet::Spreadsheet;
 use crate::model::Result;
 
 /// One problem of 100 points with a sample and two secret cases. Each student is an id, a name and the cases'
@@ -61,7 +61,7 @@ fn read(out: &TempDir, name: &str) -> String {
 }
 
 fn cells(path: &Path) -> Vec<Vec<String>> {
-    Book::read(path).unwrap().sheets.remove(0).rows.into_iter().map(|row| row.cells).collect()
+    Spreadsheet::read(path).unwrap().sheets.remove(0).rows.into_iter().map(|row| row.cells).collect()
 }
 
 /// The filled sheet and what is announced.

@@ -53,11 +53,6 @@ impl Progress {
         }
     }
 
-    /// Takes the bar away while `print` writes to the terminal.
-    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
-        self.bar.suspend(print)
-    }
-
     pub fn finish(&self) {
         self.bar.finish_and_clear();
     }

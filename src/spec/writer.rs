@@ -1,20 +1,19 @@
 //! Writes an input value by value, checking each as the reader would.
 //!
-//! The generator lets its taste choose. The shrinker hands in an edited input as a guide, and where the edit has made
+//! The generator lets its distribution choose. The shrinker hands in an edited input as a guide, and where the edit has made
 //! a value illegal, the nearest legal one takes its place.
 
 use std::fmt::Write;
 
-use super::draw::{Room, Taste, ends};
+use super::compiled::{Aggregate, Arm, Expr, Item, Kind, Spec};
+use super::distribution::{Distribution, Domain, MOST_VALUES, ends};
 use super::layout::Ending;
 use super::narrow::Narrower;
 use super::number::{Number, Operator};
-use super::shape::{Arm, Expr, Item, Kind, Spec};
 use super::state::State;
 use super::value::{Node, Value};
 
-/// The most values and letters of a generated input, and how many it has unless the spec or `--set` demands more.
-pub const MOST_VALUES: usize = 20_000_000;
+/// The most values and letters of a generated input, unless the spec or `--set` demands more.
 const USUAL_VALUES: usize = 4_000_000;
 const DRAWS: usize = 24;
 const TRIES_A_ROUND: usize = 40;
@@ -23,16 +22,17 @@ const REACH: i128 = 1100;
 
 /// Why an attempt was given up.
 #[derive(Clone, Copy, Debug)]
-pub enum Stuck {
+pub enum DeadEnd {
     Field(usize),
     Loop(usize),
     TooLong,
 }
 
-pub struct Builder<'a> {
+/// Writes one legal input, from random values or from an edited input.
+pub struct InputWriter<'a> {
     spec: &'a Spec,
     state: State<'a>,
-    taste: Taste<'a>,
+    distribution: Distribution<'a>,
     text: String,
     starts_line: bool,
     values: usize,
@@ -45,14 +45,27 @@ pub struct Builder<'a> {
     refusals: usize,
 }
 
-impl<'a> Builder<'a> {
-    pub fn build(spec: &'a Spec, taste: Taste<'a>, guide: Option<&[Node]>, is_long: bool) -> Result<Vec<u8>, Stuck> {
+/// Where the writer stood before a round, so that it can try the round again.
+struct Checkpoint {
+    text_length: usize,
+    starts_line: bool,
+    values: usize,
+    depth: usize,
+}
+
+impl<'a> InputWriter<'a> {
+    pub fn write_input(
+        spec: &'a Spec,
+        distribution: Distribution<'a>,
+        guide: Option<&[Node]>,
+        is_long: bool,
+    ) -> Result<Vec<u8>, DeadEnd> {
         let (state, plans) = (State::new(spec), vec![Vec::new(); spec.collections.len()]);
         let most_values = if is_long { MOST_VALUES } else { USUAL_VALUES };
-        let mut builder = Self {
+        let mut writer = Self {
             spec,
             state,
-            taste,
+            distribution,
             text: String::new(),
             starts_line: true,
             values: 0,
@@ -61,11 +74,11 @@ impl<'a> Builder<'a> {
             failures: 0,
             refusals: 0,
         };
-        builder.block(&spec.body, guide)?;
-        Ok(builder.text.into_bytes())
+        writer.block(&spec.body, guide)?;
+        Ok(writer.text.into_bytes())
     }
 
-    fn block(&mut self, items: &'a [Item], guide: Option<&[Node]>) -> Result<(), Stuck> {
+    fn block(&mut self, items: &'a [Item], guide: Option<&[Node]>) -> Result<(), DeadEnd> {
         let mut guides = guide.into_iter().flatten();
         for item in items {
             let guide = if matches!(item, Item::EndLine) { None } else { guides.next() };
@@ -103,24 +116,25 @@ impl<'a> Builder<'a> {
         left.fold((USUAL_VALUES / 2).saturating_sub(self.values), |share, rounds| share / rounds) as i128
     }
 
-    fn choice(&mut self, arms: &'a [Arm], guide: Option<(usize, &Vec<Node>)>) -> Result<(), Stuck> {
+    fn choice(&mut self, arms: &'a [Arm], guide: Option<(usize, &Vec<Node>)>) -> Result<(), DeadEnd> {
         let index = self.state.decided_arm(arms).or(guide.map(|(index, _)| index)).unwrap_or_else(|| {
             let slot = match arms[0].body.first() {
                 Some(Item::Field(field)) => self.spec.variable_at(*field).value,
                 _ => 0,
             };
-            self.taste.arm(slot, arms.len(), self.progress(), self.failures)
+            self.distribution.arm(slot, arms.len(), self.progress(), self.failures)
         });
         self.block(&arms[index].body, guide.filter(|(guided, _)| *guided == index).map(|(_, nodes)| &nodes[..]))
     }
 
     /// Writes `value` if it is legal and leaves the constraints ahead possible.
     fn attempt(&mut self, field: usize, value: &Value) -> bool {
-        let (variable, outlook, numbers) =
-            (self.spec.variable_at(field), &self.spec.fields[field].outlook, value.numbers());
+        let variable = self.spec.variable_at(field);
+        let lookahead = &self.spec.fields[field].lookahead;
+        let numbers = value.numbers();
         let assumed = [(variable.value, numbers.0), (variable.measure, Number::Whole(numbers.1 as i128))];
         let is_fit = self.state.offer(field, value, numbers).is_ok()
-            && (!outlook.looks_ahead || Narrower::new(self.spec, Some(&self.state)).narrow(outlook, &assumed));
+            && (!lookahead.looks_ahead || Narrower::new(self.spec, Some(&self.state)).narrow(lookahead, &assumed));
         if !is_fit {
             self.refusals += 1;
         } else if numbers.1 > 0 || !matches!(value, Value::Text(_)) {
@@ -141,94 +155,106 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn field(&mut self, field: usize, guide: Option<&Value>) -> Result<(), Stuck> {
+    fn field(&mut self, field: usize, guide: Option<&Value>) -> Result<(), DeadEnd> {
         let planned = self.planned(field);
-        let wish = guide.or(planned.as_ref());
-        if wish.is_some_and(|wish| self.attempt(field, wish)) {
+        let preferred = guide.or(planned.as_ref());
+        if preferred.is_some_and(|preferred| self.attempt(field, preferred)) {
             return Ok(());
         }
         let (variable, mut narrower) = (self.spec.variable_at(field), Narrower::new(self.spec, Some(&self.state)));
         let is_hopeless = self.refusals > 20_000 + 60 * self.values;
         if is_hopeless
             || (planned.is_some() && self.failures < 2)
-            || !narrower.narrow(&self.spec.fields[field].outlook, &[])
+            || !narrower.narrow(&self.spec.fields[field].lookahead, &[])
         {
-            return Err(Stuck::Field(field));
+            return Err(DeadEnd::Field(field));
         }
-        let room = Room { value: narrower.slot(variable.value), measure: narrower.slot(variable.measure) };
-        if wish.is_some_and(|wish| self.attempt_near(field, wish, room)) {
+        let domain = Domain { value: narrower.slot(variable.value), measure: narrower.slot(variable.measure) };
+        if preferred.is_some_and(|preferred| self.attempt_near(field, preferred, domain)) {
             return Ok(());
         }
         let mut last = None;
         for draw in 0..if variable.is_literal() { 1 } else { DRAWS } {
-            let value = self.taste.value(variable, room, self.progress(), self.share(), self.failures + draw);
+            let value = self.distribution.value(variable, domain, self.progress(), self.share(), self.failures + draw);
             if (draw + 1 == DRAWS || !self.is_premature(field, &value)) && self.attempt(field, &value) {
                 return Ok(());
             }
             last = Some(value);
         }
-        if last.is_some_and(|last| self.attempt_near(field, &last, room)) { Ok(()) } else { Err(Stuck::Field(field)) }
+        if last.is_some_and(|last| self.attempt_near(field, &last, domain)) {
+            Ok(())
+        } else {
+            Err(DeadEnd::Field(field))
+        }
     }
 
     /// Without this, the one `S` that a grid may hold would always lie in its first cells.
     fn is_premature(&mut self, field: usize, value: &Value) -> bool {
         let spec = self.spec;
-        let counts = spec.fields[field].tallies.iter().map(|&tally| &spec.tallies[tally]);
-        counts.filter(|tally| tally.operator == Operator::Add && matches!(tally.term, Expr::Compare(..))).any(|tally| {
-            let limits = spec.rules.iter().filter_map(|rule| match (&rule.test, rule.test.as_bound()) {
-                (_, Some((lesser, greater, _))) => (*lesser == Expr::Slot(tally.result)).then_some(greater),
-                (Expr::Compare(_, sides), _) => (sides[0] == Expr::Slot(tally.result)).then_some(&sides[1]),
-                _ => None,
-            });
-            let Some(most) = limits.filter_map(|limit| self.state.evaluate(limit)).min() else { return false };
+        let counts = spec.fields[field].aggregates.iter().map(|&aggregate| &spec.aggregates[aggregate]);
+        let is_count =
+            |aggregate: &&Aggregate| aggregate.operator == Operator::Add && matches!(aggregate.term, Expr::Compare(..));
+        counts.filter(is_count).any(|aggregate| {
+            let Some(most) = self.upper_limit(aggregate) else { return false };
             self.state.numbers[spec.variable_at(field).value] = value.numbers().0;
-            let (spare, left) =
-                ((most - self.state.numbers[tally.banked]).floor(), self.state.numbers[tally.left].floor());
-            self.state.holds(&tally.term) && self.taste.dice.between(0, left) >= spare
+            let spare = (most - self.state.numbers[aggregate.completed]).floor();
+            let rounds_left = self.state.numbers[aggregate.left].floor();
+            self.state.holds(&aggregate.term) && self.distribution.sampler.between(0, rounds_left) >= spare
         })
     }
 
-    fn attempt_near(&mut self, field: usize, wish: &Value, room: Room) -> bool {
-        match (wish, wish.units(), &self.spec.variable_at(field).kind) {
+    /// The least of the values that rules compare a count with from below.
+    fn upper_limit(&self, aggregate: &Aggregate) -> Option<Number> {
+        let result = Expr::Slot(aggregate.result);
+        let limits = self.spec.rules.iter().filter_map(|rule| match (&rule.test, rule.test.as_bound()) {
+            (_, Some((lesser, greater, _))) => (*lesser == result).then_some(greater),
+            (Expr::Compare(_, sides), _) => (sides[0] == result).then_some(&sides[1]),
+            _ => None,
+        });
+        limits.filter_map(|limit| self.state.evaluate(limit)).min()
+    }
+
+    fn attempt_near(&mut self, field: usize, preferred: &Value, domain: Domain) -> bool {
+        match (preferred, preferred.units(), &self.spec.variable_at(field).kind) {
             (Value::Text(text), _, Kind::Text { rest, .. }) => {
-                let (shortest, longest) = ends(room.measure, 0);
+                let (shortest, longest) = ends(domain.measure, 0);
                 let length = (text.chars().count() as i128).clamp(shortest, longest).min(MOST_VALUES as i128);
                 let resized = text.chars().chain(std::iter::repeat(rest.letter(0))).take(length as usize);
                 self.attempt(field, &Value::Text(resized.collect()))
             }
             (_, Some(units), _) => {
-                let (low, high) = ends(room.value, wish.numbers().1 as u32);
+                let (low, high) = ends(domain.value, preferred.numbers().1 as u32);
                 let start = units.clamp(low, high);
                 let nearby = (0..=REACH.min(high - low)).flat_map(|step| [start - step, start + step + 1]);
                 nearby
                     .filter(|units| (low..=high).contains(units))
-                    .any(|units| self.attempt(field, &wish.with_units(units)))
+                    .any(|units| self.attempt(field, &preferred.with_units(units)))
             }
             _ => false,
         }
     }
 
-    fn count(&mut self, index: usize, guide: Option<&Vec<Vec<Node>>>) -> Result<usize, Stuck> {
+    fn count(&mut self, index: usize, guide: Option<&Vec<Vec<Node>>>) -> Result<usize, DeadEnd> {
         let repeat = &self.spec.loops[index];
         let count = match (&repeat.ending, &repeat.count, guide) {
             (Some(_), _, Some(rows)) => rows.len() as i128,
             (Some(_), &Expr::Slot(slot), None) => {
                 let mut narrower = Narrower::new(self.spec, Some(&self.state));
-                if !narrower.narrow(&repeat.outlook, &[]) {
-                    return Err(Stuck::Loop(index));
+                if !narrower.narrow(&repeat.lookahead, &[]) {
+                    return Err(DeadEnd::Loop(index));
                 }
                 // No statement means an input with nothing in it, unless it says so.
                 let mut range = narrower.slot(slot);
                 range.low = range.low.max(Number::ONE).min(range.high);
-                let count = self.taste.size(slot, range, self.share());
+                let count = self.distribution.size(slot, range, self.share());
                 self.state.numbers[slot] = Number::Whole(count);
                 count
             }
             _ => self.state.evaluate(&repeat.count).map_or(-1, Number::floor),
         };
         match count {
-            ..0 => Err(Stuck::Loop(index)),
-            _ if count + self.values as i128 > self.most_values as i128 => Err(Stuck::TooLong),
+            ..0 => Err(DeadEnd::Loop(index)),
+            _ if count + self.values as i128 > self.most_values as i128 => Err(DeadEnd::TooLong),
             _ => Ok(count as usize),
         }
     }
@@ -243,18 +269,18 @@ impl<'a> Builder<'a> {
                 if collection.scope.inner == index { Some(1) } else { self.state.evaluate(inner).map(Number::floor) };
             let count = (count as i128).saturating_mul(width.unwrap_or(0));
             self.plans[at].clear();
-            if narrower.narrow(&collection.outlook, &[]) && (1..=self.most_values as i128).contains(&count) {
-                let rooms: Vec<Room> = variables
-                    .map(|v| Room { value: narrower.slot(v.value), measure: narrower.slot(v.measure) })
+            if narrower.narrow(&collection.lookahead, &[]) && (1..=self.most_values as i128).contains(&count) {
+                let domains: Vec<Domain> = variables
+                    .map(|v| Domain { value: narrower.slot(v.value), measure: narrower.slot(v.measure) })
                     .collect();
                 self.plans[at] =
-                    self.taste.plan(at, &rooms, self.state.vertices(at), count as usize, self.share() / count);
+                    self.distribution.plan(at, &domains, self.state.vertices(at), count as usize, self.share() / count);
                 self.plans[at].reverse();
             }
         }
     }
 
-    fn rounds(&mut self, index: usize, guide: Option<&Vec<Vec<Node>>>) -> Result<(), Stuck> {
+    fn rounds(&mut self, index: usize, guide: Option<&Vec<Vec<Node>>>) -> Result<(), DeadEnd> {
         let (repeat, count) = (&self.spec.loops[index], self.count(index, guide)?);
         if guide.is_none() {
             self.draw_plans(index, count);
@@ -265,7 +291,7 @@ impl<'a> Builder<'a> {
             self.round(index, number, guide.and_then(|rows| rows.get(number - 1)))?;
         }
         self.failures = outer_failures;
-        self.state.end_loop(index).map_err(|_| Stuck::Loop(index))?;
+        self.state.end_loop(index).map_err(|_| DeadEnd::Loop(index))?;
         if let Some(Ending::Sentinel { words, own_line }) = &repeat.ending {
             words.iter().for_each(|word| self.write(word, false));
             if *own_line {
@@ -275,9 +301,14 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn round(&mut self, index: usize, number: usize, guide: Option<&Vec<Node>>) -> Result<(), Stuck> {
+    fn round(&mut self, index: usize, number: usize, guide: Option<&Vec<Node>>) -> Result<(), DeadEnd> {
         let repeat = &self.spec.loops[index];
-        let before = (self.text.len(), self.starts_line, self.values, self.state.rounds.len());
+        let before = Checkpoint {
+            text_length: self.text.len(),
+            starts_line: self.starts_line,
+            values: self.values,
+            depth: self.state.rounds.len(),
+        };
         // What an inner loop has added to this one's sums and collections cannot be taken back.
         let is_row_of_grid = matches!(repeat.body[..], [Item::Loop(_), Item::EndLine]);
         let has_loop = repeat.body.iter().any(|item| matches!(item, Item::Loop(_)));
@@ -288,30 +319,32 @@ impl<'a> Builder<'a> {
         } else {
             TRIES_A_ROUND
         };
-        let mut stuck = Stuck::Loop(index);
+        let mut dead_end = DeadEnd::Loop(index);
         for failures in 0..tries {
             self.failures = failures;
             self.state.start_round(index, number);
             match self.block(&repeat.body, guide.map(|row| &row[..])) {
-                Ok(()) if self.values > self.most_values => return Err(Stuck::TooLong),
-                Ok(()) if !self.is_sentinel(repeat.ending.as_ref(), before.0) => {
+                Ok(()) if self.values > self.most_values => return Err(DeadEnd::TooLong),
+                Ok(()) if !self.is_sentinel(repeat.ending.as_ref(), before.text_length) => {
                     self.state.end_round(index);
-                    self.values = self.values.max(before.2 + 1);
-                    let plans = self.spec.collections.iter().zip(&mut self.plans);
-                    plans
-                        .filter(|(collection, _)| collection.scope.inner == index)
-                        .for_each(|(_, plan)| drop(plan.pop()));
+                    self.values = self.values.max(before.values + 1);
+                    for (collection, plan) in self.spec.collections.iter().zip(&mut self.plans) {
+                        if collection.scope.inner == index {
+                            plan.pop();
+                        }
+                    }
                     return Ok(());
                 }
                 Ok(()) => {}
-                Err(Stuck::TooLong) => return Err(Stuck::TooLong),
-                Err(reason) => stuck = reason,
+                Err(DeadEnd::TooLong) => return Err(DeadEnd::TooLong),
+                Err(reason) => dead_end = reason,
             }
-            self.text.truncate(before.0);
-            self.state.rounds.truncate(before.3);
-            (self.starts_line, self.values) = (before.1, before.2);
+            self.text.truncate(before.text_length);
+            self.state.rounds.truncate(before.depth);
+            self.starts_line = before.starts_line;
+            self.values = before.values;
         }
-        Err(stuck)
+        Err(dead_end)
     }
 
     /// Whether the round written from `start` on would be read as the end of its list.

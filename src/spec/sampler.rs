@@ -18,9 +18,10 @@ pub enum Scale {
     Max,
 }
 
-pub struct Dice(ChaCha8Rng);
+/// A seeded source of random numbers.
+pub struct Sampler(ChaCha8Rng);
 
-impl Dice {
+impl Sampler {
     pub fn new(seed: u64) -> Self {
         Self(ChaCha8Rng::seed_from_u64(seed))
     }
@@ -29,8 +30,10 @@ impl Dice {
     pub fn between(&mut self, low: i128, high: i128) -> i128 {
         let width = high.saturating_sub(low).max(0) as u128 + 1;
         let bits = u128::from(self.0.next_u64());
-        low + if width >> 32 == 0 { (bits * width) >> 64 } else { (bits << 64 | u128::from(self.0.next_u64())) % width }
-            as i128
+        // A narrow range is scaled from 64 bits, and a wide one takes 64 more.
+        let offset =
+            if width >> 32 == 0 { (bits * width) >> 64 } else { (bits << 64 | u128::from(self.0.next_u64())) % width };
+        low + offset as i128
     }
 
     pub fn below(&mut self, count: usize) -> usize {
@@ -78,12 +81,12 @@ pub enum Style {
 }
 
 impl Style {
-    pub fn choose(dice: &mut Dice, scale: Scale) -> Self {
-        let (spot, reach) = (dice.below(1 << 16) as u16, dice.pick([0, 1, 1, 2, 3, 4, 9]));
-        match (dice.below(20), scale) {
-            (0..=6, Scale::Tiny | Scale::Small) => Self::Small(dice.pick([1, 2, 3, 5, 9, 9, 20])),
-            (0..=4, Scale::Max) => Self::Highest(dice.pick([0, 0, 1, 9])),
-            (0..=1, _) => Self::Small(dice.pick([3, 9, 20, 100])),
+    pub fn choose(sampler: &mut Sampler, scale: Scale) -> Self {
+        let (spot, reach) = (sampler.below(1 << 16) as u16, sampler.pick([0, 1, 1, 2, 3, 4, 9]));
+        match (sampler.below(20), scale) {
+            (0..=6, Scale::Tiny | Scale::Small) => Self::Small(sampler.pick([1, 2, 3, 5, 9, 9, 20])),
+            (0..=4, Scale::Max) => Self::Highest(sampler.pick([0, 0, 1, 9])),
+            (0..=1, _) => Self::Small(sampler.pick([3, 9, 20, 100])),
             (2..=10, _) => Self::Uniform,
             (11, _) => Self::AnyMagnitude,
             (12, _) => Self::Lowest(reach),
@@ -98,35 +101,39 @@ impl Style {
     }
 
     /// `progress` is the round of the list being written, and its count.
-    pub fn draw(self, dice: &mut Dice, (low, high): (i128, i128), progress: (usize, usize)) -> i128 {
+    pub fn draw(self, sampler: &mut Sampler, (low, high): (i128, i128), progress: (usize, usize)) -> i128 {
         let width = high - low;
-        let at =
-            |spot: u16| low + (width >> 16) * i128::from(spot) + ((((width & 0xffff) + 1) * i128::from(spot)) >> 16);
+        // A spot is a share of the width, in 65536ths. The width is split so that no product overflows.
+        let at = |spot: u16| {
+            let of_high_bits = (width >> 16) * i128::from(spot);
+            let of_low_bits = (((width & 0xffff) + 1) * i128::from(spot)) >> 16;
+            low + of_high_bits + of_low_bits
+        };
         let nearest_zero = 0.clamp(low, high);
         let drawn = match self {
-            Self::Uniform => dice.between(low, high),
-            Self::AnyMagnitude if low < 0 && (high <= 0 || dice.one_in(2)) => {
-                nearest_zero - dice.any_magnitude(nearest_zero - low)
+            Self::Uniform => sampler.between(low, high),
+            Self::AnyMagnitude if low < 0 && (high <= 0 || sampler.one_in(2)) => {
+                nearest_zero - sampler.any_magnitude(nearest_zero - low)
             }
-            Self::AnyMagnitude => nearest_zero + dice.any_magnitude(high - nearest_zero),
-            Self::Small(reach) => dice.between(low.max(nearest_zero - reach), high.min(nearest_zero + reach)),
-            Self::Lowest(reach) => dice.between(low, high.min(low + reach)),
-            Self::Highest(reach) => dice.between(low.max(high - reach), high),
-            Self::Ends => dice.pick([low, low, low + 1, high - 1, high, high, nearest_zero]),
-            Self::Window(reach, spot) => at(spot).min(high - reach).max(low) + dice.between(0, reach.min(width)),
-            Self::Few(count, spot) => at(spot.wrapping_add((dice.between(1, count) as u16).wrapping_mul(40_503))),
-            Self::Slope(_) | Self::Mostly(_) if progress.1 < 2 || dice.one_in(8) => dice.between(low, high),
+            Self::AnyMagnitude => nearest_zero + sampler.any_magnitude(high - nearest_zero),
+            Self::Small(reach) => sampler.between(low.max(nearest_zero - reach), high.min(nearest_zero + reach)),
+            Self::Lowest(reach) => sampler.between(low, high.min(low + reach)),
+            Self::Highest(reach) => sampler.between(low.max(high - reach), high),
+            Self::Ends => sampler.pick([low, low, low + 1, high - 1, high, high, nearest_zero]),
+            Self::Window(reach, spot) => at(spot).min(high - reach).max(low) + sampler.between(0, reach.min(width)),
+            Self::Few(count, spot) => at(spot.wrapping_add((sampler.between(1, count) as u16).wrapping_mul(40_503))),
+            Self::Slope(_) | Self::Mostly(_) if progress.1 < 2 || sampler.one_in(8) => sampler.between(low, high),
             Self::Slope(rises) => {
-                let spot =
-                    (progress.0.min(progress.1).saturating_sub(1) as u128 * 0xffff / (progress.1 as u128 - 1)) as u16;
+                let (round, count) = progress;
+                let rounds_done = round.min(count).saturating_sub(1) as u128;
+                let spot = (rounds_done * 0xffff / (count as u128 - 1)) as u16;
                 at(if rises { spot } else { !spot })
             }
             Self::Mostly(spot) => [low, high, at(spot)][usize::from(spot % 3)],
-            Self::Mixed => dice.pick([Self::Uniform, Self::Ends, Self::Small(5), Self::AnyMagnitude]).draw(
-                dice,
-                (low, high),
-                progress,
-            ),
+            Self::Mixed => {
+                let style = sampler.pick([Self::Uniform, Self::Ends, Self::Small(5), Self::AnyMagnitude]);
+                style.draw(sampler, (low, high), progress)
+            }
         };
         drawn.clamp(low, high)
     }

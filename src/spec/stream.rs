@@ -10,7 +10,7 @@ const CHUNK: usize = 1 << 16;
 
 /// Something about how a file was saved that does not make it illegal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Blemish {
+pub enum FormatIssue {
     ByteOrderMark,
     Encoding,
     CarriageReturns,
@@ -19,7 +19,7 @@ pub enum Blemish {
     BlankLinesAtEnd,
 }
 
-impl Blemish {
+impl FormatIssue {
     pub fn describe(self) -> &'static str {
         match self {
             Self::ByteOrderMark => "the file starts with a byte order mark (BOM)",
@@ -32,7 +32,8 @@ impl Blemish {
     }
 }
 
-pub struct Source<'a> {
+/// The characters of an input, with the line and column of the next one.
+pub struct InputStream<'a> {
     stream: &'a mut dyn Read,
     decoder: Option<Decoder>,
     buffer: String,
@@ -43,12 +44,12 @@ pub struct Source<'a> {
     pub column: usize,
     pub failure: Option<io::Error>,
     /// Each kind, with the line where it first shows.
-    pub blemishes: Vec<(Blemish, usize)>,
+    pub format_issues: Vec<(FormatIssue, usize)>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> InputStream<'a> {
     pub fn new(stream: &'a mut dyn Read) -> Self {
-        let (buffer, blemishes) = (String::new(), Vec::new());
+        let (buffer, format_issues) = (String::new(), Vec::new());
         Self {
             stream,
             decoder: None,
@@ -59,13 +60,13 @@ impl<'a> Source<'a> {
             line: 1,
             column: 1,
             failure: None,
-            blemishes,
+            format_issues,
         }
     }
 
-    pub fn note(&mut self, blemish: Blemish) {
-        if self.blemishes.iter().all(|(noted, _)| *noted != blemish) {
-            self.blemishes.push((blemish, self.line));
+    pub fn note(&mut self, issue: FormatIssue) {
+        if self.format_issues.iter().all(|(noted, _)| *noted != issue) {
+            self.format_issues.push((issue, self.line));
         }
     }
 
@@ -80,7 +81,7 @@ impl<'a> Source<'a> {
         let fresh = decoded.strip_prefix('\n').filter(|_| self.after_return).unwrap_or(&decoded);
         self.after_return = fresh.ends_with('\r');
         if fresh.contains('\r') {
-            self.note(Blemish::CarriageReturns);
+            self.note(FormatIssue::CarriageReturns);
         }
         self.buffer.drain(..std::mem::take(&mut self.at));
         self.buffer.push_str(&text::unix_newlines(fresh));
@@ -89,9 +90,9 @@ impl<'a> Source<'a> {
     fn encoding(&mut self, head: &[u8]) -> &'static Encoding {
         let saved_as = SavedAs::detect(head, self.has_ended, None);
         if !saved_as.is_utf8() {
-            self.note(Blemish::Encoding);
+            self.note(FormatIssue::Encoding);
         } else if saved_as.has_byte_order_mark {
-            self.note(Blemish::ByteOrderMark);
+            self.note(FormatIssue::ByteOrderMark);
         }
         saved_as.encoding
     }

@@ -2,14 +2,14 @@
 
 use std::io::Read;
 
+use super::compiled::{Arm, Expr, Item, Kind, Spec};
 use super::layout::Ending;
 use super::lexer::Span;
 use super::number::{MOST_DIGITS, Number};
-use super::shape::{Arm, Expr, Item, Kind, Spec};
-use super::source::{Blemish, Source};
-use super::state::{Breach, State};
+use super::state::State;
+use super::stream::{FormatIssue, InputStream};
+use super::validation::{BrokenConstraint, Validation, Violation};
 use super::value::{Node, TextCode, Value};
-use super::{Validation, Violation};
 
 /// How much of a string is kept for messages and for ordering.
 const KEPT_OF_A_STRING: usize = 1 << 16;
@@ -20,7 +20,7 @@ type Checked<T> = Result<T, Violation>;
 
 struct Reader<'a> {
     spec: &'a Spec,
-    source: Source<'a>,
+    input: InputStream<'a>,
     state: State<'a>,
     keeps_nodes: bool,
     starts_line: bool,
@@ -36,10 +36,10 @@ pub fn read<'a>(
     stream: &'a mut dyn Read,
     keeps_nodes: bool,
 ) -> std::io::Result<(Validation, Vec<Node>)> {
-    let (source, state) = (Source::new(stream), State::new(spec));
+    let (input, state) = (InputStream::new(stream), State::new(spec));
     let mut reader = Reader {
         spec,
-        source,
+        input,
         state,
         keeps_nodes,
         starts_line: true,
@@ -48,11 +48,11 @@ pub fn read<'a>(
         empty_rounds: 0,
     };
     let outcome = reader.block(&spec.body).and_then(|nodes| reader.finish().map(|()| nodes));
-    let (blemishes, reached) = (reader.source.blemishes, reader.state.reached);
-    match (reader.source.failure, outcome) {
+    let (format_issues, reached) = (reader.input.format_issues, reader.state.reached);
+    match (reader.input.failure, outcome) {
         (Some(failure), _) => Err(failure),
-        (None, Ok(nodes)) => Ok((Validation { violation: None, blemishes, reached }, nodes)),
-        (None, Err(violation)) => Ok((Validation { violation: Some(violation), blemishes, reached }, Vec::new())),
+        (None, Ok(nodes)) => Ok((Validation { violation: None, format_issues, reached }, nodes)),
+        (None, Err(violation)) => Ok((Validation { violation: Some(violation), format_issues, reached }, Vec::new())),
     }
 }
 
@@ -110,18 +110,18 @@ impl<'a> Reader<'a> {
     }
 
     fn here(&self, message: String) -> Violation {
-        Violation { line: self.source.line, column: self.source.column, message }
+        Violation { line: self.input.line, column: self.input.column, message }
     }
 
     fn found(&mut self) -> String {
-        match self.source.peek() {
-            _ if self.source.ends_file() => "the end of the file".into(),
-            _ if self.source.ends_line() => {
+        match self.input.peek() {
+            _ if self.input.ends_file() => "the end of the file".into(),
+            _ if self.input.ends_line() => {
                 if self.starts_line { "an empty line" } else { "the end of the line" }.into()
             }
             Some(' ') => "an extra blank".into(),
             Some('\t') => "a tab".into(),
-            _ => format!("`{}`", shortened(self.source.word())),
+            _ => format!("`{}`", shortened(self.input.word())),
         }
     }
 
@@ -154,34 +154,34 @@ impl<'a> Reader<'a> {
         let variable = self.spec.variable_at(field);
         let is_text = matches!(variable.kind, Kind::Text { .. });
         if !self.starts_line && !self.state.is_joined(field) {
-            match self.source.peek() {
-                _ if is_text && self.source.ends_line() => {}
-                Some(' ') => self.source.take(' '),
+            match self.input.peek() {
+                _ if is_text && self.input.ends_line() => {}
+                Some(' ') => self.input.take(' '),
                 _ => return Err(self.missing(field, "", "")),
             }
         }
-        self.place = (self.source.line, self.source.column);
+        self.place = (self.input.line, self.input.column);
         let mut numbers = None;
         let value = match &variable.kind {
             Kind::Integer | Kind::Decimal => {
                 let is_decimal = variable.kind == Kind::Decimal;
-                let (units, places) = number(self.source.word(), is_decimal).map_err(|remark| {
+                let (units, places) = number(self.input.word(), is_decimal).map_err(|remark| {
                     self.missing(field, if is_decimal { ", a decimal" } else { ", an integer" }, remark)
                 })?;
-                self.source.take_word();
+                self.input.take_word();
                 if is_decimal { Value::Decimal { units, places } } else { Value::Integer(units) }
             }
             Kind::Word(words) => {
-                let word = self.source.word();
+                let word = self.input.word();
                 let Some(word) = words.iter().find(|known| *known == word) else {
                     return Err(self.missing(field, &format!(", one of {}", words.join(", ")), ""));
                 };
-                self.source.take_word();
+                self.input.take_word();
                 Value::Text(word.clone())
             }
-            Kind::Character(alphabet) => match self.source.peek() {
+            Kind::Character(alphabet) => match self.input.peek() {
                 Some(letter) if alphabet.contains(letter) && letter != '\n' => {
-                    self.source.take(letter);
+                    self.input.take(letter);
                     Value::Character(letter)
                 }
                 _ => return Err(self.missing(field, &format!(", a character of {alphabet}"), "")),
@@ -194,7 +194,7 @@ impl<'a> Reader<'a> {
         };
         self.starts_line = false;
         let numbers = numbers.unwrap_or_else(|| value.numbers());
-        self.state.offer(field, &value, numbers).map_err(|breach| {
+        self.state.offer(field, &value, numbers).map_err(|broken| {
             let subject = match &value {
                 Value::Text(_) | Value::Character(_) => {
                     format!("{} = \"{}\"", self.name(field), shortened(&value.to_string()))
@@ -202,7 +202,7 @@ impl<'a> Reader<'a> {
                 _ => format!("{} = {value}", self.name(field)),
             };
             let subject = if variable.is_literal() { format!("`{value}`") } else { subject };
-            self.explain(breach, Some((subject, variable.value)))
+            self.explain(broken, Some((subject, variable.value)))
         })?;
         Ok(value)
     }
@@ -211,32 +211,32 @@ impl<'a> Reader<'a> {
         let variable = self.spec.variable_at(field);
         let (mut text, mut code) = (String::new(), TextCode::default());
         let Kind::Text { first, rest } = &variable.kind else { return Ok((text, code)) };
-        while let Some(letter) = self.source.peek() {
+        while let Some(letter) = self.input.peek() {
             let alphabet = if code.length == 0 { first } else { rest };
             if letter == '\n'
-                || (matches!(letter, ' ' | '\t') && (!alphabet.contains(letter) || self.source.ends_line()))
+                || (matches!(letter, ' ' | '\t') && (!alphabet.contains(letter) || self.input.ends_line()))
             {
                 break;
             } else if !alphabet.contains(letter) {
                 return Err(self.here(format!("`{letter}` in {} is not a character of {alphabet}", self.name(field))));
             }
-            self.source.take(letter);
+            self.input.take(letter);
             code.push(letter);
             if self.keeps_nodes || text.len() < KEPT_OF_A_STRING {
                 text.push(letter);
             }
         }
-        let may_be_empty = self.spec.slots[variable.measure].range.low == Number::ZERO && self.source.ends_line();
+        let may_be_empty = self.spec.slots[variable.measure].range.low == Number::ZERO && self.input.ends_line();
         if text.is_empty() && !may_be_empty { Err(self.missing(field, ", a string", "")) } else { Ok((text, code)) }
     }
 
     /// `subject` is the value just read, in words, and its slot.
-    fn explain(&self, breach: Breach, subject: Option<(String, usize)>) -> Violation {
+    fn explain(&self, broken: BrokenConstraint, subject: Option<(String, usize)>) -> Violation {
         let quote = |span: &Span| format!("`{}`", &self.spec.text[span.clone()]);
         let who = subject.as_ref().map_or("the list that ends here", |(words, _)| words);
-        let message = match breach {
-            Breach::Property { span, why } => format!("{who} breaks {}: {why}", quote(span)),
-            Breach::Rule(rule) => {
+        let message = match broken {
+            BrokenConstraint::Property { span, why } => format!("{who} breaks {}: {why}", quote(span)),
+            BrokenConstraint::Rule(rule) => {
                 let rule = &self.spec.rules[rule];
                 let is_news = |slot: &usize| {
                     !self.spec.slots[*slot].is_text && subject.as_ref().is_none_or(|(_, own)| own != slot)
@@ -266,27 +266,27 @@ impl<'a> Reader<'a> {
     }
 
     fn skip_blanks(&mut self) -> bool {
-        let column = self.source.column;
-        while let Some(blank @ (' ' | '\t')) = self.source.peek() {
-            self.source.take(blank);
+        let column = self.input.column;
+        while let Some(blank @ (' ' | '\t')) = self.input.peek() {
+            self.input.take(blank);
         }
-        self.source.column > column
+        self.input.column > column
     }
 
     fn end_line(&mut self) -> Checked<()> {
         let had_blanks = self.skip_blanks();
-        if !self.source.ends_line() {
+        if !self.input.ends_line() {
             return Err(self.expected(if self.starts_line { "an empty line" } else { "the end of the line" }, ""));
         } else if had_blanks {
-            self.source.note(Blemish::TrailingBlanks);
+            self.input.note(FormatIssue::TrailingBlanks);
         }
-        match self.source.peek() {
-            Some(newline) => self.source.take(newline),
-            None if self.has_run_out && self.source.column == 1 => return Err(self.expected("another line", "")),
+        match self.input.peek() {
+            Some(newline) => self.input.take(newline),
+            None if self.has_run_out && self.input.column == 1 => return Err(self.expected("another line", "")),
             None => {
-                self.has_run_out |= self.source.column == 1;
-                self.source.column = 1;
-                self.source.note(Blemish::NoLastNewline);
+                self.has_run_out |= self.input.column == 1;
+                self.input.column = 1;
+                self.input.note(FormatIssue::NoLastNewline);
             }
         }
         self.starts_line = true;
@@ -294,11 +294,11 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(&mut self) -> Checked<()> {
-        while let Some(blank @ (' ' | '\t' | '\n')) = self.source.peek() {
-            self.source.note(Blemish::BlankLinesAtEnd);
-            self.source.take(blank);
+        while let Some(blank @ (' ' | '\t' | '\n')) = self.input.peek() {
+            self.input.note(FormatIssue::BlankLinesAtEnd);
+            self.input.take(blank);
         }
-        if self.source.peek().is_some() { Err(self.expected("the end of the file", "")) } else { Ok(()) }
+        if self.input.peek().is_some() { Err(self.expected("the end of the file", "")) } else { Ok(()) }
     }
 
     fn rounds(&mut self, index: usize) -> Checked<Vec<Vec<Node>>> {
@@ -315,29 +315,29 @@ impl<'a> Reader<'a> {
         self.state.start_loop(index, count);
         let (mut rows, mut done) = (Vec::new(), 0);
         while Some(done) != count && !repeat.ending.as_ref().map_or(Ok(false), |ending| self.ends(ending))? {
-            let before = (self.source.line, self.source.column);
+            let before = (self.input.line, self.input.column);
             done += 1;
             self.state.start_round(index, done);
             let row = self.block(&repeat.body)?;
             self.state.end_round(index);
             rows.extend(self.keeps_nodes.then_some(row));
-            self.empty_rounds += usize::from(before == (self.source.line, self.source.column));
+            self.empty_rounds += usize::from(before == (self.input.line, self.input.column));
             if self.empty_rounds > MOST_EMPTY_ROUNDS {
                 return Err(self.here(format!("more than {MOST_EMPTY_ROUNDS} rounds of a list hold nothing")));
             }
         }
-        self.state.end_loop(index).map_err(|breach| self.explain(breach, None))?;
+        self.state.end_loop(index).map_err(|broken| self.explain(broken, None))?;
         Ok(rows)
     }
 
     fn ends(&mut self, ending: &Ending) -> Checked<bool> {
         let (words, own_line) = match ending {
-            Ending::File => return Ok(self.source.ends_file()),
-            Ending::Line => return Ok(self.source.ends_line()),
+            Ending::File => return Ok(self.input.ends_file()),
+            Ending::Line => return Ok(self.input.ends_line()),
             Ending::Sentinel { words, own_line } => (words, *own_line),
         };
-        if !self.source.goes_on_with(words, own_line) {
-            let is_over = if own_line { self.source.ends_file() } else { self.source.ends_line() };
+        if !self.input.goes_on_with(words, own_line) {
+            let is_over = if own_line { self.input.ends_file() } else { self.input.ends_line() };
             return if is_over {
                 Err(self.expected(&format!("`{}` to end the list", words.join(" ")), ""))
             } else {
@@ -345,13 +345,13 @@ impl<'a> Reader<'a> {
             };
         }
         for word in words {
-            if !self.starts_line && self.source.peek() == Some(' ') {
-                self.source.take(' ');
+            if !self.starts_line && self.input.peek() == Some(' ') {
+                self.input.take(' ');
             }
-            if self.source.word() != word {
+            if self.input.word() != word {
                 return Err(self.expected(&format!("`{word}`"), ""));
             }
-            self.source.take_word();
+            self.input.take_word();
             self.starts_line = false;
         }
         if own_line {
@@ -364,7 +364,7 @@ impl<'a> Reader<'a> {
         if let Some(index) = self.state.decided_arm(arms) {
             return Ok(index);
         }
-        let fitting = (0..arms.len()).filter(|&index| self.source.goes_on_with(&arms[index].words, false));
+        let fitting = (0..arms.len()).filter(|&index| self.input.goes_on_with(&arms[index].words, false));
         fitting.max_by_key(|&index| arms[index].words.len()).ok_or_else(|| {
             let words: Vec<String> = arms.iter().map(|arm| format!("`{}`", arm.words.join(" "))).collect();
             if !self.starts_line {

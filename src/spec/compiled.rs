@@ -10,6 +10,7 @@ use super::layout::Ending;
 use super::lexer::Span;
 use super::number::{Interval, Number, Operator};
 
+/// An index into `Spec::slots`.
 pub type Slot = usize;
 
 /// An input's format and constraints.
@@ -18,19 +19,20 @@ pub struct Spec {
     pub(super) path: PathBuf,
     pub(super) text: String,
     pub(super) body: Vec<Item>,
-    pub(super) slots: Vec<Quantity>,
+    pub(super) slots: Vec<SlotInfo>,
     pub(super) variables: Vec<Variable>,
     pub(super) fields: Vec<Field>,
     pub(super) loops: Vec<Loop>,
     pub(super) rules: Vec<Rule>,
-    pub(super) tallies: Vec<Tally>,
+    pub(super) aggregates: Vec<Aggregate>,
     pub(super) collections: Vec<Collection>,
     /// Slots that `--set` holds at their highest (`true`) or lowest.
     pub(super) extremes: Vec<(Slot, bool)>,
 }
 
+/// What is known of a slot before any input is read.
 #[derive(Debug)]
-pub(super) struct Quantity {
+pub(super) struct SlotInfo {
     pub name: String,
     pub is_whole: bool,
     /// Its number stands for a text, and means nothing to a person.
@@ -43,6 +45,7 @@ pub(super) struct Quantity {
     pub range: Interval,
 }
 
+/// One step of the layout. Fields and loops are given by their indices in the spec.
 #[derive(Debug)]
 pub(super) enum Item {
     Field(usize),
@@ -51,6 +54,7 @@ pub(super) enum Item {
     Choice(Vec<Arm>),
 }
 
+/// One alternative of a choice.
 #[derive(Debug)]
 pub(super) struct Arm {
     pub condition: Option<Expr>,
@@ -59,6 +63,7 @@ pub(super) struct Arm {
     pub body: Vec<Item>,
 }
 
+/// The type of a variable.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Kind {
     Integer,
@@ -99,11 +104,12 @@ pub(super) struct Field {
     pub is_optional: bool,
     /// The rules that can be decided once it is read.
     pub rules: Vec<usize>,
-    pub tallies: Vec<usize>,
+    pub aggregates: Vec<usize>,
     pub collections: Vec<usize>,
-    pub outlook: Outlook,
+    pub lookahead: Lookahead,
 }
 
+/// A `repeat`, a `for`, or one dimension of an array.
 #[derive(Debug)]
 pub(super) struct Loop {
     /// For a loop with an `ending`, a slot that only the generator fills.
@@ -115,12 +121,12 @@ pub(super) struct Loop {
     pub span: Span,
     /// The rules that can be decided once it has ended.
     pub rules: Vec<usize>,
-    pub outlook: Outlook,
+    pub lookahead: Lookahead,
 }
 
 /// What the generator must keep possible when it chooses a value.
 #[derive(Debug, Default)]
-pub(super) struct Outlook {
+pub(super) struct Lookahead {
     /// The slots in `tests` that are not known yet.
     pub open: Vec<Slot>,
     pub tests: Vec<Expr>,
@@ -128,6 +134,7 @@ pub(super) struct Outlook {
     pub looks_ahead: bool,
 }
 
+/// One comparison that a legal input satisfies.
 #[derive(Debug)]
 pub(super) struct Rule {
     pub test: Expr,
@@ -143,7 +150,7 @@ pub(super) struct Rule {
 
 /// A sum, count, least or greatest over the rounds of a loop.
 #[derive(Debug)]
-pub(super) struct Tally {
+pub(super) struct Aggregate {
     pub operator: Operator,
     pub term: Expr,
     pub variable: usize,
@@ -153,7 +160,7 @@ pub(super) struct Tally {
     pub rounds: Option<Expr>,
     pub result: Slot,
     /// The result over the rounds that have ended, and with the current one.
-    pub banked: Slot,
+    pub completed: Slot,
     pub seen: Slot,
     /// The number of rounds after the current one.
     pub left: Slot,
@@ -161,7 +168,7 @@ pub(super) struct Tally {
     pub each: Slot,
 }
 
-/// The loops that a tally or collection spans: it starts afresh with `outer`, and grows with each round of `inner`.
+/// The loops that an aggregate or collection spans: it starts afresh with `outer`, and grows with each round of `inner`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Scope {
     pub outer: usize,
@@ -183,7 +190,7 @@ pub(super) struct Collection {
     pub is_graph: bool,
     /// The first and last vertex.
     pub vertices: Option<(Expr, Expr)>,
-    pub outlook: Outlook,
+    pub lookahead: Lookahead,
 }
 
 /// A formula over slots. Truth is 1 and falsehood 0.
@@ -191,7 +198,7 @@ pub(super) struct Collection {
 pub(super) enum Expr {
     Constant(Number),
     Slot(Slot),
-    /// Some value that the slot can have; only outlooks hold this.
+    /// Some value that the slot can have; only lookaheads hold this.
     AnyOf(Slot),
     /// The round, from 1, of the loop this many levels out.
     Position(usize),
@@ -294,7 +301,7 @@ impl Spec {
     }
 
     pub(super) fn new_slot(&mut self, name: String, range: Interval) -> Slot {
-        self.slots.push(Quantity { name, is_whole: true, is_text: false, is_size: false, has_labels: false, range });
+        self.slots.push(SlotInfo { name, is_whole: true, is_text: false, is_size: false, has_labels: false, range });
         self.slots.len() - 1
     }
 

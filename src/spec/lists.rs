@@ -2,29 +2,29 @@
 
 use std::collections::HashSet;
 
-use super::dice::Dice;
-use super::shape::Collection;
+use super::compiled::Collection;
+use super::sampler::Sampler;
 
 /// `count` different numbers below `room`, in random order; fewer if there is no room.
-fn sample(dice: &mut Dice, room: i128, count: usize) -> Vec<i128> {
+fn sample(sampler: &mut Sampler, room: i128, count: usize) -> Vec<i128> {
     let (mut taken, mut chosen) = (HashSet::new(), Vec::new());
     for last in (room - count as i128).max(0)..room {
-        let number = Some(dice.between(0, last)).filter(|number| !taken.contains(number)).unwrap_or(last);
+        let number = Some(sampler.between(0, last)).filter(|number| !taken.contains(number)).unwrap_or(last);
         taken.insert(number);
         chosen.push(number);
     }
-    dice.shuffle(&mut chosen);
+    sampler.shuffle(&mut chosen);
     chosen
 }
 
 /// Different tuples from the given ranges, at times crowded into a corner of them.
-pub fn distinct(dice: &mut Dice, ranges: &[(i128, i128)], count: usize) -> Vec<Vec<i128>> {
+pub fn distinct(sampler: &mut Sampler, ranges: &[(i128, i128)], count: usize) -> Vec<Vec<i128>> {
     let mut ranges = ranges.to_vec();
     let room =
         |ranges: &[(i128, i128)]| ranges.iter().fold(1i128, |room, (low, high)| room.saturating_mul(high - low + 1));
-    let crowding = dice.pick([None, None, Some(1), Some(2), Some(4)]);
-    let (wanted, end) = (crowding.map_or(1 << 120, |factor| factor * count as i128), dice.below(4));
-    let first = dice.below(ranges.len());
+    let crowding = sampler.pick([None, None, Some(1), Some(2), Some(4)]);
+    let (wanted, end) = (crowding.map_or(1 << 120, |factor| factor * count as i128), sampler.below(4));
+    let first = sampler.below(ranges.len());
     for step in 0..130 * ranges.len() {
         let (mut halved, at) = (ranges.clone(), (first + step) % ranges.len());
         let (low, high) = ranges[at];
@@ -35,8 +35,8 @@ pub fn distinct(dice: &mut Dice, ranges: &[(i128, i128)], count: usize) -> Vec<V
             ranges = halved;
         }
     }
-    let mut numbers = sample(dice, room(&ranges), count);
-    match dice.below(10) {
+    let mut numbers = sample(sampler, room(&ranges), count);
+    match sampler.below(10) {
         0 => numbers.sort_unstable(),
         1 => numbers.sort_unstable_by(|a, b| b.cmp(a)),
         _ => {}
@@ -53,33 +53,33 @@ pub fn distinct(dice: &mut Dice, ranges: &[(i128, i128)], count: usize) -> Vec<V
 }
 
 /// A path, a star, a broom, a binary tree, or a random one that is deep or shallow.
-fn tree(dice: &mut Dice, vertices: usize) -> Vec<(usize, usize)> {
-    let shape = dice.below(8);
+fn tree(sampler: &mut Sampler, vertices: usize) -> Vec<(usize, usize)> {
+    let shape = sampler.below(8);
     let mut parent = |child: usize| match shape {
         0 | 1 => child - 1,
         2 => 0,
         3 => (child - 1).min(vertices / 2),
         4 => (child - 1) / 2,
-        5 => child - 1 - dice.below(child.min(3)),
-        _ => dice.below(child),
+        5 => child - 1 - sampler.below(child.min(3)),
+        _ => sampler.below(child),
     };
     (1..vertices).map(|child| (parent(child), child)).collect()
 }
 
-pub fn graph(dice: &mut Dice, graph: &Collection, (first, last): (i128, i128), count: usize) -> Vec<Vec<i128>> {
+pub fn graph(sampler: &mut Sampler, graph: &Collection, (first, last): (i128, i128), count: usize) -> Vec<Vec<i128>> {
     // More vertices than the edges can touch need no numbers of their own.
     let vertices = (last - first + 1).clamp(0, 2 * count as i128 + 2) as usize;
     if vertices == 0 {
         return Vec::new();
     }
-    let is_spanned = graph.connected.is_some() || graph.forest.is_some() || dice.one_in(3);
-    let mut edges = if is_spanned { tree(dice, vertices) } else { Vec::new() };
-    dice.shuffle(&mut edges);
+    let is_spanned = graph.connected.is_some() || graph.forest.is_some() || sampler.one_in(3);
+    let mut edges = if is_spanned { tree(sampler, vertices) } else { Vec::new() };
+    sampler.shuffle(&mut edges);
     let is_one_way = graph.is_unordered || graph.acyclic.is_some();
     let tidy = |(u, v): (usize, usize)| if is_one_way { (u.min(v), u.max(v)) } else { (u, v) };
     if graph.distinct.is_some() || graph.acyclic.is_some() {
         let mut present: HashSet<_> = edges.iter().copied().collect();
-        let pairs = sample(dice, (vertices as i128).pow(2), 3 * count + vertices);
+        let pairs = sample(sampler, (vertices as i128).pow(2), 3 * count + vertices);
         let pairs = pairs
             .into_iter()
             .map(|pair| tidy(((pair / vertices as i128) as usize, (pair % vertices as i128) as usize)));
@@ -87,19 +87,19 @@ pub fn graph(dice: &mut Dice, graph: &Collection, (first, last): (i128, i128), c
     }
     edges.truncate(count);
     while edges.len() < count && graph.distinct.is_none() {
-        edges.push(tidy((dice.below(vertices), dice.below(vertices))));
+        edges.push(tidy((sampler.below(vertices), sampler.below(vertices))));
     }
-    let mut labels = sample(dice, last - first + 1, vertices);
-    let is_tidy = dice.one_in(3);
+    let mut labels = sample(sampler, last - first + 1, vertices);
+    let is_tidy = sampler.one_in(3);
     if is_tidy {
         labels.sort_unstable();
         edges.sort_by_key(|&(_, child)| child);
     } else {
-        dice.shuffle(&mut edges);
+        sampler.shuffle(&mut edges);
     }
     let may_turn = !is_tidy && graph.acyclic.is_none() && (graph.is_unordered || graph.distinct.is_none());
     let mut label = |(u, v): (usize, usize)| {
-        let (u, v) = if may_turn && dice.one_in(2) { (v, u) } else { (u, v) };
+        let (u, v) = if may_turn && sampler.one_in(2) { (v, u) } else { (u, v) };
         vec![first + labels[u], first + labels[v]]
     };
     edges.into_iter().map(&mut label).collect()

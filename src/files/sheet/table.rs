@@ -1,0 +1,56 @@
+//! The rows and cells of a sheet, whatever its format.
+
+use crate::model::Error;
+
+pub const MOST_CELLS: usize = 2_000_000;
+
+/// One table of a file.
+#[derive(Debug, Default)]
+pub struct Sheet {
+    /// Empty for text.
+    pub name: String,
+    /// Those that hold something.
+    pub rows: Vec<Row>,
+}
+
+/// A row that holds something.
+#[derive(Debug, Default)]
+pub struct Row {
+    /// The row's number in a workbook, or the line it starts on in text; from 1.
+    pub line: usize,
+    /// Trimmed and composed.
+    pub cells: Vec<String>,
+}
+
+/// A number to put into a cell, or `None` to empty it.
+#[derive(Clone, Copy, Debug)]
+pub struct Edit {
+    pub line: usize,
+    pub column: usize,
+    pub number: Option<f64>,
+}
+
+impl Row {
+    /// Empty past the row's end.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+}
+
+/// A cell without the blanks and invisible characters around it.
+pub fn tidy(cell: &str) -> String {
+    let blank = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}');
+    crate::model::text::nfc(cell.trim_matches(blank))
+}
+
+pub fn too_many_cells() -> Error {
+    Error::input(format!("the table has more than {MOST_CELLS} cells")).help("is it the right file?")
+}
+
+/// The digits of a whole number that a spreadsheet has given decimals or separators, as in `20,260,001.0`.
+pub fn whole_number(cell: &str) -> Option<String> {
+    let whole = [".0", ".00", ",0"].iter().find_map(|end| cell.strip_suffix(end)).unwrap_or(cell);
+    let groups: Vec<&str> = whole.split([',', '.', ' ']).collect();
+    let is_digits = |group: &&str| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit());
+    (groups.iter().all(is_digits) && groups[1..].iter().all(|group| group.len() == 3)).then(|| groups.concat())
+}

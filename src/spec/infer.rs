@@ -1,0 +1,128 @@
+//! Infers each variable's type from what the constraints say about it.
+
+use super::alphabet::Alphabet;
+use super::compiled::{Kind, Spec};
+use super::compiler::Compiler;
+use super::constraint::{Keyword, Phrase};
+use super::formula::{Form, Formula};
+use super::lexer::{Parsed, SpecError};
+use super::number::{Number, Operator};
+
+/// The decimal places that the generator uses where the spec names none.
+const USUAL_PLACES: i128 = 6;
+const MOST_PLACES: i128 = 18;
+
+/// All that the constraints say about one variable.
+struct Evidence<'a> {
+    compiler: &'a Compiler,
+    variable: usize,
+    /// Those that describe it.
+    phrases: Vec<&'a Phrase>,
+    /// Every formula of the spec, and every part of one.
+    formulas: &'a [&'a Formula],
+}
+
+pub fn infer_types<'a>(
+    compiler: &mut Compiler,
+    phrases: &[&Phrase],
+    formulas: impl Iterator<Item = &'a Formula>,
+) -> Parsed<()> {
+    let formulas: Vec<&Formula> = formulas.flat_map(Formula::parts).collect();
+    for variable in 0..compiler.spec.variables.len() {
+        let mut evidence = Evidence { compiler, variable, phrases: Vec::new(), formulas: &formulas };
+        let describes_it = |phrase: &&Phrase| phrase.subjects.iter().any(|subject| evidence.is_it(subject));
+        evidence.phrases = phrases.iter().copied().filter(describes_it).collect();
+        let kind = evidence.kind()?;
+        let states_places = evidence.is_argument_of(&["decimals"]);
+        set_kind(&mut compiler.spec, variable, kind, states_places);
+    }
+    Ok(())
+}
+
+fn set_kind(spec: &mut Spec, index: usize, kind: Kind, states_places: bool) {
+    let variable = &mut spec.variables[index];
+    let measure = &mut spec.slots[variable.measure];
+    if kind == Kind::Decimal {
+        measure.name = format!("decimals({})", variable.name);
+        measure.range.high = Number::Whole(if states_places { MOST_PLACES } else { USUAL_PLACES });
+    }
+    measure.is_size = matches!(kind, Kind::Text { .. });
+    let value = &mut spec.slots[variable.value];
+    value.is_whole = kind != Kind::Decimal;
+    value.is_text = !matches!(kind, Kind::Integer | Kind::Decimal);
+    variable.kind = kind;
+}
+
+/// Whether a formula is a constant with a decimal point. `2.5 * 10^5` is a way to write an integer.
+fn is_decimal_constant(formula: &Formula) -> bool {
+    let parts = formula.parts();
+    let has_point = parts.iter().any(|part| matches!(part.form, Form::Number(Number::Real(_))));
+    let has_name = parts.iter().any(|part| matches!(part.form, Form::Name(..)));
+    has_point && !has_name && !matches!(formula.form, Form::Arithmetic(Operator::Multiply, _))
+}
+
+impl Evidence<'_> {
+    fn is_it(&self, formula: &Formula) -> bool {
+        matches!(&formula.form, Form::Name(name, _) if self.compiler.variable(name) == Some(self.variable))
+    }
+
+    fn is_called(&self, word: Keyword) -> bool {
+        self.phrases.iter().any(|phrase| phrase.has(word))
+    }
+
+    fn is_called_a_number(&self) -> bool {
+        self.is_called(Keyword::Integer) || self.is_called(Keyword::Decimal)
+    }
+
+    fn is_argument_of(&self, functions: &[&str]) -> bool {
+        self.formulas.iter().any(|formula| match &formula.form {
+            Form::Call(name, arguments) => functions.contains(&name.as_str()) && self.is_it(&arguments[0]),
+            _ => false,
+        })
+    }
+
+    fn has_decimal_bound(&self) -> bool {
+        self.formulas.iter().any(|formula| match &formula.form {
+            Form::Compare(_, sides) => {
+                sides.iter().any(|side| self.is_it(side)) && sides.iter().any(is_decimal_constant)
+            }
+            _ => false,
+        })
+    }
+
+    /// The one phrase that gives the variable an alphabet or a set of words.
+    fn alphabet_phrase(&self) -> Parsed<Option<&Phrase>> {
+        let mut found =
+            self.phrases.iter().copied().filter(|phrase| !phrase.alphabets.is_empty() || !phrase.words.is_empty());
+        let (first, second) = (found.next(), found.next());
+        let is_contradictory = |phrase: &&Phrase| self.is_called_a_number() || phrase.alphabets.len() > 2;
+        if let Some(phrase) = second.or(first.filter(is_contradictory)) {
+            let name = &self.compiler.spec.variables[self.variable].name;
+            return Err(SpecError::new(&phrase.span, format!("this gives `{name}` a second type or alphabet"))
+                .help("a string has one alphabet, or two for its first letter and the rest: `[1-9][0-9]*`"));
+        }
+        Ok(first)
+    }
+
+    fn kind(&self) -> Parsed<Kind> {
+        let variable = &self.compiler.spec.variables[self.variable];
+        let phrase = self.alphabet_phrase()?;
+        let has_length = self.is_argument_of(&["len", "length"]) || (phrase.is_some() && self.is_argument_of(&["|"]));
+        let is_string = (self.is_called(Keyword::String) || has_length) && !self.is_called_a_number();
+        let is_decimal =
+            self.is_called(Keyword::Decimal) || self.is_argument_of(&["decimals"]) || self.has_decimal_bound();
+        let alphabets = phrase.map_or(&[][..], |phrase| &phrase.alphabets);
+        let first = alphabets.first().cloned().unwrap_or_else(Alphabet::visible);
+        let rest = alphabets.last().cloned().unwrap_or_else(Alphabet::visible);
+        Ok(match phrase {
+            _ if variable.is_literal() => variable.kind.clone(),
+            Some(phrase) if !phrase.words.is_empty() => Kind::Word(phrase.words.clone()),
+            _ if is_string => Kind::Text { first, rest },
+            _ if self.is_called(Keyword::Character) => Kind::Character(rest),
+            Some(phrase) if phrase.is_member || variable.dimensions > 0 => Kind::Character(rest),
+            Some(_) => Kind::Text { first, rest },
+            None if is_decimal && !self.is_called(Keyword::Integer) => Kind::Decimal,
+            None => Kind::Integer,
+        })
+    }
+}
