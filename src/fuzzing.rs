@@ -3,7 +3,8 @@
 use std::io::Cursor;
 
 use crate::check::{Comparison, TokenRules, Tolerance};
-use crate::language::{class_file, java};
+use crate::language::runtime::class_file;
+use crate::language::syntax::{self, Grammar};
 use crate::model::Ruling;
 use crate::spec::{Scale, Spec};
 
@@ -45,11 +46,14 @@ pub fn download_name(bytes: &[u8]) {
     crate::class::intake::read_name(&String::from_utf8_lossy(bytes));
 }
 
-/// As a source, and as a class file.
-pub fn java_entry(bytes: &[u8]) {
+/// As a source in each language that is parsed, and as a class file.
+pub fn source(bytes: &[u8]) {
     let source = String::from_utf8_lossy(bytes);
-    assert!(java::top_level_types(&source).iter().all(|(name, _)| source.contains(name)));
-    class_file::entry_of(bytes);
+    for grammar in [Grammar::C, Grammar::Cpp, Grammar::Java, Grammar::Python, Grammar::JavaScript] {
+        assert!(syntax::outline(&source, Some(grammar)).mentions.iter().all(|name| source.contains(name)));
+    }
+    syntax::includes(&source);
+    class_file::main_class(bytes);
     class_file::needs_only_base(bytes);
 }
 
@@ -64,7 +68,7 @@ mod tests {
             ("input", input),
             ("comparison", comparison),
             ("download_name", download_name),
-            ("java_entry", java_entry),
+            ("source", source),
         ];
         for (name, target) in targets {
             let kept = std::fs::read_dir(format!("{}/tests/fuzz/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();

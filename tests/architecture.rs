@@ -5,7 +5,7 @@ use std::fs;
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
-const FROM_TOP: &str = "cli report exchange authoring class search engine workspace problem language check spec solvers store sandbox files model";
+const FROM_TOP: &str = "cli report exchange authoring class search engine workspace problem check spec solvers store language sandbox files model";
 
 #[test]
 fn a_module_uses_only_those_below_it() {

@@ -172,3 +172,21 @@ fn provided_files_are_built_with_a_submission_and_cannot_be_replaced() {
         }
     }
 }
+
+#[test]
+fn no_file_among_the_cases_is_ignored_in_silence() {
+    let bench = with_cases("");
+    for file in ["secret/a/a1.args", "secret/a/a2.args", "sample/s.rc", "README.md"] {
+        bench.write(format!("problems/p/cases/{file}"), "1\n");
+    }
+    let findings = bench.judge(&["verify", "p", "--format", "json"]).stdout;
+    assert_eq!(findings.matches("ignored-file").count(), 2, "{findings}");
+    bench.write("echo", "#!/bin/sh\nexec cat\n");
+    bench.judge(&["run", "p", "echo"]).exits(0).complains("a1.args: this file and 1 more").complains("s.rc");
+
+    for file in ["1.in", "1.out", "1.rc", "1.py", "notes.txt"] {
+        bench.write(format!("bare/{file}"), "1\n");
+    }
+    let said = bench.judge(&["run", "bare", "echo"]).exits(0).complains("1.rc").stderr;
+    assert!(!said.contains("1.py") && !said.contains("notes.txt"), "{said}");
+}

@@ -184,10 +184,10 @@ fn hangul_that_is_valid_in_two_encodings_is_read_as_hangul() {
     let bench = Bench::workspace();
     let in_cp949 = |text| encoding_rs::EUC_KR.encode(text).0;
     bench.write("problems/parity/cases/1.in", "3\n");
-    bench.write("problems/parity/cases/1.out", in_cp949("홀\n"));
+    bench.write("problems/parity/cases/1.out", in_cp949("홀수\n"));
     bench.write("problems/parity/cases/2.in", "4\n");
     bench.write("problems/parity/cases/2.out", "짝\n");
-    bench.write("a.py", in_cp949("print('\\n홀' if int(input()) % 2 else '짝')"));
+    bench.write("a.py", in_cp949("# 홀수와 짝수\nprint('\\n홀수' if int(input()) % 2 else '짝')"));
     bench.judge(&["run", "parity", "a.py"]).exits(0).prints("converted from CP949");
     bench.write("problems/sign/cases/1.in", "");
     bench.write("problems/sign/cases/1.out", "1 1 1\n");

@@ -41,7 +41,7 @@ pub fn admit(
     let settings = neighbour.map_or(&problem.settings, |case| &case.settings);
     let given = match candidate.answer.as_ref().map(Content::to_vec).transpose()? {
         Some(bytes) if settings.comparison.sees_line_ends() => Some(Content::from(bytes)),
-        Some(bytes) => Some(Content::from(plain_text(&bytes).into_owned())),
+        Some(bytes) => Some(Content::from(plain_text(&bytes, || problem.region()).into_owned())),
         None => None,
     };
     if let Some(refusal) = refusal_of_input(inputs, runner, &input, neighbour, known)? {

@@ -22,7 +22,8 @@ pub fn deciding_case(
     };
     let inputs = InputTools::open(engine, job.problem)?;
     let program = engine.build(job.problem, &job.submission).map_err(|failure| failure.of(&job.submission.root))?;
-    let answer = case.answer.as_ref().map(|path| engine.case_answer(path)).transpose()?.unwrap_or_default();
+    let answer =
+        case.answer.as_ref().map(|path| engine.case_answer(job.problem, path)).transpose()?.unwrap_or_default();
     let input = engine.case_input(job.problem, &case.input)?.to_vec()?;
     let test = StressTest { settings: &case.settings, ..StressTest::new(&inputs, &program, TIME) };
     test.shrink(input, &answer, &|event| observer.searched(event)).map(Some)

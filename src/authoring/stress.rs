@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::add::{self, Addition};
 use super::destination::Destination;
 use super::progress::Observer;
-use crate::engine::{Engine, Failure};
-use crate::language::Submission;
+use crate::engine::Engine;
+use crate::language::{BuildFailure, Submission};
 use crate::model::{Error, Result};
 use crate::search::{InputTools, SearchResult, StressTest};
 use crate::workspace::Workspace;
@@ -59,7 +59,7 @@ pub fn stress(
     }
     let program = match engine.build(&problem, &submission) {
         Ok(program) => program,
-        Err(failure @ Failure::Rejected(_)) => return Ok(StressReport::NotBuilt(failure.of(path))),
+        Err(failure @ BuildFailure::Rejected(_)) => return Ok(StressReport::NotBuilt(failure.of(path))),
         Err(failure) => return Err(failure.of(path)),
     };
     let test = StressTest { seed: request.seed, ..StressTest::new(&inputs, &program, request.time) };

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::number;
+use crate::language::runtime::crash;
 use crate::model::{Clip, Ruling};
 
 /// The most bytes of a checker's words that a message keeps.
@@ -247,31 +248,7 @@ pub fn uncaught_exception(stderr: &[u8]) -> Option<String> {
     if ["wrong answer", "wrong output format", "points "].iter().any(|verdict| text.starts_with(verdict)) {
         return None;
     }
-    let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-    let has = |start: &str| lines.iter().any(|line| line.starts_with(start));
-    let find = |wanted: &dyn Fn(&str) -> bool| lines.iter().copied().find(|line| wanted(line));
-    let line = if has("Traceback (most recent call last):") || has("  File \"") {
-        lines.last().copied()
-    } else if has("Node.js v") {
-        find(&|line| !line.starts_with(' ') && line.contains("Error")).or(lines.last().copied())
-    } else if has("goroutine ") {
-        find(&|line| line.starts_with("panic: ") || line.starts_with("fatal error: "))
-    } else {
-        const JVM: [&str; 5] = [
-            "Exception in thread \"",
-            "Error: Could not find or load main class",
-            "Error: Main method not found",
-            "Error occurred during initialization of VM",
-            "Terminating due to java.lang.OutOfMemoryError",
-        ];
-        const SHELL: [&str; 2] = [": syntax error", ": Syntax error"];
-        let is_script_line = |place: &str| place.contains(": ") && place.ends_with(|c: char| c.is_ascii_digit());
-        find(&|line| {
-            JVM.iter().any(|start| line.starts_with(start))
-                || SHELL.iter().any(|words| line.split_once(words).is_some_and(|(place, _)| is_script_line(place)))
-        })
-    };
-    line.map(|line| first_said([line.as_bytes()]))
+    crash::uncaught_exception(&text).map(|line| first_said([line.as_bytes()]))
 }
 
 /// The first of `texts` that says anything, cut short.

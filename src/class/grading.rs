@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::results::{Attempt, Graded, Lateness, ProblemSummary, Results, Warning};
 use super::{counterexamples, score};
 use crate::engine::{Engine, Event, Job, Mode};
-use crate::model::{Judgement, Result, SCHEMA, Verdict, round_score_of};
+use crate::model::{Hint, Judgement, Result, SCHEMA, Verdict, round_score_of};
 use crate::problem::Problem;
 use crate::store::hash_file;
 use crate::workspace::assignment::AttemptPolicy;
@@ -116,6 +116,13 @@ impl<'a> JudgedAttempt<'a> {
             let doubt = format!("nothing tells which attempt at {problem} is the latest, so the best counts");
             results.warnings.push(Warning::about(student, format!("{doubt}: {label}, not {}", rivals.join(" or "))));
             self.judgement.notes.push(doubt);
+        }
+        if self.judgement.has_hint(Hint::Encoding) {
+            let doubt = format!(
+                "{label} may have failed {problem} only because a short text is not UTF-8 and can be read in two ways; \
+                 save the source and the answers as UTF-8 and grade again, or correct the score"
+            );
+            results.warnings.push(Warning::about(student, doubt));
         }
     }
 

@@ -7,7 +7,7 @@ use super::intake::Catalog;
 use crate::engine::Engine;
 use crate::files;
 use crate::model::{Error, Result};
-use crate::problem::{self, Problem};
+use crate::problem::{self, Problem, ProvidedFiles};
 use crate::workspace::Workspace;
 
 /// The workspace's problems, of which only those that matter are loaded.
@@ -73,9 +73,9 @@ impl<'a> ProblemIndex<'a> {
         graded.first().copied().filter(|_| graded.len() == 1)
     }
 
-    /// Whether a problem supplies files of its own, which may hold the `main`.
-    pub fn has_driver(&self, id: &str) -> bool {
-        self.load(id).is_ok_and(|problem| !problem.provided.is_empty())
+    /// The files that a problem supplies to each submission.
+    pub fn provided(&self, id: &str) -> Vec<ProvidedFiles> {
+        self.load(id).map(|problem| problem.provided.clone()).unwrap_or_default()
     }
 
     /// With an engine, a problem that nobody could be judged by is an error.

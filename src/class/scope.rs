@@ -148,7 +148,7 @@ impl Inquiry<'_> {
         let rules = Rules {
             catalog: &index.catalog,
             only: index.only(),
-            has_driver: &|id| index.has_driver(id),
+            provided: &|id| index.provided(id),
             languages: &self.workspace.languages,
             accepted: &[],
             attempts: Default::default(),

@@ -62,7 +62,7 @@ pub(super) fn sort(inquiry: &Inquiry, scope: &Scope, columns: &Columns, problems
     let rules = Rules {
         catalog: &problems.catalog,
         only: problems.only(),
-        has_driver: &|id| problems.has_driver(id),
+        provided: &|id| problems.provided(id),
         languages: &workspace.languages,
         accepted: &accepted_languages(workspace, assignment)?,
         attempts: index.attempts.unwrap_or(assignment.attempts),

@@ -43,7 +43,7 @@ impl EngineArgs {
             SandboxChoice::None => Some(SandboxLevel::None),
         };
         let jobs = self.jobs.map(usize::from);
-        Engine::new(workspace, Options { jobs, cache: !self.no_cache, sandbox, aids: !self.no_aids })
+        Engine::new(workspace, Options { jobs, cache: !self.no_cache, sandbox, accelerators: !self.no_aids })
     }
 }
 

@@ -4,6 +4,7 @@ use super::case::{Answer, Case, Expected};
 use super::content::Content;
 use super::observation::Observation;
 use crate::check;
+use crate::language::runtime::crash;
 use crate::model::{Ending, Error, Limits, Result, Ruling, Size, Verdict};
 use crate::sandbox::{Exit, Stop};
 
@@ -42,7 +43,7 @@ pub fn compare(case: &Case, observation: &Observation, terms: Terms, check: &mut
         // A runtime that runs out of its heap says so and exits, or lets just that thread die.
         ending.over_memory |= terms.out_of_memory.iter().any(|words| stderr.contains(words));
         // Java and Python exit with 0 when a thread other than the first dies, as one started for a large stack does.
-        ending.crashed |= stderr.contains("\nException in thread ");
+        ending.crashed |= crash::has_dead_thread(&stderr);
     }
     assess(ending, ruling)
 }

@@ -2,33 +2,28 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, Write};
+use std::io::{self, Cursor, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tempfile::NamedTempFile;
 
-use super::Engine;
-use crate::files::case;
 use crate::model::{PathContext, Result, Size};
-use crate::problem::Problem;
 use crate::sandbox::Output;
-use crate::spec::Spec;
 
-/// Up to this, a case file is cleaned in one piece.
-const SMALL: usize = 4 << 20;
-
+/// Bytes that lie in a file or in memory.
 #[derive(Clone, Debug)]
 pub enum Content {
-    /// As it is on the disk. `Engine::case_input` and `case_answer` give a case's files clean.
+    /// As it is on the disk. `CaseFiles` gives a case's files as programs get them.
     File(PathBuf),
     Bytes(Arc<[u8]>),
     Temporary(Arc<NamedTempFile>),
 }
 
-pub trait Source: Read + Seek {}
+/// A reader that can go back to its start.
+pub trait Rewindable: Read + Seek {}
 
-impl<T: Read + Seek> Source for T {}
+impl<T: Read + Seek> Rewindable for T {}
 
 impl Default for Content {
     fn default() -> Self {
@@ -60,7 +55,7 @@ impl Content {
         }
     }
 
-    pub fn open(&self) -> Result<Box<dyn Source + '_>> {
+    pub fn open(&self) -> Result<Box<dyn Rewindable + '_>> {
         Ok(match self.place() {
             Ok(path) => Box::new(File::open(path).cannot("read", path)?),
             Err(bytes) => Box::new(Cursor::new(bytes)),
@@ -92,47 +87,5 @@ impl Content {
             Ok(path) => io::copy(&mut File::open(path)?, file).map(drop),
             Err(bytes) => file.write_all(bytes),
         }
-    }
-}
-
-impl Engine {
-    /// A case's input as programs get it, however it was saved.
-    pub fn case_input(&self, problem: &Problem, path: &Path) -> Result<Content> {
-        let plain = self.cleaned(path, problem.input_cleaner(), |_| true)?;
-        let (Some(spec), Content::Bytes(bytes)) = (&problem.spec, &plain) else { return Ok(plain) };
-        let may_be_untidy = case::ends_in_empty_line(bytes) || case::has_trailing_blanks(bytes);
-        let tidy = may_be_untidy.then(|| Spec::read(spec).ok()?.tidied(bytes)).flatten();
-        Ok(tidy.map_or(plain, Content::from))
-    }
-
-    pub fn case_answer(&self, path: &Path) -> Result<Content> {
-        // A large answer is compared where it lies, unless its start shows that it was saved in another way.
-        let is_foreign = |head: &[u8]| {
-            let head = &head[..head.iter().rposition(u8::is_ascii).map_or(0, |at| at + 1)];
-            *case::plain_text(head) != *head || head.starts_with(b"\xff\xfe")
-        };
-        self.cleaned(path, case::plain_text, is_foreign)
-    }
-
-    fn cleaned(&self, path: &Path, clean: fn(&[u8]) -> Cow<[u8]>, may_need_it: fn(&[u8]) -> bool) -> Result<Content> {
-        let raw = Content::File(path.to_owned());
-        let head = raw.head(SMALL)?;
-        if head.len() < SMALL {
-            return Ok(Content::Bytes(clean(&head).into()));
-        }
-        if !may_need_it(&head) {
-            return Ok(raw.clone());
-        }
-        // UTF-16 cannot be cut at a line feed's byte.
-        let piece_size = if head.contains(&0) { u64::MAX } else { SMALL as u64 };
-        let mut reader = BufReader::new(raw.open()?);
-        let mut copy = NamedTempFile::new_in(self.temp_dir()).cannot("write in", self.temp_dir())?;
-        let mut piece = Vec::new();
-        while reader.by_ref().take(piece_size).read_to_end(&mut piece).cannot("read", path)? > 0 {
-            reader.read_until(b'\n', &mut piece).cannot("read", path)?;
-            copy.write_all(&clean(&piece)).cannot("write in", self.temp_dir())?;
-            piece.clear();
-        }
-        Ok(Content::Temporary(copy.into()))
     }
 }

@@ -1,6 +1,6 @@
 //! Puts the end of a run into words, and tells whether the program or the machine decided it.
 
-use super::clues::exception;
+use crate::language::runtime::crash;
 use crate::model::{Error, Limits, Size, Time};
 use crate::sandbox::{Exit, Facts, MOST_FILES, MOST_PROCESSES, MOST_THREADS, Stop, signal_name};
 
@@ -66,7 +66,7 @@ pub fn describe(facts: &Facts, limits: Limits, stderr: &str) -> String {
                 Exit::Code(status) => format!("exit status {status}"),
                 Exit::Signal(signal) => signal_name(signal),
             };
-            match exception(stderr) {
+            match crash::summary(stderr) {
                 Some(exception) => format!("{exception} ({})", how.split(" (").next().unwrap_or(&how)),
                 None => how,
             }

@@ -75,7 +75,8 @@ impl<'a> Executor<'a> {
 
     /// Takes a cell that holds copies of `files`, and in which nothing of an earlier run is left.
     pub fn take_cell(&mut self, program: &Program, files: &[(PathBuf, PathBuf)]) -> Result<Cell> {
-        let kept = self.cells.iter().position(|(owner, _)| std::sync::Arc::ptr_eq(&owner.0, &program.0));
+        let files = &program.files_with(files);
+        let kept = self.cells.iter().position(|(owner, _)| owner.is_same_as(program));
         match kept.filter(|_| files.is_empty()) {
             Some(index) => Ok(self.cells.remove(index).1),
             None => self.host.sandbox.cell_for(Purpose::Program, &program.policy(SCRATCH), files),
@@ -131,5 +132,5 @@ pub fn run_to_the_end<T>(
 
 /// Tracebacks name files by their paths in the cache.
 pub fn without_folder(stderr: &str, program: &Program) -> String {
-    if stderr.is_empty() { String::new() } else { stderr.replace(&format!("{}/", program.0.folder.display()), "") }
+    if stderr.is_empty() { String::new() } else { stderr.replace(&format!("{}/", program.folder().display()), "") }
 }

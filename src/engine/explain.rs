@@ -1,11 +1,11 @@
 //! Puts a failure into words, keeps its evidence, and picks a hint. Nothing here changes a verdict.
 
 use super::case::Case;
-use super::clues::SIGNS;
 use super::ending;
 use super::observation::Observation;
 use super::output_hint::{self, tokens};
 use super::program::Program;
+use crate::language::runtime::crash;
 use crate::model::{CaseResult, Clip, Difference, Evidence, Hint, Limits, Result, Ruling, Size, Time, Verdict};
 use crate::sandbox::{Exit, SignalKind, Stop, signal_kind};
 
@@ -132,11 +132,11 @@ impl FailedCase<'_> {
             },
             _ if facts.stop == Some(Stop::Trespass) || signal == Some(SignalKind::ForbiddenCall) => Hint::Forbidden,
             Verdict::MemoryLimit if facts.stack > self.limits.memory.0 / 2 => Hint::DeepRecursion,
-            _ if self.program.0.clues.names_data_file && may_lack_data_file => Hint::ReadsFile,
+            _ if may_lack_data_file && crash::names_absent_file(self.program.sources()) => Hint::ReadsFile,
             _ if is_limit => return None,
             _ if self.says(MISSING_FILES) => Hint::ReadsFile,
             _ if self.says(REFUSALS) => Hint::Forbidden,
-            _ if let Some((hint, _)) = SIGNS.iter().find(|(_, signs)| self.says(signs)) => *hint,
+            _ if let Some(hint) = crash::hint(stderr) => hint,
             _ if facts.stop.is_some() => return None,
             _ if interaction.is_some() && self.verdict != Verdict::RuntimeError => return None,
             _ if signal == Some(SignalKind::Arithmetic) => Hint::DivisionByZero,
@@ -149,7 +149,10 @@ impl FailedCase<'_> {
     }
 
     fn hint_from_output(&self, output: &[u8], answer: &[u8]) -> Option<Hint> {
-        let can_print_raw_memory = matches!(&*self.program.0.tools.language.id, "c" | "cpp");
+        if self.difference().is_some_and(Difference::may_be_of_encoding) {
+            return Some(Hint::Encoding);
+        }
+        let can_print_raw_memory = crash::can_print_raw_memory(self.program.sources());
         if can_print_raw_memory && output_hint::has_junk(output) && !output_hint::has_junk(answer) {
             return Some(Hint::UninitialisedMemory);
         }

@@ -14,7 +14,7 @@ pub struct Options {
     pub cache: bool,
     /// `None` is the strongest that works.
     pub sandbox: Option<SandboxLevel>,
-    pub aids: bool,
+    pub accelerators: bool,
 }
 
 /// The sandbox, the cache, and the cores and memory that runs compete for.

@@ -5,9 +5,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::aids::QuickStart;
 use super::case::Case;
 use super::executor::{Executor, run_to_the_end};
+use super::launcher::Launcher;
 use super::observation::Observation;
 use super::program::Program;
 use super::protocol::{Attempt, Protocol};
@@ -16,8 +16,6 @@ use crate::sandbox::{Facts, Stop};
 
 /// Neighbours on the machine can stretch CPU time by up to half, so between these shares of the limit it is in doubt.
 const NEAR: RangeInclusive<f64> = 0.9..=1.5;
-/// Beyond this share of a limit, what a launcher saves could decide a verdict.
-const CLEAR: f64 = 0.75;
 /// An interaction that had a core for this share of its wall time was not held up by the machine.
 const UNHINDERED: f64 = 0.75;
 
@@ -39,19 +37,22 @@ pub struct Measurement {
 
 #[derive(Clone, Copy)]
 enum Start<'a> {
-    WithLauncher(&'a QuickStart),
+    WithLauncher(&'a Launcher),
     Plain,
     Alone,
 }
 
 impl Experiment<'_> {
     pub fn measure(&self, executor: &mut Executor) -> Result<Measurement> {
-        if let Some(launcher) = self.program.quick_start() {
+        if let Some(launcher) = self.program.launcher() {
             match self.observe(executor, Start::WithLauncher(launcher)) {
-                Ok(observation) if self.is_clear(&observation) => {
+                Ok(observation)
+                    if observation.disturbance.is_none()
+                        && Launcher::result_stands(&observation.facts, &observation.stderr, self.limits) =>
+                {
                     return Ok(Measurement { observation, repeated: false });
                 }
-                _ => self.program.start_plainly(),
+                _ => launcher.retire(),
             }
         }
         let first = match self.observe(executor, Start::Plain) {
@@ -98,14 +99,5 @@ impl Experiment<'_> {
             None | Some(Stop::Ordered) => NEAR.contains(&cpu.div_duration_f64(self.limits.time.0)),
             Some(_) => false,
         }
-    }
-
-    /// Whether a run that was started with a launcher would surely have gone the same way without it.
-    fn is_clear(&self, observation: &Observation) -> bool {
-        let Observation { facts, stderr, disturbance, .. } = observation;
-        let is_well_within = facts.cpu < self.limits.time.0.mul_f64(CLEAR)
-            && (facts.memory as f64) < self.limits.memory.0 as f64 * CLEAR;
-        let is_runaway = matches!(facts.stop, Some(Stop::Cpu | Stop::Memory));
-        disturbance.is_none() && (is_runaway || (facts.succeeded() && stderr.is_empty() && is_well_within))
     }
 }

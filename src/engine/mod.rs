@@ -1,18 +1,17 @@
 //! Schedules, builds, runs, checks and classifies. Every command that starts a program does so through here.
 
-mod aids;
 mod build;
 mod case;
+mod case_files;
 mod checker;
-mod clues;
 mod comparison;
-mod compile;
 mod content;
 mod ending;
 mod executor;
 mod explain;
 mod gate;
 mod host;
+mod launcher;
 mod load_case;
 mod measure;
 mod observation;
@@ -23,18 +22,18 @@ mod protocol;
 mod runner;
 mod schedule;
 mod time_limit;
-mod tools;
+mod toolchains;
 
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-pub use build::Failure;
+use build::Builder;
 pub use case::Case;
+use case_files::CaseFiles;
 pub use content::Content;
 pub use executor::{Execution, Invocation};
 use host::Host;
 pub use host::Options;
-use once::{Once, locked};
 pub use program::Program;
 pub use runner::Runner;
 use schedule::Scheduler;
@@ -42,44 +41,49 @@ pub use schedule::{Event, Job, Mode};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::language::Languages;
+use crate::language::{BuildFailure, Language, Submission};
 use crate::model::{Error, Judgement, Result, SandboxLevel};
 use crate::problem::{Problem, SavedCase, Tool};
 use crate::sandbox::Enforcement;
-use crate::store::{CacheEntry, Key};
+use crate::store::Key;
 use crate::workspace::Workspace;
 
 /// The one way in for every command that builds or runs a program.
 pub struct Engine {
-    languages: Languages,
-    options: Options,
-    toolchains: Once<Key, Result<Arc<tools::Tools>>>,
-    own_programs: Once<Tool, Result<Program>>,
-    /// Held while a key is compiled, so that equal sources are compiled once.
-    compiling: Once<Key, Arc<Mutex<()>>>,
-    aids: Once<Key, Option<CacheEntry<aids::Made>>>,
-    compilers: Mutex<Arc<aids::WarmCompilers>>,
+    builder: Builder,
     /// Last, as it removes the temporary folder that the others use.
     host: Arc<Host>,
 }
 
 impl Engine {
     pub fn new(workspace: &Workspace, options: Options) -> Result<Self> {
-        Ok(Self {
-            languages: workspace.languages.clone(),
-            options,
-            toolchains: Once::default(),
-            own_programs: Once::default(),
-            compiling: Once::default(),
-            aids: Once::default(),
-            compilers: Mutex::default(),
-            host: Arc::new(Host::open(workspace, options)?),
-        })
+        let host = Arc::new(Host::open(workspace, options)?);
+        Ok(Self { builder: Builder::new(host.clone(), workspace.languages.clone(), options.accelerators), host })
+    }
+
+    /// Builds one submission by itself, for many runs.
+    pub fn build(&self, problem: &Problem, submission: &Submission) -> Result<Program, BuildFailure> {
+        self.builder.build(problem, submission)
+    }
+
+    /// Builds a problem's checker, interactor, validator or generator, once.
+    pub fn build_tool(&self, tool: &Tool) -> Result<Program> {
+        self.builder.build_tool(tool)
+    }
+
+    /// Builds and runs a language's self-test afresh, and returns its version.
+    pub fn self_test(&self, language: &Language) -> Result<Option<String>> {
+        self.builder.self_test(language)
+    }
+
+    /// The hash that a judgement of these files would record.
+    pub fn source_hash(&self, submission: &Submission) -> Option<String> {
+        self.builder.source_hash(submission)
     }
 
     /// One judgement for each job, in their order. `on_event` is called on this thread.
     pub fn judge(&self, jobs: &[Job], mode: Mode, on_event: &mut dyn FnMut(Event)) -> Vec<Judgement> {
-        Scheduler::new(&self.host, self, jobs, mode).run(on_event)
+        Scheduler::new(&self.host, &self.builder, jobs, mode).run(on_event)
     }
 
     /// Call it before judging: it fails for a problem that cannot be judged, and sets a time limit
@@ -93,12 +97,22 @@ impl Engine {
 
     /// One for each thread that runs programs.
     pub fn runner(&self) -> Runner<'_> {
-        Runner::new(&self.host, self)
+        Runner::new(&self.host, &self.builder)
     }
 
     /// One of a problem's cases, ready to be run.
     pub fn load_case(&self, problem: &Problem, saved: &SavedCase) -> Result<Case> {
-        load_case::load_case(self, problem, saved)
+        load_case::load_case(self.temp_dir(), problem, saved)
+    }
+
+    /// The input that is saved at `path`, as programs get it.
+    pub fn case_input(&self, problem: &Problem, path: &Path) -> Result<Content> {
+        CaseFiles { problem, temp: self.temp_dir() }.input(path)
+    }
+
+    /// The answer that is saved at `path`, as outputs are compared with it.
+    pub fn case_answer(&self, problem: &Problem, path: &Path) -> Result<Content> {
+        CaseFiles { problem, temp: self.temp_dir() }.answer(path)
     }
 
     pub fn level(&self) -> SandboxLevel {

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Engine as Builder;
+use super::build::Builder;
 use super::case::Case;
+use super::case_files::CaseFiles;
 use super::checker::{self, CheckerFiles};
 use super::comparison::{self, Assessment, Terms};
 use super::content::Content;
@@ -58,7 +59,14 @@ impl<'a> Runner<'a> {
 
     /// Judges a program on one case. A failure of the judge or of the problem is the verdict `JE`.
     pub fn trial(&mut self, problem: &Problem, program: &Program, case: &Case) -> Trial {
-        self.try_case(problem, program, case).unwrap_or_else(|error| Trial::of_error(&error))
+        let files = CaseFiles { problem, temp: self.executor.host.store.temp() };
+        let mut attempt =
+            |case: &Case| self.try_case(problem, program, case).unwrap_or_else(|error| Trial::of_error(&error));
+        let trial = attempt(case);
+        // Sources are converted to UTF-8, so a right program may need its input converted too.
+        let converted = trial.result.failed().then(|| files.as_utf8(&case.stdin)).flatten();
+        let second = converted.map(|stdin| attempt(&Case { stdin, ..case.clone() }));
+        second.filter(|second| second.result.credit > trial.result.credit).unwrap_or(trial)
     }
 
     fn try_case(&mut self, problem: &Problem, program: &Program, case: &Case) -> Result<Trial> {
@@ -68,11 +76,11 @@ impl<'a> Runner<'a> {
         let experiment = Experiment { protocol: &*protocol, program, case, limits };
         let Measurement { observation, repeated } = experiment.measure(&mut self.executor)?;
 
-        let terms = Terms { limits, out_of_memory: &program.0.tools.language.out_of_memory };
+        let terms = Terms { limits, out_of_memory: &program.language().out_of_memory };
         let mut check = |answer: &Content, text: &Content| self.check_text(problem, case, answer, text);
         let Assessment { verdict, ruling } = comparison::compare(case, &observation, terms, &mut check);
         if verdict == Verdict::RuntimeError {
-            self.builder.prove(&program.0.tools)?;
+            self.builder.require_self_test(program)?;
         }
 
         let mut result = CaseResult {

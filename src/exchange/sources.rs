@@ -66,7 +66,7 @@ fn collect(plan: &Plan) -> Sources {
 impl Sources {
     fn add(&mut self, program: &Program, folder: &str) {
         for ((file, location), path) in program.submission.files.iter().zip(program.locations()).zip(&program.paths) {
-            let text = files::read_bytes(&location, LARGEST_SOURCE).map(|bytes| clean_source(&bytes).0);
+            let text = files::read_bytes(&location, LARGEST_SOURCE).map(|bytes| clean_source(&bytes, &|| None).0);
             match text {
                 Ok(text) if !text.contains('\0') => {
                     self.parts.insert(format!("{folder}/{}", files::name_of(file)), Part::Text(text));

@@ -3,6 +3,9 @@
 pub mod archive;
 mod atomic;
 pub mod case;
+pub mod kinds;
+pub mod paths;
+pub mod permissions;
 pub mod sheet;
 mod toml_file;
 pub mod words;
@@ -10,6 +13,7 @@ pub mod words;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 pub use atomic::{
     create_folder, create_new, create_private_folder, is_staged, make_private, replace, replace_private, replace_with,
@@ -45,8 +49,13 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// A name from the file system as text: composed, and decoded if Korean Windows wrote it.
 pub fn name_of(path: &Path) -> String {
-    use std::os::unix::ffi::OsStrExt;
-    text::decode_file_name(path.as_os_str().as_bytes())
+    text::decode_file_name(path.as_os_str().as_encoded_bytes())
+}
+
+/// When a file was last changed, in seconds since 1970.
+pub fn modified_time(path: &Path) -> Option<i64> {
+    let modified = path.metadata().and_then(|metadata| metadata.modified()).ok()?;
+    modified.duration_since(UNIX_EPOCH).ok()?.as_secs().try_into().ok()
 }
 
 /// `path` relative to the current folder if it lies below it, which reads better in a message.

@@ -23,6 +23,7 @@ const PLACEHOLDERS: [&str; 12] = [
     "stack_kb",
 ];
 
+/// What the placeholders stand for in one command.
 #[derive(Clone, Copy, Default)]
 pub struct Values<'a> {
     /// The folder that the sources are in, or that the build was put in.
@@ -83,6 +84,7 @@ impl Values<'_> {
     }
 }
 
+/// A command with its placeholders filled in.
 pub fn expand(words: &[String], values: &Values) -> Vec<OsString> {
     let one = |word: &String| match word.as_str() {
         "{sources}" => values.sources.iter().map(|name| values.file(name)).collect(),
@@ -100,13 +102,16 @@ pub(super) fn mistake(words: &[String]) -> Option<Error> {
         let help = r#"write each argument by itself, as in ["ruby", "{main}"]"#;
         return Some(Error::input(format!("`{line}` is a whole command in one string")).help(help));
     }
-    let names = words.iter().flat_map(|word| word.match_indices('{').map(move |(at, _)| word.split_at(at)));
-    let typed = names
-        .filter(|(before, _)| !before.ends_with('$'))
-        .filter_map(|(_, rest)| rest[1..].split_once('}').map(|(name, _)| name))
-        .filter(|name| name.len() > 2 && name.chars().all(|c| c.is_ascii_lowercase() || c == '_'))
-        .find(|name| !PLACEHOLDERS.contains(name))?;
+    let mut names = words.iter().flat_map(|word| placeholders_in(word));
+    let typed = names.find(|name| !PLACEHOLDERS.contains(name))?;
     Some(Error::input(format!("there is no placeholder `{{{typed}}}`")).suggest(typed, PLACEHOLDERS))
+}
+
+/// The names in braces that look like placeholders. A shell's `${name}` is none.
+fn placeholders_in(word: &str) -> impl Iterator<Item = &str> {
+    let openings = word.match_indices('{').filter(|&(at, _)| !word[..at].ends_with('$'));
+    let names = openings.filter_map(|(at, _)| Some(word[at + 1..].split_once('}')?.0));
+    names.filter(|name| name.len() > 2 && name.chars().all(|c| c.is_ascii_lowercase() || c == '_'))
 }
 
 #[cfg(test)]

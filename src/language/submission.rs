@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Language, Languages};
+use super::definition::Language;
+use super::registry::Languages;
+use super::shebang::Shebang;
+use super::syntax;
 use crate::files::{self, is_litter, name_of};
-use crate::model::text::{decode, natural_cmp};
+use crate::model::text::natural_cmp;
 use crate::model::{Error, PathContext, Result};
 
 /// The most entries that a folder may have to be searched for sources.
@@ -16,12 +19,13 @@ const MOST_ENTRIES: usize = 20_000;
 /// Folders that tools fill with sources which are not the student's.
 const GENERATED: [&str; 4] = ["CMakeFiles", "venv", "site-packages", "target"];
 
+/// The files that were handed in as one program, where they lie on the disk.
 #[derive(Clone, Debug, Default)]
 pub struct Submission {
     /// What results call it.
     pub label: String,
     pub root: PathBuf,
-    /// Relative to `root`. Those that its language has no use for are passed over.
+    /// Relative to `root`. A build takes those that the program needs, data files included.
     pub files: Vec<PathBuf>,
     /// The one of `files` to start from, if that is known.
     pub entry: Option<PathBuf>,
@@ -31,33 +35,13 @@ pub struct Submission {
     pub allow_read: Vec<PathBuf>,
 }
 
+/// What kind of program a submission is.
 #[derive(Clone, Debug)]
 pub enum Form<'a> {
     Source(&'a Language),
     /// A script for an interpreter that is no known language's.
     Script(Shebang),
     Executable,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shebang {
-    /// A path, or after `env` a name.
-    pub interpreter: PathBuf,
-    pub args: Vec<String>,
-}
-
-impl Shebang {
-    fn of(head: &[u8]) -> Option<Self> {
-        let text = decode(head).0;
-        let mut words = text.lines().next()?.strip_prefix("#!")?.split_whitespace();
-        let first = words.next()?;
-        let interpreter = if first.ends_with("/env") { words.find(|word| !word.starts_with('-'))? } else { first };
-        Some(Self { interpreter: interpreter.into(), args: words.map(String::from).collect() })
-    }
-
-    pub fn name(&self) -> String {
-        name_of(Path::new(self.interpreter.file_name().unwrap_or_default()))
-    }
 }
 
 impl Submission {
@@ -97,8 +81,12 @@ impl Submission {
         if let Some(name) = &self.language {
             return languages.named(name).map(Form::Source);
         }
-        if let Some(language) = self.entry.as_ref().and_then(|entry| languages.of_file(entry)) {
-            return Ok(Form::Source(language));
+        if let Some(entry) = &self.entry {
+            match languages.of_file(entry) {
+                Some(language) => return Ok(Form::Source(language)),
+                None if !languages.is_header(entry) => return self.form_by_content(entry, languages),
+                None => {}
+            }
         }
         let mut found: Vec<&Language> = Vec::new();
         for language in self.files.iter().filter_map(|file| languages.of_file(file)) {
@@ -109,14 +97,36 @@ impl Submission {
         match (&found[..], &self.files[..]) {
             ([language], _) => Ok(Form::Source(language)),
             ([], [file]) => self.form_by_content(file, languages),
-            ([], _) => self.form_of_headers(languages).ok_or_else(|| self.unknown("there is no source file in it")),
+            ([], _) => match (self.form_of_headers(languages), self.start_file()) {
+                (Some(form), _) => Ok(form),
+                (None, Some(file)) => self.form_by_content(file, languages),
+                (None, None) => Err(self.unknown("there is no source file in it")),
+            },
             _ => self.language_that_starts(found).map(Form::Source),
         }
     }
 
-    fn form_by_content<'a>(&self, file: &Path, languages: &'a Languages) -> Result<Form<'a>> {
+    /// The file to start where no extension tells: the entry, or the only script or executable.
+    pub fn start_file(&self) -> Option<&Path> {
+        if let [lone] = &self.files[..] {
+            return Some(lone);
+        }
+        let is_runnable = |file: &&PathBuf| {
+            let head = self.head(file).unwrap_or_default();
+            head.starts_with(b"#!") || head.starts_with(b"\x7fELF")
+        };
+        let mut runnable = self.files.iter().filter(is_runnable);
+        self.entry.as_deref().or_else(|| runnable.next().filter(|_| runnable.next().is_none()).map(PathBuf::as_path))
+    }
+
+    fn head(&self, file: &Path) -> Result<Vec<u8>> {
         let (path, mut head) = (self.root.join(file), Vec::new());
-        File::open(&path).and_then(|file| file.take(512).read_to_end(&mut head)).cannot("read", &path)?;
+        File::open(&path).and_then(|file| file.take(Shebang::LONGEST).read_to_end(&mut head)).cannot("read", &path)?;
+        Ok(head)
+    }
+
+    fn form_by_content<'a>(&self, file: &Path, languages: &'a Languages) -> Result<Form<'a>> {
+        let (path, head) = (self.root.join(file), self.head(file)?);
         match (Shebang::of(&head), &head[..]) {
             (Some(shebang), _) => {
                 Ok(languages.of_interpreter(&shebang.name()).map_or(Form::Script(shebang), Form::Source))
@@ -141,7 +151,10 @@ impl Submission {
     fn language_that_starts<'a>(&self, mut found: Vec<&'a Language>) -> Result<&'a Language> {
         let starts = |language: &&Language| {
             let mut sources = self.files.iter().filter(|file| language.is_source(file));
-            sources.any(|file| files::read_text(&self.root.join(file)).is_ok_and(|text| language.declares_entry(&text)))
+            sources.any(|file| {
+                let text = files::read_text(&self.root.join(file));
+                text.is_ok_and(|text| language.declares_entry(&syntax::outline(&text, language.grammar())))
+            })
         };
         if found.iter().any(starts) {
             found.retain(starts);

@@ -3,39 +3,65 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::Read;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
+use serde::Serialize;
 use wait_timeout::ChildExt;
+use walkdir::WalkDir;
 
-use super::Language;
+use super::definition::Language;
 use crate::model::{Error, Result};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
+/// The most files of one folder in a language's `read` whose changes are noticed.
+const MOST_STAMPED: usize = 5000;
+
+/// The programs that a language's commands name, as they were found on this machine.
 #[derive(Clone, Debug, Default)]
 pub struct Toolchain {
     /// By the names that the commands use.
     programs: BTreeMap<String, PathBuf>,
+    /// The files and folders that the teacher has listed as the language's `read`.
+    libraries: Vec<PathBuf>,
+    /// All that the programs may read beside the system's folders.
     pub read: Vec<PathBuf>,
+}
+
+/// Changes when a toolchain's program or one of its libraries is installed, replaced or upgraded.
+#[derive(Serialize)]
+pub struct Fingerprint(Vec<FileStamp>);
+
+#[derive(Serialize)]
+struct FileStamp {
+    path: OsString,
+    size: u64,
+    modified: Option<Duration>,
+}
+
+impl FileStamp {
+    fn of(path: PathBuf) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        let modified = metadata.modified().ok().and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        Some(Self { path: path.into(), size: metadata.len(), modified })
+    }
 }
 
 /// Searches `PATH` as a shell does. A relative entry could lead into a submission, and ccache needs its cache.
 fn find_program(name: &str) -> Option<PathBuf> {
-    let is_program =
-        |path: &PathBuf| path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
     let path = std::env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.join(":").into());
     let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute() && !folder.ends_with("ccache"));
-    folders.map(|folder| folder.join(name)).find(is_program)
+    let found = which::which_in(name, std::env::join_paths(folders).ok(), "/").ok();
+    found.filter(|program| program.is_absolute())
 }
 
 impl Toolchain {
     pub fn of(language: &Language) -> Result<Self> {
         let commands = [&language.compile, &language.check, &language.run, &language.version];
         let names = commands.into_iter().filter_map(|words| words.first()).chain(&language.needs);
-        let mut toolchain = Self { read: language.read.clone(), ..Self::default() };
+        let mut toolchain = Self { libraries: language.read.clone(), read: language.read.clone(), ..Self::default() };
         for name in names.filter(|name| !name.contains('{') && !name.starts_with("./")) {
             if toolchain.programs.contains_key(name) {
                 continue;
@@ -60,6 +86,11 @@ impl Toolchain {
         self.programs.insert(name.to_owned(), path);
     }
 
+    /// Where a program that the commands name is.
+    pub fn path_of<'a>(&'a self, name: &'a str) -> &'a Path {
+        self.programs.get(name).map_or(Path::new(name), PathBuf::as_path)
+    }
+
     /// Puts the program's path in place of its name.
     pub fn resolve(&self, mut command: Vec<OsString>) -> Vec<OsString> {
         if let Some(path) = command.first().and_then(|name| self.programs.get(name.to_str()?)) {
@@ -76,10 +107,11 @@ impl Toolchain {
         folders.join(OsStr::new(":"))
     }
 
-    /// Changes when a program is replaced or upgraded.
-    pub fn fingerprint(&self) -> String {
-        let stamp = |path: &PathBuf| (path.canonicalize().ok(), path.metadata().ok().map(|it| (it.len(), it.mtime())));
-        format!("{:?}", self.programs.values().map(stamp).collect::<Vec<_>>())
+    pub fn fingerprint(&self) -> Fingerprint {
+        let programs = self.programs.values().flat_map(|path| [Some(path.clone()), path.canonicalize().ok()]).flatten();
+        let files_in = |library| WalkDir::new(library).sort_by_file_name().into_iter().flatten().take(MOST_STAMPED);
+        let libraries = self.libraries.iter().flat_map(files_in).map(walkdir::DirEntry::into_path);
+        Fingerprint(programs.chain(libraries).filter_map(FileStamp::of).collect())
     }
 }
 

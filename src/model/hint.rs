@@ -47,6 +47,8 @@ pub enum Hint {
     /// No run gets it now, but stored results hold it.
     FixedTempPath,
     Forbidden,
+    /// A source or an answer is too short to show its encoding, and that may have cost the case.
+    Encoding,
 }
 
 impl Hint {
@@ -131,6 +133,10 @@ impl Hint {
             Self::FixedTempPath => (
                 "/tmp and /dev/shm are closed at this sandbox level; put files in the current folder or in $TMPDIR",
                 "이 샌드박스 수준에서는 /tmp와 /dev/shm을 쓸 수 없습니다. 파일은 현재 폴더나 $TMPDIR에 만드세요.",
+            ),
+            Self::Encoding => (
+                "the source or the expected answer is not saved as UTF-8, and its few letters can be read in two ways; save it as UTF-8",
+                "소스 파일이나 정답 파일이 UTF-8이 아니고 글자가 적어서 두 가지로 읽힐 수 있습니다. UTF-8로 저장하세요.",
             ),
             Self::Forbidden => (
                 "the sandbox refused something: the network, other files and other processes are out of reach",

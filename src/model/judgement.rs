@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::text::are_readings_of_same_bytes;
 use super::{AppliedLimits, Hint, SandboxLevel, Verdict};
 
 /// The version of every JSON document that the judge prints.
 pub const SCHEMA: u32 = 1;
 
+/// One submission's verdict and score on one problem, with each case's result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judgement {
     pub problem: String,
@@ -33,6 +35,9 @@ pub struct Judgement {
     pub notes: Vec<String>,
     /// Hints that come from the source or the compiler; those of a run are with its case.
     pub hints: Vec<Hint>,
+    /// What the compiler said about the student's own files, although it built them.
+    #[serde(default)]
+    pub warnings: String,
     pub limits: Option<AppliedLimits>,
     pub sandbox: SandboxLevel,
     /// The compiler's or interpreter's version.
@@ -42,6 +47,7 @@ pub struct Judgement {
     pub cases: Vec<CaseResult>,
 }
 
+/// How a program did on one case.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {
     pub name: String,
@@ -113,6 +119,14 @@ impl Clip {
     }
 }
 
+impl Difference {
+    /// Whether the two tokens are the same bytes, read in two encodings.
+    pub fn may_be_of_encoding(&self) -> bool {
+        let [expected, actual] = [&self.expected, &self.actual].map(|side| side.text.get(side.mark.clone()));
+        expected.zip(actual).is_some_and(|(expected, actual)| are_readings_of_same_bytes(expected, actual))
+    }
+}
+
 impl CaseResult {
     pub fn failed(&self) -> bool {
         self.verdict.is_some_and(|verdict| verdict != Verdict::Accepted)
@@ -120,6 +134,11 @@ impl CaseResult {
 }
 
 impl Judgement {
+    /// Whether it, or one of its cases, has this hint.
+    pub fn has_hint(&self, hint: Hint) -> bool {
+        self.hints.contains(&hint) || self.cases.iter().any(|case| case.hint == Some(hint))
+    }
+
     /// The case that gave the submission its verdict.
     pub fn deciding_case(&self) -> Option<&CaseResult> {
         self.cases.iter().find(|case| case.failed() && case.verdict == Some(self.verdict))

@@ -9,7 +9,7 @@ use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use unicode_normalization::UnicodeNormalization;
 
 /// Where a text was probably written. It settles the encoding of a text that is too short to show it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Region {
     Korea,
     Japan,
@@ -19,18 +19,21 @@ pub enum Region {
 }
 
 impl Region {
-    /// The region whose script `text` uses. ASCII belongs to none.
+    /// The region whose script `text` uses. ASCII and signs such as `°` belong to none.
     pub fn of_script(text: &str) -> Option<Self> {
-        // Korean and Japanese texts hold Chinese characters too, and every text can hold a sign such as `°`.
+        // Korean and Japanese texts hold Chinese characters too.
         let scripts = [
             (Self::Korea, '가'..='힣'),
             (Self::Japan, 'ぁ'..='ヿ'),
             (Self::China, '一'..='鿿'),
             (Self::Russia, 'А'..='я'),
-            (Self::WesternEurope, '¡'..='ÿ'),
         ];
         let is_used = |letters: &RangeInclusive<char>| text.chars().any(|letter| letters.contains(&letter));
-        scripts.into_iter().find(|(_, letters)| is_used(letters)).map(|(region, _)| region)
+        let region = scripts.into_iter().find(|(_, letters)| is_used(letters)).map(|(region, _)| region);
+        // Other languages of Europe share some of these letters, and add their own.
+        let mut accented = text.chars().filter(|letter| letter.is_alphabetic() && *letter >= 'À').peekable();
+        let is_western = accented.peek().is_some() && accented.all(|letter| letter <= 'ÿ');
+        region.or(is_western.then_some(Self::WesternEurope))
     }
 
     /// The hint for a file's name. Two Hangul syllables are four bytes outside ASCII, which no Western name has in a row.
@@ -59,17 +62,22 @@ pub struct SavedAs {
 impl SavedAs {
     /// Finds how `bytes` were saved. They may be only the start of a file, or several names with line breaks between.
     pub fn detect(bytes: &[u8], is_whole: bool, hint: Option<Region>) -> Self {
-        if let Some((encoding, _)) = Encoding::for_bom(bytes) {
-            return Self { encoding, has_byte_order_mark: true };
-        }
-        // The detector says the same of valid UTF-8, but only after it has scored every other encoding.
-        if str::from_utf8(bytes).is_ok() {
-            return Self { encoding: UTF_8, has_byte_order_mark: false };
+        if let Some(unicode) = Self::unicode(bytes) {
+            return unicode;
         }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(bytes, is_whole);
         let encoding = detector.guess(hint.map(Region::top_level_domain), Utf8Detection::Allow);
         Self { encoding, has_byte_order_mark: false }
+    }
+
+    /// How `bytes` were saved, if they are Unicode and so leave no doubt.
+    pub fn unicode(bytes: &[u8]) -> Option<Self> {
+        match Encoding::for_bom(bytes) {
+            Some((encoding, _)) => Some(Self { encoding, has_byte_order_mark: true }),
+            // The detector says the same of valid UTF-8, but only after it has scored every other encoding.
+            None => str::from_utf8(bytes).is_ok().then_some(Self { encoding: UTF_8, has_byte_order_mark: false }),
+        }
     }
 
     pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
@@ -113,6 +121,12 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, SavedAs) {
 /// Turns bytes into text. The hint counts only where the bytes are not Unicode.
 pub fn decode_with_hint(bytes: &[u8], hint: Option<Region>) -> (Cow<'_, str>, SavedAs) {
     let saved_as = SavedAs::detect(bytes, true, hint);
+    (saved_as.decode(bytes), saved_as)
+}
+
+/// The same, for a hint that takes work to find.
+pub fn decode_with_lazy_hint(bytes: &[u8], hint: impl FnOnce() -> Option<Region>) -> (Cow<'_, str>, SavedAs) {
+    let saved_as = SavedAs::unicode(bytes).unwrap_or_else(|| SavedAs::detect(bytes, true, hint()));
     (saved_as.decode(bytes), saved_as)
 }
 

@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 use super::{Defaults, Tool};
 use crate::check::Protocol;
 use crate::files;
+use crate::language::syntax;
 use crate::model::{Error, PathContext, Result, text};
 
 const DEEPEST_FOLDER: usize = 32;
@@ -115,7 +116,9 @@ pub fn tool(source: PathBuf, protocol: Protocol, problem: &Path, defaults: &Defa
     let mut headers = Vec::new();
     while let Some(file) = unread.pop() {
         // What cannot be read as a source, such as a large executable, includes nothing.
-        for name in files::read_text(&file).unwrap_or_default().lines().filter_map(included_name) {
+        let includes = syntax::includes(&files::read_text(&file).unwrap_or_default());
+        let names = includes.iter().map(|include| &include.path);
+        for name in names.filter(|name| name.contains('.') && !name.contains('/')) {
             let mut places = own.iter().chain(&defaults.include_paths).map(|folder| folder.join(name));
             if let Some(header) = places.find(|path| path.is_file())
                 && !source.join(name).is_file()
@@ -127,10 +130,4 @@ pub fn tool(source: PathBuf, protocol: Protocol, problem: &Path, defaults: &Defa
         }
     }
     Ok(Tool { source, protocol, headers })
-}
-
-fn included_name(line: &str) -> Option<&str> {
-    let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
-    let name = rest.trim_start().strip_prefix(['"', '<'])?.split(['"', '>']).next()?;
-    (name.contains('.') && !name.contains('/')).then_some(name)
 }

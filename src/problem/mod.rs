@@ -10,18 +10,19 @@ mod groups;
 mod judging;
 mod kattis;
 mod native;
+mod region;
 mod scoring;
 mod settings;
 mod tool;
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use case::{CaseSettings, SavedCase, SelfTest};
 pub use excerpt::{Extent, Part, Parts, limits_table};
 pub use expectation::Expectation;
 pub use folder::{Entry, files_below};
+use region::Regions;
 use scoring::Group;
 pub use settings::{LimitsTable, ProblemFile};
 use tempfile::TempDir;
@@ -29,6 +30,7 @@ pub use tool::{Checker, Tool};
 
 use crate::check::Written;
 use crate::files::{self, archive};
+use crate::model::text::Region;
 use crate::model::{CaseResult, Error, Finding, Level, Limits, Locale, Result, Size, Verdict};
 
 /// What an archive of a problem may unpack to.
@@ -116,6 +118,7 @@ pub struct Problem {
     pub findings: Vec<Finding>,
     scoring: Group,
     copies: Option<Copies>,
+    region: OnceLock<Regions>,
 }
 
 impl Problem {
@@ -124,9 +127,21 @@ impl Problem {
         self.scoring.grade(&scoring::credits(&self.cases, results)).score
     }
 
-    /// How its inputs are made plain. A package's blanks are as its validators want them.
-    pub fn input_cleaner(&self) -> fn(&[u8]) -> Cow<[u8]> {
-        if self.is_package { files::case::plain_text } else { files::case::plain_input }
+    /// Where its cases were probably written. The first call reads the starts of its answers.
+    pub fn region(&self) -> Option<Region> {
+        self.regions().of_cases
+    }
+
+    /// The hint for decoding a source that is handed in for it.
+    pub fn region_of_sources(&self) -> Option<Region> {
+        self.regions().of_sources
+    }
+
+    fn regions(&self) -> &Regions {
+        self.region.get_or_init(|| {
+            let answers = self.cases.iter().filter_map(|case| case.answer.as_deref());
+            region::find(answers, &self.title, self.statements.iter().map(|(_, path)| &**path))
+        })
     }
 
     /// The reason, if there is one, why no submission can be judged rightly.
@@ -136,8 +151,9 @@ impl Problem {
 
     /// The findings that whoever judges should hear of: grades may not be what the problem's author meant.
     pub fn cautions(&self) -> impl Iterator<Item = String> {
-        const CODES: [&str; 9] = [
+        const CODES: [&str; 10] = [
             "default-time-limit",
+            "ignored-file",
             "ignored-name",
             "missing-input",
             "unbounded-score",
@@ -208,8 +224,7 @@ impl Problem {
 
     /// The folder of files that are built with a submission in this language.
     pub fn provided_for(&self, language: &str) -> Option<&Path> {
-        let serving = |language: Option<&str>| self.provided.iter().find(|files| files.language.as_deref() == language);
-        serving(Some(language)).or_else(|| serving(None)).map(|files| &*files.folder)
+        ProvidedFiles::folder_for(&self.provided, language)
     }
 }
 
@@ -256,6 +271,15 @@ pub struct ProvidedFiles {
     pub folder: PathBuf,
 }
 
+impl ProvidedFiles {
+    /// Of a problem's folders of provided files, the one that serves this language.
+    pub fn folder_for<'a>(all: &'a [Self], language: &str) -> Option<&'a Path> {
+        let serving = |language: Option<&str>| all.iter().find(|files| files.language.as_deref() == language);
+        serving(Some(language)).or_else(|| serving(None)).map(|files| &*files.folder)
+    }
+}
+
+/// How a time limit that is not stated follows from the slowest accepted solution.
 #[derive(Clone, Copy, Debug)]
 pub struct TimeInference {
     pub multiplier: f64,

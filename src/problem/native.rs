@@ -13,7 +13,7 @@ use super::{
     CaseSettings, Defaults, Identity, KnownSolution, Problem, ProvidedFiles, Reference, SavedCase, Tool, groups,
 };
 use crate::check::{self, Comparison, Protocol};
-use crate::files::{self, TomlFile};
+use crate::files::{self, TomlFile, paths};
 use crate::model::{Error, Finding, Locale, PathContext, Result, Ruling, Verdict, text};
 
 pub const SETTINGS: &str = "problem.toml";
@@ -87,6 +87,7 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
         code_limit: None,
         self_tests: Vec::new(),
         copies: None,
+        region: Default::default(),
         title,
         aliases,
         max_score,
@@ -143,6 +144,8 @@ impl Loader<'_> {
         let is_bare = !usual.is_dir();
         let root = if is_bare { self.folder } else { &usual };
         let (mut inputs, mut answers) = (BTreeMap::new(), BTreeMap::new());
+        let mut others = Vec::new();
+        let is_program = |file: &Entry| self.defaults.extensions.contains(&split(&file.name).1);
         for Entry { name, path } in folder::files_below(root, if is_bare { &["solutions", "provided"] } else { &[] })? {
             let (stem, extension) = split(&name);
             match &*extension {
@@ -152,9 +155,15 @@ impl Loader<'_> {
                     let help = format!("rename it to {}", stem.rsplit('/').next().unwrap_or(stem));
                     return Err(Error::input("an editor has added .txt to this case's name").at(path).help(help));
                 }
-                _ => {}
+                _ => others.push(Entry { name, path }),
             }
         }
+        // A bare folder holds all of a problem, so there only a file that is named like a case is one's.
+        let is_of_a_case = |file: &Entry| inputs.contains_key(split(&file.name).0) && !is_program(file);
+        others.retain(|file| {
+            if is_bare { is_of_a_case(file) } else { !paths::stem(&file.name).eq_ignore_ascii_case("readme") }
+        });
+        self.report_ignored(&others);
         let case = |(name, input): (String, PathBuf)| SavedCase {
             group: folder::group_of(&name).to_owned(),
             is_sample: name.starts_with("sample/"),
@@ -177,6 +186,25 @@ impl Loader<'_> {
                 .help("`judge import` reads cases that are named in other ways"));
         }
         Ok((if cases.is_empty() { usual.clone() } else { root.to_owned() }, cases))
+    }
+
+    /// Reports files among the cases that are no input and no answer, once for each extension.
+    fn report_ignored(&mut self, files: &[Entry]) {
+        let mut by_extension: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
+        for file in files {
+            by_extension.entry(paths::extension(&file.name).to_lowercase()).or_default().push(file);
+        }
+        for alike in by_extension.values() {
+            let subject = match alike.len() - 1 {
+                0 => "this file is".to_owned(),
+                more => format!("this file and {more} more like it are"),
+            };
+            let message = format!(
+                "{subject} not used, because a case is only a .in file with its .out or .ans file; \
+                 rename it, or move it away from the cases"
+            );
+            self.findings.push(Finding::warning(&self.id, "ignored-file", message).at(&alike[0].path));
+        }
     }
 
     /// The file that a setting names, however Windows or macOS spelled it.

@@ -5,8 +5,9 @@ use std::fmt;
 use console::Style;
 use serde::Serialize;
 
-use super::terminal::{Align, Cell, Table, one_line};
+use super::terminal::{Align, Cell, Table, indented, one_line};
 use crate::model::SandboxLevel;
+use crate::model::text::printable;
 
 #[derive(Serialize)]
 pub struct Checkup {
@@ -80,7 +81,8 @@ impl fmt::Display for Checkup {
         write!(f, "{table}")?;
         for language in &self.languages {
             if let Some(message) = &language.message {
-                writeln!(f, "\n{}", one_line(message))?;
+                let (first, said) = message.split_once('\n').unwrap_or((message, ""));
+                write!(f, "\n{}\n{}", one_line(first), indented(&printable(said), 4))?;
                 language.remedy.iter().try_for_each(|remedy| writeln!(f, "  To fix it: {}", one_line(remedy)))?;
             }
         }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 
 use crate::check::{Protocol, uncaught_exception};
 use crate::engine::{Content, Engine, Execution, Invocation, Runner};
-use crate::files;
+use crate::files::{self, case};
 use crate::model::{Clip, Error, Finding, Result};
 use crate::problem::{Problem, Tool};
 use crate::spec::{Scale, Spec, Validation};
@@ -162,8 +162,10 @@ impl<'a> InputTools<'a> {
 
     /// An input as it is stored.
     pub fn tidied(&self, input: &[u8]) -> Vec<u8> {
-        let plain = self.problem.input_cleaner()(input);
-        self.spec.as_ref().and_then(|spec| spec.tidied(&plain)).unwrap_or_else(|| plain.into_owned())
+        let given = case::given_input(input);
+        let by_spec =
+            self.spec.as_ref().and_then(|spec| spec.tidied(&case::plain_text(&given, || self.problem.region())));
+        by_spec.unwrap_or_else(|| given.into_owned())
     }
 }
 
@@ -176,8 +178,8 @@ impl InputCheck {
             let head = input.head(EXAMINED)?;
             let whole_lines = head.iter().rposition(|&byte| byte == b'\n').filter(|_| head.len() == EXAMINED);
             let head = &head[..whole_lines.map_or(head.len(), |at| at + 1)];
-            let message = "the file has a BOM, CRLF, another encoding than UTF-8, trailing blanks or no last newline";
-            return Ok((*inputs.problem.input_cleaner()(head) != *head).then(|| warning(message)));
+            let message = "the file has a BOM or CRLF, or is UTF-16";
+            return Ok((*case::given_input(head) != *head).then(|| warning(message)));
         };
         let words: Vec<&str> = validation.format_issues.iter().map(|(issue, _)| issue.describe()).collect();
         Ok(validation.format_issues.first().map(|(_, line)| warning(&words.join("; ")).line(*line)))

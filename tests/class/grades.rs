@@ -147,11 +147,11 @@ fn grading_one_student_or_problem_keeps_the_other_grades() {
     }
     let results = grade(&bench, "class --student kim").exits(0).complains("1 grade changed").json();
     assert_eq!(scores(&results), ["kim product WA 0", "kim sum AC 100", "lee sum WA 50"]);
-    assert_eq!(lines(&results, "unmatched", "path"), ["lee/a.hwp"]);
+    assert_eq!(lines(&results, "ignored", "path"), ["lee/a.hwp"]);
 
     let results = graded(&bench, "class --problem sum");
     assert_eq!(scores(&results), ["kim product WA 0", "kim sum AC 100", "lee sum AC 100"]);
-    assert_eq!(lines(&results, "unmatched", "path"), ["lee/a.hwp"]);
+    assert_eq!(lines(&results, "ignored", "path"), ["lee/a.hwp"]);
 
     let results = graded(&bench, "late --student park");
     assert_eq!(scores(&results)[2..], ["lee sum AC 100", "park sum AC 100"]);

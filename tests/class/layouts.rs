@@ -145,17 +145,16 @@ fn every_file_and_student_is_accounted_for() {
     let plan = planned(&bench, "class");
     assert_eq!(lines(&plan, "results", "submission"), ["kim/sum.py"]);
     assert_eq!(lines(&plan, "missing", "student"), ["lee", "park"]);
-    assert_eq!(lines(&plan, "ignored", "path"), ["kim/.DS_Store", "kim/sum_old.py"]);
+    assert_eq!(lines(&plan, "ignored", "path"), ["kim/.DS_Store", "kim/sum_old.py", "kim/보고서.hwp"]);
     let expected = [
         "null notes.txt not a program",
-        "kim kim/보고서.hwp not a program",
         "lee lee/shot.PNG a picture or video, not a program",
         "lee lee/sum.py a link, which is not followed",
     ];
     assert_eq!(lines(&plan, "unmatched", "student path reason"), expected);
     assert!(!bench.path("grades").exists());
     grade(&bench, "class --dry-run --strict").exits(1);
-    bench.judge(&["grade", "class", "--dry-run"]).exits(0).prints("kim/sum.py").prints("4 files not matched");
+    bench.judge(&["grade", "class", "--dry-run"]).exits(0).prints("kim/sum.py").prints("3 files not matched");
 }
 
 #[test]

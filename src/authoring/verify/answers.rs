@@ -77,15 +77,16 @@ impl<'a> CaseCheck<'a> {
     }
 
     fn check_how_saved(&mut self, path: &Path) -> Result<()> {
+        let problem = self.verifier.inputs.problem;
         let saved = Content::File(path.to_owned());
         let head = saved.head(EXAMINED)?;
         // A head must not end in the middle of a character.
         let end = if head.len() < EXAMINED { head.len() } else { head.iter().rposition(u8::is_ascii).unwrap_or(0) };
-        if *plain_text(&head[..end]) == head[..end] {
+        if *plain_text(&head[..end], || problem.region()) == head[..end] {
             return Ok(());
         }
         if self.fix {
-            files::replace(path, &plain_text(&saved.to_vec()?))?;
+            files::replace(path, &plain_text(&saved.to_vec()?, || problem.region()))?;
             self.fixed.push(path.to_owned());
         } else {
             let message = format!("the file has a BOM, CRLF or another encoding than UTF-8; {FIX} cleans it");

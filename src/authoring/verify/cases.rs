@@ -9,7 +9,7 @@ use super::verifier::{Verification, Verifier};
 use crate::authoring::findings::finding_of_error;
 use crate::engine::{Content, Runner};
 use crate::files;
-use crate::files::case::ends_in_empty_line;
+use crate::files::case::{ends_in_empty_line, has_loose_line_end, is_legacy_text};
 use crate::model::{Finding, Result};
 use crate::problem::SavedCase;
 use crate::search::{fingerprint, in_parallel};
@@ -70,6 +70,12 @@ fn check_input(check: &mut CaseCheck, runner: &mut Runner, facts: &mut InputFact
         let message = "the input ends in an empty line, on which many right programs crash; \
                        remove it, or if it belongs there, say so in input.spec";
         check.findings.push(verifier.warning("empty-last-line", &case.input, message));
+    }
+    let may_be_a_slip = |bytes: &[u8]| !bytes.contains(&0) && (has_loose_line_end(bytes) || is_legacy_text(bytes));
+    if !inputs.can_validate() && matches!(&given, Content::Bytes(bytes) if may_be_a_slip(bytes)) {
+        let message = "the input has blanks at the end of a line, has no last newline, or is not UTF-8; programs get it \
+                       as it is saved, so mend the file or describe it in input.spec unless that is meant";
+        check.findings.push(verifier.warning("untidy-file", &case.input, message));
     }
     let validated = inputs.validate(runner, &saved, &case.validator_args).unwrap_or_else(|error| {
         check.findings.push(finding_of_error(inputs.problem, "broken-program", &error));

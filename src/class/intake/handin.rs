@@ -1,29 +1,32 @@
 //! From the files that one student handed in at one time to programs, with a reason for every other file.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::assembly::{self, Source, Unit};
 use super::delivery::{Delivery, Item};
 use super::matching::{self, Basis, Match};
-use super::noise;
-use super::outline::Linkage;
 use super::program::{Program, Standing};
 use super::rules::Rules;
-use super::tree::{Leaf, folder_of};
+use super::tree::Leaf;
+use super::{noise, staging};
 use crate::class::corrections::Target;
 use crate::class::results::Unmatched;
-use crate::files::words;
-use crate::language::{Form, Language, Languages, Submission};
+use crate::files::{kinds, words};
+use crate::language::{self, Language, Preparation, Project, Selection, Shebang, SourceFile, Submission};
 use crate::model::{Error, Result};
+use crate::problem::ProvidedFiles;
 
 /// Past this, a hand-in's sources are listed and not graded.
 const MOST_SOURCES: usize = 5000;
 /// Past this, programs that only the context gives to a problem are a collection of other work.
 const MOST_UNNAMED: usize = 8;
+/// Past this, a hand-in's unnamed sources are not offered to each problem's driver.
+const MOST_MODULES: usize = 100;
 
+/// Sorts hand-ins one after another, and collects what comes of them.
 pub struct Sorter<'a> {
     pub rules: &'a Rules<'a>,
     pub scratch: &'a Path,
@@ -34,133 +37,237 @@ pub struct Sorter<'a> {
     pub ignored: Vec<Unmatched>,
 }
 
+/// The files of one hand-in that need more than a reason.
+#[derive(Default)]
+struct Files<'a> {
+    sources: Vec<Source<'a>>,
+    /// What a program could open.
+    data: Vec<Source<'a>>,
+    /// All that is no program, the data included.
+    others: Vec<&'a Item>,
+}
+
+/// A program with its problem and its final files.
+struct Choice {
+    /// The reason, if it has no problem.
+    problem: Result<String, String>,
+    basis: Basis,
+    selection: Selection,
+    can_start: bool,
+}
+
 impl<'a> Sorter<'a> {
     pub fn sort(&mut self, student: Option<&str>, deliveries: &[&'a Delivery]) -> Result<()> {
-        let mut sources = self.sources(student, deliveries);
-        if student.is_none() || sources.len() > MOST_SOURCES {
-            let too_many = format!("one of more than {MOST_SOURCES} source files that were handed in together");
-            let reason = if student.is_none() { "nothing in its path tells whose it is" } else { &too_many };
-            self.unmatched.extend(sources.drain(..).map(|source| listed(student, source.item, reason)));
-        }
-        let Some(student) = student else { return Ok(()) };
-        let units = assembly::assemble(&sources, self.rules.catalog);
-        let mut matches = matching::match_all(&units, &sources, self.rules.catalog, self.rules.only);
-        if matches.iter().filter(|found| matches!(found, Match::One(_, Basis::Context))).count() > MOST_UNNAMED {
-            let unnamed = matches.iter_mut().filter(|found| matches!(found, Match::One(_, Basis::Context)));
-            unnamed.for_each(|found| *found = Match::None("one of many programs whose paths name no problem".into()));
-        }
-        for (unit, found) in units.iter().zip(matches) {
-            let pinned = unit.files.iter().find_map(|&file| self.rules.corrections.target(&sources[file].item.path));
-            let (problem, basis) = match (pinned, found) {
-                (Some(Target::Problem(problem)), _) => (Ok(problem.clone()), Basis::Teacher),
-                (_, Match::One(problem, basis)) => (Ok(problem.to_owned()), basis),
-                (_, Match::None(reason)) => (Err(reason), Basis::Context),
-            };
-            let program = self.program(student, unit, &sources, basis)?;
-            // Where the problem brings the `main`, the student's own was only for trying the rest out.
-            let has_driver = problem.as_ref().is_ok_and(|problem| (self.rules.has_driver)(problem));
-            if has_driver
-                && unit.can_start
-                && unit.files.len() > 1
-                && sources[unit.files[0]].linkage() != Linkage::Imports
-            {
-                let rest = Unit { files: unit.files[1..].to_vec(), can_start: false };
-                let rest =
-                    Program { standing: program.standing.clone(), ..self.program(student, &rest, &sources, basis)? };
-                self.programs.push((rest, problem.clone()));
+        let mut files = self.classify(student, deliveries);
+        let choices = match student {
+            Some(_) if files.sources.len() <= MOST_SOURCES => self.choose(&mut files)?,
+            _ => {
+                let too_many = format!("one of more than {MOST_SOURCES} source files that were handed in together");
+                let reason = if student.is_none() { "nothing in its path tells whose it is" } else { &too_many };
+                self.unmatched.extend(files.sources.drain(..).map(|source| listed(student, source.item, reason)));
+                Vec::new()
             }
-            let standing = Standing { can_start: unit.can_start || has_driver, ..program.standing };
-            self.programs.push((Program { standing, ..program }, problem));
+        };
+        self.list_unused(student, &files, &choices);
+        for choice in choices {
+            let program = self.program(student.unwrap_or_default(), &choice, &files)?;
+            self.programs.push((program, choice.problem));
         }
         Ok(())
     }
 
-    /// The files that can be part of a program. The others are listed.
-    fn sources(&mut self, student: Option<&str>, deliveries: &[&'a Delivery]) -> Vec<Source<'a>> {
+    /// Lists the files that need no further look, and returns the others.
+    fn classify(&mut self, student: Option<&str>, deliveries: &[&'a Delivery]) -> Files<'a> {
         let languages = self.rules.languages;
-        let (mut sources, mut built) = (Vec::new(), Vec::new());
-        for (delivery, item) in
-            deliveries.iter().flat_map(|delivery| delivery.items.iter().map(move |item| (*delivery, item)))
-        {
+        let (mut files, mut built) = (Files::default(), Vec::new());
+        let items = deliveries.iter().flat_map(|delivery| delivery.items.iter().map(move |item| (*delivery, item)));
+        for (delivery, item) in items {
+            let target = self.rules.corrections.target(&item.path);
             match &item.leaf {
-                _ if self.rules.corrections.target(&item.path) == Some(&Target::Nothing) => {
+                _ if target == Some(&Target::Nothing) => {
                     self.ignored.push(listed(student, item, "set aside in the corrections file"));
                 }
                 Leaf::Noise(reason) => self.ignored.push(listed(student, item, reason)),
                 Leaf::Unreadable(reason) => self.unmatched.push(listed(student, item, reason)),
-                _ if noise::is_foreign_binary(&item.name) => built.push((item, None)),
-                Leaf::Packed => self.unmatched.push(listed(student, item, noise::not_a_program(&item.name))),
+                _ if kinds::is_built_program(&item.name) => built.push((item, None)),
+                Leaf::Packed => files.others.push(item),
                 Leaf::File { location, modified } => {
                     let name = self.rules.source_name(&item.name);
-                    let language =
-                        name.as_ref().and_then(|name| languages.iter().find(|it| it.is_source(name.as_ref())));
-                    let (stamp, surroundings, is_known) = (delivery.stamp, &delivery.surroundings[..], name.is_some());
-                    let name = name.unwrap_or_else(|| item.name.clone());
-                    let source = Source { item, location, modified: *modified, stamp, surroundings, name, language };
+                    let is_known = name.is_some();
+                    let source = Source {
+                        item,
+                        location,
+                        modified: *modified,
+                        stamp: delivery.stamp,
+                        surroundings: &delivery.surroundings,
+                        language: name.as_ref().and_then(|name| languages.of_file(name.as_ref())),
+                        name: name.unwrap_or_else(|| item.name.clone()),
+                    };
                     match head(location) {
                         Err(error) => self.unmatched.push(listed(student, item, &Error::io("read", &error).message)),
-                        Ok(_) if is_known => sources.push(source),
+                        Ok(_) if is_known => files.sources.push(source),
                         Ok(head) if head.starts_with(b"\x7fELF") => built.push((item, Some(source))),
-                        Ok(head) if head.starts_with(b"#!") => {
-                            sources.push(Source { language: by_shebang(location, languages), ..source })
+                        Ok(head) if let Some(shebang) = Shebang::of(&head) => {
+                            files.sources.push(Source { language: languages.of_interpreter(&shebang.name()), ..source })
                         }
-                        Ok(_) if self.rules.corrections.target(&item.path).is_some() => {
+                        Ok(_) if target.is_some() => {
                             let reason =
                                 "nothing tells its language; give it an extension such as .py, and grade again";
                             self.unmatched.push(listed(student, item, reason));
                         }
-                        Ok(_) => self.unmatched.push(listed(student, item, noise::not_a_program(&item.name))),
+                        Ok(_) => {
+                            files.others.push(item);
+                            files.data.extend(language::is_data(&item.name).then_some(source));
+                        }
                     }
                 }
             }
         }
-        let has_origin =
-            sources.iter().any(|source| source.linkage() != Linkage::Imports || source.name.ends_with(".rs"));
+        let is_compiled = |source: &Source| match source.language {
+            Some(language) => !language.compile.is_empty(),
+            None => languages.is_header(source.name.as_ref()),
+        };
+        let has_origin = files.sources.iter().any(is_compiled);
         for (item, runnable) in built {
             match runnable {
                 _ if has_origin => self.ignored.push(listed(student, item, noise::BUILD_OUTPUT)),
-                Some(source) => sources.push(source),
+                Some(source) => files.sources.push(source),
                 None => self.unmatched.push(listed(student, item, noise::not_a_program(&item.name))),
             }
         }
-        sources
+        files
     }
 
-    fn program(&mut self, student: &str, unit: &Unit, sources: &[Source], basis: Basis) -> Result<Program> {
-        let files: Vec<&Source> = unit.files.iter().map(|&index| &sources[index]).collect();
-        let first = files[0];
-        let names = relative_names(&files);
-        let root = match root_in_place(&files, &names) {
-            Some(root) => root,
-            None => self.stage(&files, &names)?,
-        };
-        let lineage = first.item.folders.iter().map(String::as_str).chain([first.stem()]);
-        // A problem's number and its title are one name.
-        let plain_name = |name: &str| {
-            if self.rules.catalog.is_only_a_problem(name) { "/".into() } else { name.to_lowercase() + "/" }
-        };
-        let standing = Standing {
-            stamp: files
-                .iter()
-                .map(|file| file.stamp)
-                .max_by_key(|stamp| (stamp.late, stamp.upload))
-                .unwrap_or_default(),
-            basis,
-            is_source: first.language.is_some() || first.linkage() == Linkage::Includes,
+    /// Finds the programs, and gives each its problem and its files.
+    fn choose(&self, files: &mut Files<'a>) -> Result<Vec<Choice>> {
+        let Rules { catalog, corrections, only, .. } = *self.rules;
+        let project = assembly::project(&mut files.sources, &files.data, catalog);
+        let units = assembly::assemble(&project);
+        let matches = matching::match_all(&units, &files.sources, catalog, only);
+        let is_unnamed = |found: &Match| matches!(found, Match::One(_, Basis::Context));
+        let mut choices: Vec<Choice> = Vec::new();
+        let mut unnamed = Vec::new();
+        for (unit, found) in units.iter().zip(matches) {
+            let pinned = unit.files.iter().find_map(|&file| corrections.target(&files.sources[file].item.path));
+            let was_unnamed = is_unnamed(&found);
+            let choice = match (pinned, found) {
+                (Some(Target::Problem(problem)), _) => self.for_problem(&project, unit, problem, Basis::Teacher)?,
+                (_, Match::One(problem, basis)) => self.for_problem(&project, unit, problem, basis)?,
+                (_, Match::None(reason)) => self.without_problem(&project, unit, reason)?,
+            };
+            // Several modules of one driver are one program.
+            let is_same = |other: &Choice| {
+                other.selection.is_driven && other.problem == choice.problem && other.selection == choice.selection
+            };
+            match choices.iter().position(is_same) {
+                Some(same) => choices[same].basis = choices[same].basis.max(choice.basis),
+                None => {
+                    unnamed.extend(was_unnamed.then_some(choices.len()));
+                    choices.push(choice);
+                }
+            }
+        }
+        unnamed.retain(|&position| choices[position].basis == Basis::Context);
+        if unnamed.len() > MOST_UNNAMED {
+            for position in unnamed {
+                choices[position].problem = Err("one of many programs whose paths name no problem".into());
+            }
+        }
+        Ok(choices)
+    }
+
+    fn for_problem(&self, project: &Project, unit: &Unit, id: &str, basis: Basis) -> Result<Choice> {
+        let provided = self.provided(id, project.members()[unit.files[0]].language)?;
+        let mut selection = unit.selection.clone();
+        if !provided.is_empty() {
+            let start = if unit.can_start { &unit.files[..1] } else { &unit.files };
+            let with_provided = project.choose(start, &provided);
+            // The file that the teacher names is judged, even if the driver would take another.
+            if basis != Basis::Teacher || with_provided.sources().any(|file| unit.files.contains(&file)) {
+                selection = with_provided;
+            }
+        }
+        Ok(Choice { problem: Ok(id.to_owned()), basis, selection, can_start: unit.can_start })
+    }
+
+    /// Modules that name no problem cannot be tried one by one, so they go to the one driver that uses them together.
+    fn without_problem(&self, project: &Project, unit: &Unit, reason: String) -> Result<Choice> {
+        let catalog = self.rules.catalog;
+        let mut driven = Vec::new();
+        if (2..=MOST_MODULES).contains(&project.members().len()) {
+            for id in catalog.ids().filter(|id| catalog.is_graded(id)) {
+                let choice = self.for_problem(project, unit, id, Basis::Context)?;
+                let Selection { is_driven, named, .. } = &choice.selection;
+                if *is_driven && named.contains(&unit.files[0]) && named.iter().any(|file| !unit.files.contains(file)) {
+                    driven.push(choice);
+                }
+            }
+        }
+        Ok(driven.pop().filter(|_| driven.is_empty()).unwrap_or_else(|| Choice {
+            problem: Err(reason),
+            basis: Basis::Context,
+            selection: unit.selection.clone(),
             can_start: unit.can_start,
-            is_auxiliary: words::is_auxiliary(first.stem()),
-            lineage: lineage.map(|name| plain_name(words::versioned(name).0)).collect(),
-            version: first.item.version,
-            modified: files.iter().filter_map(|file| file.modified).max(),
+        }))
+    }
+
+    /// The sources that a problem adds to programs in this language.
+    fn provided(&self, id: &str, language: Option<&Language>) -> Result<Vec<SourceFile>> {
+        let (all, Some(language)) = ((self.rules.provided)(id), language) else { return Ok(Vec::new()) };
+        let Some(folder) = ProvidedFiles::folder_for(&all, &language.id) else { return Ok(Vec::new()) };
+        Preparation { language, provided: &language::provided_files(folder)?, hint: &|| None }.provided_sources()
+    }
+
+    /// Gives a reason for each file that is in no program.
+    fn list_unused(&mut self, student: Option<&str>, files: &Files, choices: &[Choice]) {
+        let used: HashSet<usize> = choices.iter().flat_map(|choice| choice.selection.sources()).collect();
+        for (_, source) in files.sources.iter().enumerate().filter(|(position, _)| !used.contains(position)) {
+            self.ignored.push(listed(student, source.item, "the problem's own program does not use it"));
+        }
+        let data = choices.iter().flat_map(|choice| &choice.selection.data);
+        let used: HashSet<&str> = data.map(|&position| &*files.data[position].item.path).collect();
+        let solved: HashSet<&str> = choices.iter().filter_map(|choice| choice.problem.as_deref().ok()).collect();
+        let has_stray = choices.iter().any(|choice| choice.problem.is_err());
+        for item in &files.others {
+            // A document that is named for another problem may be all that the student has for that one.
+            let named = self.rules.catalog.problems_in(words::split_extension(&item.name).0);
+            let may_be_work =
+                !has_stray && named.iter().any(|id| self.rules.catalog.is_graded(id) && !solved.contains(id));
+            let is_harmless = kinds::is_for_people(&item.name) || kinds::is_plain_data(&item.name);
+            match used.contains(&*item.path) {
+                true if !may_be_work => {}
+                false if !may_be_work && is_harmless && !choices.is_empty() => {
+                    self.ignored.push(listed(student, item, noise::BESIDE_PROGRAM));
+                }
+                _ => self.unmatched.push(listed(student, item, noise::not_a_program(&item.name))),
+            }
+        }
+    }
+
+    fn program(&mut self, student: &str, choice: &Choice, all: &Files) -> Result<Program> {
+        let Choice { selection, .. } = choice;
+        let sources: Vec<&Source> = selection.sources().map(|position| &all.sources[position]).collect();
+        let data = selection.data.iter().map(|&position| &all.data[position]);
+        let files: Vec<&Source> = sources.iter().copied().chain(data).collect();
+        let names = staging::relative_names(&files, &selection.root);
+        let root = match staging::root_in_place(&files, &names) {
+            Some(root) => root,
+            None => {
+                self.staged += 1;
+                let root = self.scratch.join(format!("program-{}", self.staged));
+                staging::stage(&root, &files, &names)?;
+                root
+            }
         };
+        let has_entry = files.len() > 1 && !selection.is_driven && choice.can_start;
         let renamed = files.iter().filter(|file| file.item.name.ends_with(".txt") && file.name != file.item.name);
         Ok(Program {
             student: student.to_owned(),
             submission: Submission {
-                label: first.item.path.clone(),
+                label: files[0].item.path.clone(),
                 root,
                 files: names.iter().map(PathBuf::from).collect(),
-                entry: (unit.can_start && files.len() > 1).then(|| PathBuf::from(&names[0])),
+                entry: has_entry.then(|| PathBuf::from(&names[0])),
                 ..Submission::default()
             },
             language: files.iter().find_map(|file| file.language).map(|language| language.id.clone()),
@@ -168,24 +275,29 @@ impl<'a> Sorter<'a> {
             notes: renamed.map(|file| format!("read {} as {}", file.item.name, file.name)).collect(),
             contends: false,
             provenance: Default::default(),
-            standing,
+            standing: self.standing(choice, &sources[..selection.named.len().max(1)]),
         })
     }
 
-    /// Gives files their own names back, in a new folder.
-    fn stage(&mut self, files: &[&Source], names: &[String]) -> Result<PathBuf> {
-        self.staged += 1;
-        let root = self.scratch.join(format!("program-{}", self.staged));
-        let mut placed = HashSet::new();
-        for (file, name) in files.iter().zip(names).filter(|&(_, name)| placed.insert(name)) {
-            let target = root.join(name);
-            fs::create_dir_all(root.join(folder_of(name)))
-                .and_then(|()| {
-                    fs::hard_link(file.location, &target).or_else(|_| fs::copy(file.location, &target).map(drop))
-                })
-                .map_err(|error| Error::machine(format!("cannot copy {}: {error}", file.item.path)))?;
+    fn standing(&self, choice: &Choice, sources: &[&Source]) -> Standing {
+        let first = sources[0];
+        let lineage = first.item.folders.iter().map(String::as_str).chain([first.stem()]);
+        // A problem's number and its title are one name.
+        let plain_name = |name: &str| {
+            if self.rules.catalog.is_only_a_problem(name) { "/".into() } else { name.to_lowercase() + "/" }
+        };
+        let stamps = sources.iter().map(|source| source.stamp);
+        Standing {
+            stamp: stamps.max_by_key(|stamp| (stamp.late, stamp.upload)).unwrap_or_default(),
+            basis: choice.basis,
+            is_source: first.language.is_some() || self.rules.languages.is_header(first.name.as_ref()),
+            can_start: choice.can_start
+                || choice.problem.as_deref().is_ok_and(|id| !(self.rules.provided)(id).is_empty()),
+            is_auxiliary: words::is_auxiliary(first.stem()),
+            lineage: lineage.map(|name| plain_name(words::versioned(name).0)).collect(),
+            version: first.item.version,
+            modified: sources.iter().filter_map(|source| source.modified).max(),
         }
-        Ok(root)
     }
 }
 
@@ -198,38 +310,8 @@ pub fn listed(student: Option<&str>, item: &Item, reason: &str) -> Unmatched {
     }
 }
 
-fn by_shebang<'a>(location: &Path, languages: &'a Languages) -> Option<&'a Language> {
-    match Submission::at(location).and_then(|script| script.form(languages)) {
-        Ok(Form::Source(language)) => Some(language),
-        _ => None,
-    }
-}
-
 fn head(location: &Path) -> std::io::Result<Vec<u8>> {
-    let mut head = Vec::with_capacity(4);
-    File::open(location)?.take(4).read_to_end(&mut head)?;
+    let mut head = Vec::new();
+    File::open(location)?.take(Shebang::LONGEST).read_to_end(&mut head)?;
     Ok(head)
-}
-
-/// The files' names below the deepest folder that holds them all, each short enough for any file system.
-fn relative_names(files: &[&Source]) -> Vec<String> {
-    const LONGEST_NAME: usize = 200;
-    let folders: Vec<Vec<&str>> = files.iter().map(|file| folder_of(&file.item.path).split('/').collect()).collect();
-    let shared =
-        (0..folders[0].len()).take_while(|&at| folders.iter().all(|it| it.get(at) == folders[0].get(at))).count();
-    let usable = |part: &str| {
-        let start = (part.len().saturating_sub(LONGEST_NAME)..).find(|&at| part.is_char_boundary(at)).unwrap_or(0);
-        if part.trim_matches('.').is_empty() { "file".to_owned() } else { part[start..].to_owned() }
-    };
-    let name = |(file, folder): (&&Source, &Vec<&str>)| {
-        let parts = folder[shared..].iter().copied().filter(|part| !part.is_empty()).chain([file.name.as_str()]);
-        parts.map(usable).collect::<Vec<_>>().join("/")
-    };
-    files.iter().zip(&folders).map(name).collect()
-}
-
-/// The folder in which the files already lie under their names, if there is one.
-fn root_in_place(files: &[&Source], names: &[String]) -> Option<PathBuf> {
-    let root = files[0].location.ancestors().nth(names[0].split('/').count())?;
-    files.iter().zip(names).all(|(file, name)| root.join(name) == file.location).then(|| root.to_owned())
 }

@@ -17,7 +17,6 @@ mod label;
 mod layout;
 mod matching;
 mod noise;
-mod outline;
 mod ownership;
 mod pattern;
 mod pending;
@@ -28,6 +27,7 @@ mod platform_level;
 mod program;
 mod rules;
 mod sorted;
+mod staging;
 mod tree;
 mod unpacked;
 

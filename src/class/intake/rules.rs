@@ -1,12 +1,12 @@
 //! What decides whose a file is and which program it belongs to.
 
-use super::assembly;
 use super::catalog::Catalog;
 use crate::class::corrections::Corrections;
 use crate::class::results::Student;
 use crate::class::roster::Roster;
 use crate::files::words;
 use crate::language::Languages;
+use crate::problem::ProvidedFiles;
 use crate::workspace::assignment::AttemptPolicy;
 
 /// The problems, languages, class lists and corrections by which downloads are sorted.
@@ -14,8 +14,8 @@ pub struct Rules<'a> {
     pub catalog: &'a Catalog,
     /// The problem of programs whose paths name none.
     pub only: Option<&'a str>,
-    /// Whether a problem supplies files of its own, which may hold the `main`.
-    pub has_driver: &'a dyn Fn(&str) -> bool,
+    /// The files that a problem supplies, which may hold the `main` and say which of a student's are needed.
+    pub provided: &'a dyn Fn(&str) -> Vec<ProvidedFiles>,
     pub languages: &'a Languages,
     /// The ids of the accepted languages; empty for all.
     pub accepted: &'a [String],
@@ -37,7 +37,7 @@ impl Rules<'_> {
 /// The name under which a source or header is built: without a browser's ` (1)` or Notepad's `.txt`.
 pub(super) fn source_name(languages: &Languages, name: &str) -> Option<String> {
     let name = name.strip_suffix(".txt").unwrap_or(name);
-    let is_known = languages.iter().any(|it| it.is_source(name.as_ref())) || assembly::is_header(languages, name);
+    let is_known = languages.iter().any(|it| it.is_source(name.as_ref())) || languages.is_header(name.as_ref());
     let stem = words::split_extension(name).0;
     is_known.then(|| format!("{}{}", words::without_copy_number(stem).0, &name[stem.len()..]))
 }

@@ -56,7 +56,7 @@ pub struct Args {
     /// A file or folder that the submission may read, such as an executable's companion; can be repeated
     #[arg(long, value_name = "PATH")]
     allow_read: Vec<PathBuf>,
-    /// List every case, not only those that fail
+    /// List every case, not only those that fail, and show the compiler's warnings
     #[arg(short, long)]
     verbose: bool,
     /// How to print the results
@@ -194,6 +194,6 @@ impl Session<'_> {
         };
         let shrinkable =
             (self.problem.spec.is_some() && self.args.input.is_none() && !self.args.shrink).then_some(typed);
-        View { every_case: self.args.verbose, shrinkable, locale: self.context.locale(), ..View::default() }
+        View { verbose: self.args.verbose, shrinkable, locale: self.context.locale(), ..View::default() }
     }
 }

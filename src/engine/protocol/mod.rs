@@ -9,7 +9,7 @@ use batch::Batch;
 use interactive::Interactive;
 pub use interface::{Attempt, Protocol};
 
-use super::Engine as Builder;
+use super::build::Builder;
 use crate::model::Result;
 use crate::problem::Problem;
 

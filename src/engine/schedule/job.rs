@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::engine::build::{About, Failure};
+use crate::engine::build::BuildInfo;
 use crate::engine::program::Program;
-use crate::language::Submission;
+use crate::language::{BuildFailure, Submission};
 use crate::model::{AppliedLimits, CaseResult, Judgement, Result, SandboxLevel, Verdict, round_score_of};
 use crate::problem::{KnownSolution, Problem};
 
@@ -63,8 +63,8 @@ impl<'a> Job<'a> {
     pub(super) fn judgement(
         &self,
         sandbox: SandboxLevel,
-        about: About,
-        run: Result<(&Program, Vec<Option<CaseResult>>), Failure>,
+        info: BuildInfo,
+        run: Result<(&Program, Vec<Option<CaseResult>>), BuildFailure>,
     ) -> Judgement {
         let problem = self.problem;
         let (program, results, failure) = match run {
@@ -78,8 +78,8 @@ impl<'a> Job<'a> {
         });
         let cases: Vec<CaseResult> = named_results.collect();
         let (verdict, raw_score, message) = match failure {
-            Some(Failure::Rejected(message)) => (Verdict::CompileError, Some(0.0), message),
-            Some(Failure::Broken(error)) => (Verdict::JudgeError, None, error.to_string()),
+            Some(BuildFailure::Rejected(message)) => (Verdict::CompileError, Some(0.0), message),
+            Some(BuildFailure::Broken(error)) => (Verdict::JudgeError, None, error.to_string()),
             None => {
                 let verdict = Verdict::of_submission(cases.iter().filter_map(|case| case.verdict));
                 let deciding = cases.iter().find(|case| case.failed() && case.verdict == Some(verdict));
@@ -91,19 +91,20 @@ impl<'a> Job<'a> {
         Judgement {
             problem: problem.id.clone(),
             submission: self.submission.label.clone(),
-            language: about.language,
+            language: info.language,
             verdict,
             score: rounded,
             raw_score: rounded,
             max_score: problem.max_score,
             earned: raw_score.map(|score| if problem.max_score > 0.0 { score / problem.max_score } else { 0.0 }),
             message,
-            notes: about.notes,
-            hints: about.hints,
+            notes: info.notes,
+            hints: info.hints,
+            warnings: info.warnings,
             limits: program.map(|program| AppliedLimits::new(problem.limits, &program.allowance(problem))),
             sandbox,
-            toolchain: about.toolchain,
-            source_hash: about.source_hash,
+            toolchain: info.toolchain,
+            source_hash: info.source_hash,
             cases,
         }
     }

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::engine::aids::Order;
-use crate::engine::build::About;
+use crate::engine::build::AcceleratorOrder;
+use crate::engine::build::BuildInfo;
 use crate::engine::program::Program;
 use crate::model::CaseResult;
 use crate::store::Key;
@@ -11,7 +11,7 @@ use crate::store::Key;
 /// A job that has a program and is not yet judged.
 pub struct BuiltJob {
     pub job: usize,
-    pub about: About,
+    pub info: BuildInfo,
     pub program: Program,
     /// For each of the problem's cases.
     pub results: Vec<Option<CaseResult>>,
@@ -31,7 +31,7 @@ pub struct UnbuiltJob {
 /// One piece of work.
 pub enum Task {
     RunCase { job: usize, case: usize, program: Program, keeps_result: bool },
-    MakeAccelerator(Order),
+    MakeAccelerator(AcceleratorOrder),
     Build { job: usize },
 }
 
@@ -39,7 +39,7 @@ pub enum Task {
 #[derive(Default)]
 pub struct WorkQueue {
     /// The accelerators that nobody has begun.
-    pub orders: VecDeque<Order>,
+    pub orders: VecDeque<AcceleratorOrder>,
     /// The keys of all accelerators that are unfinished.
     pub unmade: Vec<Key>,
     pub unbuilt: VecDeque<UnbuiltJob>,

@@ -12,7 +12,7 @@ use std::time::SystemTime;
 use serde::Serialize;
 
 use crate::check::{Points, Protocol};
-use crate::engine::Engine as Builder;
+use crate::engine::build::Builder;
 use crate::engine::case::{Answer, Case, Expected};
 use crate::engine::content::Content;
 use crate::engine::load_case::load_case;
@@ -89,7 +89,7 @@ impl<'a> ResultCache<'a> {
         let result_of = |index: usize| {
             let saved = &problem.cases[index];
             let case_key = self.case_keys.get((problem.folder.clone(), saved.name.clone()), || {
-                self.case_key(problem, &load_case(self.builder, problem, saved).ok()?)
+                self.case_key(problem, &load_case(self.store.temp(), problem, saved).ok()?)
             })?;
             let key = self.run_key(problem, build, language, case_key)?;
             Some((index, kept.get(&key.to_string())?.clone()))
@@ -99,7 +99,7 @@ impl<'a> ResultCache<'a> {
 
     /// `key_before` is the case's key before the run. A case that was edited during it leaves no result.
     pub fn keep(&self, problem: &Problem, program: &Program, case: &Case, key_before: Key, result: &CaseResult) {
-        let (build, language) = (program.0.key, &program.0.tools.language);
+        let (build, language) = (program.key(), program.language());
         let is_unchanged = !reads_files_in_place(case) || self.case_key(problem, case) == Some(key_before);
         if is_unchanged && let Some(key) = self.run_key(problem, build, language, key_before) {
             self.store.log(build).append(key, result);
@@ -124,7 +124,7 @@ impl<'a> ResultCache<'a> {
             // A package's weights stand here, but only a program's score is measured against them.
             settings.points = Points::default();
         }
-        let built = |tool: &Tool| Some((tool.protocol, self.builder.build_tool(tool).ok()?.0.key));
+        let built = |tool: &Tool| Some((tool.protocol, self.builder.build_tool(tool).ok()?.key()));
         Some(Key::for_input(&CaseInput {
             args,
             stdin: hash(stdin)?,

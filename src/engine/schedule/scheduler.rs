@@ -11,14 +11,13 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use super::job::{Event, Job, Mode};
 use super::queue::{BuiltJob, Task, UnbuiltJob, WorkQueue};
 use super::results::ResultCache;
-use crate::engine::Engine as Builder;
-use crate::engine::aids::Demand;
-use crate::engine::build::{About, Failure, Plan};
+use crate::engine::build::{BuildInfo, Builder, Demand, Recipe};
 use crate::engine::host::Host;
 use crate::engine::load_case::load_case;
 use crate::engine::once::locked;
 use crate::engine::program::Program;
 use crate::engine::runner::{Runner, Trial};
+use crate::language::BuildFailure;
 use crate::model::{CaseResult, Judgement, Result};
 use crate::problem::Problem;
 
@@ -41,7 +40,7 @@ enum WorkerEvent {
 
 /// What a job still needs, given what the cache has.
 struct PendingWork {
-    plan: Plan,
+    recipe: Recipe,
     results: Vec<Option<CaseResult>>,
     waiting: VecDeque<usize>,
     keeps_results: bool,
@@ -83,44 +82,44 @@ impl<'a> Scheduler<'a> {
     fn fill_queue(&self, events: &Sender<WorkerEvent>) {
         let (mut demand, mut unbuilt) = (Demand::default(), Vec::new());
         for job in 0..self.jobs.len() {
-            let mut about = About::default();
-            let pending = self.pending_work(job, &mut about);
-            if let Ok(PendingWork { plan, waiting, .. }) = &pending {
-                let must_compile = !self.builder.is_built(plan);
+            let mut info = BuildInfo::default();
+            let pending = self.pending_work(job, &mut info);
+            if let Ok(PendingWork { recipe, waiting, .. }) = &pending {
+                let must_compile = !self.builder.is_built(recipe);
                 if must_compile || !waiting.is_empty() {
-                    let language = &plan.tools.language;
+                    let language = recipe.language();
                     let runs_compiler = must_compile && !language.compile.is_empty();
                     let length = (runs_compiler, language.compile_time, language.allowance.extra_memory);
-                    let accelerators = demand.add(plan, must_compile, waiting.len());
+                    let accelerators = demand.add(recipe, must_compile, waiting.len());
                     unbuilt.push((length, UnbuiltJob { job, accelerators }));
                     continue;
                 }
             }
-            self.build(job, pending, about, events);
+            self.build(job, pending, info, events);
         }
         // A build cannot be shared out as cases can, so the longest go first.
         unbuilt.sort_by_key(|(length, _)| Reverse(*length));
         let mut queue = locked(&self.queue);
         queue.unbuilt = unbuilt.into_iter().map(|(_, job)| job).collect();
-        queue.orders = self.builder.expect(demand).into();
+        queue.orders = self.builder.accelerators.plan(demand).into();
         queue.unmade = queue.orders.iter().map(|order| order.key).collect();
     }
 
-    fn pending_work(&self, job: usize, about: &mut About) -> Result<PendingWork, Failure> {
+    fn pending_work(&self, job: usize, info: &mut BuildInfo) -> Result<PendingWork, BuildFailure> {
         let job = &self.jobs[job];
         let problem = job.problem;
-        let plan = self.builder.plan(problem, &job.submission, about)?;
+        let recipe = self.builder.recipe(problem, &job.submission, info)?;
         if problem.cases.is_empty() {
             problem.require_answers(None)?;
         }
-        let keeps_results = self.mode.reuse_results && plan.is_self_contained();
+        let keeps_results = self.mode.reuse_results && recipe.is_self_contained();
         let mut cached = match keeps_results {
-            true => self.cache.find(problem, plan.key, &plan.tools.language, job.chosen()),
+            true => self.cache.find(problem, recipe.key, recipe.language(), job.chosen()),
             false => HashMap::new(),
         };
         let waiting = job.chosen().filter(|case| !cached.contains_key(case)).collect();
         let results = (0..problem.cases.len()).map(|case| cached.remove(&case)).collect();
-        Ok(PendingWork { plan, results, waiting, keeps_results })
+        Ok(PendingWork { recipe, results, waiting, keeps_results })
     }
 
     fn work(&self, events: &Sender<WorkerEvent>) {
@@ -134,16 +133,16 @@ impl<'a> Scheduler<'a> {
                     self.record(job, case, trial.unwrap_or_else(|error| Trial::of_error(&error)).result, events);
                 }
                 Task::MakeAccelerator(order) => {
-                    self.builder.make_aid(&order);
+                    self.builder.accelerators.make(&order);
                     locked(&self.queue).unmade.retain(|key| *key != order.key);
                 }
                 Task::Build { job } => {
                     own_job = Some(job);
                     let _building = BuildInProgress(self);
-                    let mut about = About::default();
+                    let mut info = BuildInfo::default();
                     // Another worker may have judged the same sources since the first pass.
-                    let pending = self.pending_work(job, &mut about);
-                    self.build(job, pending, about, events);
+                    let pending = self.pending_work(job, &mut info);
+                    self.build(job, pending, info, events);
                 }
             }
         }
@@ -162,10 +161,16 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Queues a job's cases, or judges it at once if it has no program.
-    fn build(&self, job: usize, pending: Result<PendingWork, Failure>, mut about: About, events: &Sender<WorkerEvent>) {
+    fn build(
+        &self,
+        job: usize,
+        pending: Result<PendingWork, BuildFailure>,
+        mut info: BuildInfo,
+        events: &Sender<WorkerEvent>,
+    ) {
         let chosen = self.jobs[job].chosen().count();
-        let built = pending.and_then(|PendingWork { plan, results, waiting, keeps_results }| {
-            let program = self.builder.realize(plan, !waiting.is_empty(), &mut about)?;
+        let built = pending.and_then(|PendingWork { recipe, results, waiting, keeps_results }| {
+            let program = self.builder.build_or_load(recipe, !waiting.is_empty(), &mut info)?;
             Ok((program, results, waiting, keeps_results))
         });
         match built {
@@ -173,12 +178,12 @@ impl<'a> Scheduler<'a> {
                 let _ = events.send(WorkerEvent::CasesDone { job, cases: chosen - waiting.len() });
                 let mut queue = locked(&self.queue);
                 let place = queue.built.len();
-                queue.built.push(BuiltJob { job, about, program, results, waiting, running: 0, keeps_results });
+                queue.built.push(BuiltJob { job, info, program, results, waiting, running: 0, keeps_results });
                 self.judge_if_finished(&mut queue, place, events);
             }
             Err(failure) => {
                 let _ = events.send(WorkerEvent::CasesDone { job, cases: chosen });
-                let judgement = self.jobs[job].judgement(self.host.sandbox.level(), about, Err(failure));
+                let judgement = self.jobs[job].judgement(self.host.sandbox.level(), info, Err(failure));
                 let _ = events.send(WorkerEvent::Judged { job, judgement: judgement.into() });
             }
         }
@@ -196,7 +201,7 @@ impl<'a> Scheduler<'a> {
         if saved.answer.is_none() {
             problem.require_answers(Some(&[index]))?;
         }
-        let case = load_case(self.builder, problem, saved)?;
+        let case = load_case(self.host.store.temp(), problem, saved)?;
         let case_key = keeps_result.then(|| self.cache.case_key(problem, &case)).flatten();
         let trial = runner.trial(problem, program, &case);
         if let Some(case_key) = case_key.filter(|_| trial.is_lasting) {
@@ -221,8 +226,8 @@ impl<'a> Scheduler<'a> {
             let _ = events.send(WorkerEvent::CasesDone { job: built.job, cases });
         }
         if built.is_finished() {
-            let BuiltJob { job, about, program, results, .. } = queue.built.remove(place);
-            let judgement = self.jobs[job].judgement(self.host.sandbox.level(), about, Ok((&program, results)));
+            let BuiltJob { job, info, program, results, .. } = queue.built.remove(place);
+            let judgement = self.jobs[job].judgement(self.host.sandbox.level(), info, Ok((&program, results)));
             let _ = events.send(WorkerEvent::Judged { job, judgement: judgement.into() });
         }
     }

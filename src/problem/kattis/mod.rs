@@ -173,6 +173,7 @@ fn read(package: &mut Package) -> Result<Problem> {
         inferred_time: metadata.inferred_time,
         scoring: scoring.root,
         copies: package.copies.clone(),
+        region: Default::default(),
         findings: Vec::new(),
         folder: root,
         allowances: false,

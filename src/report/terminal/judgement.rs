@@ -14,10 +14,11 @@ const INDENT: usize = 5;
 const QUOTED_LINES: usize = 12;
 const MOST_NAMED_CASES: usize = 4;
 
+/// How much of a judgement is shown, and how wide.
 #[derive(Clone, Debug)]
 pub struct View {
-    /// List every case with its time and memory, not only those that failed.
-    pub every_case: bool,
+    /// List every case with its time and memory, not only those that failed, and show the compiler's warnings.
+    pub verbose: bool,
     /// The problem as the user would type it, if its failures can be shrunk and that is worth suggesting.
     pub shrinkable: Option<String>,
     /// The language of hints.
@@ -27,7 +28,7 @@ pub struct View {
 
 impl Default for View {
     fn default() -> Self {
-        Self { every_case: false, shrinkable: None, locale: Locale::En, width: super::width() }
+        Self { verbose: false, shrinkable: None, locale: Locale::En, width: super::width() }
     }
 }
 
@@ -47,7 +48,7 @@ fn one(judgement: &Judgement, view: &View) -> String {
         body += &labelled("note", &format!("repeated alone for a fair measure: {}", names(&repeated)));
     }
     let failures = failures(judgement);
-    if view.every_case {
+    if view.verbose {
         body += &case_table(&judgement.cases);
     } else if failures.iter().flatten().count() > 1 {
         body += &failure_table(&failures);
@@ -56,6 +57,9 @@ fn one(judgement: &Judgement, view: &View) -> String {
         body += &log("compiler", &Clip { text: judgement.message.clone(), cut: false }, 30, 2);
     } else if failures.is_empty() && !judgement.message.is_empty() {
         body += &format!("{}\n", printable(&judgement.message));
+    }
+    if view.verbose && !judgement.warnings.is_empty() {
+        body += &log("compiler warnings", &Clip { text: judgement.warnings.clone(), cut: false }, 60, 2);
     }
     let mut hinted = Vec::new();
     for case in failures.iter().map(|cases| cases[0]) {

@@ -51,10 +51,9 @@ pub fn one_line(text: &str) -> String {
 
 /// `word` as it must be typed in a shell, for a command that we suggest.
 pub fn shell_word(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "_-./+:,@=".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.to_owned()
-    } else {
-        format!("'{}'", one_line(word).replace('\'', r"'\''"))
+    // A shell needs no quotes around Hangul, which shlex would add.
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c)) {
+        return word.to_owned();
     }
+    shlex::try_quote(&one_line(word)).expect("one_line spells out a NUL").into_owned()
 }

@@ -11,8 +11,8 @@ fn plain(text: impl ToString) -> String {
     console::strip_ansi_codes(&text.to_string()).into_owned()
 }
 
-fn shown(all: &[Judgement], every_case: bool) -> String {
-    plain(judgements(all, &View { every_case, shrinkable: Some("balloons".into()), width: 80, ..View::default() }))
+fn shown(all: &[Judgement], verbose: bool) -> String {
+    plain(judgements(all, &View { verbose, shrinkable: Some("balloons".into()), width: 80, ..View::default() }))
 }
 
 /// A window on `text`, in which «this» is the first difference.
@@ -56,6 +56,7 @@ fn judgement(submission: &str, score: f64, cases: Vec<CaseResult>) -> Judgement 
         sandbox: SandboxLevel::Namespaces,
         toolchain: None,
         source_hash: None,
+        warnings: String::new(),
         cases,
     }
 }
@@ -141,7 +142,7 @@ fn columns_line_up_with_hangul() {
 #[test]
 fn suggested_commands_can_be_pasted() {
     assert_eq!(shell_word("과제/a.py"), "과제/a.py");
-    assert_eq!(shell_word("$(x) it's.py"), r"'$(x) it'\''s.py'");
+    assert_eq!(shell_word("$(x) it's.py"), r#"'$(x) it'"'s.py""#);
 }
 
 #[test]

@@ -1,0 +1,163 @@
+//! Finds a recipe's build in the cache, or has it compiled.
+
+use std::sync::{Arc, Mutex};
+
+use super::accelerators::Accelerators;
+use super::compile::Compilation;
+use super::planner::Planner;
+use super::recipe::{BuildInfo, BuildRecord, Recipe};
+use super::sandbox::CompileFailure;
+use super::self_test;
+use crate::engine::host::Host;
+use crate::engine::once::{Once, locked};
+use crate::engine::program::Program;
+use crate::engine::toolchains::Toolchains;
+use crate::language::runtime::{self, diagnostics};
+use crate::language::{BuildFailure, Language, Languages, Submission};
+use crate::model::Result;
+use crate::problem::{Problem, Tool};
+use crate::store::{CacheEntry, CacheKind, Key};
+
+/// Makes programs of submissions, and of a problem's own checkers, validators and generators.
+pub struct Builder {
+    pub accelerators: Accelerators,
+    planner: Planner,
+    tools: Once<Tool, Result<Program>>,
+    /// Held while a recipe is compiled, so that equal sources are compiled once.
+    compiling: Once<Key, Arc<Mutex<()>>>,
+    /// Last, as it removes the temporary folder that the others use.
+    host: Arc<Host>,
+}
+
+impl Builder {
+    pub fn new(host: Arc<Host>, languages: Languages, uses_accelerators: bool) -> Self {
+        Self {
+            accelerators: Accelerators::new(host.clone(), uses_accelerators),
+            planner: Planner { languages, toolchains: Toolchains::new(host.clone()) },
+            tools: Once::default(),
+            compiling: Once::default(),
+            host,
+        }
+    }
+
+    /// Builds one submission by itself, for many runs.
+    pub fn build(&self, problem: &Problem, submission: &Submission) -> Result<Program, BuildFailure> {
+        let mut info = BuildInfo::default();
+        let recipe = self.recipe(problem, submission, &mut info)?;
+        self.accelerators.expect_repeats(&recipe);
+        self.build_or_load(recipe, true, &mut info)
+    }
+
+    /// Builds a problem's checker, interactor, validator or generator, once. Any failure is an error.
+    pub fn build_tool(&self, tool: &Tool) -> Result<Program> {
+        self.tools.get(tool.clone(), || {
+            let recipe = self.planner.for_tool(tool);
+            let built = recipe.and_then(|recipe| self.build_or_load(recipe, true, &mut BuildInfo::default()));
+            built.map_err(|failure| failure.of(&tool.source))
+        })
+    }
+
+    /// Fills in `info` as far as it gets, so that a failure can be reported with its language.
+    pub fn recipe(
+        &self,
+        problem: &Problem,
+        submission: &Submission,
+        info: &mut BuildInfo,
+    ) -> Result<Recipe, BuildFailure> {
+        self.planner.for_submission(problem, submission, info)
+    }
+
+    /// The hash that a judgement of these files would record.
+    pub fn source_hash(&self, submission: &Submission) -> Option<String> {
+        self.planner.source_hash(submission)
+    }
+
+    pub fn is_built(&self, recipe: &Recipe) -> bool {
+        self.load(recipe).is_some()
+    }
+
+    /// Finds or makes the build. If it is not `to_run`, only its record is needed and its files go unchecked.
+    pub fn build_or_load(&self, recipe: Recipe, to_run: bool, info: &mut BuildInfo) -> Result<Program, BuildFailure> {
+        let load = || self.load(&recipe).filter(|build| !to_run || build.is_whole());
+        let build = load().map(Ok).unwrap_or_else(|| {
+            let turn = self.compiling.get(recipe.key, Arc::default);
+            let _turn = locked(&turn);
+            load().map_or_else(|| self.compile(&recipe), Ok)
+        });
+        let failure = match build {
+            Ok(CacheEntry { record: BuildRecord::Built { artifact, warnings }, folder, .. }) => {
+                info.notes.extend_from_slice(&artifact.notes);
+                info.warnings = warnings;
+                let launcher = to_run.then(|| self.accelerators.launcher(&recipe, &artifact)).flatten();
+                return Ok(recipe.into_program(folder, artifact, launcher));
+            }
+            Ok(CacheEntry { record: BuildRecord::Rejected { message }, .. }) => BuildFailure::Rejected(message),
+            Err(failure) => failure,
+        };
+        if let BuildFailure::Rejected(message) = &failure {
+            info.hints.extend(diagnostics::hints(message, &recipe.sources));
+        }
+        Err(failure)
+    }
+
+    /// Fails unless a program's language passes its self-test, so that its crash can be called its own.
+    pub fn require_self_test(&self, program: &Program) -> Result<()> {
+        self_test::require(&self.host, program.installed()).map(drop)
+    }
+
+    /// Builds and runs a language's self-test afresh, and returns its version.
+    pub fn self_test(&self, language: &Language) -> Result<Option<String>> {
+        let installed = self.planner.toolchains.find(language)?;
+        self_test::run(&self.host, &installed)?;
+        Ok(installed.version.clone())
+    }
+
+    fn load(&self, recipe: &Recipe) -> Option<CacheEntry<BuildRecord>> {
+        self.host.store.find(CacheKind::Builds, recipe.build_key(recipe.installed.variant()))
+    }
+
+    fn compile(&self, recipe: &Recipe) -> Result<CacheEntry<BuildRecord>, BuildFailure> {
+        let mut compilation = Compilation::new(&self.host, recipe, recipe.installed.variant());
+        if let Some(build) = self.accelerators.compile(compilation) {
+            return Ok(build);
+        }
+        let mut result = compilation.run();
+        if let Err(CompileFailure::Broken(_)) = result {
+            result = Compilation { alone: true, ..compilation }.run();
+        }
+        if let Err(CompileFailure::Refused(_) | CompileFailure::Stopped(_)) = result {
+            let working = self_test::require(&self.host, &recipe.installed)?;
+            if working != compilation.variant {
+                compilation.variant = working;
+                result = compilation.run();
+            }
+        }
+        match result {
+            Err(CompileFailure::Refused(message)) => self.after_refusal(compilation, message),
+            other => Ok(other?),
+        }
+    }
+
+    /// Tries the runtime's repair, and otherwise records the refusal if it would be the same tomorrow.
+    fn after_refusal(
+        &self,
+        compilation: Compilation,
+        message: String,
+    ) -> Result<CacheEntry<BuildRecord>, BuildFailure> {
+        let recipe = compilation.recipe;
+        let mut is_lasting = !diagnostics::may_lack_dependency(recipe.language(), &message);
+        if let Some(sources) = runtime::of(recipe.language()).repair(&recipe.sources, &message) {
+            match (Compilation { sources: &sources, ..compilation }).run() {
+                Err(CompileFailure::Refused(again)) => {
+                    is_lasting &= !diagnostics::may_lack_dependency(recipe.language(), &again)
+                }
+                other => return Ok(other?),
+            }
+        }
+        if !is_lasting {
+            return Err(BuildFailure::Rejected(message));
+        }
+        let key = recipe.build_key(compilation.variant);
+        Ok(self.host.store.keep(CacheKind::Builds, key, BuildRecord::Rejected { message }, None)?)
+    }
+}

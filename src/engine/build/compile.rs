@@ -1,0 +1,80 @@
+//! One attempt to compile a recipe and to put the result into the cache.
+
+use std::path::Path;
+
+use super::recipe::{BuildRecord, Recipe};
+use super::sandbox::{BuildSandbox, CompileFailure, shortened};
+use crate::engine::host::Host;
+use crate::engine::toolchains::Variant;
+use crate::language::runtime::{self, Accelerator, diagnostics};
+use crate::language::{Sources, Values};
+use crate::model::PathContext;
+use crate::store::{CacheEntry, CacheKind};
+
+/// A recipe, and how it is to be compiled this time.
+#[derive(Clone, Copy)]
+pub struct Compilation<'a> {
+    pub host: &'a Host,
+    pub recipe: &'a Recipe,
+    pub variant: Variant,
+    /// The recipe's own, or a repaired copy of them.
+    pub sources: &'a Sources,
+    /// An accelerator, and the folder of its files.
+    pub accelerator: Option<(&'a Accelerator, &'a Path)>,
+    /// Nothing else may run meanwhile.
+    pub alone: bool,
+}
+
+impl<'a> Compilation<'a> {
+    pub fn new(host: &'a Host, recipe: &'a Recipe, variant: Variant) -> Self {
+        Self { host, recipe, variant, sources: &recipe.sources, accelerator: None, alone: false }
+    }
+
+    /// Runs the language's syntax check and its compiler.
+    pub fn run(self) -> Result<CacheEntry<BuildRecord>, CompileFailure> {
+        let Self { host, recipe, sources, .. } = self;
+        let language = recipe.language();
+        if language.compile.is_empty() && language.check.is_empty() {
+            let folder = tempfile::tempdir_in(host.store.temp()).cannot("write in", host.store.temp())?;
+            sources.lay_out(folder.path())?;
+            return self.keep(folder.path(), "");
+        }
+        let _permit = host.gate.enter(BuildSandbox::MEMORY, self.alone);
+        let mut sandbox = BuildSandbox::open(host, &recipe.installed, self.accelerator.map(|(_, folder)| folder))?;
+        sources.lay_out(&sandbox.folder)?;
+        let compiled: Vec<&str> = sources.compiled.iter().map(String::as_str).collect();
+        let includes = &sources.include_folders(language);
+        let main = sources.main.as_deref().unwrap_or_default();
+        let values = Values { sources: &compiled, includes, main, ..Values::default() };
+        let mut said = Vec::new();
+        for one in compiled.chunks(1).filter(|_| !language.check.is_empty()) {
+            said.push(sandbox.run(&language.check, Values { sources: one, ..values })?.stderr);
+        }
+        if !language.compile.is_empty() {
+            said.push(sandbox.run(&self.command(), values)?.stderr);
+        }
+        said.retain(|words| !words.is_empty());
+        self.keep(&sandbox.folder, &said.join("\n"))
+    }
+
+    fn command(&self) -> Vec<String> {
+        let language = self.recipe.language();
+        let mut command = language.compile.clone();
+        if self.variant == Variant::WithoutOptional {
+            command.retain(|word| !language.optional.contains(word));
+        }
+        command.extend(self.accelerator.into_iter().flat_map(|(accelerator, folder)| accelerator.compile_args(folder)));
+        command.extend_from_slice(&self.sources.extra_args);
+        command
+    }
+
+    /// Keeps what a compiler that succeeded has left in `folder`, with what it `said`.
+    pub fn keep(self, folder: &Path, said: &str) -> Result<CacheEntry<BuildRecord>, CompileFailure> {
+        let Self { host, recipe, sources, .. } = self;
+        let mut artifact = runtime::of(recipe.language()).inspect(sources, folder).map_err(CompileFailure::Refused)?;
+        let repairs = &sources.notes[recipe.sources.notes.len()..];
+        artifact.notes.splice(..0, repairs.iter().cloned());
+        let record = BuildRecord::Built { artifact, warnings: shortened(&diagnostics::own_warnings(said, sources)) };
+        Ok(host.store.keep(CacheKind::Builds, recipe.build_key(self.variant), record, Some(folder))?)
+    }
+}

@@ -1,0 +1,34 @@
+//! What is particular to native code, the JVM, Python and Node, beyond their commands.
+
+mod accelerator;
+pub mod class_file;
+pub mod compile_server;
+pub mod crash;
+pub mod diagnostics;
+mod interface;
+mod jvm;
+mod native;
+mod node;
+mod python;
+mod slim_jvm;
+
+pub use accelerator::{Accelerator, StartChanges};
+pub use interface::{Artifact, BuildCommands, Runtime};
+
+use super::definition::{EntryPoint, Language};
+use super::syntax::Grammar;
+
+/// A language of which the judge knows only the commands.
+struct Generic;
+
+impl Runtime for Generic {}
+
+pub fn of(language: &Language) -> &'static dyn Runtime {
+    match language.grammar() {
+        _ if language.entry_point == EntryPoint::Class => &jvm::Jvm,
+        Some(Grammar::C | Grammar::Cpp) => &native::Native,
+        Some(Grammar::Python) => &python::Python,
+        Some(Grammar::JavaScript) => &node::Node,
+        Some(Grammar::Java) | None => &Generic,
+    }
+}
