@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::intake::{Download, Intake, Ownership, Rules, download};
+use super::intake::{Download, Intake, Ownership, Program, Rules, download};
 use super::record::{HandedIn, Index, Record};
 use super::request::Request;
 use super::results::{Layout, Student, Warning};
@@ -123,7 +123,7 @@ pub(super) fn warnings(intake: &Intake, index: &Index, is_whole: bool) -> Vec<Wa
     for work in &intake.work {
         let Some(counted) = work.contenders().next_back() else { continue };
         let (student, label, provenance) = (&work.student, &counted.submission.label, counted.provenance);
-        let is_newer = |other: &&super::intake::Program| {
+        let is_newer = |other: &&Program| {
             other.provenance.arrival > provenance.arrival && other.provenance.content != provenance.content
         };
         let is_gone = older.get(provenance.download).is_some_and(|download| download.place() == new.place());

@@ -1,7 +1,9 @@
 //! Which problems are the gradebook's columns, from the assignment, the flags and the record.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::intake::Intake;
+use super::problem_index::ProblemIndex;
 use super::record::Index;
 use super::request::Request;
 use super::results::Warning;
@@ -55,8 +57,22 @@ impl Columns {
     }
 
     /// The chosen problems that the results will hold.
-    pub fn shown(&self) -> Vec<&str> {
+    fn shown(&self) -> Vec<&str> {
         ids(&self.chosen).filter(|id| !self.leaves_out(id) || self.recorded.iter().any(|it| it == id)).collect()
+    }
+
+    /// Loads the columns, once the programs are placed, and notes the assignment's problems in the index.
+    pub fn load(&self, problems: &ProblemIndex, intake: &Intake, index: &mut Index) -> Result<Vec<Problem>> {
+        let mut shown = self.shown();
+        if self.chosen.is_empty() {
+            let with_work = intake.work.iter().map(|work| &work.problem).chain(index.imported.values().flatten());
+            let with_work: HashSet<&str> = with_work.map(String::as_str).collect();
+            shown = problems.graded();
+            shown.retain(|id| with_work.is_empty() || with_work.contains(id));
+        }
+        let all = if self.is_assigned { ids(&self.chosen).collect() } else { shown.clone() };
+        index.problems = all.into_iter().map(str::to_owned).collect();
+        shown.iter().map(|id| problems.load(id).cloned()).collect()
     }
 
     /// Whether the assignment has dropped a problem, so that its grades go too.

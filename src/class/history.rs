@@ -6,6 +6,9 @@ use super::record::Index;
 use super::results::{Graded, Missing, Results, Student, Unmatched, Warning};
 use super::{score, students};
 
+/// Students, each with a problem.
+pub(super) type Pairs = HashSet<(String, String)>;
+
 /// What becomes of an earlier result.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fate {
@@ -43,7 +46,7 @@ pub(super) fn keep(
     earlier: &Results,
     unseen: &HashSet<&str>,
     fate: impl Fn(&Graded, Option<&Graded>) -> Fate,
-) -> HashSet<(String, String)> {
+) -> Pairs {
     let made: HashMap<_, &Graded> = fresh.results.iter().map(|graded| (graded.pair(), graded)).collect();
     let mut kept = Vec::new();
     for old in &earlier.results {

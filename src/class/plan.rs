@@ -40,10 +40,10 @@ pub struct Plan {
     pub record: Record,
     /// The record's index as it will be, with this run's download.
     pub(super) index: Index,
-    /// The record's results, under the students' present ids, less those that are withdrawn.
+    /// The record's results, under the students' present ids.
     pub(super) earlier: Option<Results>,
     /// The students and problems whose earlier results stand, because the run is narrowed to others.
-    pub(super) kept: HashSet<(String, String)>,
+    pub(super) kept: history::Pairs,
     pub(super) corrections: CorrectionTable,
     points: HashMap<String, f64>,
     /// Holds what was unpacked, for as long as this lives.
@@ -65,56 +65,28 @@ impl Plan {
         let unpacked = request.source.as_deref().map(read).transpose()?;
         let inquiry = Inquiry { workspace, request, asked: &asked, unpacked: unpacked.as_ref(), temp: scratch.path() };
         let scope = inquiry.scope(judging.as_mut())?;
-        let (record, assignment) = (&scope.record, &scope.assignment);
-
         let columns = scope.columns(&inquiry)?;
         let problems = ProblemIndex::new(workspace, &columns.chosen, engine)?.require_any()?;
-        let Sorted { mut index, mut intake, corrections } = sorting::sort(&inquiry, &scope, &columns, &problems)?;
-        let imported: HashSet<String> = index.imported.values().flatten().cloned().collect();
-        match (&mut judging, &record.results) {
-            (Some(judging), _) => {
-                let sure = columns.chosen.iter().map(|problem| problem.id.clone()).chain(imported.clone());
-                // Every share must arrive at the same columns, so all of an open class is placed.
-                let is_open = columns.chosen.is_empty();
-                let placer = Placer { judging, index: &problems, columns: sure.collect() };
-                placer.place(&mut intake, |student| is_open || request.shard.is_none_or(|shard| shard.holds(student)));
-            }
-            (None, Some(earlier)) => placement::recall(&mut intake, earlier),
+
+        let mut sorted = sorting::sort(&inquiry, &scope, &columns, &problems)?;
+        match (&mut judging, &scope.record.results) {
+            (Some(judging), _) => place(&mut sorted, request, &columns, &problems, judging),
+            (None, Some(earlier)) => placement::recall(&mut sorted.intake, earlier),
             (None, None) => {}
         }
-        check_download(request, &scope, &intake, &index, judging.is_some())?;
-
-        let shown = if columns.chosen.is_empty() { handed_in(&problems, &intake, &imported) } else { columns.shown() };
-        let assigned = columns.chosen.iter().map(|problem| problem.id.as_str());
-        index.problems =
-            if columns.is_assigned { assigned.collect() } else { shown.clone() }.into_iter().map(Into::into).collect();
-        let shown: Vec<Problem> = shown.iter().map(|id| problems.load(id).cloned()).collect::<Result<_>>()?;
-        let mut warnings = scope.warnings.clone();
-        let deadlines = Deadlines::new(assignment, settings(workspace), &intake, &mut warnings)?;
-        warnings.extend(deadlines.gaps(&intake));
-        warnings.extend(columns.warnings().chain(corrections.warnings.clone()));
-        warnings.extend(additions::warnings(&intake, &index, request.source.is_some() && request.students.is_empty()));
-        intake.warnings.splice(..0, warnings);
-        intake
-            .warnings
-            .extend(shown.iter().filter(|_| engine.is_some()).flat_map(Problem::cautions).map(Warning::general));
-
-        // A download that is taken alone, or for some students, need not hold everyone who has a correction.
-        let elsewhere =
-            record.results.as_ref().filter(|_| !request.includes_record()).map_or(&[][..], |it| &it.students);
-        let is_excused = |typed: &str| request.names_students() || !students::called(elsewhere, typed).is_empty();
-        let only = shown.first().filter(|_| index.problems.len() == 1).map(|problem| problem.id.as_str());
-        let corrections = corrections.by_result(&intake.students, only, is_excused)?;
-
-        let mut earlier = record.results.clone().filter(|_| request.includes_record());
-        if let Some(earlier) = &mut earlier {
-            history::follow_students(earlier, &mut index, &intake.students);
-            let is_carried = |graded: &Graded| !problems.graded().contains(&graded.judgement.problem.as_str());
-            earlier.results.retain(|graded| !columns.excludes(&graded.judgement.problem));
-            earlier.results.iter().filter(|graded| is_carried(graded)).for_each(|graded| index.import_one(graded));
+        check_download(request, &scope, &sorted, judging.is_some())?;
+        let shown = columns.load(&problems, &sorted.intake, &mut sorted.index)?;
+        let deadlines = read_terms(&inquiry, &scope, &columns, &mut sorted)?;
+        if engine.is_some() {
+            sorted.intake.warnings.extend(shown.iter().flat_map(Problem::cautions).map(Warning::general));
         }
+        let corrections = correction_table(request, &scope.record, &sorted)?;
+        let earlier = scope.record.results.clone().filter(|_| request.includes_record());
+        let earlier = earlier.map(|results| bring_up_to_date(results, &columns, &problems, &mut sorted));
+
+        let (Sorted { index, intake, .. }, Scope { record, name, assignment, .. }) = (sorted, scope);
         let mut plan = Self {
-            title: assignment.title.clone().or_else(|| scope.name.clone()),
+            title: assignment.title.or(name),
             problems: shown,
             intake,
             deadlines,
@@ -124,12 +96,12 @@ impl Plan {
                 reveal_secret: assignment.feedback.reveal_secret,
             },
             counterexamples: request.counterexamples || assignment.feedback.counterexamples,
+            record,
             index,
             earlier,
             kept: HashSet::new(),
             corrections,
             points: columns.points.clone(),
-            record: scope.record,
             _scratch: scratch,
         };
         plan.check_corrections(columns.asked.is_empty());
@@ -226,9 +198,20 @@ fn own_files(workspace: &Workspace, request: &Request, asked: &[Problem]) -> Res
     Ok(all.filter_map(|path| path.canonicalize().ok()).collect())
 }
 
+/// Runs the programs whose paths do not tell their problems.
+fn place(sorted: &mut Sorted, request: &Request, columns: &Columns, problems: &ProblemIndex, judging: &mut Judging) {
+    let chosen = columns.chosen.iter().map(|problem| problem.id.clone());
+    let imported = sorted.index.imported.values().flatten().cloned();
+    let placer = Placer { judging, index: problems, columns: chosen.chain(imported).collect() };
+    // Where the programs decide the columns, every share must place all of them to arrive at the same.
+    let shard = request.shard.filter(|_| !columns.chosen.is_empty());
+    placer.place(&mut sorted.intake, |student| shard.is_none_or(|shard| shard.holds(student)));
+}
+
 /// Refuses a download that would add nothing, or that may give one student's grade to another.
-fn check_download(request: &Request, scope: &Scope, intake: &Intake, index: &Index, will_run: bool) -> Result<()> {
+fn check_download(request: &Request, scope: &Scope, sorted: &Sorted, will_run: bool) -> Result<()> {
     let Some(source) = &request.source else { return Ok(()) };
+    let Sorted { intake, index, .. } = sorted;
     let is_void = intake.students.is_empty() && intake.unmatched.is_empty();
     if is_void || (will_run && !scope.is_repeat) {
         additions::require_work(intake, index, scope.record.is_empty()).map_err(|error| error.at(source))?;
@@ -240,9 +223,38 @@ fn check_download(request: &Request, scope: &Scope, intake: &Intake, index: &Ind
     Ok(())
 }
 
-/// The problems that somebody handed in, or all if nobody did.
-fn handed_in<'a>(problems: &'a ProblemIndex, intake: &Intake, imported: &HashSet<String>) -> Vec<&'a str> {
-    let with_work: HashSet<&str> =
-        intake.work.iter().map(|work| &work.problem).chain(imported).map(String::as_str).collect();
-    problems.graded().into_iter().filter(|id| with_work.is_empty() || with_work.contains(id)).collect()
+/// Reads the deadlines, and puts the warnings about the whole run before those of the intake.
+fn read_terms(inquiry: &Inquiry, scope: &Scope, columns: &Columns, sorted: &mut Sorted) -> Result<Deadlines> {
+    let Sorted { intake, index, corrections } = sorted;
+    let mut warnings = scope.warnings.clone();
+    let deadlines = Deadlines::new(&scope.assignment, settings(inquiry.workspace), intake, &mut warnings)?;
+    warnings.extend(deadlines.gaps(intake));
+    warnings.extend(columns.warnings());
+    warnings.append(&mut corrections.warnings);
+    let is_whole = inquiry.request.source.is_some() && inquiry.request.students.is_empty();
+    warnings.extend(additions::warnings(intake, index, is_whole));
+    intake.warnings.splice(..0, warnings);
+    Ok(deadlines)
+}
+
+fn correction_table(request: &Request, record: &Record, sorted: &Sorted) -> Result<CorrectionTable> {
+    // A download that is taken alone, or for some students, need not hold everyone who has a correction.
+    let unread = record.results.as_ref().filter(|_| !request.includes_record());
+    let is_elsewhere = |typed: &str| unread.is_some_and(|it| !students::called(&it.students, typed).is_empty());
+    let only = match &sorted.index.problems[..] {
+        [only] => Some(only.as_str()),
+        _ => None,
+    };
+    sorted.corrections.by_result(&sorted.intake.students, only, |typed| request.names_students() || is_elsewhere(typed))
+}
+
+/// Gives earlier results the students' present ids, and only the problems that the assignment still has.
+fn bring_up_to_date(mut earlier: Results, columns: &Columns, problems: &ProblemIndex, sorted: &mut Sorted) -> Results {
+    history::follow_students(&mut earlier, &mut sorted.index, &sorted.intake.students);
+    earlier.results.retain(|graded| !columns.excludes(&graded.judgement.problem));
+    // The results of a problem that has left the workspace cannot be made again.
+    for graded in earlier.results.iter().filter(|graded| !problems.catalog.is_graded(&graded.judgement.problem)) {
+        sorted.index.import_one(graded);
+    }
+    earlier
 }

@@ -5,11 +5,13 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::changes::{self, Change};
-use super::history::{self, Fate};
+use super::history::{self, Fate, Pairs};
+use super::intake::Program;
 use super::plan::Plan;
 use super::record::{Candidate, Index, Record, Records};
 use super::request::OutputFolder;
 use super::results::{Graded, Results};
+use super::score::CorrectionTable;
 use super::{score, share};
 use crate::engine::Engine;
 use crate::model::{PathContext, Result};
@@ -32,40 +34,27 @@ impl Revision {
     pub fn of_plan(mut plan: Plan, mut results: Results, engine: &Engine) -> Self {
         let mut index = std::mem::take(&mut plan.index);
         let mut corrections = plan.corrections.clone();
-        let mut kept = HashSet::new();
+        let mut kept = Pairs::new();
         if let Some(earlier) = &plan.earlier {
-            let fate = |old: &Graded, new: Option<&Graded>| {
-                let program = new.and_then(|new| plan.program_of(new));
-                let has_work = plan.intake.work_of(&old.student, &old.judgement.problem).is_some();
-                match program.map(|program| program.provenance.arrival) {
-                    None if index.is_imported(old) || (has_work && plan.kept.contains(&old.pair())) => Fate::Kept,
-                    Some(arrival) if index.is_imported(old) && arrival <= index.imported_at => Fate::Contested,
-                    _ => Fate::Replaced,
-                }
-            };
-            let seen = plan.intake.students_with_files();
-            let unseen = index.imported.keys().map(String::as_str).filter(|id| !seen.contains(id)).collect();
-            kept = history::keep(&mut results, earlier, &unseen, fate);
+            kept = keep_beside_plan(&mut results, earlier, &plan, &index);
             // Imported results may have been corrected by a file that is not here.
+            let is_imported = |student: &String| index.imported.contains_key(student);
             if index.has_imported_results() {
-                for (pair, correction) in score::corrections_in(earlier) {
-                    if index.imported.contains_key(&pair.0) {
-                        corrections.entry(pair).or_insert(correction);
-                    }
-                }
+                keep_corrections(&mut corrections, earlier, is_imported);
             }
         }
         for (student, problems) in &mut index.imported {
             problems.retain(|problem| kept.contains(&(student.clone(), problem.clone())));
         }
         for graded in results.results.iter_mut().filter(|graded| graded.locations.is_empty()) {
-            let program = plan.program_of(graded);
-            let program = program.filter(|it| engine.source_hash(&it.submission) == graded.judgement.source_hash);
-            graded.locations = program.map(|program| program.locations()).unwrap_or_default();
+            let is_unchanged = |it: &&Program| engine.source_hash(&it.submission) == graded.judgement.source_hash;
+            graded.locations = plan.program_of(graded).filter(is_unchanged).map(Program::locations).unwrap_or_default();
         }
         let in_programs = plan.intake.programs.iter().flat_map(|placed| &placed.program.paths);
         let in_programs: HashSet<&str> = in_programs.map(String::as_str).collect();
-        index.downloads.iter_mut().for_each(|download| download.shed_large_files(|path| in_programs.contains(path)));
+        for download in &mut index.downloads {
+            download.shed_large_files(|path| in_programs.contains(path));
+        }
 
         score::apply(&mut results, &corrections, plan.earlier.as_ref());
         let record = std::mem::take(&mut plan.record);
@@ -76,51 +65,34 @@ impl Revision {
     pub fn of_shares(shares: &[PathBuf], out: &OutputFolder, is_afresh: bool) -> Result<Self> {
         let scratch = tempfile::tempdir().cannot("create a folder in", std::env::temp_dir())?;
         let mut results = share::merge(shares, scratch.path())?;
-        let problems: Vec<String> = results.problems.iter().map(|problem| problem.id.clone()).collect();
-        let candidate = Candidate { problems, ..Candidate::default() };
+        let candidate = Candidate { problems: problem_ids(&results), ..Candidate::default() };
         let mut record = Records::open(&out.path, out.is_named)?.choose(&candidate, is_afresh)?;
         if is_afresh {
             record.start_afresh();
         }
         record.require_whole(false)?;
-        let mut index = record.index.clone();
-        let mut earlier = record.results.clone();
+
+        let (mut index, mut earlier) = (record.index.clone(), record.results.clone());
         let mut corrections = score::corrections_in(&results);
         let merged: HashSet<String> = results.students.iter().map(|student| student.id.clone()).collect();
-        let mut kept = HashSet::new();
+        let mut kept = Pairs::new();
         if let Some(earlier) = &mut earlier {
             history::follow_students(earlier, &mut index, &results.students);
-            let files = results.files();
-            let seen: HashSet<&str> = files.iter().filter_map(|(student, _)| student.as_deref()).collect();
-            let sources: HashSet<_> = results.results.iter().map(Graded::source).collect();
-            let is_seen = |old: &Graded| {
-                let file = (Some(old.student.clone()), old.judgement.submission.clone());
-                files.contains(&file) || sources.contains(&old.source())
-            };
-            let fate = |old: &Graded, new: Option<&Graded>| match new {
-                _ if old.added_by_hand => Fate::Kept,
-                Some(_) if !index.is_imported(old) => Fate::Contested,
-                None if !is_seen(old) => Fate::Kept,
-                _ => Fate::Replaced,
-            };
-            let moved: HashSet<&str> = earlier.results.iter().filter(|it| is_seen(it)).map(|it| &*it.student).collect();
-            let ids = earlier.students.iter().map(|student| student.id.as_str());
-            let unseen: HashSet<&str> = ids.filter(|id| !seen.contains(id) && !moved.contains(id)).collect();
-            kept = history::keep(&mut results, earlier, &unseen, fate);
-            for (pair, correction) in score::corrections_in(earlier) {
-                if !merged.contains(&pair.0) {
-                    corrections.entry(pair).or_insert(correction);
-                }
-            }
+            kept = keep_beside_shares(&mut results, earlier, &index);
+            keep_corrections(&mut corrections, earlier, |student| !merged.contains(student));
         }
-        for id in merged {
-            index.imported.entry(id).or_default();
+        let listed: HashSet<&String> = results.students.iter().map(|student| &student.id).collect();
+        index.imported.retain(|student, _| listed.contains(student));
+        for student in merged {
+            index.imported.entry(student).or_default();
         }
-        results.results.iter().filter(|graded| !kept.contains(&graded.pair())).for_each(|it| index.import_one(it));
-        index.imported.retain(|id, _| results.students.iter().any(|student| student.id == *id));
+        for graded in results.results.iter().filter(|graded| !kept.contains(&graded.pair())) {
+            index.import_one(graded);
+        }
         index.imported_at = index.last_arrival();
         index.assignment = index.assignment.or_else(|| results.assignment.clone());
-        index.problems = results.problems.iter().map(|problem| problem.id.clone()).collect();
+        index.problems = problem_ids(&results);
+
         score::apply(&mut results, &corrections, earlier.as_ref());
         Ok(Self::new(results, record, index, kept.len(), Box::new(scratch)))
     }
@@ -135,4 +107,53 @@ impl Revision {
     pub fn save(&mut self) -> Result<()> {
         self.record.save(self.index.clone(), &self.results)
     }
+}
+
+/// Keeps the results that the plan leaves out, and the imported ones that no newer hand-in replaces.
+fn keep_beside_plan(results: &mut Results, earlier: &Results, plan: &Plan, index: &Index) -> Pairs {
+    let fate = |old: &Graded, new: Option<&Graded>| {
+        let arrival = new.and_then(|new| plan.program_of(new)).map(|program| program.provenance.arrival);
+        let has_work = plan.intake.work_of(&old.student, &old.judgement.problem).is_some();
+        match arrival {
+            None if index.is_imported(old) || (has_work && plan.kept.contains(&old.pair())) => Fate::Kept,
+            Some(arrival) if index.is_imported(old) && arrival <= index.imported_at => Fate::Contested,
+            _ => Fate::Replaced,
+        }
+    };
+    let seen = plan.intake.students_with_files();
+    let unseen = index.imported.keys().map(String::as_str).filter(|id| !seen.contains(id)).collect();
+    history::keep(results, earlier, &unseen, fate)
+}
+
+/// Keeps the results that were added by hand, and those of programs that the shares have not seen.
+fn keep_beside_shares(results: &mut Results, earlier: &Results, index: &Index) -> Pairs {
+    let files = results.files();
+    let sources: HashSet<_> = results.results.iter().map(Graded::source).collect();
+    let is_seen = |old: &Graded| {
+        let file = (Some(old.student.clone()), old.judgement.submission.clone());
+        files.contains(&file) || sources.contains(&old.source())
+    };
+    let fate = |old: &Graded, new: Option<&Graded>| match new {
+        _ if old.added_by_hand => Fate::Kept,
+        Some(_) if !index.is_imported(old) => Fate::Contested,
+        None if !is_seen(old) => Fate::Kept,
+        _ => Fate::Replaced,
+    };
+    let mut seen: HashSet<&str> = files.iter().filter_map(|(student, _)| student.as_deref()).collect();
+    seen.extend(earlier.results.iter().filter(|old| is_seen(old)).map(|old| old.student.as_str()));
+    let unseen = earlier.students.iter().map(|student| student.id.as_str()).filter(|id| !seen.contains(id)).collect();
+    history::keep(results, earlier, &unseen, fate)
+}
+
+/// Adds the corrections that some students' earlier results had, unless there are new ones.
+fn keep_corrections(corrections: &mut CorrectionTable, earlier: &Results, is_wanted: impl Fn(&String) -> bool) {
+    for (pair, correction) in score::corrections_in(earlier) {
+        if is_wanted(&pair.0) {
+            corrections.entry(pair).or_insert(correction);
+        }
+    }
+}
+
+fn problem_ids(results: &Results) -> Vec<String> {
+    results.problems.iter().map(|problem| problem.id.clone()).collect()
 }

@@ -43,6 +43,13 @@ pub(super) struct Inquiry<'a> {
     pub temp: &'a Path,
 }
 
+/// What a download seems to be.
+struct Impression {
+    download: Option<Download>,
+    /// As `Candidate::problems`. Empty if they are not known.
+    problems: Vec<String>,
+}
+
 impl Scope {
     pub fn columns(&self, inquiry: &Inquiry) -> Result<Columns> {
         let Inquiry { workspace, request, asked, unpacked, .. } = *inquiry;
@@ -72,35 +79,22 @@ impl Inquiry<'_> {
         let (workspace, request) = (self.workspace, self.request);
         let all = &workspace.config.assignments;
         let named = request.assignment.as_deref().map(|name| assignment_named(workspace, name)).transpose()?;
-        let records = open_records(workspace, request.out.path.as_path(), request.out.is_named)?;
+        let records = open_records(workspace, &request.out.path, request.out.is_named)?;
         let has_choice = !records.found.is_empty() || (named.is_none() && all.len() > 1);
+        let Impression { download, mut problems } =
+            if has_choice { self.impression(&records, named, judging)? } else { self.asked_only() };
 
-        let index = ProblemIndex::new(workspace, self.asked, judging.as_ref().map(|judging| judging.engine));
-        let index = index.ok().filter(|_| has_choice);
-        let download = index.as_ref().and_then(|index| self.draft(index, named));
+        // A record that holds the download comes before a guess.
         let is_held = |record: &Record| download.as_ref().is_some_and(|download| record.holds(download));
-        let is_repeat = records.found.iter().any(is_held);
-        let mut problems: Vec<String> = ids(self.asked).map(str::to_owned).collect();
-        if let (Some(index), Some(download)) = (&index, &download)
-            && problems.is_empty()
-            && !is_repeat
-            && named.is_none_or(|assignment| listed_problems(workspace, assignment).is_empty())
-        {
-            problems = self.survey(index, download, judging)?;
-        }
-
-        // A record's own assignment comes before a guess.
-        let guess = || (!is_repeat && !problems.is_empty()).then(|| self.assignment_for(&problems).ok()?);
-        let likely = request.assignment.clone().or_else(|| guess().flatten());
+        let may_guess = !problems.is_empty() && !records.found.iter().any(is_held);
+        let guess = || self.assignment_for(&problems).ok().flatten().filter(|_| may_guess);
+        let likely = request.assignment.clone().or_else(guess);
         let listed = likely.as_ref().map(|name| listed_problems(workspace, &all[name])).unwrap_or_default();
+        let is_another = |name: &&String| likely.as_ref().is_some_and(|likely| likely != *name);
         let candidate = Candidate {
             download: download.as_ref(),
             assignment: likely.as_deref().filter(|_| named.is_some() || !listed.is_empty()),
-            others: all
-                .keys()
-                .filter(|name| likely.as_ref().is_some_and(|it| it != *name))
-                .map(String::as_str)
-                .collect(),
+            others: all.keys().filter(is_another).map(String::as_str).collect(),
             problems: if listed.is_empty() { problems.clone() } else { listed },
             is_addition: request.names_students(),
         };
@@ -131,6 +125,28 @@ impl Inquiry<'_> {
         }
         let assignment = name.as_ref().map(|name| all[name].clone()).unwrap_or_default();
         Ok(Scope { is_repeat: is_held(&record), record, name, assignment, warnings, surveyed: problems })
+    }
+
+    fn asked_only(&self) -> Impression {
+        Impression { download: None, problems: ids(self.asked).map(str::to_owned).collect() }
+    }
+
+    /// Reads the download, and finds out its problems unless a flag or a record tells them.
+    fn impression(
+        &self,
+        records: &Records,
+        named: Option<&Assignment>,
+        judging: Option<&mut Judging>,
+    ) -> Result<Impression> {
+        let mut impression = self.asked_only();
+        let engine = judging.as_ref().map(|judging| judging.engine);
+        let Ok(index) = ProblemIndex::new(self.workspace, self.asked, engine) else { return Ok(impression) };
+        let Some(download) = self.draft(&index, named) else { return Ok(impression) };
+        let is_listed = named.is_some_and(|assignment| !listed_problems(self.workspace, assignment).is_empty());
+        if self.asked.is_empty() && !is_listed && !records.found.iter().any(|record| record.holds(&download)) {
+            impression.problems = self.survey(&index, &download, judging)?;
+        }
+        Ok(Impression { download: Some(download), ..impression })
     }
 
     /// The download as it reads before its assignment is known. What is wrong with it is reported afterwards.
@@ -197,16 +213,25 @@ impl Inquiry<'_> {
             let applies = listed.is_empty() || (holds_asked(listed) && (problems.is_empty() || shared(listed) > 0));
             return Ok(applies.then(|| name.to_string()));
         }
-        let fitting = lists.iter().filter(|(_, listed)| holds_asked(listed) && shared(listed) * 2 > problems.len());
-        match &fitting.map(|(name, _)| name.as_str()).collect::<Vec<_>>()[..] {
-            [name] if lists.iter().all(|(_, listed)| !listed.is_empty()) => Ok(Some(name.to_string())),
-            [] | [_] => Ok(None),
-            several => {
-                let error = Error::input("several assignments have these problems, and their terms may differ");
-                Err(error.help(format!("choose one with --assignment: {}", several.join(", "))))
+        // An assignment that lists no problems may be for any.
+        let fits = |listed: &[String]| holds_asked(listed) && shared(listed) * 2 > problems.len();
+        let possible: Vec<_> = lists.iter().filter(|(_, listed)| listed.is_empty() || fits(listed)).collect();
+        match possible[..] {
+            [(name, listed)] if !listed.is_empty() => Ok(Some(name.to_string())),
+            _ if possible.iter().any(|(name, _)| can_change_grades(&all[*name])) => {
+                let names: Vec<&str> = possible.iter().map(|(name, _)| name.as_str()).collect();
+                let error = Error::input("cannot tell which assignment's points and deadline apply to this work");
+                Err(error.help(format!("choose one with --assignment: {}", names.join(", "))))
             }
+            _ => Ok(None),
         }
     }
+}
+
+fn can_change_grades(assignment: &Assignment) -> bool {
+    let Assignment { points, languages, deadline, late, attempts, .. } = assignment;
+    let has_penalty = [late.percent, late.percent_per_day, late.percent_per_hour].iter().any(|percent| percent.0 > 0.0);
+    !points.is_empty() || !languages.is_empty() || deadline.is_some() || has_penalty || *attempts != Default::default()
 }
 
 /// Results that came alone know their assignment by its title, which is turned into its name here.

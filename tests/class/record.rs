@@ -110,7 +110,7 @@ fn an_edited_title_or_a_forgotten_flag_keeps_the_assignment() {
         bench.write("judge.toml", format!("[assignments.{name}]\ntitle = '{title}'\npoints = {{ sum = 10 }}\n{other}"));
     };
     settings("hw", "One");
-    grade(&bench, "hw").exits(2).complains("several assignments have these problems");
+    grade(&bench, "hw").exits(2).complains("choose one with --assignment: hw, other");
     graded(&bench, "hw --assignment hw");
     settings("hw", "Homework 1");
     let all = ["20260001 sum AC 10", "20260002 sum WA 5", "20260009 sum AC 10"];
