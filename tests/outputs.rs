@@ -81,3 +81,33 @@ fn a_program_that_names_no_problem_reaches_the_sheet_without_a_correction() {
     grade(&bench, &["--problem", "other", "--fill", "sheet.csv"]).exits(0);
     assert_eq!(bench.read("grades/filled-sheet.csv"), "id,score\n1001,100\n1002,100\n");
 }
+
+#[test]
+fn a_page_shows_the_compilers_warnings_and_the_report_that_came_with_the_program() {
+    if !common::have(&["gcc"]) {
+        return;
+    }
+    let bench = Bench::workspace().with_sum_problem();
+    let source = "int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+    bench.write("class/1001/sum.c", source);
+    bench.write("class/1001/보고서.pdf", "%PDF-1.4");
+    let ran = grade(&bench, &["--strict"]).exits(0).prints("100 AC");
+    assert!(!ran.stdout.contains("not graded"), "{}", ran.stdout);
+    for name in ["feedback/1001.html", "report.html"] {
+        let page = bench.read(format!("grades/{name}"));
+        assert!(page.contains("implicit declaration") && page.contains("보고서.pdf"), "{name}");
+        assert!(!page.to_lowercase().contains("not graded</b>"), "{name}");
+    }
+}
+
+#[test]
+fn the_example_class_gives_no_warning() {
+    if !common::have(&["gcc", "g++", "javac", "python3", "rustc"]) {
+        return;
+    }
+    let bench = Bench::new();
+    bench.judge(&["init"]).exits(0);
+    let ran = bench.judge(&["grade", "examples/class", "--format", "json", "--strict"]).exits(0);
+    assert_eq!(ran.stderr, "");
+    assert_eq!(ran.json()["warnings"], serde_json::json!([]));
+}

@@ -16,6 +16,10 @@ use crate::model::{
     serialize_score, text,
 };
 
+/// The reason why a report or a screenshot is among the ignored files.
+pub const BESIDE_PROGRAM: &str = "handed in beside the program";
+
+/// The grades of one assignment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Results {
     pub schema: u32,
@@ -66,6 +70,7 @@ pub struct FeedbackPolicy {
     pub reveal_secret: bool,
 }
 
+/// A column of the gradebook.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ProblemSummary {
     pub id: String,
@@ -78,6 +83,7 @@ pub struct ProblemSummary {
     pub samples: Vec<String>,
 }
 
+/// A row of the gradebook.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Student {
     /// The roster's id, else the platform's, else the folder's name. Unique, but not safe as a file name.
@@ -125,6 +131,7 @@ pub struct Graded {
     pub locations: Vec<PathBuf>,
 }
 
+/// How late some work is, and what that costs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lateness {
     /// Minutes begun since the student's deadline; `None` if the platform only marks the work as late.
@@ -150,6 +157,7 @@ pub struct Correction {
     pub made_for: Option<Mark>,
 }
 
+/// One of the programs that a student handed in for a problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attempt {
     pub submission: String,
@@ -184,6 +192,7 @@ pub struct Missing {
     pub pending: Option<String>,
 }
 
+/// A file that was not graded, and why.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Unmatched {
     /// `None` if the file is nobody's.
@@ -213,6 +222,7 @@ pub struct Row<'a> {
     points: f64,
 }
 
+/// One student's work at one problem.
 #[derive(Clone, Copy)]
 pub enum Cell<'a> {
     Graded(&'a Graded),
@@ -265,6 +275,15 @@ impl Results {
         listed
             .chain(self.results.iter().map(|it| (Some(it.student.clone()), it.judgement.submission.clone())))
             .collect()
+    }
+
+    /// By student, the paths of the documents that came with their programs.
+    pub fn documents(&self) -> HashMap<&str, Vec<&str>> {
+        let mut documents: HashMap<&str, Vec<&str>> = HashMap::new();
+        for file in self.ignored.iter().filter(|file| file.reason == BESIDE_PROGRAM) {
+            documents.entry(file.student.as_deref().unwrap_or_default()).or_default().push(&file.path);
+        }
+        documents
     }
 
     /// The ids of the students who have any.

@@ -7,7 +7,7 @@ use jiff::{Span, Timestamp};
 use toml::Spanned;
 
 use super::intake::{Intake, Program, Work};
-use super::results::{Lateness, Warning};
+use super::results::{Lateness, Layout, Warning};
 use super::{dates, students};
 use crate::files::TomlFile;
 use crate::model::{Error, Result, text};
@@ -175,6 +175,10 @@ impl Deadlines {
         let marked: Vec<&Program> = untimed.iter().copied().filter(|program| program.is_marked_late()).collect();
         let mut warnings = Vec::new();
         if self.common.is_none() && self.percent(1) == 0.0 {
+            return warnings;
+        }
+        // Canvas marks all late work, so work without a mark was on time.
+        if marked.is_empty() && intake.layout == Layout::Canvas {
             return warnings;
         }
         if !marked.is_empty() && self.percent(1) != self.percent(365 * DAY) {

@@ -13,7 +13,7 @@ use super::rules::Rules;
 use super::tree::Leaf;
 use super::{noise, staging};
 use crate::class::corrections::Target;
-use crate::class::results::Unmatched;
+use crate::class::results::{BESIDE_PROGRAM, Unmatched};
 use crate::files::{kinds, words};
 use crate::language::{self, Language, Preparation, Project, Selection, Shebang, SourceFile, Submission};
 use crate::model::{Error, Result};
@@ -237,7 +237,7 @@ impl<'a> Sorter<'a> {
             match used.contains(&*item.path) {
                 true if !may_be_work => {}
                 false if !may_be_work && is_harmless && !choices.is_empty() => {
-                    self.ignored.push(listed(student, item, noise::BESIDE_PROGRAM));
+                    self.ignored.push(listed(student, item, BESIDE_PROGRAM));
                 }
                 _ => self.unmatched.push(listed(student, item, noise::not_a_program(&item.name))),
             }

@@ -5,8 +5,6 @@
 use crate::files::{self, kinds, paths};
 
 pub const BUILD_OUTPUT: &str = "build output";
-/// The reason for a document or a data file that needs no look, because a program came with it.
-pub const BESIDE_PROGRAM: &str = "handed in beside the program";
 const SETTINGS: &str = "project settings";
 
 /// Why the folder `name`, which lies in the folder `parent`, is passed over whole.

@@ -26,6 +26,8 @@ pub struct Page<'a> {
     problems: Vec<Part<'a>>,
     /// Names only: a path or a reason can mention somebody else.
     ungraded_files: Vec<&'a str>,
+    /// The names of the reports and pictures that came with the programs.
+    documents: Vec<&'a str>,
 }
 
 struct Part<'a> {
@@ -42,13 +44,16 @@ pub fn pages<'a>(results: &'a Results, rows: &'a [Row]) -> impl Iterator<Item = 
     for file in &results.unmatched {
         ungraded.entry(file.student.as_deref()).or_default().extend(file.path.rsplit('/').next());
     }
+    let mut documents = results.documents();
     rows.iter().zip(file_stems(&results.students)).map(move |(row, file_stem)| {
         let parts = results.problems.iter().zip(&row.cells).map(|(problem, &cell)| Part {
             heading: Heading::new(problem, cell, locale),
             outcome: cell.graded().map(|graded| Outcome::new(problem, graded, audience)),
             facts: cell.graded().map(|graded| facts(results, graded, locale)).unwrap_or_default(),
         });
+        let paths = documents.remove(row.student.id.as_str()).unwrap_or_default();
         Page {
+            documents: paths.into_iter().filter_map(|path| path.rsplit('/').next()).collect(),
             file_stem,
             locale,
             assignment: results.assignment.as_deref(),

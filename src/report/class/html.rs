@@ -35,6 +35,7 @@ pub struct Report<'a> {
     /// By student and problem: all who have that source.
     twins: HashMap<(&'a str, &'a str), Vec<&'a Graded>>,
     unmatched: HashMap<&'a str, Vec<&'a Unmatched>>,
+    documents: HashMap<&'a str, Vec<&'a str>>,
     file_stems: Vec<String>,
     audience: Audience,
 }
@@ -122,6 +123,7 @@ impl<'a> Report<'a> {
             problems,
             twins,
             unmatched,
+            documents: results.documents(),
         }
     }
 

@@ -148,10 +148,12 @@ impl<'a> Outcome<'a> {
                 open: is_explained(case) && explained == 1,
             }
         });
+        let title = locale.pick("The compiler's warnings", "컴파일러 경고");
+        let warnings = (!judgement.warnings.is_empty()).then(|| Quote::text(title, &judgement.warnings, false, locale));
         Self {
             locale,
             hints: hints.into_iter().map(|hint| hint.text(locale)).collect(),
-            compiler: (!compiled).then(|| compiler_quote(graded, locale)),
+            compiler: if compiled { warnings } else { Some(compiler_quote(graded, locale)) },
             counterexample: graded.counterexample.iter().flat_map(|it| Quote::of_counterexample(it, locale)).collect(),
             cases: cases.collect(),
             concealed: concealed.into_iter().map(|case| case.verdict).collect(),
