@@ -77,7 +77,7 @@ fn java_compiles_and_runs_the_same_on_the_warm_compiler_and_the_slim_runtime() {
     };
     for level in ["namespaces", "landlock"] {
         let bench = Bench::workspace().with_sum_problem().with_own_cache();
-        if !have(&["javac", "jlink"]) || !bench.has_sandbox(level) {
+        if !have(&["javac", "jlink"]) || !common::has_level(level) {
             continue;
         }
         // Its 200 cases repay a runtime, though it fails the first.

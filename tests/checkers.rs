@@ -214,3 +214,60 @@ fn a_key_that_would_have_no_effect_is_refused() {
         bench.judge(&["run", "p", "print.sh"]).exits(2).complains(words).complains("problem.toml:");
     }
 }
+
+#[test]
+fn an_output_that_is_the_answers_own_bytes_is_right() {
+    let same_bytes = "kind = 'testlib'\nprogram = 'cmp.sh'";
+    for checker in
+        ["kind = 'exact'", "kind = 'lines'", "", "kind = 'kattis'\nargs = ['space_change_sensitive']", same_bytes]
+    {
+        for (answer, printed) in
+            [(&b"a,b\r\n"[..], r"a,b\r\n"), (b"\xef\xbb\xbf1\n", r"\357\273\2771\n"), (b"\xc7\xd5\n", r"\307\325\n")]
+        {
+            let bench = problem(checker, "");
+            bench.write("problems/p/cmp.sh", "#!/bin/sh\ncmp -s $2 $3\n");
+            bench.write("problems/p/cases/secret/1.out", answer);
+            check(&printing(&bench, printed), "AC", "");
+            check(&printing(&bench, r"c\r\n"), "WA", "");
+        }
+    }
+    check(&printing(&problem("kind = 'exact'", "a,b\r\n"), r"a,b\n"), "AC", "");
+    check(&printing(&problem("kind = 'exact'", "a,b\n"), r"a,b\r\n"), "PE", "");
+}
+
+#[test]
+fn verify_leaves_the_line_ends_of_an_exact_answer() {
+    let bench = problem("kind = 'exact'", "a,b\r\n");
+    bench.write("problems/p/solutions/accepted/csv.sh", "#!/bin/sh\nprintf 'a,b\\r\\n'\n");
+    bench.judge(&["verify", "p", "--fix"]).exits(0);
+    assert_eq!(bench.read("problems/p/cases/secret/1.out"), "a,b\r\n");
+}
+
+#[test]
+fn testlibs_other_ways_to_give_points() {
+    let partially = "#!/bin/sh\nread n < $2; echo \"partially correct ($n) some\" >&2; exit $n\n";
+    let bench = with_checker("testlib", "check.sh", partially);
+    assert_eq!(["200", "100", "1", "0"].map(|n| printing(&bench, n)["score"].as_f64()), [100., 50., 0.5, 0.].map(Some));
+    bench.write("problems/p/problem.toml", "[checker]\nkind = 'testlib'\nprogram = 'check.sh'\nfull_points = 100\n");
+    check(&printing(&bench, "100"), "AC", "");
+
+    let with_info = "#!/bin/sh\nread n < $2; echo \"points points_info=$n close\" >&2; exit 7\n";
+    let bench = with_checker("testlib", "check.sh", with_info);
+    assert_eq!(printing(&bench, "0.25")["score"], 25);
+    check(&printing(&bench, "far"), "JE", "did not print a number of points");
+}
+
+#[test]
+fn a_negative_zero_gets_its_hint() {
+    let hint = |answer, output| printing(&problem("", answer), output)["cases"][0]["hint"].take();
+    assert_eq!(hint("1.5 0.00\n", "1.5 -0.00"), "negative-zero");
+    assert_eq!(hint("1.5 0.01\n", "1.5 -0.01"), Value::Null);
+}
+
+#[test]
+fn a_score_is_never_rounded_up_to_full_marks() {
+    let bench = with_checker("testlib", "check.sh", "#!/bin/sh\necho points 0.996 >&2; exit 7\n");
+    bench.write("problems/p/problem.toml", "points = 1\n[checker]\nkind = 'testlib'\nprogram = 'check.sh'\n");
+    let result = printing(&bench, "2");
+    assert_eq!([&result["score"], &result["raw_score"]], [0.99, 0.99]);
+}

@@ -165,3 +165,45 @@ fn what_a_testlib_interactor_writes_is_never_passed_over_in_silence() {
         assert_eq!(["right", "wrong"].map(|name| bench.result("sum", name)["verdict"].take()), verdicts);
     }
 }
+
+#[test]
+fn a_checker_rules_on_what_a_testlib_interactor_wrote() {
+    let bench = Bench::workspace().with_sum_problem();
+    bench.write("problems/sum/relay.sh", "#!/bin/sh\n[ $4 = fast ] || exit 3\ncat $1; read reply; echo $reply > $2\n");
+    let check = "#!/bin/sh\nread a b < $1; [ $(cat $2) = $((a + b)) ] || { echo no sum >&2; exit 1; }\n";
+    bench.write("problems/sum/check.sh", check);
+    bench.write("right", "#!/bin/sh\nread a b; echo $((a + b))\n");
+    bench.write("wrong", "#!/bin/sh\nread a b; echo 7\n");
+    let interactor = "[interactor]\nprogram = 'relay.sh'\nargs = ['fast']\n";
+    for (checker, message) in [("", "expected `3`"), ("[checker]\nkind = 'testlib'\nprogram = 'check.sh'\n", "no sum")]
+    {
+        bench.write("problems/sum/problem.toml", format!("{interactor}{checker}"));
+        assert_eq!(bench.result("sum", "right")["score"], 100);
+        let result = bench.result("sum", "wrong");
+        assert!(result["verdict"] == "WA" && result["message"].to_string().contains(message), "{result:#}");
+    }
+    bench.judge(&["export", "handout", "sum", "--out", "handout"]).exits(0).complains("relay.sh").complains("check.sh");
+    bench.judge(&["run", "sum", "right", "--workspace", "handout"]).exits(0);
+    bench.judge(&["run", "sum", "wrong", "--workspace", "handout"]).exits(1);
+
+    let both = format!("{interactor}[checker]\nkind = 'testlib'\nprogram = 'check.sh'\ninteractive = true\n");
+    bench.write("problems/sum/problem.toml", both);
+    bench.judge(&["run", "sum", "right"]).exits(2).complains("names an interactor already");
+}
+
+#[test]
+fn a_program_that_runs_out_of_time_is_told_why() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let table = [
+        (r#"char reply[9]; do puts("1"); while (scanf("%8s", reply) == 1);"#, "endless-queries"),
+        (r#"puts("1"); sleep(100);"#, "not-reading"),
+        (r#"sleep(100);"#, "idle"),
+    ];
+    let bench = guessing("testlib", 1, 2_000_000_000);
+    for (body, hint) in table {
+        let case = judged(&bench, &with_main(body))["cases"][0].take();
+        assert_eq!([&case["verdict"], &case["hint"]], ["TLE", hint], "{case:#}");
+    }
+}

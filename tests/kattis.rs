@@ -331,3 +331,17 @@ fn blanks_in_a_packages_data_reach_the_submission() {
     bench.write("count", "#!/bin/sh\nwc -c\n");
     bench.judge(&["run", "length", "count"]).exits(0);
 }
+
+#[test]
+fn the_output_limit_counts_standard_error_and_written_files() {
+    let package = Package::new("limits:\n  output: 1\n  time_limit: 5", &["secret/1"]);
+    let table = [
+        ("head -c 3000000 /dev/zero >&2", "OLE"),
+        ("head -c 3000000 /dev/zero > file", "OLE"),
+        ("head -c 600000 /dev/zero | tee file >&2", "OLE"),
+        ("head -c 400000 /dev/zero | tee file >&2", "AC"),
+    ];
+    for (action, verdict) in table {
+        assert_eq!(package.run(&echo_but("1", action))["verdict"], verdict, "{action}");
+    }
+}

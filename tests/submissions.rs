@@ -46,7 +46,7 @@ fn every_built_in_language_passes_its_self_test_at_both_levels() {
         ("kotlin", "kotlinc"),
         ("go", "go"),
     ];
-    for level in ["namespaces", "landlock"].into_iter().filter(|level| bench.has_sandbox(level)) {
+    for level in ["namespaces", "landlock"].into_iter().filter(|level| common::has_level(level)) {
         for (language, _) in languages.iter().filter(|(_, program)| have(&[program])) {
             let checkup = bench.judge(&["doctor", language, "--sandbox", level, "--format", "json"]).exits(0).json();
             assert_eq!(checkup["languages"][0]["status"], "ok", "{checkup}");

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::cursor::{Cursor, is_space, token_length};
-use super::{Mismatch, Pair};
+use super::pair::{Mismatch, Pair};
 use crate::model::{Difference, Window};
 
 /// How far a window reaches to each side of the difference.

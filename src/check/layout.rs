@@ -3,7 +3,7 @@
 use std::io;
 
 use super::cursor::{common_prefix, is_space};
-use super::{Mismatch, Pair};
+use super::pair::{Mismatch, Pair};
 
 pub(super) fn exact(pair: &mut Pair) -> io::Result<Option<Mismatch>> {
     skip_equal_bytes(pair)?;

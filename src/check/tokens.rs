@@ -5,7 +5,8 @@ use std::io;
 use serde::Serialize;
 
 use super::cursor::{common_prefix, is_space, token_length};
-use super::{Mismatch, Pair, Tolerance};
+use super::number::Tolerance;
+use super::pair::{Mismatch, Pair};
 
 /// A longer token is text, even if it is all digits.
 const LONGEST_NUMBER: usize = 1024;

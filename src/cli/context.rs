@@ -19,13 +19,20 @@ pub enum Format {
     Json,
 }
 
+/// What the global options say, and the means to print.
 pub struct Context {
     workspace: Option<PathBuf>,
+    describe_commands: fn() -> clap::Command,
 }
 
 impl Context {
-    pub fn new(workspace: Option<PathBuf>) -> Self {
-        Self { workspace }
+    pub fn new(workspace: Option<PathBuf>, describe_commands: fn() -> clap::Command) -> Self {
+        Self { workspace, describe_commands }
+    }
+
+    /// Every command and option of the judge, for manual pages and completions.
+    pub fn commands(&self) -> clap::Command {
+        (self.describe_commands)()
     }
 
     pub fn workspace(&self) -> Result<Workspace> {

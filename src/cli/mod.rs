@@ -10,13 +10,15 @@ mod doctor;
 mod engine;
 mod exchange;
 mod run;
+mod status;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use context::{Context, Format};
 use engine::EngineArgs;
+use status::Status;
 
 use crate::model::{Blame, Result};
 
@@ -46,32 +48,9 @@ enum Command {
     Cache(cache::Args),
 }
 
-/// How a command ended. Where several apply, the greatest counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Fine,
-    /// Something was judged and did not pass.
-    Failed,
-    /// Some result is `JE`, or the machine failed.
-    JudgeError,
-    /// Bad usage, or a problem or file that cannot be read.
-    Unreadable,
-}
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(match status {
-            Status::Fine => 0,
-            Status::Failed => 1,
-            Status::Unreadable => 2,
-            Status::JudgeError => 3,
-        })
-    }
-}
-
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let context = Context::new(cli.workspace);
+    let context = Context::new(cli.workspace, Cli::command);
     match cli.command.run(&context) {
         Ok(status) => status.into(),
         // What a shell reports for a program that SIGPIPE ended.

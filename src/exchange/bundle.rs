@@ -1,14 +1,13 @@
 //! Writing a list of files as a new folder or a zip.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::files;
+use crate::files::{self, permissions};
 use crate::model::{Error, PathContext, Result};
 use crate::problem::{Part, Parts};
 
@@ -39,7 +38,7 @@ pub fn write_folder(parts: &Parts, path: &Path) -> Result<()> {
         let mut file =
             fs::create_dir_all(target.parent().unwrap_or(staged)).and_then(|()| File::create_new(&target))?;
         copy(part, &mut file)?;
-        if is_executable(part) { file.set_permissions(Permissions::from_mode(0o755)) } else { Ok(()) }
+        if is_executable(part) { permissions::make_executable(&target) } else { Ok(()) }
     };
     check_readable(parts)?;
     // This succeeds on an empty folder only.
@@ -69,7 +68,7 @@ fn copy(part: &Part, into: &mut impl Write) -> io::Result<()> {
 
 fn is_executable(part: &Part) -> bool {
     match part {
-        Part::File(source) => source.metadata().is_ok_and(|found| found.permissions().mode() & 0o100 != 0),
+        Part::File(source) => permissions::is_executable(source),
         Part::Text(text) => text.starts_with("#!"),
     }
 }

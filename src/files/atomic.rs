@@ -1,12 +1,12 @@
 //! Files that appear whole or not at all.
 
-use std::fs::{self, DirBuilder, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+use super::permissions::{self, Access};
 use crate::model::{PathContext, Result};
 
 const STAGED: &str = ".judge-staged-";
@@ -29,15 +29,7 @@ pub fn replace_private(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) ->
 /// Makes a folder that only its owner may enter, unless it is there already. The folders above it are ordinary.
 pub fn create_private_folder(path: &Path) -> Result<()> {
     made_parent(path)?;
-    DirBuilder::new().recursive(true).mode(0o700).create(path).cannot("create the folder", path)
-}
-
-/// Takes away all that others may do with a file or folder. Some file systems cannot, and say so at every try.
-pub fn make_private(path: &Path) {
-    let mode = path.symlink_metadata().ok().filter(|it| !it.is_symlink()).map(|it| it.permissions().mode());
-    if let Some(mode) = mode.filter(|mode| mode & 0o077 != 0) {
-        let _ = fs::set_permissions(path, Permissions::from_mode(mode & 0o700));
-    }
+    permissions::create_private_folder(path).cannot("create the folder", path)
 }
 
 /// Puts `bytes` at `path` unless something is there already. Returns whether it did.
@@ -55,7 +47,7 @@ pub fn create_folder(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Res
     }
     let staged = tempfile::Builder::new()
         .prefix(STAGED)
-        .permissions(Permissions::from_mode(0o777))
+        .permissions(Access::OrdinaryFolder.into())
         .tempdir_in(made_parent(path)?)
         .cannot("create the folder", path)?;
     fill(staged.path())?;
@@ -82,22 +74,22 @@ pub fn stage_private(
     write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> Result<NamedTempFile> {
     create_private_folder(folder_of(path))?;
-    stage_with_mode(path, 0o600, write)
+    stage_with_access(path, Access::PrivateFile, write)
 }
 
 /// Writes a hidden file beside `path`, ready to take its place.
 pub fn stage(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<NamedTempFile> {
-    stage_with_mode(path, 0o666, write)
+    stage_with_access(path, Access::OrdinaryFile, write)
 }
 
-fn stage_with_mode(
+fn stage_with_access(
     path: &Path,
-    mode: u32,
+    access: Access,
     write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> Result<NamedTempFile> {
     let staged = tempfile::Builder::new()
         .prefix(STAGED)
-        .permissions(Permissions::from_mode(mode))
+        .permissions(access.into())
         .tempfile_in(made_parent(path)?)
         .cannot("write", path)?;
     let mut writer = BufWriter::new(staged.as_file());

@@ -16,9 +16,10 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 pub use atomic::{
-    create_folder, create_new, create_private_folder, is_staged, make_private, replace, replace_private, replace_with,
-    stage, stage_private,
+    create_folder, create_new, create_private_folder, is_staged, replace, replace_private, replace_with, stage,
+    stage_private,
 };
+pub use permissions::make_private;
 pub use toml_file::TomlFile;
 
 use crate::model::{Error, PathContext, Result, Size, text};

@@ -27,9 +27,11 @@ pub struct Excerpt {
     pub span: Range<usize>,
 }
 
+/// A failure that is not a submission's. It is boxed, so that a `Result` stays small.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
+/// What an `Error` holds.
 #[derive(Clone, Debug)]
 pub struct Details {
     pub blame: Blame,

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::Error;
 
+/// How serious a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
@@ -13,6 +14,7 @@ pub enum Level {
     Error,
 }
 
+/// A fault of a problem, with its file and line.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Finding {
     pub problem: String,

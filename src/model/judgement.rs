@@ -1,11 +1,9 @@
 //! The result of judging one submission. The field names are the JSON interface.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::text::are_readings_of_same_bytes;
-use super::{AppliedLimits, Hint, SandboxLevel, Verdict};
+use super::{AppliedLimits, Difference, Hint, SandboxLevel, Verdict};
 
 /// The version of every JSON document that the judge prints.
 pub const SCHEMA: u32 = 1;
@@ -88,25 +86,6 @@ pub struct Evidence {
 pub struct Clip {
     pub text: String,
     pub cut: bool,
-}
-
-/// Where an output first differs from the answer.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Difference {
-    pub expected: Window,
-    pub actual: Window,
-}
-
-/// A few hundred bytes of one side, around the first difference.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Window {
-    pub text: String,
-    /// The number of the line that `text` starts in, from 1.
-    pub first_line: u64,
-    /// The bytes of `text` that hold the differing token; empty where this side has ended.
-    pub mark: Range<usize>,
-    pub cut_before: bool,
-    pub cut_after: bool,
 }
 
 impl Clip {

@@ -1,5 +1,6 @@
 //! The vocabulary that every other module shares. Nothing here does I/O.
 
+mod difference;
 mod error;
 mod finding;
 mod hint;
@@ -9,12 +10,13 @@ pub mod text;
 mod units;
 mod verdict;
 
+pub use difference::{Difference, Window};
 pub use error::{Blame, Error, PathContext, Result};
 pub use finding::{Finding, Level};
 pub use hint::{Hint, Locale};
 pub use judgement::{
-    CaseResult, Clip, Difference, Evidence, Judgement, SCHEMA, Window, round_score, round_score_of,
-    serialize_optional_score, serialize_score,
+    CaseResult, Clip, Evidence, Judgement, SCHEMA, round_score, round_score_of, serialize_optional_score,
+    serialize_score,
 };
 pub use limits::{Allowance, AppliedLimits, Limits, SandboxLevel};
 pub use units::{Size, Time};

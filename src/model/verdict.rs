@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Difference;
 
+/// The result of a case or of a submission, in one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Verdict {
     #[serde(rename = "AC")]

@@ -54,7 +54,7 @@ pub struct Facts {
     pub stop: Option<Stop>,
     pub cpu: Duration,
     pub wall: Duration,
-    /// Time spent ready to run, without a core. Measured only at the wall limit.
+    /// Time spent waiting for a core, or for the sandbox. Measured only at the wall limit.
     pub waited: Duration,
     /// It was blocked on reading when it met the wall limit.
     pub awaited_input: bool,

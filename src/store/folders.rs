@@ -1,37 +1,25 @@
 //! Folders of files that were costly to make, each with a record of what it holds.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::{Key, Store, hash_file, make_folder, seal, unseal};
+use super::key::{Key, hash_file};
+use super::layout::{CacheKind, make_folder, touch};
+use super::open::Store;
+use super::seal::{seal, unseal};
+use crate::files::permissions::{is_executable, make_executable};
 use crate::model::{PathContext, Result};
 use crate::sandbox::remove_tree;
 
 const MANIFEST: &str = "manifest";
 const FILES: &str = "files";
 
-#[derive(Clone, Copy)]
-pub enum CacheKind {
-    Builds,
-    Aids,
-}
-
-impl CacheKind {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Builds => "builds",
-            Self::Aids => "aids",
-        }
-    }
-}
-
+/// A folder in the cache, and what is known about it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CacheEntry<T> {
     pub record: T,
@@ -48,18 +36,6 @@ impl<T> CacheEntry<T> {
             let path = self.folder.join(name);
             is_executable(&path) && hash_file(&path).is_ok_and(|now| now.to_hex().as_str() == hash)
         })
-    }
-}
-
-fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o100 != 0)
-}
-
-/// Marks a file as used, so that it is trimmed last. An hour is fine enough.
-pub(super) fn touch(file: &File) {
-    let age = file.metadata().and_then(|metadata| metadata.modified()).map(|time| time.elapsed().unwrap_or_default());
-    if age.is_ok_and(|age| age > Duration::from_secs(3600)) {
-        let _ = file.set_modified(SystemTime::now());
     }
 }
 
@@ -85,7 +61,7 @@ impl Store {
     ) -> Result<CacheEntry<T>> {
         let place = self.place(kind, key);
         let put = || -> io::Result<CacheEntry<T>> {
-            let stage = tempfile::tempdir_in(&self.temp)?;
+            let stage = tempfile::tempdir_in(self.temp())?;
             let folder = stage.path().join(FILES);
             fs::create_dir(&folder)?;
             let files = from.map_or(Ok(Vec::new()), |from| copy_regular_files(from, &folder))?;
@@ -105,7 +81,7 @@ impl Store {
             Ok(kept)
         };
         self.note_growth();
-        put().cannot("write to the cache", &self.home)
+        put().cannot("write to the cache", self.home())
     }
 }
 
@@ -120,7 +96,7 @@ fn copy_regular_files(from: &Path, to: &Path) -> io::Result<Vec<(String, String)
         } else if entry.file_type().is_file() {
             io::copy(&mut File::open(entry.path())?, &mut File::create(&copy)?)?;
             // Where the sandbox denies chmod, a linker cannot mark its own output.
-            fs::set_permissions(&copy, Permissions::from_mode(0o755))?;
+            make_executable(&copy)?;
             let hash = blake3::Hasher::new().update_reader(File::open(copy)?)?.finalize();
             files.push((name.to_owned(), hash.to_hex().to_string()));
         }

@@ -5,11 +5,13 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::PathBuf;
 
-use super::{Key, Store, folders, make_folder, seal, unseal};
+use super::key::Key;
+use super::layout::{RESULTS, make_folder, touch};
+use super::open::Store;
+use super::seal::{seal, unseal};
 use crate::model::CaseResult;
 
-pub(super) const RESULTS: &str = "results";
-
+/// The cached results of one build.
 pub struct Log<'a> {
     store: &'a Store,
     path: PathBuf,
@@ -25,7 +27,7 @@ impl Log<'_> {
     /// The results by their keys' text. Of two for one key the first counts, so a grade never changes by itself.
     pub fn read(&self) -> HashMap<String, CaseResult> {
         let mut bytes = Vec::new();
-        let _ = File::open(&self.path).inspect(folders::touch).and_then(|mut file| file.read_to_end(&mut bytes));
+        let _ = File::open(&self.path).inspect(touch).and_then(|mut file| file.read_to_end(&mut bytes));
         bytes.rsplit(|&byte| byte == b'\n').filter_map(unseal).collect()
     }
 

@@ -1,13 +1,13 @@
 //! Measuring the cache and taking things out of it. Whoever removes anything holds its lock alone.
 
 use std::fs::{self, File, TryLockError};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use walkdir::WalkDir;
 
-use super::{CacheKind, LOCK, TEMP, log};
+use super::layout::{CacheKind, LOCK, RESULTS, TEMP};
+use crate::files::permissions::disk_usage;
 use crate::model::{Error, PathContext, Result, Size};
 use crate::sandbox::{host_name, remove_tree};
 
@@ -40,12 +40,12 @@ pub(super) fn sweep(home: &Path) {
 /// The space that `path` takes on the disk.
 pub fn size(path: &Path) -> Size {
     let all = WalkDir::new(path).into_iter().flatten();
-    Size(all.filter_map(|entry| entry.path().symlink_metadata().ok()).map(|metadata| metadata.blocks() * 512).sum())
+    Size(all.filter_map(|entry| entry.path().symlink_metadata().ok()).map(|metadata| disk_usage(&metadata)).sum())
 }
 
 /// Removes what was used longest ago, until the rest fits in `bound`.
 pub(super) fn trim(home: &Path, bound: Size) {
-    let kinds = [CacheKind::Builds.name(), CacheKind::Aids.name(), log::RESULTS];
+    let kinds = [CacheKind::Builds.name(), CacheKind::Aids.name(), RESULTS];
     let kept = kinds.into_iter().flat_map(|kind| entries(home.join(kind)));
     let mut kept: Vec<_> = kept.map(|path| (path.metadata().and_then(|it| it.modified()).ok(), path)).collect();
     kept.sort_by(|a, b| b.cmp(a));
@@ -65,5 +65,10 @@ pub fn clear(home: &Path) -> Result<Size> {
         return Err(Error::input("another judge is using the cache").at(home).help("try again when it has finished"));
     }
     let contents = entries(home.to_owned()).filter(|path| !path.ends_with(LOCK));
-    Ok(Size(contents.map(|path| (size(&path).0, remove_tree(&path)).0).sum()))
+    let mut freed = Size(0);
+    for path in contents {
+        freed.0 += size(&path).0;
+        remove_tree(&path);
+    }
+    Ok(freed)
 }

@@ -33,6 +33,28 @@ pub fn have(programs: &[&str]) -> bool {
     programs.iter().all(|program| available(program, std::env::split_paths(&path).any(|at| at.join(program).is_file())))
 }
 
+/// Whether to go on with a test of a sandbox level. The kernel is asked, never the judge: a broken judge must fail.
+pub fn has_level(level: &str) -> bool {
+    let can_trace = || {
+        let scope = fs::read_to_string("/proc/sys/kernel/yama/ptrace_scope").unwrap_or_default();
+        !matches!(scope.trim(), "2" | "3")
+    };
+    let has_namespaces = || {
+        let flags = ["--map-root-user", "--mount", "--pid", "--ipc", "--net", "--fork", "--mount-proc"];
+        Command::new("unshare").args(flags).arg("true").output().is_ok_and(|ran| ran.status.success())
+    };
+    let has_landlock = || {
+        use landlock::{AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr};
+        Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(AccessFs::Execute).is_ok()
+    };
+    let is_offered = match level {
+        "namespaces" => can_trace() && has_namespaces(),
+        "landlock" => can_trace() && has_landlock(),
+        _ => true,
+    };
+    available(&format!("sandbox level {level}"), is_offered)
+}
+
 /// A temporary folder that commands run in.
 pub struct Bench {
     folder: TempDir,
@@ -116,13 +138,6 @@ impl Bench {
 
     pub fn judge_with_input(&self, args: &[&str], input: impl Into<Vec<u8>>) -> Ran {
         assert_cmd::Command::from_std(self.command(args)).write_stdin(input).output().unwrap().into()
-    }
-
-    /// Whether to go on with a test that needs this sandbox level. The bench must have the `sum` problem.
-    pub fn has_sandbox(&self, level: &str) -> bool {
-        let probe = self.write_executable(".probe", "#!/bin/sh\n");
-        let ran = self.judge(&["run", "sum", probe.to_str().unwrap(), "--sandbox", level]);
-        available(&format!("sandbox level {level}"), ran.status == Some(1))
     }
 
     /// The JSON result of `judge run PROBLEM SUBMISSION`.

@@ -1,7 +1,5 @@
-# Writes to /tmp by name, which only a mount namespace can offer.
+# Writes to /tmp by name, and reads that back.
 # expect: AC
-# landlock: RE
-# hint: fixed-temp-path
 from pathlib import Path
 
 with open("/tmp/@TAG@", "w") as note:

@@ -4,6 +4,8 @@
 mod common;
 mod corpus;
 mod fallback;
+mod inherited;
+mod levels;
 mod lifetime;
 mod measuring;
 
@@ -12,12 +14,11 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use common::{Bench, available, have, repository};
+use common::{Bench, have, repository};
 
-/// Whether to go on with a test of `level`.
+/// Whether to go on with a test of `level` that compiles C.
 fn has_level(level: &str) -> bool {
-    let works = || Bench::new().judge(&["doctor", "c", "--sandbox", level]).status == Some(0);
-    have(&["gcc"]) && available(&format!("sandbox level {level}"), works())
+    have(&["gcc"]) && common::has_level(level)
 }
 
 /// Builds the program that runs another as on a machine without some features.

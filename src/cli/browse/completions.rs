@@ -1,9 +1,8 @@
 //! `judge completions`
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::cli::{Cli, Context, Status};
+use crate::cli::{Context, Status};
 use crate::model::Result;
 
 /// Print a script that makes a shell complete the judge's commands
@@ -21,7 +20,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         // The generator panics if a write fails, so it must not see a pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "judge", &mut script);
+        clap_complete::generate(self.shell, &mut context.commands(), "judge", &mut script);
         context.print(script)?;
         Ok(Status::Fine)
     }

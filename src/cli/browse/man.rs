@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_mangen::Man;
 
-use crate::cli::{Cli, Context, Status};
+use crate::cli::{Context, Status};
 use crate::files;
 use crate::model::{Error, Result};
 
@@ -25,7 +25,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let mut judge = Cli::command().disable_help_subcommand(true);
+        let mut judge = context.commands().disable_help_subcommand(true);
         judge.build();
         if let Some(folder) = &self.out {
             let pages = write_pages(&judge, folder)?;

@@ -1,20 +1,20 @@
 //! `judge run --watch`. It polls, as change events do not cross from a Windows drive into WSL2 or into Docker.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::cli::{Context, Status};
+use crate::files::permissions::{Stamp, stamp};
 use crate::language::Submission;
 use crate::model::Result;
 
 const PAUSE: Duration = Duration::from_millis(150);
 
 /// Differs after any save. `None` while an editor has a file moved away.
-fn stamps(paths: &[PathBuf]) -> Option<Vec<(u64, u64, i64, i64)>> {
+fn stamps(paths: &[PathBuf]) -> Option<Vec<Stamp>> {
     let submissions = paths.iter().map(|path| Submission::at(path).ok()).collect::<Option<Vec<_>>>()?;
     let files = submissions.iter().flat_map(|it| it.files.iter().map(|file| it.root.join(file)));
-    files.map(|file| file.metadata().ok().map(|it| (it.ino(), it.len(), it.mtime(), it.mtime_nsec()))).collect()
+    files.map(|file| file.metadata().ok().map(|metadata| stamp(&metadata))).collect()
 }
 
 /// Judges now and after every save, until Ctrl-C.

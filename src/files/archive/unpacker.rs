@@ -1,10 +1,10 @@
 //! Writing an archive's files into a folder, within limits, whatever its format.
 
-use std::fs::{self, OpenOptions};
+use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
+use crate::files::permissions;
 use crate::model::{Blame, Error, Result, Size};
 
 /// How many folders deep an entry may lie.
@@ -94,8 +94,7 @@ impl Unpacker<'_> {
     }
 
     fn write(&mut self, target: &Path, mode: u32, mut content: impl Read) -> Result<EntryStatus> {
-        let mode = if mode & 0o100 == 0 { 0o644 } else { 0o755 };
-        let create = || OpenOptions::new().write(true).create_new(true).mode(mode).open(target);
+        let create = || permissions::create_file(target, mode & 0o100 != 0);
         let created = create().or_else(|error| match (error.kind(), target.parent()) {
             (ErrorKind::NotFound, Some(folder)) => fs::create_dir_all(folder).and_then(|()| create()),
             _ => Err(error),

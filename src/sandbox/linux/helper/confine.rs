@@ -6,7 +6,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
-use rustix::thread::{CapabilitySet, CapabilitySets};
+use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::filter::{self, Rules};
 use super::scratch::WRITABLE;
@@ -83,6 +83,8 @@ impl<'a> Helper<'a> {
         let ruleset = if level == SandboxLevel::None { None } else { landlock::ruleset(&view, &writable)? };
         if level == SandboxLevel::Landlock {
             ruleset.as_ref().ok_or("the kernel has no Landlock, or it is not enabled")?;
+            // Root's programs would seem to regain capabilities, and for those the kernel makes addresses random.
+            let _ = rustix::thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
             // With namespaces the helper keeps its capabilities there, which shield it from runs, who have none.
             let none = CapabilitySet::empty();
             let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };

@@ -154,6 +154,12 @@ fn waited(task: pid_t) -> Duration {
     Duration::from_nanos(read(task, "schedstat").split(' ').nth(1).and_then(|ns| ns.parse().ok()).unwrap_or(0))
 }
 
+/// How long the helper has been running, or ready to run.
+pub fn helper_time() -> Duration {
+    let statistics = fs::read_to_string("/proc/self/schedstat").unwrap_or_default();
+    Duration::from_nanos(statistics.split(' ').take(2).filter_map(|ns| ns.parse::<u64>().ok()).sum())
+}
+
 /// Empty for a task that has gone. A task names itself, with any bytes.
 fn read(task: pid_t, file: &str) -> String {
     let mut bytes = Vec::with_capacity(4096);

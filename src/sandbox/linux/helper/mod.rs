@@ -11,6 +11,7 @@ mod meter;
 mod namespaces;
 mod redirect;
 mod scratch;
+mod signals;
 mod step;
 mod watch;
 

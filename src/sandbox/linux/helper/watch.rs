@@ -9,12 +9,12 @@ use std::time::{Duration, Instant};
 
 use libc::{c_int, pid_t};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, getpgid};
 
 use super::broker::Broker;
 use super::confine::Helper;
 use super::meter::{self, Meter};
 use super::redirect::Redirector;
+use super::signals::{is_stack_fault, may_signal};
 use super::step::{Doing, Step};
 use super::{filter, launch, scratch};
 use crate::model::SandboxLevel;
@@ -47,6 +47,8 @@ struct Watch<'a> {
     broker: Broker<'a>,
     redirector: Redirector<'a>,
     scratch_calls: u32,
+    /// The helper's own time when the run first used a scratch folder that lies on the disk.
+    helper_time_before: Option<Duration>,
     sockets: u32,
     sent_sigkill: bool,
     /// Samples in a row that found the run waiting for input, while the judge wants to know.
@@ -72,6 +74,7 @@ pub fn run(helper: &Helper, request: &Request, streams: Vec<OwnedFd>) -> Step<Fa
         broker: Broker::new(helper),
         redirector: Redirector::new(helper),
         scratch_calls: 0,
+        helper_time_before: None,
         sockets: 0,
         sent_sigkill: false,
         seen_waiting: None,
@@ -206,7 +209,8 @@ impl Watch<'_> {
         match event {
             0 if signal == sys::CALL_RETURNED => self.redirector.restore(pid),
             0 => {
-                self.overflowed_stack |= signal == libc::SIGSEGV && self.is_stack_fault(pid);
+                self.overflowed_stack |=
+                    signal == libc::SIGSEGV && is_stack_fault(self.helper.pass, pid, self.caps.stack);
                 next = Trace::Resume { signal };
             }
             libc::PTRACE_EVENT_STOP if signal != libc::SIGTRAP => next = Trace::Listen,
@@ -224,15 +228,6 @@ impl Watch<'_> {
         } else {
             let _ = self.helper.pass.trace(pid, next);
         }
-    }
-
-    /// Whether the fault that a task has stopped with lies in the frame that it was making.
-    fn is_stack_fault(&self, pid: pid_t) -> bool {
-        const SLACK: u64 = 64 << 10;
-        let pass = self.helper.pass;
-        let (Ok(address), Ok(call)) = (pass.fault_address(pid), pass.stopped_call(pid)) else { return false };
-        let frame = call.stack_pointer.saturating_sub(SLACK)..call.stack_pointer.saturating_add(self.caps.stack);
-        frame.contains(&address)
     }
 
     /// Counts a new task, which stands stopped before its first instruction.
@@ -268,7 +263,7 @@ impl Watch<'_> {
             _ => {
                 // The signal is the second or third argument, by the call.
                 self.sent_sigkill |= args[1..3].iter().any(|&arg| arg as c_int == libc::SIGKILL);
-                if !self.may_signal(args[0] as pid_t) {
+                if !may_signal(self.root, args[0] as pid_t) {
                     self.halt(Stop::Trespass);
                 }
             }
@@ -283,14 +278,6 @@ impl Watch<'_> {
         Trace::ResumeUntilReturn
     }
 
-    fn may_signal(&self, target: pid_t) -> bool {
-        if target <= 0 {
-            return target == 0 || target == -self.root;
-        }
-        // Process 1 of the namespace is the helper, whose group has no id in there.
-        target != 1 && getpgid(Pid::from_raw(target)).map_or(true, |group| group.as_raw_pid() == self.root)
-    }
-
     fn measure_memory(&mut self) {
         // On a busy machine the first sample can come while the run still has the helper's memory.
         if self.meter.peak == 0 && meter::has_no_program_yet(self.root) {
@@ -303,9 +290,19 @@ impl Watch<'_> {
     }
 
     fn measure_scratch(&mut self) {
-        if self.writes_to_disk() && self.files.exceed(&self.helper.scratch, self.helper.scratch_size) {
+        if !self.writes_to_disk() {
+            return;
+        }
+        self.helper_time_before.get_or_insert_with(meter::helper_time);
+        if self.files.exceed(&self.helper.scratch, self.helper.scratch_size) {
             self.halt(Stop::Scratch);
         }
+    }
+
+    /// About how long the run stood still while the helper measured its files. A mount would have cost it nothing.
+    fn waited_for_helper(&self) -> Duration {
+        let spent = self.helper_time_before.map(|before| meter::helper_time().saturating_sub(before));
+        spent.unwrap_or_default().min(self.caps.wall * PATIENCE / 2)
     }
 
     fn tick(&mut self) -> Step<()> {
@@ -317,7 +314,7 @@ impl Watch<'_> {
         let wall = self.started.elapsed();
         let excused = |waited| if self.caps.patient { waited } else { Duration::ZERO };
         if wall > self.caps.wall + excused(self.waited) {
-            self.waited = self.meter.waited();
+            self.waited = self.meter.waited() + self.waited_for_helper();
             if wall > self.caps.wall + excused(self.waited) {
                 self.awaited_input = self.meter.awaits_input();
                 self.halt(Stop::Wall);
