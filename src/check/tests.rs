@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::cursor::is_space;
 use super::*;
-use crate::model::{Ending, Verdict};
+use crate::model::{Ending, Ruling, Verdict};
 
 fn ruling(comparison: Comparison, answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Ruling {
     compare(&comparison, Cursor::new(answer.as_ref()), Cursor::new(output.as_ref())).unwrap()
