@@ -182,6 +182,14 @@ fn a_checker_rules_on_what_a_testlib_interactor_wrote() {
         let result = bench.result("sum", "wrong");
         assert!(result["verdict"] == "WA" && result["message"].to_string().contains(message), "{result:#}");
     }
+    bench.write("problems/sum/solutions/accepted/right", bench.read("right"));
+    bench.write("problems/sum/problem.toml", interactor);
+    bench.write("new.in", "4 5\n");
+    bench.judge(&["run", "sum", "right", "--input", "new.in"]).exits(0);
+    bench.judge(&["run", "sum", "wrong", "--input", "new.in"]).exits(1).prints("expected `9`");
+
+    bench
+        .write("problems/sum/problem.toml", format!("{interactor}[checker]\nkind = 'testlib'\nprogram = 'check.sh'\n"));
     bench.judge(&["export", "handout", "sum", "--out", "handout"]).exits(0).complains("relay.sh").complains("check.sh");
     bench.judge(&["run", "sum", "right", "--workspace", "handout"]).exits(0);
     bench.judge(&["run", "sum", "wrong", "--workspace", "handout"]).exits(1);

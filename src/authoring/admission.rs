@@ -52,7 +52,7 @@ pub fn admit(
         let message = "nothing has checked this input; describe inputs in input.spec";
         findings.push(Finding::warning(&problem.id, "no-validator", message));
     }
-    if inputs.is_interactive() {
+    if !problem.makes_answers() {
         let answer = given.or_else(|| problem.is_package.then(Content::default));
         return Ok(Some(AdmittedInput { input, answer }));
     }

@@ -5,10 +5,12 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 /// Tests get a small buffer, so that short texts meet its edges.
 const LARGEST_BUFFER: usize = if cfg!(test) { 1500 } else { 128 << 10 };
 
+/// Bytes that can be read more than once.
 pub trait Source: Read + Seek {}
 
 impl<T: Read + Seek> Source for T {}
 
+/// A place in a text, with a buffer of the bytes ahead.
 pub struct Cursor<'a> {
     source: &'a mut dyn Source,
     buffer: Vec<u8>,

@@ -65,8 +65,11 @@ impl<'a> Runner<'a> {
         let trial = attempt(case);
         // Sources are converted to UTF-8, so a right program may need its input converted too.
         let converted = trial.result.failed().then(|| files.as_utf8(&case.stdin)).flatten();
-        let second = converted.map(|stdin| attempt(&Case { stdin, ..case.clone() }));
-        second.filter(|second| second.result.credit > trial.result.credit).unwrap_or(trial)
+        match converted.map(|stdin| attempt(&Case { stdin, ..case.clone() })) {
+            Some(second) if second.result.credit > trial.result.credit => second,
+            Some(second) => Trial { is_lasting: trial.is_lasting && second.is_lasting, ..trial },
+            None => trial,
+        }
     }
 
     fn try_case(&mut self, problem: &Problem, program: &Program, case: &Case) -> Result<Trial> {
@@ -136,6 +139,9 @@ impl<'a> Runner<'a> {
             }
         };
         let program = self.build_reference(problem, source)?;
+        if problem.interactor.is_some() {
+            return self.interactors_answer(problem, &program, input).map_err(|error| error.at(source));
+        }
         let mut invocation =
             Invocation { args: problem.settings.program_args.clone(), input: input.clone(), ..Invocation::default() };
         let allowed = program.allowance(problem).apply(problem.limits);
@@ -146,6 +152,17 @@ impl<'a> Runner<'a> {
             Some(failure) => Err(Error::input(format!("the reference failed: {failure}")).at(source)),
             None => Ok(run.stdout),
         }
+    }
+
+    /// What the interactor writes for the checker, after it has talked with the reference.
+    fn interactors_answer(&mut self, problem: &Problem, reference: &Program, input: &Content) -> Result<Content> {
+        let mut case = Case::of_pair(&problem.settings, input.clone(), Content::default());
+        case.expected.stdout = None;
+        let trial = self.try_case(problem, reference, &case)?;
+        if trial.result.failed() {
+            return Err(Error::input(format!("the reference failed: {}", trial.result.message)));
+        }
+        Ok(trial.output)
     }
 
     fn build_reference(&mut self, problem: &Problem, source: &Path) -> Result<Program> {

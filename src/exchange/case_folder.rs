@@ -6,12 +6,12 @@ use std::path::Path;
 use super::draft::{Draft, DraftCase};
 use super::naming::{self, Role};
 use crate::model::{Error, Result, text};
-use crate::problem::{self, Entry, Part};
+use crate::problem::{self, NamedPath, Part};
 
 const MOST_LISTED: usize = 20;
 
 /// Files by their role and the name of their case.
-type CaseFiles<'a> = BTreeMap<(Role, String), &'a Entry>;
+type CaseFiles<'a> = BTreeMap<(Role, String), &'a NamedPath>;
 
 pub fn read(folder: &Path, name: &str) -> Result<Draft> {
     let files = problem::files_below(folder, &[])?;
@@ -57,7 +57,7 @@ pub fn read(folder: &Path, name: &str) -> Result<Draft> {
 }
 
 /// The files that are named like part of a case, and the names of the others.
-fn sort_files(files: &[Entry]) -> Result<(CaseFiles<'_>, Vec<&str>)> {
+fn sort_files(files: &[NamedPath]) -> Result<(CaseFiles<'_>, Vec<&str>)> {
     let mut case_files = CaseFiles::new();
     let mut others = Vec::new();
     for file in files {
@@ -84,8 +84,8 @@ fn warning(what: &str, names: &[&str]) -> Option<String> {
     }
 }
 
-fn have_same_bytes(a: &Entry, b: &Entry) -> bool {
-    let hash = |file: &Entry| {
+fn have_same_bytes(a: &NamedPath, b: &NamedPath) -> bool {
+    let hash = |file: &NamedPath| {
         Some(blake3::Hasher::new().update_reader(std::fs::File::open(&file.path).ok()?).ok()?.finalize())
     };
     hash(a).is_some_and(|a| Some(a) == hash(b))

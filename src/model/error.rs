@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::text;
 
+/// The result of a step that can fail with the judge's own `Error`.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Whose failure an error is. A submission's failure is never an error: it is a verdict.

@@ -16,6 +16,7 @@ pub enum Extent {
     AllCases,
 }
 
+/// One file of an excerpt: a copy of a file, or a text that was made for it.
 #[derive(Clone, Debug)]
 pub enum Part {
     File(PathBuf),

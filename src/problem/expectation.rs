@@ -1,49 +1,10 @@
 //! Whether a known solution did what its problem expects of it.
 
-use super::{KnownSolution, Problem, scoring};
-use crate::model::Verdict::{self, Accepted, RuntimeError, TimeLimit, WrongAnswer};
+use super::definition::Problem;
+use super::scoring;
+use super::solution::{Expectation, KnownSolution, ScoreRule};
+use crate::model::Verdict::{self, RuntimeError, TimeLimit, WrongAnswer};
 use crate::model::{CaseResult, Judgement, round_score};
-
-/// One of a Kattis package's rules about a solution's results.
-#[derive(Clone, Debug)]
-pub struct Expectation {
-    /// The group or pattern that the rule is for; empty for the whole problem.
-    pub group: String,
-    pub cases: Vec<usize>,
-    /// Each of the cases has one of these verdicts.
-    pub permitted: Vec<Verdict>,
-    /// Some case has one of these.
-    pub required: Vec<Verdict>,
-    pub score: Option<ScoreRule>,
-    /// The checker says this about some case.
-    pub message: String,
-    /// Whether the rule, if it forbids `TLE`, bounds an inferred time limit from below.
-    pub may_set_time: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum ScoreRule {
-    Between(f64, f64),
-    /// Accepted by the grader, without the best score.
-    Partial {
-        minimizes: bool,
-    },
-}
-
-impl Default for Expectation {
-    fn default() -> Self {
-        let any = vec![Accepted, WrongAnswer, TimeLimit, RuntimeError];
-        Self {
-            group: String::new(),
-            cases: Vec::new(),
-            permitted: any.clone(),
-            required: any,
-            score: None,
-            message: String::new(),
-            may_set_time: true,
-        }
-    }
-}
 
 /// Whether `verdict` is one of `verdicts` to Kattis, which has only four.
 fn is_among(verdict: Verdict, verdicts: &[Verdict]) -> bool {

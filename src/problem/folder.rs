@@ -16,7 +16,7 @@ const MOST_FILES: usize = 200_000;
 
 /// A file or folder, under the name that people see.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct NamedPath {
     pub name: String,
     pub path: PathBuf,
 }
@@ -28,12 +28,12 @@ pub fn own_name(path: &Path) -> Result<String> {
 }
 
 /// What lies directly in `folder`, in natural order and without litter. An absent folder is empty.
-pub fn entries(folder: &Path) -> Result<Vec<Entry>> {
+pub fn entries(folder: &Path) -> Result<Vec<NamedPath>> {
     let mut found = Vec::new();
     if folder.is_dir() {
         for entry in fs::read_dir(folder).cannot("read", folder)? {
             let entry = entry.cannot("read", folder)?;
-            found.push(Entry { name: files::name_of(entry.file_name().as_ref()), path: entry.path() });
+            found.push(NamedPath { name: files::name_of(entry.file_name().as_ref()), path: entry.path() });
         }
     }
     found.retain(|entry| !files::is_litter(&entry.name));
@@ -42,7 +42,7 @@ pub fn entries(folder: &Path) -> Result<Vec<Entry>> {
 }
 
 /// The files at any depth below `folder`, but for its subfolders in `skipped`, named by their paths from it.
-pub fn files_below(folder: &Path, skipped: &[&str]) -> Result<Vec<Entry>> {
+pub fn files_below(folder: &Path, skipped: &[&str]) -> Result<Vec<NamedPath>> {
     let mut found = Vec::new();
     if !folder.is_dir() {
         return Ok(found);
@@ -68,7 +68,7 @@ pub fn files_below(folder: &Path, skipped: &[&str]) -> Result<Vec<Entry>> {
         }
         if entry.file_type().is_file() {
             let name = files::name_of(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
-            found.push(Entry { name, path: entry.into_path() });
+            found.push(NamedPath { name, path: entry.into_path() });
         }
     }
     found.sort_by(|a, b| text::natural_cmp(&a.name, &b.name));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::folder::{self, Entry};
+use super::folder::{self, NamedPath};
 use super::judging::{self, Judging};
 use super::settings::{Alias, ProblemFile};
 use super::{
@@ -109,7 +109,7 @@ fn read_settings(folder: &Path) -> Result<(TomlFile, ProblemFile)> {
         return toml.parse().map(|file| (toml, file));
     }
     // Judging by the defaults when other limits were meant would be a wrong grade.
-    let is_misnamed = |entry: &Entry| [SETTINGS, "problem.toml.txt"].contains(&&*entry.name.to_lowercase());
+    let is_misnamed = |entry: &NamedPath| [SETTINGS, "problem.toml.txt"].contains(&&*entry.name.to_lowercase());
     match folder::entries(folder)?.into_iter().find(is_misnamed) {
         Some(entry) => Err(Error::input("this file is misnamed").at(entry.path).help("rename it to problem.toml")),
         None => Ok(Default::default()),
@@ -145,8 +145,10 @@ impl Loader<'_> {
         let root = if is_bare { self.folder } else { &usual };
         let (mut inputs, mut answers) = (BTreeMap::new(), BTreeMap::new());
         let mut others = Vec::new();
-        let is_program = |file: &Entry| self.defaults.extensions.contains(&split(&file.name).1);
-        for Entry { name, path } in folder::files_below(root, if is_bare { &["solutions", "provided"] } else { &[] })? {
+        let is_program = |file: &NamedPath| self.defaults.extensions.contains(&split(&file.name).1);
+        for NamedPath { name, path } in
+            folder::files_below(root, if is_bare { &["solutions", "provided"] } else { &[] })?
+        {
             let (stem, extension) = split(&name);
             match &*extension {
                 "in" => insert_once(&mut inputs, stem, path)?,
@@ -155,11 +157,11 @@ impl Loader<'_> {
                     let help = format!("rename it to {}", stem.rsplit('/').next().unwrap_or(stem));
                     return Err(Error::input("an editor has added .txt to this case's name").at(path).help(help));
                 }
-                _ => others.push(Entry { name, path }),
+                _ => others.push(NamedPath { name, path }),
             }
         }
         // A bare folder holds all of a problem, so there only a file that is named like a case is one's.
-        let is_of_a_case = |file: &Entry| inputs.contains_key(split(&file.name).0) && !is_program(file);
+        let is_of_a_case = |file: &NamedPath| inputs.contains_key(split(&file.name).0) && !is_program(file);
         others.retain(|file| {
             if is_bare { is_of_a_case(file) } else { !paths::stem(&file.name).eq_ignore_ascii_case("readme") }
         });
@@ -189,8 +191,8 @@ impl Loader<'_> {
     }
 
     /// Reports files among the cases that are no input and no answer, once for each extension.
-    fn report_ignored(&mut self, files: &[Entry]) {
-        let mut by_extension: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
+    fn report_ignored(&mut self, files: &[NamedPath]) {
+        let mut by_extension: BTreeMap<String, Vec<&NamedPath>> = BTreeMap::new();
         for file in files {
             by_extension.entry(paths::extension(&file.name).to_lowercase()).or_default().push(file);
         }
@@ -248,7 +250,7 @@ impl Loader<'_> {
             if let Some(&(_, verdict)) = known {
                 let programs =
                     folder::entries(&kind.path)?.into_iter().filter(|entry| !folder::is_document(&entry.name));
-                solutions.extend(programs.map(|Entry { name, path }| KnownSolution {
+                solutions.extend(programs.map(|NamedPath { name, path }| KnownSolution {
                     name: format!("{}/{name}", kind.name),
                     source: path,
                     verdict,
@@ -279,7 +281,7 @@ impl Loader<'_> {
             return Err(error.at(&stray.path).help("move it into each language's folder, or into provided/default/"));
         }
         let languages = &self.defaults.languages;
-        let files = folders.into_iter().map(|Entry { name, path }| match &*name {
+        let files = folders.into_iter().map(|NamedPath { name, path }| match &*name {
             "default" => Ok(ProvidedFiles { language: None, folder: path }),
             _ if languages.contains(&name) => Ok(ProvidedFiles { language: Some(name), folder: path }),
             _ => Err(Error::input(format!("there is no language `{name}`"))

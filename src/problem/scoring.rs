@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::SavedCase;
 use crate::model::{CaseResult, Verdict};
 
+/// Cases and further groups that are scored together.
 #[derive(Clone, Debug, Default)]
 pub struct Group {
     pub name: String,
@@ -17,6 +18,7 @@ pub struct Group {
     pub stops_at_rejection: bool,
 }
 
+/// A part of a group.
 #[derive(Clone, Debug)]
 pub enum Member {
     Case {

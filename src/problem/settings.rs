@@ -108,6 +108,7 @@ pub(super) struct CheckerTable {
     pub limits: Option<LimitsTable>,
 }
 
+/// How an output is compared with the answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum CheckerKind {
@@ -146,6 +147,7 @@ pub(super) struct ValidatorTable {
     pub kind: Option<Protocol>,
 }
 
+/// The rules for one folder of cases.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct GroupTable {
@@ -160,6 +162,7 @@ pub(super) struct GroupTable {
     pub limits: Option<LimitsTable>,
 }
 
+/// How a group's cases earn its points.
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum GroupScoring {

@@ -153,7 +153,7 @@ impl<'a> InputTools<'a> {
 
     /// The reference's answer. An interactor needs none.
     pub fn answer(&self, runner: &mut Runner, input: &Content) -> Result<Content> {
-        if self.is_interactive() { Ok(Content::default()) } else { runner.reference(self.problem, input) }
+        if self.problem.makes_answers() { runner.reference(self.problem, input) } else { Ok(Content::default()) }
     }
 
     pub fn is_interactive(&self) -> bool {

@@ -21,22 +21,6 @@ impl Key {
         hasher.finalize_xof().fill(&mut key);
         Self(key)
     }
-
-    pub fn of<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> Self {
-        let mut hasher = blake3::Hasher::new();
-        for part in parts {
-            hasher.update(&part.as_ref().len().to_le_bytes()).update(part.as_ref());
-        }
-        let mut key = [0; 16];
-        hasher.finalize_xof().fill(&mut key);
-        Self(key)
-    }
-}
-
-impl AsRef<[u8]> for Key {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
-    }
 }
 
 impl std::fmt::Display for Key {

@@ -174,7 +174,7 @@ fn a_program_finds_the_data_that_was_handed_in_with_it() {
             ("node", &[("sum.js", node), ("seven.json", "7")]),
             ("shell", &[("sum", "#!/bin/sh\nread a b; echo $((a + b + $(cat seven.txt) - 7))"), ("seven.txt", "7")]),
         ]);
-        if bench.has_sandbox(level) {
+        if crate::common::has_level(level) {
             let results = both_accept(&bench, &format!("--sandbox {level}"));
             assert_eq!(lines(&results, "unmatched", "path"), NONE);
 

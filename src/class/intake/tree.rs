@@ -5,7 +5,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -147,7 +146,7 @@ impl Reader<'_> {
         };
         Ok(Content::Leaf(match noise {
             Some(reason) => Leaf::noise(reason),
-            None if metadata.is_file() => Leaf::File { location, modified: Some(metadata.mtime()) },
+            None if metadata.is_file() => Leaf::File { modified: files::modified_time(&location), location },
             None if metadata.is_symlink() => Leaf::Unreadable("a link, which is not followed".into()),
             None if !metadata.is_dir() => Leaf::Unreadable("not a regular file".into()),
             None if depth == DEEPEST_PATH => Leaf::Unreadable(format!("it lies more than {DEEPEST_PATH} folders deep")),

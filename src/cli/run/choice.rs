@@ -79,11 +79,11 @@ pub fn with_own_input(engine: &Engine, problem: Problem, path: &Path) -> Result<
         let error = Error::input(format!("this input is not legal: {}", violation.message)).at(path);
         return Err(violation.line.into_iter().fold(error, Error::line));
     }
-    let is_interactive = inputs.is_interactive();
-    if !is_interactive {
+    let has_answer = problem.makes_answers();
+    if has_answer {
         let named = |error: Error| if error.path.is_none() { error.at(path) } else { error };
         let content = engine.runner().reference(&problem, &content).map_err(named)?;
         std::fs::File::create(&answer).and_then(|mut file| content.copy_to(&mut file)).cannot("write", &answer)?;
     }
-    Ok(problem.with_only_case(name_of(path), input, (!is_interactive).then_some(answer)))
+    Ok(problem.with_only_case(name_of(path), input, has_answer.then_some(answer)))
 }

@@ -14,6 +14,7 @@ use serde::Serialize;
 use crate::check::{Points, Protocol};
 use crate::engine::build::Builder;
 use crate::engine::case::{Answer, Case, Expected};
+use crate::engine::case_files::CaseFiles;
 use crate::engine::content::Content;
 use crate::engine::load_case::load_case;
 use crate::engine::once::Once;
@@ -42,6 +43,8 @@ struct RunInput<'a> {
 struct CaseInput<'a> {
     args: &'a [OsString],
     stdin: blake3::Hash,
+    /// What a failed case is tried on again.
+    stdin_as_utf8: Option<blake3::Hash>,
     files: Vec<(&'a Path, blake3::Hash)>,
     stdout: Option<AnswerHashes>,
     stderr: Option<AnswerHashes>,
@@ -128,6 +131,7 @@ impl<'a> ResultCache<'a> {
         Some(Key::for_input(&CaseInput {
             args,
             stdin: hash(stdin)?,
+            stdin_as_utf8: if_present(CaseFiles { problem, temp: self.store.temp() }.as_utf8(stdin).as_ref(), hash)?,
             files: files.iter().map(|(name, path)| Some((&**name, hash_file(path).ok()?))).collect::<Option<_>>()?,
             stdout: if_present(stdout.as_ref(), hash_answer)?,
             stderr: if_present(stderr.as_ref(), hash_answer)?,

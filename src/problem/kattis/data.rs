@@ -8,7 +8,7 @@ use super::package::Package;
 use super::yaml::Node;
 use crate::check::{Comparison, Points};
 use crate::model::{Error, Result};
-use crate::problem::folder::{self, Entry};
+use crate::problem::folder::{self, NamedPath};
 use crate::problem::scoring::{Group, Member, Rule};
 use crate::problem::{CaseSettings, DEFAULT_POINTS, SavedCase, SelfTest, Tool};
 
@@ -39,6 +39,7 @@ pub struct Scoring {
     pub arguments: Arguments,
 }
 
+/// A case or a group in a folder of `data/`.
 pub enum Item {
     Input { name: String, path: PathBuf },
     Folder { name: String, path: PathBuf },
@@ -49,7 +50,7 @@ impl Data<'_, '_> {
     pub fn items(&mut self, name: &str, path: &Path) -> Result<Vec<Item>> {
         folder::check_depth(name, path)?;
         let mut items = Vec::new();
-        for Entry { name: own, path } in self.package.entries(path)? {
+        for NamedPath { name: own, path } in self.package.entries(path)? {
             let full_name = |own: &str| format!("{name}/{own}");
             match own.rsplit_once('.') {
                 Some((_, "files")) if path.is_dir() => {

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use super::METADATA;
 use super::package::Package;
 use super::yaml::Node;
 use crate::files;
 use crate::model::{Error, Limits, Result, Size, Time, text};
 use crate::problem::{LimitsTable, TimeInference};
 
+pub const METADATA: &str = "problem.yaml";
+
+/// The version of the format that a package is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Version {
     Legacy,
@@ -36,6 +38,7 @@ const LICENSES: [&str; 7] = ["unknown", "public domain", "cc0", "cc by", "cc by-
 /// What the format calls typical, where a package states nothing.
 const MEMORY: Size = Size::mib(2048);
 
+/// What `problem.yaml` says.
 pub struct Metadata {
     pub yaml: Node,
     pub version: Version,

@@ -14,15 +14,13 @@ mod yaml;
 use std::path::{Path, PathBuf};
 
 use data::Data;
-use metadata::{Metadata, Version};
+use metadata::{METADATA, Metadata, Version};
 use package::Package;
 
 use super::{Checker, DEFAULT_POINTS, Defaults, Identity, Problem, Reference, folder};
 use crate::check::Points;
 use crate::files;
 use crate::model::{Error, Level, Locale, Result, Size, Verdict, text};
-
-const METADATA: &str = "problem.yaml";
 
 /// A `problem.toml` beside `problem.yaml` makes the folder one of the judge's own.
 pub fn is_package(path: &Path) -> bool {

@@ -12,9 +12,10 @@ use super::yaml::Node;
 use crate::files;
 use crate::files::archive::{self, EntryStatus};
 use crate::model::{Error, Finding, Level, PathContext, Result, text};
-use crate::problem::folder::{self, Entry};
+use crate::problem::folder::{self, NamedPath};
 use crate::problem::{ARCHIVE_LIMITS, Copies, Defaults, UNSUPPORTED};
 
+/// A package that is being read, and the findings about it so far.
 pub struct Package<'a> {
     pub id: String,
     /// The folder that holds `problem.yaml`.
@@ -111,8 +112,8 @@ impl<'a> Package<'a> {
     }
 
     /// What lies in `folder` under a name that the format allows, in the format's order.
-    pub fn entries(&mut self, folder: &Path) -> Result<Vec<Entry>> {
-        let is_allowed = |entry: &Entry| {
+    pub fn entries(&mut self, folder: &Path) -> Result<Vec<NamedPath>> {
+        let is_allowed = |entry: &NamedPath| {
             !entry.name.starts_with('-')
                 && entry.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
         };
@@ -128,7 +129,7 @@ impl<'a> Package<'a> {
                 return Err(error.help("put the file itself in its place"));
             }
         }
-        let stem = |entry: &Entry| entry.name.strip_suffix(".in").unwrap_or(&entry.name).to_owned();
+        let stem = |entry: &NamedPath| entry.name.strip_suffix(".in").unwrap_or(&entry.name).to_owned();
         allowed.sort_by_cached_key(stem);
         Ok(allowed)
     }

@@ -8,7 +8,7 @@ use super::programs;
 use super::yaml::Node;
 use crate::model::Verdict::{self, Accepted as AC, RuntimeError as RTE, TimeLimit as TLE, WrongAnswer as WA};
 use crate::model::{Error, Level, Result};
-use crate::problem::expectation::{Expectation, ScoreRule};
+use crate::problem::solution::{Expectation, ScoreRule};
 use crate::problem::{KnownSolution, SavedCase, folder};
 
 const ANY: &[Verdict] = &[AC, WA, TLE, RTE];

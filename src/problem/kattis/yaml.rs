@@ -10,6 +10,7 @@ use serde_saphyr::{NonFiniteFloatPolicy, Spanned};
 
 use crate::model::{Error, Result};
 
+/// A YAML value that knows its file and its place there.
 #[derive(Clone)]
 pub struct Node {
     file: Rc<Path>,

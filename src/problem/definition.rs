@@ -1,0 +1,198 @@
+//! A loaded problem, and what can be asked of it without running anything.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::case::{CaseSettings, SavedCase, SelfTest};
+use super::copies::Copies;
+use super::defaults::UNSUPPORTED;
+use super::region::{self, Regions};
+use super::scoring::{self, Group};
+use super::solution::{KnownSolution, Reference};
+use super::tool::{Checker, Tool};
+use crate::check::Written;
+use crate::files;
+use crate::model::text::Region;
+use crate::model::{CaseResult, Error, Finding, Level, Limits, Locale, Result, Size};
+
+/// A problem that has been loaded, whatever its format on the disk.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub id: String,
+    pub folder: PathBuf,
+    /// Whether it is a Kattis package.
+    pub is_package: bool,
+    pub title: String,
+    pub aliases: Vec<String>,
+    /// Where the problem comes from, in its author's words.
+    pub source: Option<String>,
+    pub statements: Vec<(Locale, PathBuf)>,
+    pub max_score: f64,
+    pub limits: Limits,
+    /// Whether languages widen the limits. Kattis packages give every language the same.
+    pub allowances: bool,
+    /// The time limit is not stated: it follows from the accepted solutions' times.
+    pub inferred_time: Option<TimeInference>,
+    /// The ids of the languages that submissions may be in, if not all.
+    pub languages: Option<Vec<String>>,
+    /// The most that a submission's files may hold together.
+    pub code_limit: Option<Size>,
+    pub checker: Checker,
+    /// The program that a submission talks with, if the problem is interactive.
+    pub interactor: Option<Tool>,
+    /// The settings for an input that is not one of the cases.
+    pub settings: CaseSettings,
+    /// The folder that the cases' names start from. It need not exist yet.
+    pub cases_folder: PathBuf,
+    /// In case order: samples first, then natural order.
+    pub cases: Vec<SavedCase>,
+    pub self_tests: Vec<SelfTest>,
+    pub reference: Option<Reference>,
+    pub solutions: Vec<KnownSolution>,
+    pub spec: Option<PathBuf>,
+    pub validators: Vec<Tool>,
+    pub generator: Option<Tool>,
+    pub provided: Vec<ProvidedFiles>,
+    /// Faults found while loading that do not stop a run.
+    pub findings: Vec<Finding>,
+    pub(super) scoring: Group,
+    pub(super) copies: Option<Copies>,
+    pub(super) region: OnceLock<Regions>,
+}
+
+impl Problem {
+    /// The unrounded score for these results, which are matched to cases by name. A case without one has failed.
+    pub fn score(&self, results: &[CaseResult]) -> f64 {
+        self.scoring.grade(&scoring::credits(&self.cases, results)).score
+    }
+
+    /// Where its cases were probably written. The first call reads the starts of its answers.
+    pub fn region(&self) -> Option<Region> {
+        self.regions().of_cases
+    }
+
+    /// The hint for decoding a source that is handed in for it.
+    pub fn region_of_sources(&self) -> Option<Region> {
+        self.regions().of_sources
+    }
+
+    fn regions(&self) -> &Regions {
+        self.region.get_or_init(|| {
+            let answers = self.cases.iter().filter_map(|case| case.answer.as_deref());
+            region::find(answers, &self.title, self.statements.iter().map(|(_, path)| &**path))
+        })
+    }
+
+    /// The reason, if there is one, why no submission can be judged rightly.
+    pub fn obstacle(&self) -> Option<&Finding> {
+        self.findings.iter().find(|finding| finding.code == UNSUPPORTED && finding.level == Level::Error)
+    }
+
+    /// The findings that whoever judges should hear of: grades may not be what the problem's author meant.
+    pub fn cautions(&self) -> impl Iterator<Item = String> {
+        const CODES: [&str; 10] = [
+            "default-time-limit",
+            "ignored-file",
+            "ignored-name",
+            "missing-input",
+            "unbounded-score",
+            "unknown-data",
+            "unknown-key",
+            "unread-settings",
+            "unused-include",
+            "unused-validator",
+        ];
+        self.findings.iter().filter(|finding| CODES.contains(&finding.code)).map(|finding| {
+            let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+            format!(
+                "{}{line}: {}",
+                files::shortened(finding.path.as_ref().unwrap_or(&self.folder)).display(),
+                finding.message
+            )
+        })
+    }
+
+    /// Whether its cases were unpacked from an archive, so that nothing written beside them would last.
+    pub fn is_unpacked(&self) -> bool {
+        self.copies.as_ref().is_some_and(|copies| self.cases_folder.starts_with(copies.folder.path()))
+    }
+
+    /// A finding about a file that loading has unpacked or copied, moved to the file that its reader knows.
+    pub fn at_original(&self, finding: Finding) -> Finding {
+        match (&self.copies, &finding.path) {
+            (Some(copies), Some(path)) => Finding { path: Some(copies.original(path)), ..finding },
+            _ => finding,
+        }
+    }
+
+    /// Fails unless there is something to judge by: the `chosen` cases, or all, each with its answer.
+    pub fn require_answers(&self, chosen: Option<&[usize]>) -> Result<()> {
+        if self.cases.is_empty() {
+            let error = Error::input(format!("the problem `{}` has no cases", self.id));
+            return Err(error.at(&self.cases_folder).help("add some with `judge add`"));
+        }
+        let cases =
+            self.cases.iter().enumerate().filter(|(index, _)| chosen.is_none_or(|chosen| chosen.contains(index)));
+        match cases.map(|(_, case)| case).find(|case| case.answer.is_none()) {
+            Some(case) if self.needs_answer(case) => {
+                let error = Error::input(format!("the case {} has no answer", case.name));
+                Err(error.at(&case.input).help("write its .out file, or run `judge verify --fix`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// An interactor needs no answer, and neither does a checker program that follows one.
+    fn needs_answer(&self, case: &SavedCase) -> bool {
+        let is_compared = case.settings.written == Some(Written::Compare) && self.checker.tool().is_none();
+        self.interactor.is_none() || is_compared
+    }
+
+    /// Whether the reference is asked for the answer to a new input. After an interaction, the answer
+    /// is the file that the interactor writes, and it matters only if a checker reads that file.
+    pub fn makes_answers(&self) -> bool {
+        let can_do_without = self.checker.tool().is_some() && self.reference.is_none();
+        self.interactor.is_none() || (self.settings.written == Some(Written::Compare) && !can_do_without)
+    }
+
+    /// The programs without which it cannot be judged: its checker and its interactor.
+    pub fn judging_tools(&self) -> impl Iterator<Item = &Tool> {
+        self.checker.tool().into_iter().chain(&self.interactor)
+    }
+
+    /// The problem with one case, worth all of it, in place of its own.
+    pub fn with_only_case(self, name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
+        let (group, settings) = ("input".into(), self.settings.clone());
+        let case = SavedCase { name, group, is_sample: true, input, answer, settings, validator_args: Vec::new() };
+        let scoring = Group { members: vec![scoring::Member::case(0, self.max_score)], ..Group::default() };
+        Self { cases: vec![case], scoring, ..self }
+    }
+
+    /// The folder of files that are built with a submission in this language.
+    pub fn provided_for(&self, language: &str) -> Option<&Path> {
+        ProvidedFiles::folder_for(&self.provided, language)
+    }
+}
+
+/// Files that are built with every submission and that it cannot replace.
+#[derive(Clone, Debug)]
+pub struct ProvidedFiles {
+    /// A language's id; `None` serves the languages that have no folder of their own.
+    pub language: Option<String>,
+    pub folder: PathBuf,
+}
+
+impl ProvidedFiles {
+    /// Of a problem's folders of provided files, the one that serves this language.
+    pub fn folder_for<'a>(all: &'a [Self], language: &str) -> Option<&'a Path> {
+        let serving = |language: Option<&str>| all.iter().find(|files| files.language.as_deref() == language);
+        serving(Some(language)).or_else(|| serving(None)).map(|files| &*files.folder)
+    }
+}
+
+/// How a time limit that is not stated follows from the slowest accepted solution.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeInference {
+    pub multiplier: f64,
+    pub resolution: std::time::Duration,
+}
