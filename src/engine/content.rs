@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, Write};
+use std::io::{self, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tempfile::NamedTempFile;
 
+use crate::check::Source;
 use crate::model::{PathContext, Result, Size};
 use crate::sandbox::Output;
 
@@ -19,11 +20,6 @@ pub enum Content {
     Bytes(Arc<[u8]>),
     Temporary(Arc<NamedTempFile>),
 }
-
-/// A reader that can go back to its start.
-pub trait Rewindable: Read + Seek {}
-
-impl<T: Read + Seek> Rewindable for T {}
 
 impl Default for Content {
     fn default() -> Self {
@@ -55,7 +51,7 @@ impl Content {
         }
     }
 
-    pub fn open(&self) -> Result<Box<dyn Rewindable + '_>> {
+    pub fn open(&self) -> Result<Box<dyn Source + '_>> {
         Ok(match self.place() {
             Ok(path) => Box::new(File::open(path).cannot("read", path)?),
             Err(bytes) => Box::new(Cursor::new(bytes)),

@@ -10,6 +10,7 @@ mod ending;
 mod executor;
 mod explain;
 mod gate;
+mod health;
 mod host;
 mod launcher;
 mod load_case;
@@ -32,6 +33,7 @@ pub use case::Case;
 use case_files::CaseFiles;
 pub use content::Content;
 pub use executor::{Execution, Invocation};
+pub use health::{Health, LanguageHealth};
 use host::Host;
 pub use host::Options;
 pub use program::Program;
@@ -71,9 +73,13 @@ impl Engine {
         self.builder.build_tool(tool)
     }
 
-    /// Builds and runs a language's self-test afresh, and returns its version.
-    pub fn self_test(&self, language: &Language) -> Result<Option<String>> {
-        self.builder.self_test(language)
+    /// Runs each language's self-test afresh. `on_done` is called as each is done.
+    pub fn examine_languages(
+        &self,
+        languages: &[&Language],
+        on_done: &(dyn Fn(&Language) + Sync),
+    ) -> Vec<LanguageHealth> {
+        health::examine_all(&self.builder, languages, on_done)
     }
 
     /// The hash that a judgement of these files would record.

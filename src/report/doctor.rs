@@ -6,9 +6,15 @@ use console::Style;
 use serde::Serialize;
 
 use super::terminal::{Align, Cell, Table, indented, one_line};
-use crate::model::SandboxLevel;
+use crate::engine::{Engine, Health, LanguageHealth};
 use crate::model::text::printable;
+use crate::model::{SCHEMA, SandboxLevel};
 
+const ALLOW_NAMESPACES: &str = "allow unprivileged user namespaces: on Ubuntu 24.04, set the sysctl \
+    kernel.apparmor_restrict_unprivileged_userns to 0; in Docker, pass --security-opt for seccomp=unconfined, \
+    apparmor=unconfined and systempaths=unconfined";
+
+/// The sandbox and the languages of this machine.
 #[derive(Serialize)]
 pub struct Checkup {
     pub schema: u32,
@@ -22,6 +28,7 @@ pub struct Checkup {
     pub languages: Vec<LanguageHealth>,
 }
 
+/// A sandbox level that does not work here.
 #[derive(Serialize)]
 pub struct Refusal {
     pub level: SandboxLevel,
@@ -29,25 +36,21 @@ pub struct Refusal {
     pub remedy: &'static str,
 }
 
-#[derive(Serialize)]
-pub struct LanguageHealth {
-    pub id: String,
-    pub name: String,
-    pub status: Health,
-    pub version: Option<String>,
-    pub allowance: String,
-    pub message: Option<String>,
-    pub remedy: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Health {
-    Ok,
-    /// Installed, but it has no self-test.
-    Untested,
-    Absent,
-    Broken,
+impl Checkup {
+    pub fn new(engine: &Engine, languages: Vec<LanguageHealth>) -> Self {
+        let enforcement = engine.enforcement();
+        let refusal = |(level, reason)| Refusal { level, reason, remedy: ALLOW_NAMESPACES };
+        Self {
+            schema: SCHEMA,
+            sandbox: enforcement.level,
+            refused: enforcement.refusals.into_iter().map(refusal).collect(),
+            kernel: enforcement.kernel,
+            landlock_abi: enforcement.landlock_abi,
+            jobs: engine.jobs(),
+            warnings: enforcement.shortfalls,
+            languages,
+        }
+    }
 }
 
 impl fmt::Display for Checkup {

@@ -6,4 +6,6 @@ pub mod class;
 pub mod diagnostic;
 pub mod doctor;
 pub mod plan;
+pub mod problem;
+pub mod run;
 pub mod terminal;

@@ -11,6 +11,7 @@ mod tests;
 
 use crate::model::{Error, Result};
 
+/// One built-in method for a bundled problem.
 #[derive(Debug)]
 pub struct Solver {
     pub problem: &'static str,

@@ -3,10 +3,9 @@
 use serde_json::json;
 
 use crate::cli::{Context, Format, Status};
-use crate::files;
 use crate::model::{Result, SCHEMA};
-use crate::problem::Problem;
-use crate::report::terminal::problem::{Entry, entries};
+use crate::report::problem::ProblemListing;
+use crate::report::terminal::problem::listings;
 
 /// List the problems, with their limits and cases
 #[derive(clap::Args)]
@@ -25,36 +24,18 @@ impl Args {
         let (mut problems, mut status) = (Vec::new(), Status::Fine);
         for path in workspace.problem_paths()? {
             match workspace.load(&path) {
-                Ok(problem) => problems.push(entry(&problem)),
+                Ok(problem) => problems.push(ProblemListing::of(&problem)),
                 Err(error) => status = status.max(context.report(&error)),
             }
         }
         match self.format {
             Format::Json => context.print_json(&json!({"schema": SCHEMA, "problems": problems}))?,
-            Format::Human if !problems.is_empty() => context.print(entries(&problems))?,
+            Format::Human if !problems.is_empty() => context.print(listings(&problems))?,
             Format::Human if status == Status::Fine => {
                 context.tell("no problems yet: `judge new ID` starts one, and `judge init` adds the bundled ones");
             }
             Format::Human => {}
         }
         Ok(status)
-    }
-}
-
-pub fn entry(problem: &Problem) -> Entry {
-    let samples = problem.cases.iter().filter(|case| case.is_sample).count();
-    Entry {
-        id: problem.id.clone(),
-        title: problem.title.clone(),
-        aliases: problem.aliases.clone(),
-        path: files::name_of(&problem.folder),
-        source: problem.source.clone(),
-        max_score: problem.max_score,
-        time_ms: problem.inferred_time.is_none().then_some(problem.limits.time.0.as_millis() as u64),
-        memory_kib: problem.limits.memory.0 >> 10,
-        interactive: problem.interactor.is_some(),
-        sample_cases: samples,
-        secret_cases: problem.cases.len() - samples,
-        solutions: problem.solutions.len(),
     }
 }

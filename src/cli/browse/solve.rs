@@ -1,17 +1,11 @@
 //! `judge solve`
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 
+use crate::authoring::solve;
 use crate::cli::{Context, EngineArgs, Status};
-use crate::model::{Error, PathContext, Result, Size};
-use crate::problem::{Problem, Reference};
-use crate::workspace::Workspace;
-use crate::{files, solvers};
-
-/// A built-in solver holds its input in memory, and its legal inputs are far smaller than this.
-const LARGEST_BUILTIN_INPUT: Size = Size::mib(16);
+use crate::model::Result;
 
 /// Print the reference's answer to an input
 #[derive(clap::Args)]
@@ -32,40 +26,14 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
         let problem = workspace.problem(&self.problem)?;
-        match (&problem.interactor, &problem.reference) {
-            (Some(_), _) => {
-                let message = format!("`{}` is interactive, so an input alone has no answer", problem.id);
-                return Err(Error::input(message).help("try a program on it with `judge run --input FILE`"));
-            }
-            // Nothing is run, so this works where no sandbox does.
-            (_, Some(Reference::Builtin(name))) => context.print(self.builtin_answer(name)?)?,
-            _ => self.run_program(context, &workspace, &problem)?,
+        if let Some(answer) = solve::with_builtin(&problem, &self.file)? {
+            context.print(answer)?;
+        } else {
+            let engine = self.engine.start(&workspace)?;
+            let answer = solve::with_program(&engine, &problem, &self.file)?;
+            let mut answer = answer.open()?;
+            context.print_with(|stdout| io::copy(&mut answer, stdout).map(drop))?;
         }
         Ok(Status::Fine)
-    }
-
-    fn name(&self) -> &Path {
-        if self.file == Path::new("-") { Path::new("standard input") } else { &self.file }
-    }
-
-    fn builtin_answer(&self, name: &str) -> Result<Vec<u8>> {
-        let solver = solvers::find(name)?;
-        let mut input = Vec::new();
-        let mut source = files::open_or_stdin(&self.file)?.take(LARGEST_BUILTIN_INPUT.0 + 1);
-        source.read_to_end(&mut input).cannot("read", self.name())?;
-        if source.limit() == 0 {
-            let error = Error::input(format!("the input is larger than {LARGEST_BUILTIN_INPUT}"));
-            return Err(error.at(self.name()).help("is it the right file?"));
-        }
-        (solver.solve)(&input).map_err(|error| error.at(self.name()))
-    }
-
-    fn run_program(&self, context: &Context, workspace: &Workspace, problem: &Problem) -> Result<()> {
-        let engine = self.engine.start(workspace)?;
-        let (mut source, copy) = (files::open_or_stdin(&self.file)?, engine.temp_dir().join("solve.in"));
-        File::create(&copy).and_then(|mut copy| io::copy(&mut source, &mut copy)).cannot("read", self.name())?;
-        let answer = engine.runner().reference(problem, &engine.case_input(problem, &copy)?)?;
-        let mut answer = answer.open()?;
-        context.print_with(|stdout| io::copy(&mut answer, stdout).map(drop))
     }
 }

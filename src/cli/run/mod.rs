@@ -1,24 +1,19 @@
 //! `judge run`: judges submissions on one problem.
 
-mod choice;
 mod watch;
 
-use std::path::{Path, PathBuf};
-
-use serde::Serialize;
+use std::path::PathBuf;
 
 use super::ci::CiArgs;
-use super::engine::{EngineArgs, show_progress};
+use super::engine::EngineArgs;
 use super::{Context, Format, Status};
-use crate::authoring::shrink;
-use crate::engine::{Engine, Job, Mode};
-use crate::language::Submission;
-use crate::model::{Error, Judgement, PathContext, Result, SCHEMA, SandboxLevel, Verdict};
+use crate::authoring::run::{self, RunReport, RunRequest};
+use crate::files::name_of;
+use crate::model::{Judgement, PathContext, Result, SandboxLevel, Verdict};
 use crate::problem::Problem;
-use crate::report::authoring;
 use crate::report::ci::Report;
-use crate::report::terminal::{self, Progress, View};
-use crate::workspace::Workspace;
+use crate::report::run::{RunDocument, text};
+use crate::report::terminal::{Progress, View};
 
 /// Judge source files, source folders or executables on a problem
 #[derive(clap::Args)]
@@ -68,42 +63,14 @@ pub struct Args {
     ci: CiArgs,
 }
 
-#[derive(Serialize)]
-struct Document<'a> {
-    schema: u32,
-    sandbox: SandboxLevel,
-    results: Vec<Entry<'a>>,
-    /// Only `grade` fills these, but one reader serves both commands.
-    missing: [(); 0],
-    unmatched: [(); 0],
-}
-
-#[derive(Serialize)]
-struct Entry<'a> {
-    #[serde(flatten)]
-    judgement: &'a Judgement,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    counterexample: Option<authoring::CounterexampleJson<'a>>,
-}
-
-struct Session<'a> {
-    args: &'a Args,
-    context: &'a Context,
-    workspace: &'a Workspace,
-    engine: &'a Engine,
-    problem: &'a Problem,
-    paths: &'a [PathBuf],
-    cases: Option<Vec<usize>>,
-}
-
 impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
         let (mut problem, paths) = match &self.submissions[..] {
-            [] => (choice::problem_of(&workspace, &self.problem)?, std::slice::from_ref(&self.problem)),
-            paths => (workspace.problem(&crate::files::name_of(&self.problem))?, paths),
+            [] => (run::problem_of(&workspace, &self.problem)?, std::slice::from_ref(&self.problem)),
+            paths => (workspace.problem(&name_of(&self.problem))?, paths),
         };
-        let cases = choice::cases(&problem, &self.cases)?;
+        let cases = run::cases(&problem, &self.cases)?;
         if self.input.is_none() {
             problem.require_answers(cases.as_deref())?;
         }
@@ -112,88 +79,56 @@ impl Args {
         problem.cautions().for_each(|caution| context.warn(caution));
         engine.infer_time_limit(&mut problem)?;
         if let Some(input) = &self.input {
-            problem = choice::with_own_input(&engine, problem, input)?;
+            problem = run::with_own_input(&engine, problem, input)?;
         }
-        let session =
-            Session { args: self, context, workspace: &workspace, engine: &engine, problem: &problem, paths, cases };
-        if self.watch { watch::forever(context, paths, || session.judge()) } else { session.judge() }
+        let request = RunRequest {
+            problem: &problem,
+            paths,
+            cases,
+            language: self.language.clone(),
+            allow_read: self.allow_read.clone(),
+            fail_fast: self.fail_fast,
+            shrink: self.shrink,
+        };
+        let judge = || {
+            let report = request.run(&engine, &workspace.languages, &Progress::new("judging"));
+            self.show(context, &problem, &report, engine.level())
+        };
+        if self.watch { watch::forever(context, paths, judge) } else { judge() }
+    }
+
+    fn show(&self, context: &Context, problem: &Problem, report: &RunReport, sandbox: SandboxLevel) -> Result<Status> {
+        let of_paths = report.unreadable.iter().map(|error| context.report(error)).max().unwrap_or(Status::Fine);
+        if report.judgements.is_empty() {
+            return Ok(of_paths);
+        }
+        for error in report.shrunk.iter().filter_map(|shrunk| shrunk.as_ref().err()) {
+            context.warn(format!("not shrunk: {error}"));
+        }
+        match self.format {
+            Format::Human => context.print(text(report, &self.view(context, problem)))?,
+            Format::Json => context.print_json(&RunDocument::of(report, sandbox))?,
+        }
+        self.ci.write(context, || Report::of_run(&report.judgements))?;
+        Ok(report.judgements.iter().map(status_of).fold(of_paths, Status::max))
+    }
+
+    fn view(&self, context: &Context, problem: &Problem) -> View {
+        let typed = if self.submissions.is_empty() { problem.id.clone() } else { name_of(&self.problem) };
+        let is_shrinkable = problem.spec.is_some() && self.input.is_none() && !self.shrink;
+        View {
+            verbose: self.verbose,
+            shrinkable: is_shrinkable.then_some(typed),
+            locale: context.locale(),
+            ..View::default()
+        }
     }
 }
 
-impl Session<'_> {
-    fn job(&self, path: &Path) -> Result<Job<'_>> {
-        let (language, allow_read) = (self.args.language.clone(), self.args.allow_read.clone());
-        let submission = Submission { language, allow_read, ..Submission::at(path)? };
-        submission.form(&self.workspace.languages)?;
-        Ok(Job { problem: self.problem, submission, cases: self.cases.clone() })
-    }
-
-    fn judge(&self) -> Result<Status> {
-        let Self { args, context, engine, .. } = *self;
-        // One submission that cannot be read does not keep the others from their verdicts.
-        let (jobs, unreadable): (Vec<_>, Vec<_>) =
-            self.paths.iter().map(|path| self.job(path)).partition(Result::is_ok);
-        let jobs: Vec<Job> = jobs.into_iter().flatten().collect();
-        let errors: Vec<Error> = unreadable.into_iter().filter_map(Result::err).collect();
-        let status = errors.iter().map(|error| context.report(error)).max().unwrap_or(Status::Fine);
-        if jobs.is_empty() {
-            return Ok(status);
-        }
-        let progress = Progress::new("judging");
-        let label = |job: usize| jobs[job].submission.label.clone();
-        let mode = Mode { fail_fast: args.fail_fast, reuse_results: false };
-        let results = engine.judge(&jobs, mode, &mut |event| show_progress(&progress, &event, label));
-        progress.finish();
-        let mut shrunk = Vec::new();
-        for (job, judgement) in jobs.iter().zip(&results) {
-            let outcome = args
-                .shrink
-                .then(|| shrink::deciding_case(engine, job, judgement, &Progress::new("shrinking")).transpose())
-                .flatten();
-            shrunk
-                .push(outcome.and_then(|outcome| {
-                    outcome.inspect_err(|error| context.warn(format!("not shrunk: {error}"))).ok()
-                }));
-        }
-        match args.format {
-            Format::Human => {
-                context.print(terminal::judgements(&results, &self.view()))?;
-                for (judgement, outcome) in results.iter().zip(&shrunk) {
-                    outcome.iter().try_for_each(|outcome| context.print(authoring::shrunk_case(judgement, outcome)))?;
-                }
-            }
-            Format::Json => {
-                let sandbox = engine.level();
-                let examples =
-                    shrunk.iter().map(|it| it.as_ref()?.counterexample.as_ref().map(authoring::CounterexampleJson::of));
-                let entries =
-                    results.iter().zip(examples).map(|(judgement, counterexample)| Entry { judgement, counterexample });
-                context.print_json(&Document {
-                    schema: SCHEMA,
-                    sandbox,
-                    results: entries.collect(),
-                    missing: [],
-                    unmatched: [],
-                })?;
-            }
-        }
-        args.ci.write(context, || Report::of_run(&results))?;
-        let of_verdict = |result: &Judgement| match result.verdict {
-            Verdict::Accepted => Status::Fine,
-            Verdict::JudgeError => Status::JudgeError,
-            _ => Status::Failed,
-        };
-        Ok(results.iter().map(of_verdict).fold(status, Status::max))
-    }
-
-    fn view(&self) -> View {
-        let typed = if self.args.submissions.is_empty() {
-            self.problem.id.clone()
-        } else {
-            crate::files::name_of(&self.args.problem)
-        };
-        let shrinkable =
-            (self.problem.spec.is_some() && self.args.input.is_none() && !self.args.shrink).then_some(typed);
-        View { verbose: self.args.verbose, shrinkable, locale: self.context.locale(), ..View::default() }
+fn status_of(judgement: &Judgement) -> Status {
+    match judgement.verdict {
+        Verdict::Accepted => Status::Fine,
+        Verdict::JudgeError => Status::JudgeError,
+        _ => Status::Failed,
     }
 }

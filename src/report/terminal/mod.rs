@@ -9,51 +9,14 @@ mod judgement;
 mod markdown;
 pub mod problem;
 mod progress;
+mod style;
 mod table;
 #[cfg(test)]
 mod tests;
 
 pub use block::{block, indented};
-use console::{Style, StyledObject, Term};
 pub use difference::{difference, later_differences};
 pub use judgement::{View, judgements};
 pub use progress::Progress;
+pub use style::{one_line, shell_word, verdict, verdict_style, width};
 pub use table::{Align, Cell, Table};
-
-use crate::model::Verdict;
-use crate::model::text::printable;
-
-/// The columns to fill on standard output.
-pub fn width() -> usize {
-    Term::stdout().size_checked().map_or(100, |(_, columns)| usize::from(columns).clamp(40, 120))
-}
-
-pub fn verdict_style(verdict: Verdict) -> Style {
-    let style = Style::new().bold();
-    match verdict {
-        Verdict::Accepted => style.green(),
-        Verdict::WrongAnswer | Verdict::PresentationError | Verdict::RuntimeError => style.red(),
-        Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => style.yellow(),
-        Verdict::CompileError => style.cyan(),
-        Verdict::JudgeError => style.magenta(),
-    }
-}
-
-/// A verdict's code in its colour. It takes a width: `format!("{:3}", verdict(..))`.
-pub fn verdict(verdict: Verdict) -> StyledObject<Verdict> {
-    verdict_style(verdict).apply_to(verdict)
-}
-
-/// A user's text made safe to put within a line.
-pub fn one_line(text: &str) -> String {
-    printable(text).replace('\n', "\\n").replace('\t', " ")
-}
-
-/// `word` as it must be typed in a shell, for a command that we suggest.
-pub fn shell_word(word: &str) -> String {
-    // A shell needs no quotes around Hangul, which shlex would add.
-    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c)) {
-        return word.to_owned();
-    }
-    shlex::try_quote(&one_line(word)).expect("one_line spells out a NUL").into_owned()
-}

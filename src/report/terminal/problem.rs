@@ -1,99 +1,45 @@
-//! What `judge list` and `judge show` print. The same structures are their JSON.
+//! What `judge list` and `judge show` print in a terminal.
 
 use std::time::Duration;
 
 use console::style;
-use serde::Serialize;
 
 use super::markdown::markdown;
 use super::{Align, Cell, Table, indented, one_line};
 use crate::model::text::{printable, unix_newlines};
-use crate::model::{AppliedLimits, Clip, Locale, Size, Time, round_score, serialize_score};
+use crate::model::{Clip, Locale, Size, Time, round_score};
+use crate::report::problem::{ProblemListing, ProblemSheet, Statement, WiderLimits};
 
-/// A problem in brief.
-#[derive(Serialize)]
-pub struct Entry {
-    pub id: String,
-    pub title: String,
-    pub aliases: Vec<String>,
-    pub path: String,
-    pub source: Option<String>,
-    #[serde(serialize_with = "serialize_score")]
-    pub max_score: f64,
-    /// `None` where the limit follows from the accepted solutions' times.
-    pub time_ms: Option<u64>,
-    pub memory_kib: u64,
-    pub interactive: bool,
-    pub sample_cases: usize,
-    pub secret_cases: usize,
-    pub solutions: usize,
+fn time_limit(listing: &ProblemListing, locale: Locale) -> String {
+    let stated = listing.time_ms.map(|limit| Time(Duration::from_millis(limit)).to_string());
+    stated.unwrap_or_else(|| locale.pick("inferred", "정답 코드로 결정").to_owned())
 }
 
-/// All of a problem that a student may see.
-#[derive(Serialize)]
-pub struct Sheet {
-    #[serde(flatten)]
-    pub entry: Entry,
-    /// The languages whose limits are wider than the problem's.
-    pub allowances: Vec<Widened>,
-    pub statement: Option<Statement>,
-    pub samples: Vec<Sample>,
-}
-
-#[derive(Serialize)]
-pub struct Widened {
-    pub languages: Vec<String>,
-    #[serde(flatten)]
-    pub limits: AppliedLimits,
-}
-
-#[derive(Serialize)]
-pub struct Statement {
-    pub lang: Locale,
-    pub path: String,
-    /// `None` for a PDF.
-    pub text: Option<String>,
-}
-
-#[derive(Serialize)]
-pub struct Sample {
-    pub name: String,
-    pub input: Clip,
-    pub answer: Option<Clip>,
-}
-
-impl Entry {
-    fn time(&self, locale: Locale) -> String {
-        let stated = self.time_ms.map(|limit| Time(Duration::from_millis(limit)).to_string());
-        stated.unwrap_or_else(|| locale.pick("inferred", "정답 코드로 결정").to_owned())
-    }
-}
-
-pub fn entries(entries: &[Entry]) -> String {
+pub fn listings(listings: &[ProblemListing]) -> String {
     use Align::{Left, Right};
     let numbers = ["time", "memory", "points", "samples", "secret"].map(|heading| (heading, Right));
     let mut table =
         Table::new([("problem", Left), ("title", Left)].into_iter().chain(numbers).chain([("aliases", Left)]));
-    for entry in entries {
+    for listing in listings {
         table.row([
-            entry.id.clone(),
-            entry.title.clone(),
-            entry.time(Locale::En),
-            Size::kib(entry.memory_kib).to_string(),
-            round_score(entry.max_score).to_string(),
-            entry.sample_cases.to_string(),
-            entry.secret_cases.to_string(),
-            entry.aliases.join(", "),
+            listing.id.clone(),
+            listing.title.clone(),
+            time_limit(listing, Locale::En),
+            Size::kib(listing.memory_kib).to_string(),
+            round_score(listing.max_score).to_string(),
+            listing.sample_cases.to_string(),
+            listing.secret_cases.to_string(),
+            listing.aliases.join(", "),
         ]);
     }
     table.to_string()
 }
 
-pub fn sheet(sheet: &Sheet, locale: Locale, width: usize) -> String {
+pub fn sheet(sheet: &ProblemSheet, locale: Locale, width: usize) -> String {
     let text = sheet.statement.as_ref().and_then(|statement| statement.text.as_deref()).unwrap_or_default();
     // A statement's own heading is the title in its language.
     let heading = text.trim_start().strip_prefix("# ").map(|rest| rest.split_once('\n').unwrap_or((rest, "")));
-    let (title, text) = heading.unwrap_or((&sheet.entry.title, text));
+    let (title, text) = heading.unwrap_or((&sheet.listing.title, text));
     let body = match &sheet.statement {
         None => format!("{}\n", locale.pick("This problem has no statement.", "이 문제에는 지문이 없습니다.")),
         Some(Statement { text: None, path, .. }) => {
@@ -102,7 +48,7 @@ pub fn sheet(sheet: &Sheet, locale: Locale, width: usize) -> String {
         Some(Statement { path, .. }) if path.ends_with(".md") => markdown(text, width),
         Some(_) => format!("{}\n", printable(text.trim())),
     };
-    let title = format!("{} ({})\n", style(one_line(title.trim())).bold().underlined(), one_line(&sheet.entry.id));
+    let title = format!("{} ({})\n", style(one_line(title.trim())).bold().underlined(), one_line(&sheet.listing.id));
     let mut parts = vec![title, facts(sheet, locale), body];
     for (number, sample) in (1..).zip(&sheet.samples) {
         parts.push(quoted(&format!("{} {number}", locale.pick("Sample input", "예제 입력")), &sample.input));
@@ -112,21 +58,21 @@ pub fn sheet(sheet: &Sheet, locale: Locale, width: usize) -> String {
     parts.join("\n")
 }
 
-fn facts(sheet: &Sheet, locale: Locale) -> String {
-    let Sheet { entry, allowances, .. } = sheet;
+fn facts(sheet: &ProblemSheet, locale: Locale) -> String {
+    let ProblemSheet { listing, allowances, .. } = sheet;
     let mut table = Table::new([("", Align::Left), ("", Align::Left)]);
     let mut fact =
         |name: &str, value: String| table.row([Cell::styled(name, console::Style::new().dim()), value.into()]);
-    fact(locale.pick("limits", "제한"), format!("{}, {}", entry.time(locale), Size::kib(entry.memory_kib)));
-    for Widened { languages, limits } in allowances {
+    fact(locale.pick("limits", "제한"), format!("{}, {}", time_limit(listing, locale), Size::kib(listing.memory_kib)));
+    for WiderLimits { languages, limits } in allowances {
         let (time, memory) = (Time(Duration::from_millis(limits.time_ms)), Size::kib(limits.memory_kib));
         fact("", format!("{time}, {memory} ({})", languages.join(", ")));
     }
-    fact(locale.pick("points", "배점"), round_score(entry.max_score).to_string());
-    if entry.interactive {
+    fact(locale.pick("points", "배점"), round_score(listing.max_score).to_string());
+    if listing.interactive {
         fact(locale.pick("kind", "유형"), locale.pick("interactive", "인터랙티브").to_owned());
     }
-    if let Some(source) = &entry.source {
+    if let Some(source) = &listing.source {
         fact(locale.pick("source", "출처"), source.clone());
     }
     indented(&table.to_string(), 2)

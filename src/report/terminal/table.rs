@@ -9,6 +9,7 @@ use super::{one_line, verdict_style};
 use crate::model::Verdict;
 use crate::model::text::nfc;
 
+/// The side of its column that a cell keeps to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
     Left,

@@ -5,7 +5,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::*;
 use crate::model::Verdict::*;
-use crate::model::{AppliedLimits, CaseResult, Clip, Difference, Evidence, Hint, Judgement, SandboxLevel, Window};
+use crate::model::{
+    AppliedLimits, CaseResult, Clip, Difference, Evidence, Hint, Judgement, SandboxLevel, Verdict, Window,
+};
 
 fn plain(text: impl ToString) -> String {
     console::strip_ansi_codes(&text.to_string()).into_owned()

@@ -1,4 +1,4 @@
-//! Aids are made when the work repays them, are really used, and change no result.
+//! Accelerators are made when the work repays them, are really used, and change no result.
 
 mod common;
 
@@ -25,17 +25,17 @@ fn named(extension: &str, sources: impl IntoIterator<Item = String>) -> Vec<(Str
     sources.into_iter().enumerate().map(|(number, source)| (format!("p{number}.{extension}"), source)).collect()
 }
 
-fn aid_files(bench: &Bench) -> Vec<std::path::PathBuf> {
+fn accelerator_files(bench: &Bench) -> Vec<std::path::PathBuf> {
     let all = WalkDir::new(bench.cache().join("v1/aids")).into_iter().flatten();
     all.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path).collect()
 }
 
-/// Judges with aids and, from nothing, without; returns the verdicts.
+/// Judges with accelerators and, from nothing, without; returns the verdicts.
 #[track_caller]
-fn same_without_aids(bench: &Bench, args: &[&str], files: &[(String, String)]) -> String {
-    let aided = results(bench, args, files);
-    assert_eq!(aided, results(bench, &[args, &["--no-aids", "--no-cache"]].concat(), files));
-    aided.iter().map(|result| result["verdict"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+fn same_without_accelerators(bench: &Bench, args: &[&str], files: &[(String, String)]) -> String {
+    let accelerated = results(bench, args, files);
+    assert_eq!(accelerated, results(bench, &[args, &["--no-aids", "--no-cache"]].concat(), files));
+    accelerated.iter().map(|result| result["verdict"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -47,11 +47,12 @@ fn a_precompiled_header_supplies_nothing_that_the_source_lacks() {
     let main = |body: &str| format!("int main() {{ int a, b; std::cin >> a >> b; {body}; std::cout << a + b; }}");
     let program = |head: &str, body: &str| format!("{head}\n{}", main(body));
     results(&bench, &[], &named("cc", [program("#include <iostream>", "")]));
-    assert!(aid_files(&bench).is_empty(), "one source does not repay a header");
+    assert!(accelerator_files(&bench).is_empty(), "one source does not repay a header");
 
     let sources = (0..4).map(|number| program("#include <iostream>", &format!("{number}")));
     results(&bench, &[], &named("cc", sources));
-    let header = aid_files(&bench).into_iter().find(|path| path.extension().is_some_and(|it| it == "gch")).unwrap();
+    let header =
+        accelerator_files(&bench).into_iter().find(|path| path.extension().is_some_and(|it| it == "gch")).unwrap();
     let sources = [
         program("// 과제\n#include <iostream>\n#include <queue>", "std::queue<int> q"),
         program("#include <iostream>", "std::queue<int> q"),
@@ -60,10 +61,10 @@ fn a_precompiled_header_supplies_nothing_that_the_source_lacks() {
         program("#define _GLIBCXX_ASSERTIONS\n#include <iostream>", "std::string s = \"\"; a += s[9] * 0"),
         program("#include <iostream>", "a += __COUNTER__ + __INCLUDE_LEVEL__ + __LINE__ - 2"),
     ];
-    assert_eq!(same_without_aids(&bench, &[], &named("cpp", sources)), "AC CE CE CE RE AC");
+    assert_eq!(same_without_accelerators(&bench, &[], &named("cpp", sources)), "AC CE CE CE RE AC");
 
     fs::write(header, "damaged").unwrap();
-    assert_eq!(same_without_aids(&bench, &[], &named("cxx", [program("#include <iostream>", "")])), "AC");
+    assert_eq!(same_without_accelerators(&bench, &[], &named("cxx", [program("#include <iostream>", "")])), "AC");
 }
 
 #[test]
@@ -87,7 +88,7 @@ fn java_compiles_and_runs_the_same_on_the_warm_compiler_and_the_slim_runtime() {
         });
         bench.write("Main.java", program("Main", ""));
         bench.judge(&["run", "many", "Main.java", "--fail-fast", "--sandbox", level]).exits(1);
-        let archive = aid_files(&bench).into_iter().find(|path| path.ends_with("classes.jsa"));
+        let archive = accelerator_files(&bench).into_iter().find(|path| path.ends_with("classes.jsa"));
         assert!(archive.is_some(), "{level}");
 
         let sources = [
@@ -100,10 +101,10 @@ fn java_compiles_and_runs_the_same_on_the_warm_compiler_and_the_slim_runtime() {
             program("Deep", &format!("sum += {}0{}", "(".repeat(3000), ")".repeat(3000))),
             program("Later", "sum++"),
         ];
-        let verdicts = same_without_aids(&bench, &["--sandbox", level, "--jobs", "1"], &named("java", sources));
+        let verdicts = same_without_accelerators(&bench, &["--sandbox", level, "--jobs", "1"], &named("java", sources));
         assert_eq!(verdicts, "AC CE AC AC AC RE AC WA");
 
-        // A program that looks for the aid itself shows that it is in use.
+        // A program that looks for the accelerator itself shows that it is in use.
         let looks = format!("sum *= new java.io.FileInputStream({:?}).read() >= 0 ? 1 : 0", archive.unwrap());
         bench.write("Curious.java", program("Curious", &looks));
         bench.judge(&["run", "sum", "Curious.java", "--sandbox", level]).exits(0);
@@ -155,7 +156,7 @@ fn python_finds_its_packages_without_their_hooks_and_with_them_if_it_must() {
         let results = Ran::from(command.args(args).env("PATH", path).output().unwrap()).json()["results"].take();
         [0, 1, 2].map(|index| results[index]["verdict"].as_str().unwrap().to_owned())
     };
-    // The third program looks for the aid itself, which shows that it was in use.
+    // The third program looks for the accelerator itself, which shows that it was in use.
     assert_eq!(verdicts(&[]), ["AC", "AC", "AC"]);
     assert_eq!(verdicts(&["--no-aids"]), ["AC", "AC", "WA"]);
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 use globset::Glob;
 
 use crate::engine::Engine;
-use crate::files::name_of;
+use crate::files::{name_of, paths};
 use crate::model::{Error, PathContext, Result};
-use crate::problem::{self, Problem, SavedCase};
+use crate::problem::{self, Problem};
 use crate::search::InputTools;
 use crate::workspace::Workspace;
 
@@ -16,9 +16,10 @@ use crate::workspace::Workspace;
 pub fn problem_of(workspace: &Workspace, submission: &Path) -> Result<Problem> {
     let typed = name_of(submission);
     if !submission.exists() || problem::is_problem(submission) {
-        workspace
-            .problem(&typed)
-            .or_else(|error| submission.extension().map_or(Err(error), |_| Err(unreadable(submission))))?;
+        if let Err(error) = workspace.problem(&typed) {
+            // A name with an extension was meant as a file, and any other as a problem.
+            return Err(if submission.extension().is_some() { unreadable(submission) } else { error });
+        }
         return Err(
             Error::input("no submission was named").help(format!("name one, as in `judge run {typed} main.py`"))
         );
@@ -47,17 +48,7 @@ pub fn cases(problem: &Problem, wanted: &[String]) -> Result<Option<Vec<usize>>>
     for typed in wanted {
         let name = typed.rsplit_once("cases/").map_or(&**typed, |(_, name)| name).trim_end_matches('/');
         let name = name.strip_suffix(".in").unwrap_or(name);
-        let pattern = Glob::new(name).ok().map(|glob| glob.compile_matcher());
-        let fits = |text: &str| text == name || pattern.as_ref().is_some_and(|pattern| pattern.is_match(text));
-        let parts = |case: &SavedCase| {
-            let (inside, last) = (format!("/{}/", case.name), case.name.rsplit('/').next().unwrap_or_default());
-            inside.contains(&format!("/{name}/")) || fits(last)
-        };
-        let find = |is_it: &dyn Fn(&SavedCase) -> bool| {
-            (0..problem.cases.len()).filter(|&at| is_it(&problem.cases[at])).collect()
-        };
-        let exact: Vec<usize> = find(&|case| fits(&case.name));
-        let found = if exact.is_empty() { find(&parts) } else { exact };
+        let found = cases_called(problem, name);
         if found.is_empty() {
             let error = Error::input(format!("the problem `{}` has no case `{typed}`", problem.id));
             let listed = error.help("a case is called by its path below cases/, as in sample/1");
@@ -66,6 +57,18 @@ pub fn cases(problem: &Problem, wanted: &[String]) -> Result<Option<Vec<usize>>>
         chosen.extend(found);
     }
     Ok((!wanted.is_empty()).then_some(chosen))
+}
+
+/// The cases whose whole name fits `name`, or else those with a part of their name that does.
+fn cases_called(problem: &Problem, name: &str) -> Vec<usize> {
+    let pattern = Glob::new(name).ok().map(|glob| glob.compile_matcher());
+    let fits = |text: &str| text == name || pattern.as_ref().is_some_and(|pattern| pattern.is_match(text));
+    let has_part = |case: &str| format!("/{case}/").contains(&format!("/{name}/")) || fits(paths::base_name(case));
+    let find = |is_it: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        (0..problem.cases.len()).filter(|&index| is_it(&problem.cases[index].name)).collect()
+    };
+    let exact = find(&fits);
+    if exact.is_empty() { find(&has_part) } else { exact }
 }
 
 /// The problem with one case in place of its own: this input, and the reference's answer to it.
