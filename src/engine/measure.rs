@@ -18,6 +18,8 @@ use crate::sandbox::{Facts, Stop};
 const NEAR: RangeInclusive<f64> = 0.9..=1.5;
 /// An interaction that had a core for this share of its wall time was not held up by the machine.
 const UNHINDERED: f64 = 0.75;
+/// The most that the wall limit is multiplied by, for an interaction that was held up.
+const MOST_STRETCH: f64 = 5.0;
 
 /// A program, a case, and how the one is driven through the other.
 pub struct Experiment<'a> {
@@ -39,7 +41,10 @@ pub struct Measurement {
 enum Start<'a> {
     WithLauncher(&'a Launcher),
     Plain,
-    Alone,
+    /// While nothing else runs, with so many times the usual wall limit.
+    Alone {
+        stretch: f64,
+    },
 }
 
 impl Experiment<'_> {
@@ -61,10 +66,14 @@ impl Experiment<'_> {
             }
             doubtful => doubtful.ok(),
         };
-        let second = self.observe(executor, Start::Alone).and_then(|observation| match observation.disturbance {
-            Some(disturbance) => Err(disturbance.into_error()),
-            None => Ok(observation),
-        });
+        // Every turn waits for a core again, and the sandbox can excuse only the program's own waits.
+        let busy_share = first.as_ref().and_then(Observation::long_talk).map_or(1.0, |talk| talk.busy_share);
+        let stretch = busy_share.recip().clamp(1.0, MOST_STRETCH);
+        let second =
+            self.observe(executor, Start::Alone { stretch }).and_then(|observation| match observation.disturbance {
+                Some(disturbance) => Err(disturbance.into_error()),
+                None => Ok(observation),
+            });
         // Noise only ever adds time, so a run that kept the limit once has kept it.
         let kept_limit = |run: &Observation| !run.is_over_time(self.limits) && run.disturbance.is_none();
         let observation = match first.filter(kept_limit) {
@@ -77,10 +86,12 @@ impl Experiment<'_> {
     fn observe(&self, executor: &mut Executor, start: Start) -> Result<Observation> {
         let Self { protocol, program, case, limits } = *self;
         let mut request = program.request(&case.args, case.settings.limits.memory, limits);
-        if let Start::WithLauncher(launcher) = start {
-            launcher.apply(&mut request);
+        match start {
+            Start::WithLauncher(launcher) => launcher.apply(&mut request),
+            Start::Plain => {}
+            Start::Alone { stretch } => request.caps.wall = request.caps.wall.mul_f64(stretch),
         }
-        let alone = matches!(start, Start::Alone);
+        let alone = matches!(start, Start::Alone { .. });
         request.caps.patient = alone;
         request.caps.cpu = limits.time.0.mul_f64(if alone { 1.0 } else { *NEAR.end() });
         let attempt = Attempt { program, case, request, limits };

@@ -185,6 +185,11 @@ impl Cell {
         self.fresh &= output.is_ok();
         let output = output?;
         self.check_machine(&request.caps, &output.facts, &output.stderr)?;
+        // The JVM says on standard output why it could not start.
+        if let (false, Output::Memory(bytes)) = (output.facts.succeeded(), &output.stdout) {
+            let start = String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]);
+            inherited::check_run(&request.caps, &output.facts, &start)?;
+        }
         Ok(output)
     }
 
