@@ -13,8 +13,8 @@ fn written(lines: &Lines) -> Vec<u8> {
     lines.iter().map(|words| words.join(" ") + "\n").collect::<String>().into_bytes()
 }
 
-/// The stretches to cut from `count` things: halves, quarters and so on.
-fn stretches(count: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
+/// The ranges to cut from `count` things: halves, quarters and so on.
+fn ranges_to_cut(count: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
     let lengths = std::iter::successors(Some(count.div_ceil(2)), |&length| (length > 1).then(|| length.div_ceil(2)));
     let lengths = lengths.filter(move |&length| length > 0 && count / length <= MOST_PIECES);
     lengths
@@ -39,16 +39,16 @@ fn recounted(cut: Lines, near: usize, removed: usize) -> Vec<Lines> {
 }
 
 fn candidates(lines: &Lines) -> impl Iterator<Item = Lines> {
-    let without_lines = stretches(lines.len().saturating_sub(1)).flat_map(|stretch| {
+    let without_lines = ranges_to_cut(lines.len().saturating_sub(1)).flat_map(|range| {
         let mut cut = lines.clone();
-        cut.drain(stretch.start + 1..=stretch.end);
-        recounted(cut, 0, stretch.len())
+        cut.drain(range.start + 1..=range.end);
+        recounted(cut, 0, range.len())
     });
     let without_words = (0..lines.len().min(MOST_PIECES)).flat_map(move |line| {
-        stretches(lines[line].len()).filter(move |_| lines[line].len() > 1).flat_map(move |stretch| {
+        ranges_to_cut(lines[line].len()).filter(move |_| lines[line].len() > 1).flat_map(move |range| {
             let mut cut = lines.clone();
-            cut[line].drain(stretch.clone());
-            recounted(cut, line, stretch.len())
+            cut[line].drain(range.clone());
+            recounted(cut, line, range.len())
         })
     });
     let places = lines.iter().enumerate().flat_map(|(line, words)| (0..words.len()).map(move |word| (line, word)));

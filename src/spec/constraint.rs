@@ -104,6 +104,37 @@ impl Phrase {
         self.keywords.contains(&wanted)
     }
 
+    /// Whether it speaks of a permutation or a graph, whose values or vertices may follow.
+    fn can_take_range(&self) -> bool {
+        use Keyword::{Acyclic, Connected, Forest, Graph, Permutation, Simple, Tree};
+        let with_range = [Permutation, Graph, Tree, Forest, Connected, Simple, Acyclic];
+        !self.subjects.is_empty() && with_range.into_iter().any(|keyword| self.has(keyword))
+    }
+
+    fn add_parity(&mut self, span: &Span) {
+        for (parity, remainder) in [(Keyword::Even, 0), (Keyword::Odd, 1)] {
+            for subject in self.subjects.iter().filter(|_| self.keywords.contains(&parity)) {
+                let modulo_two = subject.clone().arithmetic(Operator::Remainder, Formula::whole(2, span));
+                self.formulas.push(modulo_two.compare(Relation::Equal, Formula::whole(remainder, span)));
+            }
+        }
+    }
+
+    /// A phrase must name a value, and say something about it.
+    fn check_complete(&self) -> Parsed<()> {
+        let says_nothing =
+            self.keywords.is_empty() && self.alphabets.is_empty() && self.words.is_empty() && self.formulas.is_empty();
+        let lack = if says_nothing {
+            "says nothing about its names"
+        } else if self.subjects.is_empty() {
+            "names no value of the layout"
+        } else {
+            return Ok(());
+        };
+        Err(SpecError::new(&self.span, format!("this constraint {lack}"))
+            .help("write it like `1 <= N <= 100`, `distinct A`, `tree (u, v)` or `S over [a-z]`"))
+    }
+
     fn measure(&mut self, function: &str, low: Option<Formula>, high: Option<Formula>) {
         for subject in &self.subjects {
             let measured =
@@ -117,6 +148,11 @@ impl Phrase {
 fn keyword_named(word: &str) -> Option<Keyword> {
     let word = word.to_lowercase().replace('_', "");
     KEYWORDS.iter().find(|(_, spellings)| spellings.contains(&word.as_str())).map(|(named, _)| *named)
+}
+
+/// The word after the 2 of `2 places`.
+fn is_unit_of_places(token: &Token) -> bool {
+    matches!(token, Token::Name(unit) if ["decimal", "decimals", "places", "digits"].contains(&unit.as_str()))
 }
 
 fn alphabet_named(word: &str) -> Option<&'static str> {
@@ -160,17 +196,8 @@ impl Parser<'_> {
             let (span, token) = (self.span(), self.peek().clone());
             let word = if let Token::Name(word) = &token { word.as_str() } else { "" };
             let is_article = matches!(word, "a" | "an") && matches!(&*previous, "is" | "are" | "form" | "forms");
-            let has_range = [
-                Keyword::Permutation,
-                Keyword::Graph,
-                Keyword::Tree,
-                Keyword::Forest,
-                Keyword::Connected,
-                Keyword::Simple,
-            ];
-            let starts_range = !phrase.subjects.is_empty()
-                && matches!(&*previous, "on" | "of" | "over" | "with" | "vertices" | "nodes")
-                && (has_range.iter().any(|&wanted| phrase.has(wanted)) || phrase.has(Keyword::Acyclic));
+            let starts_range =
+                phrase.can_take_range() && matches!(&*previous, "on" | "of" | "over" | "with" | "vertices" | "nodes");
             match &token {
                 _ if starts_range && (is_name(word) || matches!(token, Token::Number(_))) => {
                     let (low, high) = self.range()?;
@@ -184,8 +211,7 @@ impl Parser<'_> {
                     length = (low.or_else(|| (!at_most).then(|| high.clone())), Some(high));
                 }
                 Token::Name(_) => self.describing_word(word, &mut phrase)?,
-                Token::Number(Number::Whole(count)) if matches!(self.ahead(1), Token::Name(unit) if ["decimal", "decimals", "places", "digits"].contains(&&**unit)) =>
-                {
+                Token::Number(Number::Whole(count)) if is_unit_of_places(self.ahead(1)) => {
                     places = Some(Formula::whole(*count, &span));
                     while matches!(self.peek(), Token::Number(_) | Token::Name(_)) {
                         self.advance();
@@ -213,21 +239,8 @@ impl Parser<'_> {
         phrase.span = self.since(&start);
         phrase.measure("len", length.0, length.1);
         phrase.measure("decimals", places.clone().filter(|_| phrase.has(Keyword::Exactly)), places);
-        for (parity, remainder) in [(Keyword::Even, 0), (Keyword::Odd, 1)] {
-            for subject in phrase.subjects.iter().filter(|_| phrase.keywords.contains(&parity)) {
-                let halved = subject.clone().arithmetic(Operator::Remainder, Formula::whole(2, &start));
-                phrase.formulas.push(halved.compare(Relation::Equal, Formula::whole(remainder, &start)));
-            }
-        }
-        let says_nothing = phrase.keywords.is_empty()
-            && phrase.alphabets.is_empty()
-            && phrase.words.is_empty()
-            && phrase.formulas.is_empty();
-        if phrase.subjects.is_empty() || says_nothing {
-            let lack = if says_nothing { "says nothing about its names" } else { "names no value of the layout" };
-            return Err(SpecError::new(&phrase.span, format!("this constraint {lack}"))
-                .help("write it like `1 <= N <= 100`, `distinct A`, `tree (u, v)` or `S over [a-z]`"));
-        }
+        phrase.add_parity(&start);
+        phrase.check_complete()?;
         Ok(phrase)
     }
 

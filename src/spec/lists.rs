@@ -23,7 +23,9 @@ pub fn distinct(sampler: &mut Sampler, ranges: &[(i128, i128)], count: usize) ->
     let room =
         |ranges: &[(i128, i128)]| ranges.iter().fold(1i128, |room, (low, high)| room.saturating_mul(high - low + 1));
     let crowding = sampler.pick([None, None, Some(1), Some(2), Some(4)]);
-    let (wanted, end) = (crowding.map_or(1 << 120, |factor| factor * count as i128), sampler.below(4));
+    let wanted = crowding.map_or(1 << 120, |factor| factor * count as i128);
+    // The ranges are halved towards their top, their bottom or zero.
+    let end = sampler.below(4);
     let first = sampler.below(ranges.len());
     for step in 0..130 * ranges.len() {
         let (mut halved, at) = (ranges.clone(), (first + step) % ranges.len());
@@ -79,10 +81,9 @@ pub fn graph(sampler: &mut Sampler, graph: &Collection, (first, last): (i128, i1
     let tidy = |(u, v): (usize, usize)| if is_one_way { (u.min(v), u.max(v)) } else { (u, v) };
     if graph.distinct.is_some() || graph.acyclic.is_some() {
         let mut present: HashSet<_> = edges.iter().copied().collect();
-        let pairs = sample(sampler, (vertices as i128).pow(2), 3 * count + vertices);
-        let pairs = pairs
-            .into_iter()
-            .map(|pair| tidy(((pair / vertices as i128) as usize, (pair % vertices as i128) as usize)));
+        let side = vertices as i128;
+        let as_pair = |cell: i128| ((cell / side) as usize, (cell % side) as usize);
+        let pairs = sample(sampler, side.pow(2), 3 * count + vertices).into_iter().map(as_pair).map(tidy);
         edges.extend(pairs.filter(|&(u, v)| u != v && present.insert((u, v))));
     }
     edges.truncate(count);

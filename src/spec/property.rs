@@ -47,18 +47,17 @@ impl Compiler {
         }
         let variables = &self.spec.variables;
         let is_single = |&member: &usize| self.spec.fields[variables[member].fields[0]].loops.is_empty();
+        let are_arrays = members.iter().all(|&member| variables[member].dimensions > 0);
         if members.len() > 1 && members.iter().all(is_single) {
             let relation = order_of(phrase).unwrap_or(Relation::Unequal);
             let slots: Vec<Expr> = members.iter().map(|&member| Expr::Slot(variables[member].value)).collect();
             for (at, a) in slots.iter().enumerate() {
-                slots[at + 1..]
-                    .iter()
-                    .try_for_each(|b| self.require(a.clone().is(relation, b.clone()), &phrase.span))?;
+                for b in &slots[at + 1..] {
+                    self.require(a.clone().is(relation, b.clone()), &phrase.span)?;
+                }
             }
             Ok(())
-        } else if members.len() == 1
-            || members.iter().all(|&member| variables[member].dimensions > 0) && !phrase.is_tuple
-        {
+        } else if members.len() == 1 || (are_arrays && !phrase.is_tuple) {
             members.into_iter().try_for_each(|member| self.add_list(phrase, vec![member]))
         } else if phrase.is_tuple {
             self.add_list(phrase, members)
@@ -141,8 +140,8 @@ impl Compiler {
             members.retain(|&member| member != count);
             vertices = Some((Expr::whole(1), Expr::Slot(self.spec.variables[count].value)));
         }
-        let (&[u, v], true) = (&members[..], members.iter().all(|&m| self.spec.variables[m].kind == Kind::Integer))
-        else {
+        let are_integers = members.iter().all(|&member| self.spec.variables[member].kind == Kind::Integer);
+        let (&[u, v], true) = (&members[..], are_integers) else {
             return Err(SpecError::new(span, "a graph is given by the two integer ends of its edges")
                 .help("write `tree (u, v) on N`; for an array of parents, write `1 <= P[i] <= i`"));
         };

@@ -60,18 +60,14 @@ impl Compiler {
                 Context { element: Some(&element.span), variable: context.variable, ..Context::default() };
             let mut exceptions = Vec::new();
             for (level, subscript) in element.children().iter().rev().enumerate().rev() {
-                match self
-                    .index_in(subscript)
-                    .filter(|(name, _)| context.indices.iter().all(|(bound, _)| bound != name))
-                {
+                let is_unbound = |(name, _): &(&str, Number)| context.indices.iter().all(|(bound, _)| bound != name);
+                let position = Expr::Position(level);
+                match self.index_in(subscript).filter(is_unbound) {
                     Some((name, offset)) => {
-                        context
-                            .indices
-                            .push((name, Expr::Position(level).with(Operator::Subtract, Expr::Constant(offset))));
+                        let index = position.with(Operator::Subtract, Expr::Constant(offset));
+                        context.indices.push((name, index));
                     }
-                    None => {
-                        exceptions.push(Expr::Position(level).is(Relation::Unequal, self.number(subscript, &context)?))
-                    }
+                    None => exceptions.push(position.is(Relation::Unequal, self.number(subscript, &context)?)),
                 }
             }
             exceptions.push(self.test(formula, &context)?);

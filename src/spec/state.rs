@@ -120,9 +120,8 @@ impl<'a> State<'a> {
             self.latest[field.variable].clone_from(value);
         }
         if variable.is_stored {
-            let (stored, own) =
-                (&mut self.stored[field.variable], self.rounds.len().saturating_sub(variable.subscripts()));
-            let rounds = &self.rounds[own..];
+            let stored = &mut self.stored[field.variable];
+            let rounds = &self.rounds[self.rounds.len().saturating_sub(variable.subscripts())..];
             stored.widths = rounds.iter().skip(1).map(|round| round.count.unwrap_or(0)).collect();
             let offset = rounds.iter().fold(0, |offset, round| offset * round.count.unwrap_or(0) + round.number - 1);
             stored.elements.truncate(offset);

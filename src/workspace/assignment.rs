@@ -14,6 +14,7 @@ use toml::Spanned;
 
 use crate::model::{Locale, Time};
 
+/// The problems of one homework, their points, and the terms for handing them in.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Assignment {
@@ -69,6 +70,7 @@ pub struct LatePolicy {
     pub cutoff_days: Option<u16>,
 }
 
+/// Which of a student's several attempts counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum AttemptPolicy {
@@ -79,6 +81,7 @@ pub enum AttemptPolicy {
     Best,
 }
 
+/// What the students' pages show.
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Feedback {
@@ -90,14 +93,17 @@ pub struct Feedback {
     pub counterexamples: bool,
 }
 
+/// What a problem is worth, from 0 to 1000000.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "f64")]
 pub struct Points(pub f64);
 
+/// A share of the earned score, from 0 to 100.
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[serde(try_from = "f64")]
 pub struct Percent(pub f64);
 
+/// A time zone, by its name or as an offset.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub struct Zone(#[schemars(with = "String")] pub TimeZone);

@@ -14,6 +14,7 @@ pub enum Basis {
     Teacher,
 }
 
+/// The problem that a program's path names, or why it names none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Match<'a> {
     One(&'a str, Basis),

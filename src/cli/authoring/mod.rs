@@ -11,6 +11,7 @@ mod verify;
 use super::{Context, Status};
 use crate::model::Result;
 
+/// The commands for whoever makes a problem.
 #[derive(clap::Subcommand)]
 pub enum Command {
     Verify(verify::Args),

@@ -17,7 +17,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A folder, zip or tar.gz of cases, or a JSON file; - reads JSON from standard input
+    /// A folder or an archive of cases, or a JSON file; - reads JSON from standard input
     source: PathBuf,
     /// The new problem's id [default: from the source's name]
     id: Option<String>,

@@ -6,6 +6,7 @@ mod import;
 use super::{Context, Status};
 use crate::model::Result;
 
+/// The commands that import and export.
 #[derive(clap::Subcommand)]
 pub enum Command {
     Import(import::Args),
