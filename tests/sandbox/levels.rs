@@ -48,6 +48,28 @@ int main(void) {
 }
 
 #[test]
+fn files_that_were_removed_and_closed_leave_their_room() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let source = r#"#include <stdio.h>
+int main(void) {
+    static char block[20 << 20];
+    int a, b;
+    scanf("%d %d", &a, &b);
+    FILE *kept = tmpfile();
+    fprintf(kept, "%d", a + b), fflush(kept);
+    for (int round = 0; round < 5; round++) {
+        FILE *note = tmpfile();
+        if (!fwrite(block, sizeof block, 1, note) || fclose(note)) return 1;
+    }
+    rewind(kept);
+    printf("%s\n", fgets(block, 9, kept));
+}"#;
+    is_accepted_everywhere("rounds.c", source);
+}
+
+#[test]
 fn a_script_can_make_and_start_a_program_in_tmp() {
     let source = r#"#!/bin/sh -e
 folder=$(mktemp -d /tmp/judge-test-XXXXXX)

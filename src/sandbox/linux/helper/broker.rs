@@ -136,8 +136,13 @@ impl<'a> Broker<'a> {
     }
 
     fn set_mode(&self, file: &File, mode: u64) -> io::Result<()> {
+        let metadata = file.metadata()?;
+        // This is how a removed file that the helper no longer measures is kept closed.
+        if metadata.nlink() == 0 && metadata.mode() & 0o777 == 0 {
+            return Err(refused());
+        }
         // A folder stays open to the helper, which has to measure it.
-        let kept = if file.metadata()?.is_dir() { 0o500 } else { 0 };
+        let kept = if metadata.is_dir() { 0o500 } else { 0 };
         self.helper.pass.set_mode(&CString::new(own_path(file))?, mode as u32 & 0o777 | kept)
     }
 

@@ -146,7 +146,11 @@ fn files(filter: &mut Assembler, rules: Rules) {
     filter.always(&[SYS_flock], Fail(0));
     let plain = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ, F_GET_SEALS];
     let locks = [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW];
-    filter.rule(SYS_fcntl, &[one_of(1, &plain, Allow), one_of(1, &locks, Fail(0))].concat(), Fail(EINVAL));
+    filter.rule(
+        SYS_fcntl,
+        &[one_of(1, &plain, Allow), one_of(1, &locks, Fail(0)), vec![rules.helper()]].concat(),
+        Fail(EINVAL),
+    );
     let requests = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
     filter.rule(SYS_ioctl, &[one_of(1, &requests, Allow), vec![rules.helper()]].concat(), Fail(ENOTTY));
 }

@@ -1,14 +1,17 @@
 //! Measures a scratch folder. One that lies on the disk has no mount to limit it.
 
 use std::collections::HashMap;
+use std::ffi::CString;
 use std::fs::File;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::sandbox::MOST_FILES;
+use crate::sandbox::linux::sys::Pass;
 use crate::sandbox::linux::wire::{TEMP, WORK};
 
 /// The folders that a run can write, inside the scratch folder.
@@ -28,14 +31,24 @@ pub struct Files(HashMap<u64, File>);
 
 impl Files {
     /// Whether the folder has outgrown `size` or `MOST_FILES`, or hides some part of itself.
-    pub fn exceed(&mut self, folder: &Path, size: u64) -> bool {
+    pub fn exceed(&mut self, folder: &Path, size: u64, pass: Pass) -> bool {
         let mut names = 0;
-        let looked = self.look(folder, &mut names);
-        let bytes: u64 = self.0.values().filter_map(|file| file.metadata().ok()).map(|file| file.blocks() * 512).sum();
-        looked.is_err() || names.max(self.0.len()) > MOST_FILES || bytes > size
+        if self.look(folder, &mut names).is_err() || names > MOST_FILES {
+            return true;
+        }
+        if self.fit_in(size) {
+            return false;
+        }
+        self.0.retain(|_, file| release_if_gone(file, pass).is_err());
+        !self.fit_in(size)
     }
 
-    fn look(&mut self, folder: &Path, names: &mut usize) -> std::io::Result<()> {
+    fn fit_in(&self, size: u64) -> bool {
+        let bytes: u64 = self.0.values().filter_map(|file| file.metadata().ok()).map(|file| file.blocks() * 512).sum();
+        self.0.len() <= MOST_FILES && bytes <= size
+    }
+
+    fn look(&mut self, folder: &Path, names: &mut usize) -> io::Result<()> {
         use std::os::unix::fs::DirEntryExt;
         for entry in folder.read_dir()? {
             let entry = entry?;
@@ -55,4 +68,25 @@ impl Files {
         }
         Ok(())
     }
+}
+
+/// Succeeds if the run has removed this file and has it neither open nor mapped. The file is then
+/// emptied and closed to everyone, because a descriptor that only names it could open it again.
+fn release_if_gone(held: &File, pass: Pass) -> io::Result<()> {
+    let metadata = held.metadata()?;
+    if metadata.nlink() > 0 {
+        return Err(ErrorKind::AlreadyExists.into());
+    }
+    if !metadata.is_file() {
+        return Ok(());
+    }
+    let path = format!("/proc/self/fd/{}", held.as_raw_fd());
+    let set_mode = |mode| pass.set_mode(&CString::new(&*path)?, mode);
+    set_mode(0o600)?;
+    let released = File::options().write(true).open(&path).and_then(|file| {
+        set_mode(0)?;
+        pass.require_sole_use(file.as_fd())?;
+        file.set_len(0)
+    });
+    released.inspect_err(|_| _ = set_mode(metadata.mode() & 0o777))
 }

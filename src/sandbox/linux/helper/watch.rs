@@ -294,7 +294,7 @@ impl Watch<'_> {
             return;
         }
         self.helper_time_before.get_or_insert_with(meter::helper_time);
-        if self.files.exceed(&self.helper.scratch, self.helper.scratch_size) {
+        if self.files.exceed(&self.helper.scratch, self.helper.scratch_size, self.helper.pass) {
             self.halt(Stop::Scratch);
         }
     }

@@ -1,7 +1,7 @@
 //! The calls that the filter keeps for the helper.
 
 use std::io;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 
 use libc::{c_int, c_long, c_ulong, pid_t, sock_filter};
 
@@ -46,6 +46,13 @@ impl Pass {
         let args = [task as usize, size_of_val(&*cores), cores.as_ptr() as usize];
         // SAFETY: the kernel reads no more than the size that it is given.
         let _ = unsafe { self.call(libc::SYS_sched_setaffinity, &args) };
+    }
+
+    /// Fails if the file is open or mapped through any other descriptor, in any process.
+    pub fn require_sole_use(self, file: BorrowedFd) -> io::Result<()> {
+        let args = [file.as_raw_fd() as usize, libc::F_SETLEASE as usize, libc::F_WRLCK as usize];
+        // SAFETY: it takes numbers only.
+        unsafe { self.call(libc::SYS_fcntl, &args) }.map(drop)
     }
 
     pub fn add_filter(self, filter: &[sock_filter]) -> io::Result<()> {

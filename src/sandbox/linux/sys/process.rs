@@ -100,7 +100,8 @@ pub fn block_only(signals: &[c_int]) -> libc::sigset_t {
 
 /// A descriptor that is readable when a child stops or ends.
 pub fn child_signals() -> io::Result<OwnedFd> {
-    let set = block_only(&[libc::SIGCHLD]);
+    // SIGIO comes when a file on which the helper holds a lease is opened, and would end the helper.
+    let set = block_only(&[libc::SIGCHLD, libc::SIGIO]);
     // SAFETY: the set is initialised, and the new descriptor has no other owner.
     unsafe {
         let descriptor = checked(libc::signalfd(-1, &set, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK))?;
