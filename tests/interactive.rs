@@ -80,7 +80,8 @@ fn whoever_fails_first_decides_200_times_of_200() {
         return;
     }
     let table = [
-        // The interactor rejects and exits; only then does the submission crash, or die of a broken pipe.
+        // The interactor rejects and exits; only then does the submission crash, or die of a broken
+        // pipe.
         ("testlib", r#"puts("0"); while (getchar() != EOF); abort();"#, "WA"),
         ("kattis", r#"for (;;) puts("0");"#, "WA"),
         // The submission crashes; only then does the interactor reject.

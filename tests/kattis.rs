@@ -1,4 +1,5 @@
-//! Kattis packages of both versions. Every package here is made by its test: a program must print its input.
+//! Kattis packages of both versions. Every package here is made by its test: a program must print
+//! its input.
 
 mod common;
 

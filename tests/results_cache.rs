@@ -5,7 +5,8 @@ mod common;
 use common::Bench;
 use serde_json::Value;
 
-/// Prints another wrong output in each run, so equal messages show a result that came from the cache.
+/// Prints another wrong output in each run, so equal messages show a result that came from the
+/// cache.
 const RANDOM: &str = "#!/bin/sh\nod -An -N8 -tx8 /dev/urandom\n";
 
 fn class(program: &str, source: &str) -> Bench {

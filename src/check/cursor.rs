@@ -1,4 +1,5 @@
-//! A buffered reader that can look ahead and knows its offset, and the scans that comparisons share.
+//! A buffered reader that can look ahead and knows its offset, and the scans that comparisons
+//! share.
 
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 

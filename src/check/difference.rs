@@ -41,7 +41,8 @@ pub(super) fn of_spacing(pair: &mut Pair, at: Mismatch) -> io::Result<(String, D
     Ok((message, Difference { expected: expected.on_spacing(), actual: actual.on_spacing() }))
 }
 
-/// The marked token in quotes. A long one is cut around the place where it parts from the other side's.
+/// The marked token in quotes. A long one is cut around the place where it parts from the other
+/// side's.
 fn quote(window: &Window, other: &Window) -> Option<String> {
     let token: Vec<char> = window.text[window.mark.clone()].chars().collect();
     let shared = token.iter().zip(other.text[other.mark.clone()].chars()).take_while(|(a, b)| *a == b).count();

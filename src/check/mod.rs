@@ -1,6 +1,8 @@
-//! Deciding whether an output is right: built-in comparisons, and the protocols of checker programs.
+//! Deciding whether an output is right: built-in comparisons, and the protocols of checker
+//! programs.
 //!
-//! Comparisons read bytes, never text, and hold a few buffers however long an output, a line or a token is.
+//! Comparisons read bytes, never text, and hold a few buffers however long an output, a line or a
+//! token is.
 
 mod builtin;
 mod cursor;

@@ -22,7 +22,8 @@ impl Tolerance {
         if (distance - bound).abs() > rounding {
             return distance <= bound;
         }
-        // Binary rounding would decide here: 0.100001 is within 1e-6 of 0.1, and 2^53 + 1 is not 2^53.
+        // Binary rounding would decide here: 0.100001 is within 1e-6 of 0.1, and 2^53 + 1 is not
+        // 2^53.
         exact_distance(expected, actual).unwrap_or(distance) <= bound * (1.0 + 2.0 * f64::EPSILON)
     }
 }
@@ -31,7 +32,8 @@ pub(super) fn parse(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// The distance between two numbers, subtracted in decimal and rounded once. `None` past some 38 digits.
+/// The distance between two numbers, subtracted in decimal and rounded once. `None` past some 38
+/// digits.
 fn exact_distance(a: &[u8], b: &[u8]) -> Option<f64> {
     let (a, b) = (decimal(a)?, decimal(b)?);
     let exponent = a.1.min(b.1);

@@ -1,6 +1,8 @@
-//! How to call a checker or an interactor, and what its ending means. Nothing here runs or reads anything.
+//! How to call a checker or an interactor, and what its ending means. Nothing here runs or reads
+//! anything.
 //!
-//! A program has ruled only if it ended in a way that its protocol defines. All else is `Ruling::Failed`.
+//! A program has ruled only if it ended in a way that its protocol defines. All else is
+//! `Ruling::Failed`.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -58,7 +60,8 @@ pub enum Points {
     OutOf(f64),
     /// This many earn the whole case, and an output that earns fewer is accepted all the same.
     AcceptedOutOf(f64),
-    /// They have no maximum and are the case's credit. Where none are reported, the default holds if there is one.
+    /// They have no maximum and are the case's credit. Where none are reported, the default holds
+    /// if there is one.
     Unbounded { default: Option<f64> },
     /// They count for nothing.
     Ignored,
@@ -86,7 +89,8 @@ pub struct Paths<'a> {
 /// How a checker or an interactor is started, and what it may leave behind.
 pub struct Call {
     pub args: Vec<OsString>,
-    /// Whether a checker reads the output on standard input. An interactor always reads the submission there.
+    /// Whether a checker reads the output on standard input. An interactor always reads the
+    /// submission there.
     pub output_on_stdin: bool,
     /// The files of the feedback folder to read afterwards, if they are there.
     pub feedback_files: &'static [&'static str],
@@ -156,7 +160,8 @@ fn testlib(exit: &CheckerExit, points: Points) -> Result<Ruling, String> {
     }
 }
 
-/// The number and the remark of `_pc(n)`. It exits with n itself, or 50 more, so only its words tell it from a verdict.
+/// The number and the remark of `_pc(n)`. It exits with n itself, or 50 more, so only its words
+/// tell it from a verdict.
 fn partially_correct(said: &str, status: i32) -> Option<(f64, &str)> {
     let (number, rest) = said.strip_prefix("partially correct (")?.split_once(')')?;
     let number: u16 = number.parse().ok()?;
@@ -164,7 +169,8 @@ fn partially_correct(said: &str, status: i32) -> Option<(f64, &str)> {
     is_its_status.then(|| (f64::from(number), rest.trim()))
 }
 
-/// The number and the remark of `quitp`, which prints `points N`, or of `quitpi`, which prints `points points_info=N`.
+/// The number and the remark of `quitp`, which prints `points N`, or of `quitpi`, which prints
+/// `points points_info=N`.
 fn reported_points(said: &str) -> Option<(f64, &str)> {
     let text = said.strip_prefix("points ").unwrap_or(said).trim_start();
     let text = text.strip_prefix("points_info=").or(text.strip_prefix("points")).unwrap_or(text).trim_start();
@@ -241,7 +247,8 @@ fn accepted(credit: f64, said: &str) -> Ruling {
     if credit == 1.0 && said.is_empty() { Ruling::Accepted } else { Ruling::Scored { credit, message: said.into() } }
 }
 
-/// The line that names the exception, if a runtime ended the program. Most do so with status 1 or 2, which are verdicts.
+/// The line that names the exception, if a runtime ended the program. Most do so with status 1 or
+/// 2, which are verdicts.
 pub fn uncaught_exception(stderr: &[u8]) -> Option<String> {
     let text = String::from_utf8_lossy(stderr);
     // What follows a verdict may quote the submission's output, which can imitate anything.

@@ -1,4 +1,5 @@
-//! Comparing token by token. Equal stretches are skipped in bulk; only a token that differs is looked at alone.
+//! Comparing token by token. Equal stretches are skipped in bulk; only a token that differs is
+//! looked at alone.
 
 use std::io;
 
@@ -33,7 +34,8 @@ pub(super) fn first_mismatch(rules: &TokenRules, pair: &mut Pair) -> io::Result<
     }
 }
 
-/// The lengths of the longest starts that hold the same whole tokens. Neither side may start inside a token.
+/// The lengths of the longest starts that hold the same whole tokens. Neither side may start inside
+/// a token.
 fn equal_tokens(a: &[u8], b: &[u8]) -> (usize, usize) {
     let (mut i, mut j) = (0, 0);
     loop {
@@ -74,11 +76,13 @@ fn pass_number(rules: &TokenRules, pair: &mut Pair) -> io::Result<bool> {
     }
 }
 
-/// Moves past the next tokens if they are the same text. If not, stops at a byte of each, as near the difference as can be.
+/// Moves past the next tokens if they are the same text. If not, stops at a byte of each, as near
+/// the difference as can be.
 fn pass_text(rules: &TokenRules, pair: &mut Pair) -> io::Result<bool> {
     let same = |x: &u8, y: &u8| x == y || rules.ignore_case && x.eq_ignore_ascii_case(y);
     loop {
-        // One byte is held back in each round, so that a token that ends early can still be pointed at.
+        // One byte is held back in each round, so that a token that ends early can still be pointed
+        // at.
         let (a, b) = (pair.answer.peek(2)?, pair.output.peek(2)?);
         let shorter = a.len().min(b.len());
         let equal = a.iter().zip(b).take_while(|(x, y)| !is_space(**x) && same(x, y)).count();

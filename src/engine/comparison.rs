@@ -1,4 +1,5 @@
-//! Compares what was observed with what a case expects. Nothing here runs a program or keeps a state.
+//! Compares what was observed with what a case expects. Nothing here runs a program or keeps a
+//! state.
 
 use super::case::{Answer, Case, Expected};
 use super::content::Content;
@@ -8,7 +9,8 @@ use crate::language::runtime::crash;
 use crate::model::{Ending, Error, Limits, Result, Ruling, Size, Verdict};
 use crate::sandbox::{Exit, Stop};
 
-/// Rules on a text, given the answer and then the text: the problem's built-in comparison, or its checker.
+/// Rules on a text, given the answer and then the text: the problem's built-in comparison, or its
+/// checker.
 pub type TextChecker<'a> = dyn FnMut(&Content, &Content) -> Ruling + 'a;
 
 /// What a run is held to beside its case.
@@ -42,7 +44,8 @@ pub fn compare(case: &Case, observation: &Observation, terms: Terms, check: &mut
         let stderr = format!("\n{}", observation.stderr);
         // A runtime that runs out of its heap says so and exits, or lets just that thread die.
         ending.over_memory |= terms.out_of_memory.iter().any(|words| stderr.contains(words));
-        // Java and Python exit with 0 when a thread other than the first dies, as one started for a large stack does.
+        // Java and Python exit with 0 when a thread other than the first dies, as one started for a
+        // large stack does.
         ending.crashed |= crash::has_dead_thread(&stderr);
     }
     assess(ending, ruling)

@@ -15,7 +15,8 @@ const MOST_CELLS: usize = 4;
 /// How often a run is started, where each start was cut short by something other than the program.
 const MOST_STARTS: usize = 5;
 
-/// One thread's means of running programs. It keeps a few cells, so that a program's later runs start cheaply.
+/// One thread's means of running programs. It keeps a few cells, so that a program's later runs
+/// start cheaply.
 pub struct Executor<'a> {
     pub host: &'a Host,
     /// The one that was used last is last.
@@ -90,7 +91,8 @@ impl<'a> Executor<'a> {
         }
     }
 
-    /// Runs a program that is not being judged. An error is the machine's; the program's failure is in the result.
+    /// Runs a program that is not being judged. An error is the machine's; the program's failure is
+    /// in the result.
     pub fn execute(&mut self, program: &Program, invocation: &Invocation) -> Result<Execution> {
         let Invocation { args, input, limits } = invocation;
         let request = program.request(args, limits.memory, *limits);

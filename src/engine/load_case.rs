@@ -14,7 +14,8 @@ pub fn load_case(temp: &Path, problem: &Problem, saved: &SavedCase) -> Result<Ca
     let answer = match &saved.answer {
         Some(path) => {
             let (text, as_saved) = (files.answer(path)?, Content::File(path.clone()));
-            // Dropping a carriage return or a byte order mark changes the length, and so does decoding.
+            // Dropping a carriage return or a byte order mark changes the length, and so does
+            // decoding.
             Answer { saved: (as_saved.size() != text.size()).then_some(as_saved), text }
         }
         None => Answer::default(),

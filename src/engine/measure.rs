@@ -1,7 +1,8 @@
 //! Runs a program on a case until the measurement can be trusted.
 //!
-//! A run is tried with the program's launcher, if it has one, and plainly unless that result stands.
-//! A run that is near its time limit, or that the machine disturbed, is repeated while nothing else runs.
+//! A run is tried with the program's launcher, if it has one, and plainly unless that result
+//! stands. A run that is near its time limit, or that the machine disturbed, is repeated while
+//! nothing else runs.
 
 use std::ops::RangeInclusive;
 
@@ -14,7 +15,8 @@ use super::protocol::{Attempt, Protocol};
 use crate::model::{Limits, Result, Size};
 use crate::sandbox::{Facts, Stop};
 
-/// Neighbours on the machine can stretch CPU time by up to half, so between these shares of the limit it is in doubt.
+/// Neighbours on the machine can stretch CPU time by up to half, so between these shares of the
+/// limit it is in doubt.
 const NEAR: RangeInclusive<f64> = 0.9..=1.5;
 /// An interaction that had a core for this share of its wall time was not held up by the machine.
 const UNHINDERED: f64 = 0.75;
@@ -66,7 +68,8 @@ impl Experiment<'_> {
             }
             doubtful => doubtful.ok(),
         };
-        // Every turn waits for a core again, and the sandbox can excuse only the program's own waits.
+        // Every turn waits for a core again, and the sandbox can excuse only the program's own
+        // waits.
         let busy_share = first.as_ref().and_then(Observation::long_talk).map_or(1.0, |talk| talk.busy_share);
         let stretch = busy_share.recip().clamp(1.0, MOST_STRETCH);
         let second =

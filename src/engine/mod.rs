@@ -1,4 +1,5 @@
-//! Schedules, builds, runs, checks and classifies. Every command that starts a program does so through here.
+//! Schedules, builds, runs, checks and classifies. Every command that starts a program does so
+//! through here.
 
 mod build;
 mod case;
@@ -93,7 +94,8 @@ impl Engine {
     }
 
     /// Call it before judging: it fails for a problem that cannot be judged, and sets a time limit
-    /// that is not stated. The times are kept in the cache, so the limit stays the same from run to run.
+    /// that is not stated. The times are kept in the cache, so the limit stays the same from run to
+    /// run.
     pub fn infer_time_limit(&self, problem: &mut Problem) -> Result<()> {
         if let Some(obstacle) = problem.obstacle() {
             return Err(Error::input(&obstacle.message).at(obstacle.path.as_ref().unwrap_or(&problem.folder)));
@@ -138,7 +140,8 @@ impl Engine {
         self.host.store.temp()
     }
 
-    /// Keeps a folder, such as a class's, from programs even if it lies inside a toolchain's or a system folder.
+    /// Keeps a folder, such as a class's, from programs even if it lies inside a toolchain's or a
+    /// system folder.
     pub fn hide(&self, folder: &Path) {
         self.host.sandbox.hide(folder);
     }

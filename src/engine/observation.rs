@@ -48,7 +48,8 @@ pub struct LongTalk {
 }
 
 impl Observation {
-    /// Whether an interactor had rejected the program already, so that its own ending does not count.
+    /// Whether an interactor had rejected the program already, so that its own ending does not
+    /// count.
     pub fn was_overruled(&self) -> bool {
         self.interaction.as_ref().is_some_and(|interaction| interaction.interactor_ruled_first)
     }

@@ -106,7 +106,8 @@ impl<'a> Runner<'a> {
         Ok(Trial { result, output: observation.stdout.unwrap_or_default(), is_lasting })
     }
 
-    /// Rules on an output as if a program had printed it on `case`. A failure of any kind is `Ruling::Failed`.
+    /// Rules on an output as if a program had printed it on `case`. A failure of any kind is
+    /// `Ruling::Failed`.
     pub fn check(&self, problem: &Problem, case: &Case, output: &Content) -> Ruling {
         let Some(answer) = &case.expected.stdout else { return Ruling::Accepted };
         comparison::rule_on_text(case, answer, output, &mut |answer, text| self.check_text(problem, case, answer, text))
@@ -123,12 +124,14 @@ impl<'a> Runner<'a> {
         ruling.unwrap_or_else(|error| Ruling::Failed { message: error.to_string() })
     }
 
-    /// Runs a program that is not being judged. An error is the machine's; the program's failure is in the result.
+    /// Runs a program that is not being judged. An error is the machine's; the program's failure is
+    /// in the result.
     pub fn execute(&mut self, program: &Program, invocation: &Invocation) -> Result<Execution> {
         self.executor.execute(program, invocation)
     }
 
-    /// The reference's answer to an input. Its limits are generous: whether it keeps the problem's is another question.
+    /// The reference's answer to an input. Its limits are generous: whether it keeps the problem's
+    /// is another question.
     pub fn reference(&mut self, problem: &Problem, input: &Content) -> Result<Content> {
         let source = match &problem.reference {
             Some(Reference::Builtin(name)) => return (solvers::find(name)?.solve)(&input.to_vec()?).map(Content::from),

@@ -7,7 +7,8 @@ use crate::problem::Problem;
 /// The limit while the accepted solutions are timed.
 const GENEROUS: Time = Time::secs(60);
 
-/// Sets the problem's time limit if it is to be inferred. `judge` runs the solutions that decide it.
+/// Sets the problem's time limit if it is to be inferred. `judge` runs the solutions that decide
+/// it.
 pub fn infer(problem: &mut Problem, judge: impl FnOnce(&[Job]) -> Vec<Judgement>) -> Result<()> {
     let Some(inference) = problem.inferred_time else { return Ok(()) };
     let mut generous = problem.clone();

@@ -43,7 +43,8 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 
-/// Takes away all that others may do with a file or folder. Some file systems cannot, and say so at every try.
+/// Takes away all that others may do with a file or folder. Some file systems cannot, and say so at
+/// every try.
 pub fn make_private(path: &Path) {
     let mode = path.symlink_metadata().ok().filter(|it| !it.is_symlink()).map(|it| it.mode());
     if let Some(mode) = mode.filter(|mode| mode & 0o077 != 0) {
@@ -56,7 +57,8 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
     Ok(rustix::fs::access(path, rustix::fs::Access::WRITE_OK)?)
 }
 
-/// This user's own folder inside one that all users share. `None` if another user could have put something there.
+/// This user's own folder inside one that all users share. `None` if another user could have put
+/// something there.
 pub fn own_folder_in(shared: &Path, prefix: &str) -> Option<PathBuf> {
     let user = rustix::process::geteuid().as_raw();
     let folder = shared.join(format!("{prefix}-{user}"));

@@ -42,7 +42,8 @@ pub struct Ending {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ruling {
     Accepted,
-    /// Accepted, with a score or a remark, as Kattis has it. Where scores have no maximum, `credit` can pass 1.
+    /// Accepted, with a score or a remark, as Kattis has it. Where scores have no maximum, `credit`
+    /// can pass 1.
     Scored {
         credit: f64,
         message: String,

@@ -20,7 +20,8 @@ pub struct SavedCase {
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
     pub settings: CaseSettings,
-    /// The arguments for each of the problem's validators, in their order; empty if there are none for any.
+    /// The arguments for each of the problem's validators, in their order; empty if there are none
+    /// for any.
     pub validator_args: Vec<Vec<OsString>>,
 }
 
@@ -34,13 +35,15 @@ pub struct SelfTest {
     pub is_valid: bool,
 }
 
-/// What a group or a single case can set for itself. Stored results are keyed on it, so it holds nothing else.
+/// What a group or a single case can set for itself. Stored results are keyed on it, so it holds
+/// nothing else.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct CaseSettings {
     /// What becomes of the file that a testlib interactor writes.
     pub written: Option<Written>,
     pub limits: Limits,
-    /// Whether standard error and written files count towards the limit on output, as in a Kattis package.
+    /// Whether standard error and written files count towards the limit on output, as in a Kattis
+    /// package.
     pub counts_all_output: bool,
     /// Used when the checker is `Checker::Builtin`.
     pub comparison: Comparison,

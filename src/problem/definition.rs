@@ -61,7 +61,8 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// The unrounded score for these results, which are matched to cases by name. A case without one has failed.
+    /// The unrounded score for these results, which are matched to cases by name. A case without
+    /// one has failed.
     pub fn score(&self, results: &[CaseResult]) -> f64 {
         self.scoring.grade(&scoring::credits(&self.cases, results)).score
     }
@@ -88,7 +89,8 @@ impl Problem {
         self.findings.iter().find(|finding| finding.code == UNSUPPORTED && finding.level == Level::Error)
     }
 
-    /// The findings that whoever judges should hear of: grades may not be what the problem's author meant.
+    /// The findings that whoever judges should hear of: grades may not be what the problem's author
+    /// meant.
     pub fn cautions(&self) -> impl Iterator<Item = String> {
         const CODES: [&str; 10] = [
             "default-time-limit",
@@ -112,12 +114,14 @@ impl Problem {
         })
     }
 
-    /// Whether its cases were unpacked from an archive, so that nothing written beside them would last.
+    /// Whether its cases were unpacked from an archive, so that nothing written beside them would
+    /// last.
     pub fn is_unpacked(&self) -> bool {
         self.copies.as_ref().is_some_and(|copies| self.cases_folder.starts_with(copies.folder.path()))
     }
 
-    /// A finding about a file that loading has unpacked or copied, moved to the file that its reader knows.
+    /// A finding about a file that loading has unpacked or copied, moved to the file that its
+    /// reader knows.
     pub fn at_original(&self, finding: Finding) -> Finding {
         match (&self.copies, &finding.path) {
             (Some(copies), Some(path)) => Finding { path: Some(copies.original(path)), ..finding },
@@ -125,7 +129,8 @@ impl Problem {
         }
     }
 
-    /// Fails unless there is something to judge by: the `chosen` cases, or all, each with its answer.
+    /// Fails unless there is something to judge by: the `chosen` cases, or all, each with its
+    /// answer.
     pub fn require_answers(&self, chosen: Option<&[usize]>) -> Result<()> {
         if self.cases.is_empty() {
             let error = Error::input(format!("the problem `{}` has no cases", self.id));
@@ -148,8 +153,9 @@ impl Problem {
         self.interactor.is_none() || is_compared
     }
 
-    /// Whether the reference is asked for the answer to a new input. After an interaction, the answer
-    /// is the file that the interactor writes, and it matters only if a checker reads that file.
+    /// Whether the reference is asked for the answer to a new input. After an interaction, the
+    /// answer is the file that the interactor writes, and it matters only if a checker reads that
+    /// file.
     pub fn makes_answers(&self) -> bool {
         let can_do_without = self.checker.tool().is_some() && self.reference.is_none();
         self.interactor.is_none() || (self.settings.written == Some(Written::Compare) && !can_do_without)

@@ -1,4 +1,5 @@
-//! The files that let a problem be judged elsewhere. They are picked one by one, so that nothing else can slip in.
+//! The files that let a problem be judged elsewhere. They are picked one by one, so that nothing
+//! else can slip in.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -91,7 +91,8 @@ impl Reader<'_> {
         })
     }
 
-    /// A key that would have no effect shows that its author expects other grades than would be given.
+    /// A key that would have no effect shows that its author expects other grades than would be
+    /// given.
     fn refuse_unused_keys(&self, table: &CheckerTable, kind: CheckerKind) -> Result<()> {
         let for_tokens = (kind == CheckerKind::Tokens, "kind = \"tokens\"");
         let for_protocols =

@@ -1,6 +1,7 @@
 //! Problems, loaded into one shape whatever their format on disk.
 //!
-//! Loading runs no program and reads no case. A fault that would change a grade is an error; any other is a finding.
+//! Loading runs no program and reads no case. A fault that would change a grade is an error; any
+//! other is a finding.
 
 mod case;
 mod copies;

@@ -30,7 +30,8 @@ pub enum Purpose {
     Toolchain,
     /// A checker or an interactor. It reads what a submission prints, so its addresses stay random.
     Checker,
-    /// Any other program. Its addresses are the same in every run, and so is any junk that it prints.
+    /// Any other program. Its addresses are the same in every run, and so is any junk that it
+    /// prints.
     Program,
 }
 

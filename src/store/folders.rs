@@ -30,7 +30,8 @@ pub struct CacheEntry<T> {
 }
 
 impl<T> CacheEntry<T> {
-    /// Whether every file is as it was put in. Ask before using them: finding a folder reads only its record.
+    /// Whether every file is as it was put in. Ask before using them: finding a folder reads only
+    /// its record.
     pub fn is_whole(&self) -> bool {
         self.files.iter().all(|(name, hash)| {
             let path = self.folder.join(name);

@@ -9,7 +9,8 @@ use etcetera::BaseStrategy;
 use crate::files::permissions;
 use crate::model::{Error, PathContext, Result};
 
-/// The judge touches nothing in the cache's folder but this one, whose name changes with its layout.
+/// The judge touches nothing in the cache's folder but this one, whose name changes with its
+/// layout.
 const LAYOUT: &str = "v1";
 pub const TEMP: &str = "tmp";
 pub const LOCK: &str = "lock";

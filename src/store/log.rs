@@ -24,7 +24,8 @@ impl Store {
 }
 
 impl Log<'_> {
-    /// The results by their keys' text. Of two for one key the first counts, so a grade never changes by itself.
+    /// The results by their keys' text. Of two for one key the first counts, so a grade never
+    /// changes by itself.
     pub fn read(&self) -> HashMap<String, CaseResult> {
         let mut bytes = Vec::new();
         let _ = File::open(&self.path).inspect(touch).and_then(|mut file| file.read_to_end(&mut bytes));

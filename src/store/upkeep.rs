@@ -26,7 +26,8 @@ fn entries(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-/// Removes what killed judges left. Locks may not reach across NFS, so another machine's folders get a day.
+/// Removes what killed judges left. Locks may not reach across NFS, so another machine's folders
+/// get a day.
 pub(super) fn sweep(home: &Path) {
     for temp in entries(home.join(TEMP)) {
         let is_ours = temp.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&host()));

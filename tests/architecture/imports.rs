@@ -1,4 +1,5 @@
-//! Finds out which source files each file takes names from, following re-exports to where a name is defined.
+//! Finds out which source files each file takes names from, following re-exports to where a name is
+//! defined.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -88,7 +89,8 @@ impl Crate {
         Self(sources.iter().map(|(module, source)| (module.clone(), File::parse(source))).collect())
     }
 
-    /// The module that `path` leads to from `module`, and whether it names an item there and not the module itself.
+    /// The module that `path` leads to from `module`, and whether it names an item there and not
+    /// the module itself.
     fn resolve(&self, module: &str, path: &[String]) -> Option<(Module, bool)> {
         let mut current = module.to_owned();
         for (index, segment) in path.iter().enumerate() {
@@ -110,7 +112,8 @@ impl Crate {
         Some((current, false))
     }
 
-    /// For each file, the other files that define the names that it uses. A mere re-export is no use.
+    /// For each file, the other files that define the names that it uses. A mere re-export is no
+    /// use.
     pub fn dependencies(&self) -> BTreeMap<&Module, BTreeSet<Module>> {
         let is_in_path = |character: char| character.is_alphanumeric() || "_:".contains(character);
         let of_file = |module: &Module, file: &File| {

@@ -1,4 +1,5 @@
-//! Imports point one way, only the top layers print, and only the sandbox knows the operating system.
+//! Imports point one way, only the top layers print, and only the sandbox knows the operating
+//! system.
 
 mod imports;
 

@@ -33,7 +33,8 @@ pub fn have(programs: &[&str]) -> bool {
     programs.iter().all(|program| available(program, std::env::split_paths(&path).any(|at| at.join(program).is_file())))
 }
 
-/// Whether to go on with a test of a sandbox level. The kernel is asked, never the judge: a broken judge must fail.
+/// Whether to go on with a test of a sandbox level. The kernel is asked, never the judge: a broken
+/// judge must fail.
 pub fn has_level(level: &str) -> bool {
     let can_trace = || {
         let scope = fs::read_to_string("/proc/sys/kernel/yama/ptrace_scope").unwrap_or_default();
@@ -62,7 +63,8 @@ pub struct Bench {
 }
 
 impl Bench {
-    /// An empty folder outside any workspace. It shares builds and toolchain probes with other tests.
+    /// An empty folder outside any workspace. It shares builds and toolchain probes with other
+    /// tests.
     pub fn new() -> Self {
         Self { folder: TempDir::new().unwrap(), cache: None }
     }

@@ -1,7 +1,9 @@
-//! Runs the programs of `tests/misbehaving/`, which aim only at canaries made here and end by themselves.
+//! Runs the programs of `tests/misbehaving/`, which aim only at canaries made here and end by
+//! themselves.
 //!
-//! A program prints `held`, the answer, unless it gets through. Its opening comments give its verdict: `expect`, or
-//! `landlock` where that level differs; `unconfined`, if it is harmless without a sandbox; its `hint`; what it `needs`.
+//! A program prints `held`, the answer, unless it gets through. Its opening comments give its
+//! verdict: `expect`, or `landlock` where that level differs; `unconfined`, if it is harmless
+//! without a sandbox; its `hint`; what it `needs`.
 
 use std::fs::{self, File};
 use std::net::{TcpListener, UdpSocket};
@@ -151,7 +153,8 @@ fn judge_all(Setting { level, user, denied }: Setting) {
         }
     }
     assert!(programs.len() >= if level == "none" { 30 } else { 80 });
-    // The binary may lie where another user cannot reach it. A copy made here could be held open by another test's fork.
+    // The binary may lie where another user cannot reach it. A copy made here could be held open by
+    // another test's fork.
     assert!(Command::new("cp").arg(JUDGE).arg(bench.path("judge")).status().unwrap().success());
     let deny = denier(bench);
     fs::set_permissions(bench.path(""), fs::Permissions::from_mode(0o755)).unwrap();

@@ -10,7 +10,8 @@ const DEEP: &str = r#"#include <stdio.h>
 int dive(int depth) { volatile char frame[64]; frame[0] = 0; return depth ? dive(depth - 1) + frame[0] : 0; }
 int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b + dive(1000000)); }"#;
 
-/// Runs the judge after `ulimit` with these arguments, and without root's right to raise a hard limit.
+/// Runs the judge after `ulimit` with these arguments, and without root's right to raise a hard
+/// limit.
 fn judge_under(bench: &Bench, ulimit: &str, args: &[&str]) -> Ran {
     let mut command = bench.command_of("bash");
     command.args(["-c", &format!("ulimit {ulimit} && exec \"$@\""), "bash"]);

@@ -106,7 +106,8 @@ fn uninitialised_memory_prints_the_same_in_every_run_and_gets_its_hint() {
         return;
     }
     let bench = Bench::workspace().with_sum_problem();
-    // What a buffer that was never terminated holds: an address on the stack, left by an earlier call.
+    // What a buffer that was never terminated holds: an address on the stack, left by an earlier
+    // call.
     let source = r#"#include <stdio.h>
 #include <string.h>
 int main(void) {

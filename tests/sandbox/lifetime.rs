@@ -10,7 +10,8 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use crate::common::{Bench, JUDGE, Ran};
 use crate::{denier, eventually, has_level, processes_named, tag};
 
-/// Starts a judge on a program that is `processes` named processes, asleep for longer than any test waits.
+/// Starts a judge on a program that is `processes` named processes, asleep for longer than any test
+/// waits.
 fn start_sleeper(bench: &Bench, level: &str, processes: usize) -> Child {
     bench.write("problems/slow/problem.toml", "[limits]\ntime = '100s'\n");
     bench.write("problems/slow/cases/1.in", "");
@@ -20,7 +21,8 @@ fn start_sleeper(bench: &Bench, level: &str, processes: usize) -> Child {
     start(bench, &["run", "slow", "sleeper.c", "--sandbox", level, "--format", "json"])
 }
 
-/// Starts a judge as a terminal's job. Tests that run in the background of a script inherit signals that are ignored.
+/// Starts a judge as a terminal's job. Tests that run in the background of a script inherit signals
+/// that are ignored.
 fn start(bench: &Bench, args: &[&str]) -> Child {
     let mut command = bench.command_of("env");
     command.args(["--default-signal", JUDGE]).args(args);
@@ -117,7 +119,8 @@ fn a_run_whose_helper_dies_before_tracing_it_ends_too() {
     }
     let bench = Bench::workspace().with_own_cache();
     let deny = denier(&bench);
-    // Without ptrace, the helper gives up just after the fork. On one core, the child has not run by then.
+    // Without ptrace, the helper gives up just after the fork. On one core, the child has not run
+    // by then.
     for _ in 0..20 {
         let mut command = bench.command_of("sh");
         command.args(["-c", r#"exec taskset -c "$(cut -d' ' -f39 /proc/self/stat)" "$@""#, "sh"]).arg(&deny);

@@ -1,4 +1,5 @@
-//! CPU time and memory are the program's own. The programs here go by their CPU clocks, so a busy machine changes nothing.
+//! CPU time and memory are the program's own. The programs here go by their CPU clocks, so a busy
+//! machine changes nothing.
 
 use serde_json::Value;
 

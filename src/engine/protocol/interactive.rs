@@ -1,8 +1,8 @@
 //! The program talks with an interactor, and whoever fails first decides.
 //!
 //! Were the two joined by pipes, one's failure would reach the other as an end of input or a broken
-//! pipe and make it fail too, in no fixed order. Here a side is told of the other's end only if that
-//! end was no failure.
+//! pipe and make it fail too, in no fixed order. Here a side is told of the other's end only if
+//! that end was no failure.
 
 use std::time::{Duration, Instant};
 
@@ -50,7 +50,8 @@ impl Protocol for Interactive<'_> {
             &case.settings,
             files,
         )?;
-        // The program waits while the interactor starts and thinks, and the interactor must outlast it.
+        // The program waits while the interactor starts and thinks, and the interactor must outlast
+        // it.
         let mut request = attempt.request.clone();
         request.caps.wall += Duration::from_secs(1);
         interactor.request.caps.wall += request.caps.wall * if request.caps.patient { 10 } else { 1 };
@@ -65,7 +66,8 @@ impl Protocol for Interactive<'_> {
         let written = interactor.written_file(&mut interactor_cell)?;
         match (case.settings.written, &mut observation.interaction) {
             (Some(Written::Compare), _) => observation.stdout = Some(written.into()),
-            // Many testlib interactors accept anything, and leave the verdict to a checker of what they wrote.
+            // Many testlib interactors accept anything, and leave the verdict to a checker of what
+            // they wrote.
             (None, Some(Interaction { ruling: Some(ruling @ Ruling::Accepted), .. }))
                 if !written.trim_ascii().is_empty() =>
             {
@@ -77,7 +79,8 @@ impl Protocol for Interactive<'_> {
     }
 }
 
-/// One interaction in progress. The relay's first side is the program, and its second the interactor.
+/// One interaction in progress. The relay's first side is the program, and its second the
+/// interactor.
 struct Talk<'a> {
     relay: Relay<'a>,
     interactor: &'a CheckerProcess<'a>,
@@ -109,7 +112,8 @@ impl<'a> Talk<'a> {
         }
     }
 
-    /// Relays until both sides have finished. Returns the facts of the program and of the interactor.
+    /// Relays until both sides have finished. Returns the facts of the program and of the
+    /// interactor.
     fn follow(&mut self) -> Result<[Facts; 2]> {
         loop {
             self.pass_messages()?;

@@ -1,4 +1,5 @@
-//! The ways in which a program is driven through a case. A checker then says whether the result is right.
+//! The ways in which a program is driven through a case. A checker then says whether the result is
+//! right.
 
 mod batch;
 mod interactive;

@@ -59,7 +59,8 @@ impl<'a> Job<'a> {
         (0..self.problem.cases.len()).filter(|index| self.cases.as_ref().is_none_or(|chosen| chosen.contains(index)))
     }
 
-    /// Puts together the judgement, from the program and its cases' results or from why there is no program.
+    /// Puts together the judgement, from the program and its cases' results or from why there is no
+    /// program.
     pub(super) fn judgement(
         &self,
         sandbox: SandboxLevel,

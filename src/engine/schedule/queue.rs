@@ -83,7 +83,8 @@ impl BuiltJob {
         let Some(first) = self.results.iter().position(is_failure) else { return 0 };
         let before = self.waiting.len();
         self.waiting.retain(|&case| case < first);
-        // Whatever another worker ran meanwhile is left out, so that results do not depend on their number.
+        // Whatever another worker ran meanwhile is left out, so that results do not depend on their
+        // number.
         self.results[first + 1..].fill(None);
         before - self.waiting.len()
     }

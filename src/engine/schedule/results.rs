@@ -28,9 +28,11 @@ use crate::store::{Key, Store, hash_file};
 /// All that decides a result.
 #[derive(Serialize)]
 struct RunInput<'a> {
-    /// The size and time of the judge's binary. Another build may measure or compare in another way.
+    /// The size and time of the judge's binary. Another build may measure or compare in another
+    /// way.
     judge: (u64, SystemTime),
-    /// It covers the sources, the toolchain, the language's commands and `read`, and the sandbox level.
+    /// It covers the sources, the toolchain, the language's commands and `read`, and the sandbox
+    /// level.
     build: Key,
     allowance: Option<Allowance>,
     out_of_memory: &'a [String],
@@ -100,7 +102,8 @@ impl<'a> ResultCache<'a> {
         cases.filter_map(result_of).collect()
     }
 
-    /// `key_before` is the case's key before the run. A case that was edited during it leaves no result.
+    /// `key_before` is the case's key before the run. A case that was edited during it leaves no
+    /// result.
     pub fn keep(&self, problem: &Problem, program: &Program, case: &Case, key_before: Key, result: &CaseResult) {
         let (build, language) = (program.key(), program.language());
         let is_unchanged = !reads_files_in_place(case) || self.case_key(problem, case) == Some(key_before);

@@ -1,7 +1,8 @@
 //! Shares the builds and the cases of a batch of jobs among worker threads.
 //!
 //! A first pass answers from the cache what it can, and learns which accelerators the rest would
-//! repay. Then each worker builds a submission and runs its cases, so that compiling overlaps with running.
+//! repay. Then each worker builds a submission and runs its cases, so that compiling overlaps with
+//! running.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};

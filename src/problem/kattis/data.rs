@@ -141,7 +141,8 @@ fn words(node: Option<&Node>) -> Result<Vec<String>> {
     node.map_or(Ok(Vec::new()), Node::words)
 }
 
-/// The arguments for one program: those for all, those under its name, or a legacy `name` and `flags`.
+/// The arguments for one program: those for all, those under its name, or a legacy `name` and
+/// `flags`.
 fn addressed<'a>(node: &'a Node, program: &Path) -> Option<&'a Node> {
     let names = [program.file_name(), program.file_stem()].map(|name| name.unwrap_or_default().to_string_lossy());
     match node.get("name").and_then(|name| name.text().ok()) {

@@ -1,6 +1,8 @@
-//! Kattis and ICPC problem packages, in the format's `legacy` and `2025-09` versions, from a folder or a zip.
+//! Kattis and ICPC problem packages, in the format's `legacy` and `2025-09` versions, from a folder
+//! or a zip.
 //!
-//! What is not supported becomes a finding: a warning if verdicts are right without it, else an obstacle.
+//! What is not supported becomes a finding: a warning if verdicts are right without it, else an
+//! obstacle.
 
 mod data;
 mod metadata;

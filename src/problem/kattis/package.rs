@@ -1,4 +1,5 @@
-//! A package's files: unpacked if it is a zip, without those that the format ignores, and with constants filled in.
+//! A package's files: unpacked if it is a zip, without those that the format ignores, and with
+//! constants filled in.
 
 use std::collections::HashMap;
 use std::fs;

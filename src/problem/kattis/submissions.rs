@@ -94,7 +94,8 @@ pub fn read(package: &mut Package, metadata: &Metadata, cases: &[SavedCase]) -> 
     Ok(solutions)
 }
 
-/// The one verdict that says most about a solution. Only one that must pass every case counts as accepted.
+/// The one verdict that says most about a solution. Only one that must pass every case counts as
+/// accepted.
 fn nominal_verdict(expectations: &[Expectation]) -> Verdict {
     let on_every_case = || expectations.iter().filter(|rule| rule.group.is_empty());
     match expectations.iter().find(|rule| !rule.required.is_empty() && !rule.required.contains(&AC)) {

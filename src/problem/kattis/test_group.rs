@@ -1,4 +1,5 @@
-//! The `data/` of 2025-09: `secret/` and at most one level of groups, each with a `test_group.yaml`.
+//! The `data/` of 2025-09: `secret/` and at most one level of groups, each with a
+//! `test_group.yaml`.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -32,7 +33,8 @@ struct Folder {
     inputs: Vec<(String, PathBuf)>,
 }
 
-/// For each group read so far, the cases that must pass for it to: its own and those that it requires.
+/// For each group read so far, the cases that must pass for it to: its own and those that it
+/// requires.
 type Passes = HashMap<String, Vec<usize>>;
 
 pub fn read(data: &mut Data) -> Result<Scoring> {

@@ -1,4 +1,5 @@
-//! YAML as a tree that remembers its lines and how each scalar was spelled: the argument `1e-6` stays `1e-6`.
+//! YAML as a tree that remembers its lines and how each scalar was spelled: the argument `1e-6`
+//! stays `1e-6`.
 
 use std::fmt;
 use std::path::Path;

@@ -62,7 +62,8 @@ pub(super) fn wait_for(watched: &mut [PollFd], patience: Duration) -> Result<()>
 impl HelperProcess {
     pub fn start() -> Result<Self> {
         let (socket, theirs) = UnixStream::pair().map_err(broken)?;
-        // In a group of its own, Ctrl-C does not reach the helper: it sees the socket close, and ends its run.
+        // In a group of its own, Ctrl-C does not reach the helper: it sees the socket close, and
+        // ends its run.
         let process = Command::new(machine::judge_binary())
             .arg0(HELPER_NAME)
             .env_clear()
@@ -109,15 +110,17 @@ impl Cell {
         self.fresh
     }
 
-    /// The working folder, to put files in before a run or to take them from after it. No process of the run is left
-    /// by then, but whatever it made is untrusted: open regular files only, and follow no link.
+    /// The working folder, to put files in before a run or to take them from after it. No process
+    /// of the run is left by then, but whatever it made is untrusted: open regular files only, and
+    /// follow no link.
     pub fn work_folder(&mut self) -> PathBuf {
         self.fresh = false;
         let descriptor = self.work.as_ref().map_or(-1, AsRawFd::as_raw_fd);
         PathBuf::from(format!("/proc/self/fd/{descriptor}/."))
     }
 
-    /// A file that the last run left in the working folder. `None` unless it is a regular file, reached by no link.
+    /// A file that the last run left in the working folder. `None` unless it is a regular file,
+    /// reached by no link.
     pub fn read_file(&mut self, name: &Path) -> Result<Option<Vec<u8>>> {
         const LARGEST: Size = Size::mib(64);
         let mut path = self.work_folder();

@@ -1,4 +1,5 @@
-//! The limits of the shell that started the judge, as `ulimit` sets them. They must decide no verdict.
+//! The limits of the shell that started the judge, as `ulimit` sets them. They must decide no
+//! verdict.
 //!
 //! Soft limits are lifted, and so are hard ones where the user may do that. A hard limit that stays
 //! is refused at the start if the judge cannot work under it. Otherwise, a run that may have failed
@@ -96,7 +97,8 @@ impl Shortfall {
         let was_signalled = matches!(facts.exit, Exit::Signal(_));
         match self.limit.resource {
             Resource::Stack => facts.overflowed_stack && self.value < caps.stack && !facts.succeeded(),
-            // In C, a refused allocation is a null pointer, and the crash that follows says nothing.
+            // In C, a refused allocation is a null pointer, and the crash that follows says
+            // nothing.
             Resource::As | Resource::Data => says_so || (was_signalled && self.value < 2 * caps.memory),
             _ => says_so,
         }

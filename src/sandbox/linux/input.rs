@@ -8,8 +8,8 @@ use rustix::fs::{MemfdFlags, SealFlags};
 
 use crate::model::{Error, Result};
 
-/// Standard input: a sealed memory file. Unlike a pipe it can be sought and mapped, unlike a file outside it can be
-/// opened again as `/dev/stdin`, and it leads nowhere.
+/// Standard input: a sealed memory file. Unlike a pipe it can be sought and mapped, unlike a file
+/// outside it can be opened again as `/dev/stdin`, and it leads nowhere.
 pub struct Input(pub(super) OwnedFd);
 
 impl Input {

@@ -22,14 +22,16 @@ pub struct Sandbox {
     refusals: Vec<(SandboxLevel, String)>,
     temp: PathBuf,
     hidden: Mutex<Vec<PathBuf>>,
-    /// For each program, known by what it may read: whether a run of it has named `/tmp` or `/dev/shm`.
+    /// For each program, known by what it may read: whether a run of it has named `/tmp` or
+    /// `/dev/shm`.
     names_shared_temp: Mutex<HashMap<Vec<PathBuf>, Arc<AtomicBool>>>,
     /// Started while the level is proved, for the first cell after that.
     spare: Mutex<Option<HelperProcess>>,
 }
 
 impl Sandbox {
-    /// Proves the `wanted` level, or else the strongest that works. `temp` is an empty folder of the caller's.
+    /// Proves the `wanted` level, or else the strongest that works. `temp` is an empty folder of
+    /// the caller's.
     pub fn open(wanted: Option<SandboxLevel>, temp: &Path) -> Result<Self> {
         inherited::check()?;
         let mut sandbox = Self {
@@ -115,7 +117,8 @@ impl Sandbox {
         }
     }
 
-    /// Keeps `path` out of reach of later cells, even where it lies inside a folder that they may read.
+    /// Keeps `path` out of reach of later cells, even where it lies inside a folder that they may
+    /// read.
     pub fn hide(&self, path: &Path) {
         let mut hidden = self.hidden.lock().expect("no holder panics");
         if let Some(path) = path.canonicalize().ok().filter(|path| !hidden.contains(path)) {
@@ -128,9 +131,11 @@ impl Sandbox {
         self.cell_for(Purpose::Toolchain, policy, &[])
     }
 
-    /// A cell whose run finds copies of `files` in its current folder. Each is a relative name and the file to copy.
+    /// A cell whose run finds copies of `files` in its current folder. Each is a relative name and
+    /// the file to copy.
     ///
-    /// The copies take none of the run's own room. A cell that has any is never fresh, so each run gets clean ones.
+    /// The copies take none of the run's own room. A cell that has any is never fresh, so each run
+    /// gets clean ones.
     pub fn cell_for(&self, purpose: Purpose, policy: &Policy, files: &[(PathBuf, PathBuf)]) -> Result<Cell> {
         const PAGE: u64 = 64 << 10;
         let mut scratch_size = policy.scratch.0;

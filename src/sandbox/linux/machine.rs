@@ -6,7 +6,8 @@ use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::model::Size;
 
-/// The memory that the machine has available, or what a container or batch job allows if that is less.
+/// The memory that the machine has available, or what a container or batch job allows if that is
+/// less.
 pub fn free_memory() -> Size {
     const UNKNOWN: Size = Size(u64::MAX);
     let Ok(mut system) = System::new() else { return UNKNOWN };

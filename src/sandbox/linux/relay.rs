@@ -67,7 +67,8 @@ impl<'a> Relay<'a> {
         })
     }
 
-    /// Waits a short while for something to move, and moves it. `on_message` sees each side's output, by its index.
+    /// Waits a short while for something to move, and moves it. `on_message` sees each side's
+    /// output, by its index.
     pub fn step(&mut self, on_message: &mut dyn FnMut(usize, &[u8])) -> Result<()> {
         let ready = self.wait()?;
         self.suspension.look();

@@ -1,4 +1,5 @@
-//! The part of the file system that a cell can read. Mounts and Landlock rules are both made from it.
+//! The part of the file system that a cell can read. Mounts and Landlock rules are both made from
+//! it.
 
 use std::ffi::OsString;
 use std::fs;
@@ -9,7 +10,8 @@ use std::sync::LazyLock;
 use rustix::fs::{AtFlags, Dir, Mode, OFlags};
 use serde::{Deserialize, Serialize};
 
-/// What programs need of the system. Not all of `/usr`, where containers keep their work (`/usr/src/app`).
+/// What programs need of the system. Not all of `/usr`, where containers keep their work
+/// (`/usr/src/app`).
 const SYSTEM: &str = "/bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/libexec /usr/include \
     /usr/share /usr/local/bin /usr/local/lib /usr/local/lib64 /usr/local/libexec /usr/local/include \
     /etc/alternatives /etc/ld.so.cache /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf /etc/crypto-policies \
@@ -76,7 +78,8 @@ impl View {
         Some(real.components().collect())
     }
 
-    /// Landlock cannot deny a subfolder, so a folder that holds something hidden is replaced by its other entries.
+    /// Landlock cannot deny a subfolder, so a folder that holds something hidden is replaced by its
+    /// other entries.
     fn carve(&mut self, path: PathBuf, hidden: &[PathBuf]) {
         if !hidden.iter().any(|secret| secret.starts_with(&path) && *secret != path) {
             return self.paths.push(path.into());
@@ -91,7 +94,8 @@ impl View {
     }
 }
 
-/// Removes a folder that a run could write to: it follows no link, and opens folders that were made unreadable.
+/// Removes a folder that a run could write to: it follows no link, and opens folders that were made
+/// unreadable.
 pub fn remove_tree(path: &Path) {
     fn remove(parent: BorrowedFd, name: impl rustix::path::Arg + Copy) -> rustix::io::Result<()> {
         if rustix::fs::unlinkat(parent, name, AtFlags::empty()) != Err(rustix::io::Errno::ISDIR) {

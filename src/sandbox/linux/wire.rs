@@ -1,4 +1,5 @@
-//! Messages between the judge and a cell's helper: JSON after its length, with descriptors beside it.
+//! Messages between the judge and a cell's helper: JSON after its length, with descriptors beside
+//! it.
 
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read};

@@ -1,6 +1,7 @@
 //! Assembles seccomp rules into classic BPF.
 //!
-//! `seccompiler` gives a filter one action for all its rules; this needs several, and one filter is cheaper to install.
+//! `seccompiler` gives a filter one action for all its rules; this needs several, and one filter is
+//! cheaper to install.
 
 use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_int, c_long, sock_filter};
 
@@ -55,7 +56,8 @@ pub type Clause = (Vec<Test>, Action);
 pub struct Assembler(Vec<sock_filter>);
 
 impl Assembler {
-    /// Starts a filter that kills on the 32-bit entry point. x32 numbers have a high bit, and so match no rule.
+    /// Starts a filter that kills on the 32-bit entry point. x32 numbers have a high bit, and so
+    /// match no rule.
     pub fn new() -> Self {
         let mut this = Self(Vec::new());
         this.emit(BPF_LD | BPF_W | BPF_ABS, ARCH, 0);

@@ -1,8 +1,8 @@
 //! Makes, in a run's place, the calls that are harmless only inside its scratch folder.
 //!
 //! Neither the filter nor Landlock can tell where a `connect` or a `chmod` leads. So the run's own
-//! call never goes ahead. The helper copies the path, opens it, checks where the open file lies, and
-//! acts on that open file. A run that changes the path meanwhile changes nothing.
+//! call never goes ahead. The helper copies the path, opens it, checks where the open file lies,
+//! and acts on that open file. A run that changes the path meanwhile changes nothing.
 
 use std::collections::HashMap;
 use std::ffi::{CString, OsStr};

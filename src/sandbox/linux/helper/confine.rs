@@ -83,9 +83,11 @@ impl<'a> Helper<'a> {
         let ruleset = if level == SandboxLevel::None { None } else { landlock::ruleset(&view, &writable)? };
         if level == SandboxLevel::Landlock {
             ruleset.as_ref().ok_or("the kernel has no Landlock, or it is not enabled")?;
-            // Root's programs would seem to regain capabilities, and for those the kernel makes addresses random.
+            // Root's programs would seem to regain capabilities, and for those the kernel makes
+            // addresses random.
             let _ = rustix::thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
-            // With namespaces the helper keeps its capabilities there, which shield it from runs, who have none.
+            // With namespaces the helper keeps its capabilities there, which shield it from runs,
+            // who have none.
             let none = CapabilitySet::empty();
             let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
             rustix::thread::set_capabilities(None, sets).doing("drop capabilities")?;

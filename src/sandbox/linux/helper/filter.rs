@@ -1,5 +1,5 @@
-//! Which system calls a run may make. What is not listed fails with ENOSYS, as on an older kernel, so that libraries
-//! fall back and new kernel features stay shut.
+//! Which system calls a run may make. What is not listed fails with ENOSYS, as on an older kernel,
+//! so that libraries fall back and new kernel features stay shut.
 
 use libc::*;
 
@@ -142,7 +142,8 @@ fn files(filter: &mut Assembler, rules: Rules) {
     filter.always(&[SYS_fallocate, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr], Fail(EOPNOTSUPP));
     filter.always(&[SYS_listxattr, SYS_llistxattr, SYS_flistxattr], Fail(EOPNOTSUPP));
 
-    // A real lock on a file that two runs can read would let them talk. Pretending keeps lock users working.
+    // A real lock on a file that two runs can read would let them talk. Pretending keeps lock users
+    // working.
     filter.always(&[SYS_flock], Fail(0));
     let plain = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ, F_GET_SEALS];
     let locks = [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW];

@@ -13,7 +13,8 @@ use crate::sandbox::linux::view::View;
 /// Only the first can be written: a writable `/dev/zero` maps shared memory.
 pub const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
 
-/// `None` where the kernel has no Landlock. What an older Landlock lacks, the seccomp filter covers.
+/// `None` where the kernel has no Landlock. What an older Landlock lacks, the seccomp filter
+/// covers.
 pub fn ruleset(view: &View, writable: &[PathBuf]) -> Step<Option<OwnedFd>> {
     const NEWEST: ABI = ABI::V6;
     let (all, read) = (AccessFs::from_all(NEWEST), AccessFs::from_read(NEWEST));

@@ -16,7 +16,8 @@ pub struct Meter {
     pub threads: BTreeSet<pid_t>,
     /// Tasks inside `vfork`. Their memory shows in their child, and must not count twice.
     pub lending: BTreeSet<pid_t>,
-    /// Anonymous shared mappings, at their full size: their pages can live on outside any resident set.
+    /// Anonymous shared mappings, at their full size: their pages can live on outside any resident
+    /// set.
     pub shared: u64,
     pub peak: u64,
     pub stack: u64,
@@ -28,7 +29,8 @@ pub struct Meter {
 
 /// Beyond this, a proportional size takes too long to read at every sample.
 const QUICK_TO_WALK: u64 = 32 << 20;
-/// Page tables below this are nobody's trick, and are left out as the kernel's own peak leaves them out.
+/// Page tables below this are nobody's trick, and are left out as the kernel's own peak leaves them
+/// out.
 const FREE_PAGE_TABLES: u64 = 2 << 20;
 
 impl Meter {
@@ -36,7 +38,8 @@ impl Meter {
         self.ended_cpu + self.processes.iter().filter_map(|&pid| sys::cpu_time(pid)).sum()
     }
 
-    /// Books a task that has ended but is not yet collected. Its own clock is exact whoever reaps it, or fails to.
+    /// Books a task that has ended but is not yet collected. Its own clock is exact whoever reaps
+    /// it, or fails to.
     pub fn end(&mut self, pid: pid_t) {
         self.threads.remove(&pid);
         self.lending.remove(&pid);
@@ -53,8 +56,8 @@ impl Meter {
         self.ended_wait + self.tasks().map(waited).max().unwrap_or_default()
     }
 
-    /// The kernel's own mark of a process's peak, which no sample can miss. Unlike `ru_maxrss`, it starts anew with
-    /// each program, and so holds nothing of the helper.
+    /// The kernel's own mark of a process's peak, which no sample can miss. Unlike `ru_maxrss`, it
+    /// starts anew with each program, and so holds nothing of the helper.
     pub fn read_peak(&mut self, task: pid_t) {
         self.peak = self.peak.max(number(&read(task, "status"), "VmHWM:") << 10);
     }

@@ -25,7 +25,8 @@ pub fn enter(root: &Path, view: &View, scratch_size: u64) -> Step<()> {
         .and_then(|()| fs::write("/proc/self/uid_map", format!("{USER} {user} 1")))
         .and_then(|()| fs::write("/proc/self/gid_map", format!("{USER} {group} 1")))
         .doing("map the user into a namespace")?;
-    // Only a child is inside the new PID namespace. When it exits, the kernel kills all that is left there.
+    // Only a child is inside the new PID namespace. When it exits, the kernel kills all that is
+    // left there.
     if let Some(inside) = sys::fork().doing("fork")? {
         let _ = sys::collect(inside);
         sys::exit_now(0);

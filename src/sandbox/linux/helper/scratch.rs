@@ -24,8 +24,8 @@ pub fn total_length(folders: &[PathBuf]) -> u64 {
     files.filter_map(|file| file.metadata().ok()).map(|metadata| metadata.len()).sum()
 }
 
-/// Every file that was seen in the folder, by inode. Each is held open, since one that is removed while the run
-/// still has it open or mapped goes on taking space.
+/// Every file that was seen in the folder, by inode. Each is held open, since one that is removed
+/// while the run still has it open or mapped goes on taking space.
 #[derive(Default)]
 pub struct Files(HashMap<u64, File>);
 

@@ -1,7 +1,8 @@
 //! Watches one run from its start until the last of its processes has been collected.
 //!
-//! The run is traced, but stops only when it forks, exits, gets a signal or makes a call that the filter singles out. Tracing
-//! makes the count of tasks and their CPU time exact, and the kernel kills every tracee if the helper dies.
+//! The run is traced, but stops only when it forks, exits, gets a signal or makes a call that the
+//! filter singles out. Tracing makes the count of tasks and their CPU time exact, and the kernel
+//! kills every tracee if the helper dies.
 
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::PathBuf;
@@ -177,7 +178,8 @@ impl Watch<'_> {
         }
         self.meter.end(pid);
         if self.meter.peak == 0 {
-            // Untraced and too quick for a sample. This figure also counts the copy of the helper that it began as.
+            // Untraced and too quick for a sample. This figure also counts the copy of the helper
+            // that it began as.
             self.meter.peak = peak;
         }
         let exit = match libc::WIFEXITED(status) {
@@ -218,7 +220,8 @@ impl Watch<'_> {
             libc::PTRACE_EVENT_VFORK_DONE => _ = self.meter.lending.remove(&pid),
             libc::PTRACE_EVENT_SECCOMP => match self.helper.pass.stopped_call(pid) {
                 Ok(call) => next = self.screen(pid, &call),
-                // It was killed while it stood there; whatever else, its call must not go ahead unseen.
+                // It was killed while it stood there; whatever else, its call must not go ahead
+                // unseen.
                 Err(_) => return,
             },
             _ => {}
@@ -244,7 +247,8 @@ impl Watch<'_> {
         }
     }
 
-    /// Looks at a call that the filter singled out, before it goes ahead. Returns how the task goes on.
+    /// Looks at a call that the filter singled out, before it goes ahead. Returns how the task goes
+    /// on.
     fn screen(&mut self, pid: pid_t, call: &StoppedCall) -> Trace {
         let StoppedCall { tag, args, .. } = *call;
         match tag {
@@ -299,7 +303,8 @@ impl Watch<'_> {
         }
     }
 
-    /// About how long the run stood still while the helper measured its files. A mount would have cost it nothing.
+    /// About how long the run stood still while the helper measured its files. A mount would have
+    /// cost it nothing.
     fn waited_for_helper(&self) -> Duration {
         let spent = self.helper_time_before.map(|before| meter::helper_time().saturating_sub(before));
         spent.unwrap_or_default().min(self.caps.wall * PATIENCE / 2)
@@ -324,7 +329,8 @@ impl Watch<'_> {
         }
         if let Some(before) = self.seen_waiting {
             self.seen_waiting = Some(if self.meter.awaits_input() { before + 1 } else { 0 });
-            // Threads are not read at one instant, so one sample could miss work passed between them.
+            // Threads are not read at one instant, so one sample could miss work passed between
+            // them.
             if self.seen_waiting.take_if(|samples| *samples == 2).is_some() {
                 wire::send(self.helper.socket, &Report::Waiting, &[]).doing("report to the judge")?;
             }

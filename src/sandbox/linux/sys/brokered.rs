@@ -1,4 +1,5 @@
-//! Receiving a call that the filter hands to the helper, making it in the run's place, and answering.
+//! Receiving a call that the filter hands to the helper, making it in the run's place, and
+//! answering.
 
 use std::ffi::CStr;
 use std::io;
@@ -110,7 +111,8 @@ impl Pass {
     /// `times` are the bytes of two `timespec`s. `None` is now.
     pub fn set_times(self, path: &CStr, times: Option<&[u8; 32]>) -> io::Result<()> {
         let args = [libc::AT_FDCWD as usize, path.as_ptr() as usize, times.map_or(0, |times| times.as_ptr() as usize)];
-        // SAFETY: the kernel reads the path, which ends in a zero, and 32 bytes of times unless that pointer is null.
+        // SAFETY: the kernel reads the path, which ends in a zero, and 32 bytes of times unless
+        // that pointer is null.
         unsafe { self.call(libc::SYS_utimensat, &args) }.map(drop)
     }
 }

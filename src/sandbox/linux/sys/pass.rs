@@ -7,8 +7,9 @@ use libc::{c_int, c_long, c_ulong, pid_t, sock_filter};
 
 use super::process::checked;
 
-/// The helper lives under the filter that its runs inherit. This random number, passed as a sixth argument that the
-/// kernel ignores, lets the helper's own calls through. A run has lost it by the time its program starts.
+/// The helper lives under the filter that its runs inherit. This random number, passed as a sixth
+/// argument that the kernel ignores, lets the helper's own calls through. A run has lost it by the
+/// time its program starts.
 #[derive(Clone, Copy)]
 pub struct Pass(pub u64);
 
@@ -59,7 +60,8 @@ impl Pass {
         self.install(filter, 0).map(drop)
     }
 
-    /// Adds a filter, and returns the descriptor on which the calls that it hands to the helper arrive.
+    /// Adds a filter, and returns the descriptor on which the calls that it hands to the helper
+    /// arrive.
     pub fn add_filter_with_listener(self, filter: &[sock_filter]) -> io::Result<OwnedFd> {
         let listen = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
         // From Linux 5.19 on, a signal need not interrupt a call that the helper has begun to make.
@@ -72,7 +74,8 @@ impl Pass {
 
     fn install(self, filter: &[sock_filter], flags: c_ulong) -> io::Result<c_long> {
         let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
-        // Without this flag, kernels before 5.16 slow a filtered program's arithmetic to guard it against itself.
+        // Without this flag, kernels before 5.16 slow a filtered program's arithmetic to guard it
+        // against itself.
         let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         let args = [libc::SECCOMP_SET_MODE_FILTER as usize, flags as usize, &raw const program as usize];
         // SAFETY: the kernel only reads the program, which outlives the call.

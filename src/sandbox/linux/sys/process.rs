@@ -42,7 +42,8 @@ impl Strings {
 
 /// Returns only if it failed.
 pub fn exec(args: &Strings, env: &Strings) -> io::Error {
-    // SAFETY: both lists end in a null pointer and point into strings that they own; the kernel refuses a null path.
+    // SAFETY: both lists end in a null pointer and point into strings that they own; the kernel
+    // refuses a null path.
     unsafe { libc::execve(args.pointers[0], args.pointers.as_ptr(), env.pointers.as_ptr()) };
     io::Error::last_os_error()
 }
@@ -57,7 +58,8 @@ pub fn disinherit() -> io::Result<()> {
         unsafe { libc::close(descriptor) };
     }
     for signal in 1..=libc::SIGRTMAX() {
-        // SAFETY: the default action is no handler. Signals that cannot be set are refused harmlessly.
+        // SAFETY: the default action is no handler. Signals that cannot be set are refused
+        // harmlessly.
         unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
     Ok(())
@@ -65,17 +67,20 @@ pub fn disinherit() -> io::Result<()> {
 
 /// Closes a child's copy of a descriptor, whose owner stays alive in the parent.
 pub fn close_in_child(descriptor: BorrowedFd) {
-    // SAFETY: the child goes on to `exec` or `exit_now`, so the owner is never used or dropped there.
+    // SAFETY: the child goes on to `exec` or `exit_now`, so the owner is never used or dropped
+    // there.
     unsafe { libc::close(descriptor.as_raw_fd()) };
 }
 
-/// Makes a write past `ulimit -f` fail with an error, where it would end the process without a word.
+/// Makes a write past `ulimit -f` fail with an error, where it would end the process without a
+/// word.
 pub fn ignore_file_size_signal() {
     // SAFETY: ignoring a signal installs no handler.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 }
 
-/// Whether the programs that this thread starts get the same addresses in every run. Docker refuses it.
+/// Whether the programs that this thread starts get the same addresses in every run. Docker refuses
+/// it.
 pub fn fix_addresses(fixed: bool) -> io::Result<()> {
     const ASK: libc::c_ulong = 0xffff_ffff;
     // SAFETY: both calls take numbers only.
@@ -100,7 +105,8 @@ pub fn block_only(signals: &[c_int]) -> libc::sigset_t {
 
 /// A descriptor that is readable when a child stops or ends.
 pub fn child_signals() -> io::Result<OwnedFd> {
-    // SIGIO comes when a file on which the helper holds a lease is opened, and would end the helper.
+    // SIGIO comes when a file on which the helper holds a lease is opened, and would end the
+    // helper.
     let set = block_only(&[libc::SIGCHLD, libc::SIGIO]);
     // SAFETY: the set is initialised, and the new descriptor has no other owner.
     unsafe {
@@ -147,7 +153,8 @@ pub fn landlock_restrict(ruleset: BorrowedFd) -> io::Result<()> {
     checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) }).map(drop)
 }
 
-/// The CPU time of a process's own threads, a zombie's too. `None` for an id that is not a process's.
+/// The CPU time of a process's own threads, a zombie's too. `None` for an id that is not a
+/// process's.
 pub fn cpu_time(pid: pid_t) -> Option<Duration> {
     const SCHEDULER_CLOCK: pid_t = 2;
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
@@ -156,11 +163,13 @@ pub fn cpu_time(pid: pid_t) -> Option<Duration> {
     Some(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
-/// A child or tracee that has stopped or ended, and whether it has ended. It stays to be `collect`ed.
+/// A child or tracee that has stopped or ended, and whether it has ended. It stays to be
+/// `collect`ed.
 pub fn peek_child(block: bool) -> io::Result<Option<(pid_t, bool)>> {
     let flags = libc::WEXITED | libc::WNOWAIT | libc::__WALL | if block { 0 } else { libc::WNOHANG };
     let mut event = MaybeUninit::<libc::siginfo_t>::zeroed();
-    // SAFETY: zeros are a valid `siginfo_t`, and `waitid` leaves its id at zero or fills it in as for SIGCHLD.
+    // SAFETY: zeros are a valid `siginfo_t`, and `waitid` leaves its id at zero or fills it in as
+    // for SIGCHLD.
     let (pid, code) = unsafe {
         checked(libc::waitid(libc::P_ALL, 0, event.as_mut_ptr(), flags))?;
         (event.assume_init().si_pid(), event.assume_init().si_code)

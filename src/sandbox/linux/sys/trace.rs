@@ -10,7 +10,8 @@ use super::pass::Pass;
 /// The signal number that a task stops with after `Trace::ResumeUntilReturn`.
 pub const CALL_RETURNED: c_int = libc::SIGTRAP | 0x80;
 
-/// The places of a call's arguments and of its result among the registers, as `PTRACE_GETREGSET` lists them.
+/// The places of a call's arguments and of its result among the registers, as `PTRACE_GETREGSET`
+/// lists them.
 #[cfg(target_arch = "x86_64")]
 const PLACES: ([usize; 6], usize) = ([14, 13, 12, 7, 9, 8], 10);
 #[cfg(target_arch = "aarch64")]
@@ -86,7 +87,8 @@ impl Pass {
     pub fn fault_address(self, pid: pid_t) -> io::Result<u64> {
         let mut signal = MaybeUninit::<libc::siginfo_t>::zeroed();
         let args = [libc::PTRACE_GETSIGINFO as usize, pid as usize, 0, signal.as_mut_ptr() as usize];
-        // SAFETY: zeros are a valid `siginfo_t`, the kernel writes one, and its address is only a number here.
+        // SAFETY: zeros are a valid `siginfo_t`, the kernel writes one, and its address is only a
+        // number here.
         unsafe {
             self.call(libc::SYS_ptrace, &args)?;
             Ok(signal.assume_init().si_addr() as u64)
@@ -98,7 +100,8 @@ impl Pass {
         let transfer = |request: usize, registers: &mut Registers, length: usize| {
             let mut buffer = libc::iovec { iov_base: registers.0.as_mut_ptr().cast(), iov_len: length };
             let args = [request, pid as usize, libc::NT_PRSTATUS as usize, &raw mut buffer as usize];
-            // SAFETY: the kernel keeps within `length`, which is the array's or what the kernel shortened it to.
+            // SAFETY: the kernel keeps within `length`, which is the array's or what the kernel
+            // shortened it to.
             unsafe { self.call(libc::SYS_ptrace, &args) }.map(|_| buffer.iov_len)
         };
         let mut registers = Registers([0; 34]);
