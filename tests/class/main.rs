@@ -16,6 +16,7 @@ mod recovery;
 mod scores;
 mod shares;
 mod shell;
+mod stored;
 mod students;
 
 use common::{Bench, Ran};

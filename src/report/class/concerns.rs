@@ -6,7 +6,7 @@ use super::written::Written;
 use super::{patterns, statistics};
 use crate::class::results::{Cell, Graded, Layout, Results, Row, Student, Unmatched};
 use crate::model::text::count;
-use crate::model::{Hint, SandboxLevel, Verdict};
+use crate::model::{SandboxLevel, Verdict};
 use crate::report::terminal::one_line;
 
 /// With fewer programs than this, a case that all fail says little about the case.
@@ -78,7 +78,6 @@ pub fn of<'a>(results: &'a Results, rows: &[Row<'a>], written: &Written) -> Vec<
     survey.files();
     survey.intake();
     survey.sheets(written);
-    survey.encodings();
     survey.problems();
     survey.absentees();
     survey.found.sort_by_key(|concern| concern.gravity);
@@ -203,17 +202,6 @@ impl<'a> Survey<'a, '_> {
         };
         let title = format!("{} that you edited had to be replaced", count(written.edited.len(), "file"));
         self.add(Gravity::Warning, title, "", written.edited.iter().map(kept).collect());
-    }
-
-    fn encodings(&mut self) {
-        let is_in_doubt = |graded: &&Graded| {
-            let of_cases = graded.judgement.cases.iter().filter_map(|case| case.hint);
-            graded.judgement.hints.iter().copied().chain(of_cases).any(|hint| hint == Hint::Encoding)
-        };
-        let item = |graded| self.about_work(&[graded], "the source or the answer can be read in two encodings".into());
-        let items: Vec<Item> = self.results.results.iter().filter(is_in_doubt).map(item).collect();
-        let title = format!("{} may have failed for the encoding alone", count(items.len(), "submission"));
-        self.add(Gravity::Warning, title, "Save both as UTF-8 and grade again, or correct the score.", items);
     }
 
     fn problems(&mut self) {
