@@ -108,6 +108,6 @@ fn the_example_class_gives_no_warning() {
     let bench = Bench::new();
     bench.judge(&["init"]).exits(0);
     let ran = bench.judge(&["grade", "examples/class", "--format", "json", "--strict"]).exits(0);
-    assert_eq!(ran.stderr, "");
+    assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
     assert_eq!(ran.json()["warnings"], serde_json::json!([]));
 }

@@ -44,6 +44,8 @@ pub struct Plan {
     pub(super) earlier: Option<Results>,
     /// The students and problems whose earlier results stand, because the run is narrowed to others.
     pub(super) kept: history::Pairs,
+    /// The ids of the students whom the flags name.
+    pub(super) named: HashSet<String>,
     pub(super) corrections: CorrectionTable,
     points: HashMap<String, f64>,
     /// Holds what was unpacked, for as long as this lives.
@@ -100,6 +102,7 @@ impl Plan {
             index,
             earlier,
             kept: HashSet::new(),
+            named: HashSet::new(),
             corrections,
             points: columns.points.clone(),
             _scratch: scratch,
@@ -125,6 +128,7 @@ impl Plan {
         let working = self.intake.work.iter().filter(|_| request.includes_record()).map(|work| work.student.clone());
         let present: HashSet<String> = listed.chain(working).collect();
         self.intake.retain(|student| !is_left_out(student) || present.contains(student));
+        self.named = chosen;
         Ok(())
     }
 

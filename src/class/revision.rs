@@ -116,6 +116,7 @@ fn keep_beside_plan(results: &mut Results, earlier: &Results, plan: &Plan, index
         let has_work = plan.intake.work_of(&old.student, &old.judgement.problem).is_some();
         match arrival {
             None if index.is_imported(old) || (has_work && plan.kept.contains(&old.pair())) => Fate::Kept,
+            Some(_) if plan.named.contains(&old.student) => Fate::Replaced,
             Some(arrival) if index.is_imported(old) && arrival <= index.imported_at => Fate::Contested,
             _ => Fate::Replaced,
         }
