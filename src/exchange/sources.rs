@@ -6,7 +6,7 @@ use std::path::Path;
 use super::bundle;
 use crate::class::Plan;
 use crate::class::intake::Program;
-use crate::class::results::file_stems;
+use crate::class::results::{BESIDE_PROGRAM, file_stems};
 use crate::files;
 use crate::language::clean_source;
 use crate::model::{Result, Size};
@@ -38,7 +38,9 @@ pub fn export(plan: &Plan, out: &Path) -> Result<ExportedSources> {
         warnings.push(format!("took {path} of several attempts; grade first, to get the one that counts"));
     }
     warnings.extend(plan.intake.warnings.iter().map(|warning| warning.message.clone()));
-    warnings.extend(plan.intake.unmatched.iter().map(|file| format!("left out {}: {}", file.path, file.reason)));
+    let documents = plan.intake.ignored.iter().filter(|file| file.reason == BESIDE_PROGRAM);
+    let ungraded = plan.intake.unmatched.iter().chain(documents);
+    warnings.extend(ungraded.map(|file| format!("left out {}: {}", file.path, file.reason)));
     warnings.extend(sources.left_out.iter().map(|path| format!("left out {path}: it is not source text")));
     Ok(ExportedSources { files: sources.parts.len(), warnings })
 }

@@ -5,7 +5,7 @@
 use serde_json::{Value, json};
 
 use super::Check;
-use crate::class::results::{Cell, ProblemSummary, Results};
+use crate::class::results::{BESIDE_PROGRAM, Cell, ProblemSummary, Results};
 use crate::model::text::printable;
 use crate::model::{Locale, Verdict, round_score};
 
@@ -23,10 +23,10 @@ pub fn gradescope(results: Option<&Results>) -> Value {
             .into();
         return document;
     };
-    let ungraded = results
-        .unmatched
-        .iter()
-        .map(|file| format!("{} {}: {}\n", locale.pick("Not graded:", "채점 제외:"), file.path, file.reason));
+    let documents = results.ignored.iter().filter(|file| file.reason == BESIDE_PROGRAM);
+    let files = results.unmatched.iter().chain(documents);
+    let ungraded =
+        files.map(|file| format!("{} {}: {}\n", locale.pick("Not graded:", "채점 제외:"), file.path, file.reason));
     document["output"] = printable(&ungraded.collect::<String>()).into();
     document["score"] = round_score(total).into();
     document["tests"] =
