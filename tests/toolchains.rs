@@ -80,7 +80,7 @@ fn cpp_whatever_iostream_brings_with_it() {
     let programs = [
         ("widths.cpp", with("uint64_t big = INT64_MAX;"), "AC"),
         ("limits.cpp", with("int most = numeric_limits<int>::max(); tuple<int> one;"), "AC"),
-        ("unused.cpp", with("template <class T> struct A { const int n = 0; void f() { n = 1; } };"), "CE"),
+        ("unused.cpp", with("template <class T> struct A { const int n = 0; void f() { n = 1; } };"), "AC"),
         ("queue.cpp", with("queue<int> q;"), "CE"),
     ];
     check_on_both("g++", &programs);

@@ -84,6 +84,8 @@ fn a_compiled_program_gets_what_the_linker_needs_and_no_scrap() {
     let node = |package: &str| {
         format!("package {package}; public class Node {{ public static int of(int n) {{ return n; }} }}")
     };
+    let in_packages =
+        format!("package app; {}", java.replace("Class.forName(\"Ze\" + \"ro\").getField(\"v\").get(null)", "0"));
     let bench = class_with(&[
         ("comment", &[("sum.c", &comment), ("add.c", ADD_C)]),
         ("switched", &[("sum.c", &switched), ("add.c", ADD_C)]),
@@ -104,6 +106,8 @@ fn a_compiled_program_gets_what_the_linker_needs_and_no_scrap() {
                 ("table.c", "static int plus(int a, int b) { return a + b; }\nint (*add)(int, int) = plus;"),
             ],
         ),
+        ("apart", &[("app/sum.c", &plain), ("lib/maths.c", ADD_C)]),
+        ("packages", &[("app/Sum.java", &in_packages), ("a/Node.java", &node("a")), ("b/Node.java", &node("b"))]),
         ("tested", &[("sum.c", &plain), ("add.c", &with_test)]),
         (
             "members",

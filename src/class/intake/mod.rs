@@ -8,6 +8,7 @@
 mod assembly;
 mod attempts;
 mod catalog;
+mod choice;
 mod delivery;
 pub mod download;
 mod groups;

@@ -7,6 +7,7 @@
 pub(super) mod data;
 mod index;
 mod member;
+mod scope;
 mod search;
 mod starts;
 
@@ -146,7 +147,7 @@ impl<'a> Project<'a> {
             named: with(|need| need > Need::Possible),
             possible: with(|need| need == Need::Possible),
             certain: with(|need| need == Need::Certain),
-            root: if keeps_home { paths::common_folder(holds_all, search.home) } else { holds_all }.to_owned(),
+            root: if keeps_home { paths::common_folder(holds_all, search.scope.home) } else { holds_all }.to_owned(),
             ..Selection::default()
         }
     }

@@ -9,7 +9,7 @@ use super::place::Place;
 
 /// Python allows 100 levels of indentation. Several hundred overrun a buffer of the grammar's.
 const MOST_INDENTS: usize = 200;
-const LOADERS: [&str; 5] = ["importlib", "__import__", "pkgutil", "runpy", "__all__"];
+const LOADERS: [&str; 7] = ["exec", "subprocess", "importlib", "__import__", "pkgutil", "runpy", "__all__"];
 
 pub(super) fn is_too_deep(text: &str) -> bool {
     let indent = |line: &'_ str| line.len() - line.trim_start().len();
