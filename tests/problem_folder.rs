@@ -190,3 +190,11 @@ fn no_file_among_the_cases_is_ignored_in_silence() {
     let said = bench.judge(&["run", "bare", "echo"]).exits(0).complains("1.rc").stderr;
     assert!(!said.contains("1.py") && !said.contains("notes.txt"), "{said}");
 }
+
+#[test]
+fn settings_that_were_pasted_from_a_page_are_read() {
+    let bench = with_cases("```toml\ntitle = ''\n[limits]\ntime\u{a0}= '3s'\n```\n");
+    let shown = bench.judge(&["show", "p", "--format", "json"]).exits(0).json();
+    assert!(shown["problem"]["time_ms"] == 3000 && shown["problem"]["title"] == "p", "{shown}");
+    with_cases("points = '50'").judge(&["show", "p"]).exits(2).complains("write the number without quotes");
+}

@@ -15,8 +15,13 @@ pub struct TomlFile {
 }
 
 impl TomlFile {
+    /// Text that was pasted from a page is mended, but only where that is what makes it TOML.
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), text: super::read_text(path)? })
+        let saved = super::read_text(path)?;
+        let is_toml = |text: &str| text.parse::<toml::Table>().is_ok();
+        let mended = without_pasting_marks(&saved);
+        let text = if mended != saved && !is_toml(&saved) && is_toml(&mended) { mended } else { saved };
+        Ok(Self { path: path.to_owned(), text })
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -46,14 +51,23 @@ impl TomlFile {
     }
 }
 
+/// The text with plain spaces for wide and no-break ones, and without a Markdown fence. Lines keep their numbers.
+fn without_pasting_marks(text: &str) -> String {
+    let lines = text.split('\n').map(|line| if line.starts_with("```") { "" } else { line });
+    lines.collect::<Vec<_>>().join("\n").replace(['\u{a0}', '\u{3000}'], " ")
+}
+
 /// Advice for the slips that word processors, Korean input methods and Windows paths cause.
 fn remedy(line: &str, message: &str) -> Option<&'static str> {
     let (key, value) = line.split_once('=').unwrap_or_default();
     let is_bare = |text: &str| !text.trim_start().starts_with(['"', '\'', '[', '{']);
+    let is_quoted_number = value.trim().trim_matches(['"', '\'']).parse::<f64>().is_ok();
     if line.contains(['“', '”', '‘', '’']) {
         Some("use straight quotes (\") in place of curly ones")
     } else if line.contains(['\u{a0}', '\u{3000}', '\u{200b}', '\u{feff}', '＝']) {
         Some("this line holds a full-width or invisible character; type it again")
+    } else if message.starts_with("invalid type: string") && is_quoted_number {
+        Some("write the number without quotes")
     } else if message.contains("escape") {
         Some("write paths with / or put them in single quotes")
     } else if !key.is_ascii() && is_bare(key) && message.contains("key") {

@@ -122,7 +122,8 @@ fn identity(folder: &Path, file: &ProblemFile) -> Result<Identity> {
         Alias::Name(name) => text::nfc(name.trim()),
         Alias::Number(number) => number.to_string(),
     });
-    Ok(Identity { title: text::nfc(file.title.as_deref().unwrap_or(&id).trim()), aliases: aliases.collect(), id })
+    let title = file.title.as_deref().map(str::trim).filter(|title| !title.is_empty());
+    Ok(Identity { title: text::nfc(title.unwrap_or(&id)), aliases: aliases.collect(), id })
 }
 
 /// A file's name without its extension, and that in lower case.
