@@ -9,8 +9,9 @@ use crate::class::intake::Program;
 use crate::class::results::{BESIDE_PROGRAM, file_stems};
 use crate::files;
 use crate::language::clean_source;
+use crate::model::text::Region;
 use crate::model::{Result, Size};
-use crate::problem::{Part, Parts};
+use crate::problem::{Part, Parts, Problem};
 
 const LARGEST_SOURCE: Size = Size::mib(16);
 
@@ -60,15 +61,17 @@ fn collect(plan: &Plan) -> Sources {
         if known.is_none() && work.contenders().count() > 1 {
             sources.in_doubt.push(program.submission.label.clone());
         }
-        sources.add(program, &format!("{student}/{}", work.problem));
+        sources.add(program, plan.problem(&work.problem), &format!("{student}/{}", work.problem));
     }
     sources
 }
 
 impl Sources {
-    fn add(&mut self, program: &Program, folder: &str) {
+    fn add(&mut self, program: &Program, problem: Option<&Problem>, folder: &str) {
         for ((file, location), path) in program.submission.files.iter().zip(program.locations()).zip(&program.paths) {
-            let text = files::read_bytes(&location, LARGEST_SOURCE).map(|bytes| clean_source(&bytes, &|| None).0);
+            // A short comment may not show its encoding, but the problem or the student's name can.
+            let hint = || problem.and_then(Problem::region_of_sources).or_else(|| Region::of_script(path));
+            let text = files::read_bytes(&location, LARGEST_SOURCE).map(|bytes| clean_source(&bytes, &hint).0);
             match text {
                 Ok(text) if !text.contains('\0') => {
                     self.parts.insert(format!("{folder}/{}", files::name_of(file)), Part::Text(text));
