@@ -21,14 +21,14 @@ pub const PROBES: &str = "probes";
 #[derive(Clone, Copy)]
 pub enum CacheKind {
     Builds,
-    Aids,
+    Accelerators,
 }
 
 impl CacheKind {
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Builds => "builds",
-            Self::Aids => "aids",
+            Self::Accelerators => "aids",
         }
     }
 }

@@ -46,7 +46,7 @@ pub fn size(path: &Path) -> Size {
 
 /// Removes what was used longest ago, until the rest fits in `bound`.
 pub(super) fn trim(home: &Path, bound: Size) {
-    let kinds = [CacheKind::Builds.name(), CacheKind::Aids.name(), RESULTS];
+    let kinds = [CacheKind::Builds.name(), CacheKind::Accelerators.name(), RESULTS];
     let kept = kinds.into_iter().flat_map(|kind| entries(home.join(kind)));
     let mut kept: Vec<_> = kept.map(|path| (path.metadata().and_then(|it| it.modified()).ok(), path)).collect();
     kept.sort_by(|a, b| b.cmp(a));

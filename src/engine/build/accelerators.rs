@@ -109,7 +109,7 @@ impl Accelerators {
             let mut sandbox = BuildSandbox::open(&self.host, &order.installed, None).ok()?;
             let (variables, files) = order.accelerator.make(&order.installed.language, &mut sandbox)?;
             let record = AcceleratorRecord { variables };
-            self.host.store.keep(CacheKind::Aids, order.key, record, files.as_deref()).ok()
+            self.host.store.keep(CacheKind::Accelerators, order.key, record, files.as_deref()).ok()
         };
         self.made.set(order.key, make());
     }
@@ -127,7 +127,7 @@ impl Accelerators {
 
     /// The accelerator, if it has been made and is undamaged.
     fn find(&self, order: &AcceleratorOrder) -> Option<CacheEntry<AcceleratorRecord>> {
-        let load = || self.host.store.find(CacheKind::Aids, order.key).filter(CacheEntry::is_whole);
+        let load = || self.host.store.find(CacheKind::Accelerators, order.key).filter(CacheEntry::is_whole);
         self.is_enabled.then(|| self.made.get(order.key, load)).flatten()
     }
 
