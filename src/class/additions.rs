@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::intake::{Download, Intake, Ownership, Program, Rules, download};
+use super::intake::{Download, Intake, Ownership, Program, Rules, Work, download};
 use super::record::{HandedIn, Index, Record};
 use super::request::Request;
 use super::results::{Layout, Student, Warning};
@@ -113,6 +113,21 @@ pub(super) fn refuse_namesakes(intake: &Intake, record: &Record, index: &Index) 
             Err(error.help(format!("if so, rename one of them or give --roster; if not, add --student {name} first")))
         }
         _ => Ok(()),
+    }
+}
+
+/// Refuses new work from Moodle if its times would come from a worksheet that is older than it is.
+pub(super) fn refuse_old_times(intake: &Intake, record: &Record, index: &Index) -> Result<()> {
+    let mut senders = index.downloads.last().into_iter().flat_map(|new| &new.deliveries).flat_map(|it| &it.senders);
+    let is_from_moodle = senders.any(|sender| sender.layout == Layout::Moodle);
+    let last_arrival = record.index.last_arrival();
+    let new = intake.work.iter().flat_map(Work::contenders).find(|it| it.provenance.arrival > last_arrival);
+    match new.filter(|_| is_from_moodle && !intake.listed_times.is_empty()) {
+        Some(program) => {
+            let error = Error::input(format!("nothing tells when {} was handed in", program.submission.label));
+            Err(error.help("download the grading worksheet again, and give it as --roster or --fill"))
+        }
+        None => Ok(()),
     }
 }
 

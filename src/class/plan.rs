@@ -212,13 +212,18 @@ fn place(sorted: &mut Sorted, request: &Request, columns: &Columns, problems: &P
     placer.place(&mut sorted.intake, |student| shard.is_none_or(|shard| shard.holds(student)));
 }
 
-/// Refuses a download that would add nothing, or that may give one student's grade to another.
+/// Refuses a download that would add nothing, that may give one student's grade to another, or
+/// whose times are not known.
 fn check_download(request: &Request, scope: &Scope, sorted: &Sorted, will_run: bool) -> Result<()> {
     let Some(source) = &request.source else { return Ok(()) };
     let Sorted { intake, index, .. } = sorted;
     let is_void = intake.students.is_empty() && intake.unmatched.is_empty();
     if is_void || (will_run && !scope.is_repeat) {
         additions::require_work(intake, index, scope.record.is_empty()).map_err(|error| error.at(source))?;
+    }
+    let has_fresh_list = request.roster.is_some() || request.fill.is_some() || scope.assignment.roster.is_some();
+    if scope.assignment.deadline.is_some() && !has_fresh_list {
+        additions::refuse_old_times(intake, &scope.record, index).map_err(|error| error.at(source))?;
     }
     let has_roster = intake.students.iter().any(|student| student.on_roster.is_some());
     if !has_roster && !scope.is_repeat && !request.names_students() {

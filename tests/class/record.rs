@@ -87,6 +87,26 @@ fn the_platforms_order_counts_whichever_download_is_graded_last() {
 }
 
 #[test]
+fn new_work_from_moodle_does_not_take_the_time_of_the_old() {
+    let bench = course();
+    let terms = "deadline = '2026-03-15 23:59'\ntimezone = 'Asia/Seoul'\nlate = { percent = 10 }";
+    bench.write("judge.toml", format!("[assignments.hw]\n{terms}\n"));
+    let hand_in = |program: String, day: u8| {
+        bench.write("hw/Amy Ash_3_assignsubmission_file/sum.sh", program);
+        let header = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)";
+        let row = format!("Participant 3,Amy Ash,Submitted,,100.00,\"{day} March 2026, 1:05 PM\"");
+        bench.write("worksheet.csv", format!("{header}\n{row}\n"));
+    };
+    hand_in(shell::half("in time"), 14);
+    assert_eq!(scores(&graded(&bench, "hw --fill worksheet.csv")), ["3 sum WA 50"]);
+    graded(&bench, "hw");
+    hand_in(shell::sum("late"), 17);
+    grade(&bench, "hw").exits(2).complains("download the grading worksheet again");
+    assert_eq!(scores(&graded(&bench, "hw --fill worksheet.csv")), ["3 sum AC 90"]);
+    assert_eq!(scores(&graded(&bench, "")), ["3 sum AC 90"]);
+}
+
+#[test]
 fn grading_needs_no_download_once_it_has_been_graded() {
     let bench = term();
     grade(&bench, "").exits(2).complains("no grades here yet");
