@@ -1,7 +1,7 @@
 //! Which file a name means, as seen from one program.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::index::{Index, project_folder};
 use super::member::{Linkage, Member};
@@ -59,8 +59,8 @@ impl<'a> Scope<'a> {
         Some(position)
     }
 
-    /// Java: the file that defines the type which `user` means by `name`.
-    pub fn type_definer(&self, user: &SourceFile, name: &str) -> Option<usize> {
+    /// Java: the files that define the types which `user` means by `name`, one for each package.
+    pub fn type_definers(&self, user: &SourceFile, name: &str) -> Vec<usize> {
         let outline = user.outline();
         let package_of = |position: usize| &self.index.members[position].file.outline().package;
         let is_imported = |&position: &usize| {
@@ -72,10 +72,14 @@ impl<'a> Scope<'a> {
         let linkable = || definers().filter(|&position| self.is_linkable(position));
         // Outside the project, a class such as `Stack` is rather another problem's than the one that is meant.
         let may_be_outside = |&position: &usize| !self.index.can_start[position] && !is_library_class(name);
-        self.best(user, definers().filter(is_imported))
-            .or_else(|| self.best(user, linkable().filter(|&position| *package_of(position) == outline.package)))
-            .or_else(|| self.best(user, linkable()))
-            .or_else(|| self.best(user, definers().filter(may_be_outside)))
+        let packages: BTreeSet<&String> = definers().filter(is_imported).map(package_of).collect();
+        let in_package = |package: &String| self.best(user, definers().filter(|&it| package_of(it) == package));
+        let mut found: Vec<usize> = packages.into_iter().filter_map(in_package).collect();
+        found.extend(self.best(user, linkable().filter(|&position| *package_of(position) == outline.package)));
+        if found.is_empty() {
+            found.extend(self.best(user, linkable()).or_else(|| self.best(user, definers().filter(may_be_outside))));
+        }
+        found
     }
 
     /// C and C++: the file that defines a symbol with this name or signature.

@@ -190,7 +190,7 @@ impl<'a> Search<'a> {
         let of_problem = self.scope.provided.iter().flat_map(|file| file.outline().exports()).map(|it| &*it.name);
         let known: HashSet<&str> = own.chain(of_problem).chain(of_library.map(|it| paths::extension(it))).collect();
         for name in outline.mentions.iter().filter(|name| !known.contains(name.as_str())) {
-            if let Some(position) = self.scope.type_definer(user, name) {
+            for position in self.scope.type_definers(user, name) {
                 self.take(position, need);
             }
         }
