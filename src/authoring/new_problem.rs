@@ -25,7 +25,8 @@ pub fn names(id: &str, title: Option<&str>, aliases: &[String]) -> Result<Identi
     Ok(Identity { title: nfc(title.unwrap_or(&id)), aliases: aliases.iter().map(|alias| nfc(alias)).collect(), id })
 }
 
-/// Makes the problem, and returns its folder. Fails if another problem has its id or one of its aliases.
+/// Makes the problem, and returns its folder. Fails if another problem has its id or one of its
+/// aliases.
 pub fn create(workspace: &Workspace, names: &Identity) -> Result<PathBuf> {
     for other in workspace.problem_paths()?.iter().filter_map(|path| problem::identify(path).ok()) {
         let is_taken = |name: &&String| id_and_aliases(&other).any(|its| fold(its) == fold(name));

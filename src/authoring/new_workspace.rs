@@ -20,7 +20,8 @@ pub struct WorkspacePart {
     pub is_new: bool,
 }
 
-/// Writes the settings and the schemas into `root`, and unless it is to be `bare`, the problems and the example class.
+/// Writes the settings and the schemas into `root`, and unless it is to be `bare`, the problems and
+/// the example class.
 pub fn create(root: &Path, bare: bool) -> Result<Vec<WorkspacePart>> {
     let mut parts = Vec::new();
     let schemas = [SchemaKind::Judge, SchemaKind::Problem].map(|kind| (kind.path(), kind.schema()));
@@ -31,7 +32,8 @@ pub fn create(root: &Path, bare: bool) -> Result<Vec<WorkspacePart>> {
     if bare {
         return Ok(parts);
     }
-    // A folder is taken whole or left alone: our cases in someone's own problem would change its grades.
+    // A folder is taken whole or left alone: our cases in someone's own problem would change its
+    // grades.
     for (parent, bundle) in [(PROBLEMS, &BUNDLED), ("examples", &EXAMPLES)] {
         for folder in bundle.dirs() {
             let path = Path::new(parent).join(folder.path());

@@ -12,7 +12,8 @@ use crate::{files, solvers};
 /// A built-in solver holds its input in memory, and its legal inputs are far smaller than this.
 const LARGEST_BUILTIN_INPUT: Size = Size::mib(16);
 
-/// The answer of a built-in solver, if the problem's reference is one. No sandbox is needed for that.
+/// The answer of a built-in solver, if the problem's reference is one. No sandbox is needed for
+/// that.
 ///
 /// `input` is a file, or `-` for standard input.
 pub fn with_builtin(problem: &Problem, input: &Path) -> Result<Option<Vec<u8>>> {

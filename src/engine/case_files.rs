@@ -44,7 +44,8 @@ impl CaseFiles<'_> {
         self.cleaned(path, &|bytes| case::plain_text(bytes, || self.problem.region()))
     }
 
-    /// An input that is text in an encoding such as CP949, converted to UTF-8. `None` for any other.
+    /// An input that is text in an encoding such as CP949, converted to UTF-8. `None` for any
+    /// other.
     pub fn as_utf8(&self, input: &Content) -> Option<Content> {
         let Content::Bytes(bytes) = input else { return None };
         case::is_legacy_text(bytes).then(|| case::plain_text(bytes, || self.problem.region()).into_owned().into())
@@ -60,7 +61,8 @@ impl CaseFiles<'_> {
         if case::is_utf16(&head) {
             return Ok(Content::Bytes(clean(&saved.to_vec()?).into()));
         }
-        // A large file is used where it lies, unless its start shows that it was saved in another way.
+        // A large file is used where it lies, unless its start shows that it was saved in another
+        // way.
         let whole_letters = &head[..head.iter().rposition(u8::is_ascii).map_or(0, |at| at + 1)];
         let is_plain = SavedAs::unicode(whole_letters).is_some()
             && matches!(clean(whole_letters), Cow::Borrowed(it) if it.len() == whole_letters.len());

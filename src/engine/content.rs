@@ -1,4 +1,5 @@
-//! An input, an answer or an output, wherever it is held. None is ever read whole into memory unless it is small.
+//! An input, an answer or an output, wherever it is held. None is ever read whole into memory
+//! unless it is small.
 
 use std::borrow::Cow;
 use std::fs::File;

@@ -1,4 +1,5 @@
-//! Whether a language works on this machine. The field names are the JSON interface of `judge doctor`.
+//! Whether a language works on this machine. The field names are the JSON interface of `judge
+//! doctor`.
 
 use serde::Serialize;
 
@@ -28,7 +29,8 @@ pub enum Health {
     Broken,
 }
 
-/// Tests the languages side by side, as many at once as memory allows. `on_done` is called as each is done.
+/// Tests the languages side by side, as many at once as memory allows. `on_done` is called as each
+/// is done.
 pub fn examine_all(
     builder: &Builder,
     languages: &[&Language],

@@ -72,7 +72,8 @@ impl Program {
         &self.0.folder
     }
 
-    /// The files for a run's current folder: those of the case, and the program's own data under other names.
+    /// The files for a run's current folder: those of the case, and the program's own data under
+    /// other names.
     pub(super) fn files_with(&self, of_case: &[(PathBuf, PathBuf)]) -> Vec<(PathBuf, PathBuf)> {
         let is_free = |own: &Path| !of_case.iter().any(|(name, _)| name.starts_with(own) || own.starts_with(name));
         self.0.data_files.iter().filter(|(name, _)| is_free(name)).chain(of_case).cloned().collect()
@@ -88,7 +89,8 @@ impl Program {
         self.0.launcher.as_ref().filter(|launcher| !launcher.is_retired())
     }
 
-    /// Stops it at the `allowed` limits. `stated` is the memory limit before the language's allowance.
+    /// Stops it at the `allowed` limits. `stated` is the memory limit before the language's
+    /// allowance.
     pub(super) fn request(&self, args: &[OsString], stated: Size, allowed: Limits) -> Request {
         let ProgramParts { installed, folder, main, class, .. } = &*self.0;
         let values = Values {

@@ -30,7 +30,8 @@ pub struct InstalledLanguage {
     pub language: Language,
     pub toolchain: Toolchain,
     pub version: Option<String>,
-    /// Changes with the language's commands, the toolchain, what they may read, and the sandbox level.
+    /// Changes with the language's commands, the toolchain, what they may read, and the sandbox
+    /// level.
     pub key: Key,
     /// The variant that passes the self-test, or why none does. Empty until that is known.
     pub self_test: OnceLock<Result<Variant>>,
@@ -149,7 +150,8 @@ impl InstalledLanguage {
 }
 
 fn caps(limits: Limits) -> Caps {
-    // Beyond the memory limit, so that deep recursion always meets that first. Every thread reserves as much.
+    // Beyond the memory limit, so that deep recursion always meets that first. Every thread
+    // reserves as much.
     let stack = (limits.memory.0.max(Size::mib(16).0) + Size::mib(8).0).min(Size::mib(2048).0);
     let wall = limits.time.0 * 2 + Duration::from_secs(1);
     Caps { cpu: limits.time.0, wall, patient: true, memory: limits.memory.0, stack }

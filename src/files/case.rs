@@ -1,4 +1,5 @@
-//! What is done to a case's files before they are used. An input keeps its bytes; an answer becomes UTF-8.
+//! What is done to a case's files before they are used. An input keeps its bytes; an answer becomes
+//! UTF-8.
 
 use std::borrow::Cow;
 

@@ -35,7 +35,8 @@ impl TomlFile {
 
     fn explain(&self, mistake: &toml::de::Error) -> Error {
         let (message, span) = (mistake.message(), mistake.span().unwrap_or(0..0));
-        // Serde reports a name that it does not know as: unknown field `x`, expected one of `a`, `b`
+        // Serde reports a name that it does not know as: unknown field `x`, expected one of `a`,
+        // `b`
         let mut quoted = message.split('`').skip(1).step_by(2);
         for (serde_words, ours) in [("unknown field", "unknown key"), ("unknown variant", "unknown value")] {
             if let Some(typed) = message.starts_with(serde_words).then(|| quoted.next()).flatten() {
@@ -51,7 +52,8 @@ impl TomlFile {
     }
 }
 
-/// The text with plain spaces for wide and no-break ones, and without a Markdown fence. Lines keep their numbers.
+/// The text with plain spaces for wide and no-break ones, and without a Markdown fence. Lines keep
+/// their numbers.
 fn without_pasting_marks(text: &str) -> String {
     let lines = text.split('\n').map(|line| if line.starts_with("```") { "" } else { line });
     lines.collect::<Vec<_>>().join("\n").replace(['\u{a0}', '\u{3000}'], " ")

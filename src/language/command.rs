@@ -1,4 +1,5 @@
-//! Fills in the placeholders of a language's commands. No shell is involved, so a file's name stays one argument.
+//! Fills in the placeholders of a language's commands. No shell is involved, so a file's name stays
+//! one argument.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

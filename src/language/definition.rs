@@ -123,7 +123,8 @@ impl Language {
         }
     }
 
-    /// For a file that is started as it is, or by the interpreter that it names, which must be one on `PATH`.
+    /// For a file that is started as it is, or by the interpreter that it names, which must be one
+    /// on `PATH`.
     pub fn improvised(shebang: Option<&Shebang>) -> Self {
         let name = shebang.map(Shebang::name);
         let mut run = Vec::from_iter(name.clone());
@@ -134,7 +135,8 @@ impl Language {
         Self { is_improvised: true, ..Self::new(id, table) }
     }
 
-    /// For a folder with Kattis's `build` and `run` scripts. `build` is that script's text, if there is one.
+    /// For a folder with Kattis's `build` and `run` scripts. `build` is that script's text, if
+    /// there is one.
     pub fn scripted(build: Option<&str>) -> Self {
         let words = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
         let first_line = build.and_then(|text| text.lines().next()).unwrap_or_default();

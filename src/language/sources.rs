@@ -15,7 +15,8 @@ pub struct Sources {
     pub files: Vec<SourceFile>,
     /// The other files, which lie beside those in the build.
     pub data: Vec<SourceFile>,
-    /// What a run finds in its current folder: each name there, and the data file that it is a copy of.
+    /// What a run finds in its current folder: each name there, and the data file that it is a copy
+    /// of.
     pub run_time_files: Vec<(String, String)>,
     /// The names of the files to compile or check.
     pub compiled: Vec<String>,

@@ -45,7 +45,8 @@ pub enum Form<'a> {
 }
 
 impl Submission {
-    /// A file, or a folder of sources. Links inside a folder are not followed: one could point at the answers.
+    /// A file, or a folder of sources. Links inside a folder are not followed: one could point at
+    /// the answers.
     pub fn at(path: &Path) -> Result<Self> {
         let label = name_of(path);
         let metadata = path.metadata().cannot("read", path)?;
@@ -139,7 +140,8 @@ impl Submission {
         }
     }
 
-    /// Homework can be a header alone, which the problem's driver includes. The last language to know it is the widest.
+    /// Homework can be a header alone, which the problem's driver includes. The last language to
+    /// know it is the widest.
     fn form_of_headers<'a>(&self, languages: &'a Languages) -> Option<Form<'a>> {
         languages
             .iter()

@@ -90,6 +90,7 @@ language_table! {
     self_test: String,
 }
 
+/// What a limit is multiplied by, from 0.01 to 100.
 #[derive(Clone, Copy, Debug, JsonSchema)]
 pub struct Factor(pub f64);
 

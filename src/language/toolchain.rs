@@ -49,7 +49,8 @@ impl FileStamp {
     }
 }
 
-/// Searches `PATH` as a shell does. A relative entry could lead into a submission, and ccache needs its cache.
+/// Searches `PATH` as a shell does. A relative entry could lead into a submission, and ccache needs
+/// its cache.
 fn find_program(name: &str) -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.join(":").into());
     let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute() && !folder.ends_with("ccache"));
@@ -134,13 +135,14 @@ fn installation(program: &Path, sparingly: bool) -> Vec<PathBuf> {
     settings.chain([prefix.to_owned()]).collect()
 }
 
-/// Asks a program where it really is. A shim reads its own settings under the home folder, so this one call, which
-/// sees nothing of any submission, is made outside the sandbox.
+/// Asks a program where it really is. A shim reads its own settings under the home folder, so this
+/// one call, which sees nothing of any submission, is made outside the sandbox.
 fn behind_shim(found: &Path, locate: &[String]) -> Option<PathBuf> {
     if found.starts_with("/usr/bin") && !found.canonicalize().ok()?.ends_with("rustup") {
         return None;
     }
-    // From the root folder, no `.python-version` or `rust-toolchain.toml` that was handed in has a say.
+    // From the root folder, no `.python-version` or `rust-toolchain.toml` that was handed in has a
+    // say.
     let mut command = Command::new(found);
     command.args(&locate[1..]).current_dir("/").env_remove("PWD");
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;

@@ -8,7 +8,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use unicode_normalization::UnicodeNormalization;
 
-/// Where a text was probably written. It settles the encoding of a text that is too short to show it.
+/// Where a text was probably written. It settles the encoding of a text that is too short to show
+/// it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Region {
     Korea,
@@ -36,7 +37,8 @@ impl Region {
         region.or(is_western.then_some(Self::WesternEurope))
     }
 
-    /// The hint for a file's name. Two Hangul syllables are four bytes outside ASCII, which no Western name has in a row.
+    /// The hint for a file's name. Two Hangul syllables are four bytes outside ASCII, which no
+    /// Western name has in a row.
     pub fn of_file_name(name: &[u8]) -> Option<Self> {
         name.split(u8::is_ascii).any(|run| run.len() >= 4).then_some(Self::Korea)
     }
@@ -60,7 +62,8 @@ pub struct SavedAs {
 }
 
 impl SavedAs {
-    /// Finds how `bytes` were saved. They may be only the start of a file, or several names with line breaks between.
+    /// Finds how `bytes` were saved. They may be only the start of a file, or several names with
+    /// line breaks between.
     pub fn detect(bytes: &[u8], is_whole: bool, hint: Option<Region>) -> Self {
         if let Some(unicode) = Self::unicode(bytes) {
             return unicode;
@@ -75,7 +78,8 @@ impl SavedAs {
     pub fn unicode(bytes: &[u8]) -> Option<Self> {
         match Encoding::for_bom(bytes) {
             Some((encoding, _)) => Some(Self { encoding, has_byte_order_mark: true }),
-            // The detector says the same of valid UTF-8, but only after it has scored every other encoding.
+            // The detector says the same of valid UTF-8, but only after it has scored every other
+            // encoding.
             None => str::from_utf8(bytes).is_ok().then_some(Self { encoding: UTF_8, has_byte_order_mark: false }),
         }
     }
@@ -184,14 +188,16 @@ pub fn natural_cmp(a: &str, b: &str) -> Ordering {
         text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|piece| {
             let is_number = piece[0].is_ascii_digit();
             let zeros = if is_number { piece.iter().take_while(|&&digit| digit == b'0').count() } else { 0 };
-            // Separators sort first, so that `1` stays before `1a` and a folder's cases stay together.
+            // Separators sort first, so that `1` stays before `1a` and a folder's cases stay
+            // together.
             (piece[0] >= b'0', if is_number { piece.len() - zeros } else { usize::MAX }, &piece[zeros..])
         })
     }
     pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
 }
 
-/// Spells out the control characters that could drive a terminal or reorder a line. Keeps `\n` and `\t`.
+/// Spells out the control characters that could drive a terminal or reorder a line. Keeps `\n` and
+/// `\t`.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_unsafe = |c: char| {
         (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -1,4 +1,5 @@
-//! Where a problem's texts were probably written, which settles the encoding of a short source or answer.
+//! Where a problem's texts were probably written, which settles the encoding of a short source or
+//! answer.
 
 use std::fs::File;
 use std::io::Read;
@@ -17,7 +18,8 @@ pub struct Regions {
     pub of_sources: Option<Region>,
 }
 
-/// Takes the script that the answers use. If they are all ASCII, takes that of the title and the statements.
+/// Takes the script that the answers use. If they are all ASCII, takes that of the title and the
+/// statements.
 pub fn find<'a>(
     answers: impl Iterator<Item = &'a Path>,
     title: &str,
@@ -27,14 +29,16 @@ pub fn find<'a>(
     let answers = text_of(answers, described);
     if answers.is_ascii() {
         // A right program then prints nothing else, and only its identifiers must stay letters.
-        // What is valid as CP949 nearly always reads as letters, which is not so in a Western encoding.
+        // What is valid as CP949 nearly always reads as letters, which is not so in a Western
+        // encoding.
         return Regions { of_cases: described, of_sources: described.or(Some(Region::Korea)) };
     }
     let region = Region::of_script(&answers);
     Regions { of_cases: region, of_sources: region }
 }
 
-/// The starts of these files as one text. Those that are not Unicode are decoded together, and only if none is.
+/// The starts of these files as one text. Those that are not Unicode are decoded together, and only
+/// if none is.
 fn text_of<'a>(paths: impl Iterator<Item = &'a Path>, hint: Option<Region>) -> String {
     let (mut unicode, mut legacy) = (String::new(), Vec::new());
     for head in paths.take(MOST_FILES).map(head).filter(|head| !head.is_ascii()) {

@@ -3,6 +3,7 @@
 use super::numbers::Numbers;
 use crate::model::Result;
 
+/// The grid before the first move, as the input gives it.
 pub struct Start {
     pub size: i32,
     pub moves: i32,

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 
 use crate::model::{Clip, Error, Result, text};
 
+/// Reads an input's integers one at a time.
 pub struct Numbers<'a> {
     text: Cow<'a, str>,
     /// Where the last token ended.

@@ -42,7 +42,8 @@ fn unreadable(path: &Path) -> Error {
     Error::io("read", &io::ErrorKind::NotFound.into()).at(path)
 }
 
-/// The cases that `wanted` names: by name, by group, by the last part of a name, or by a pattern. `None` is all.
+/// The cases that `wanted` names: by name, by group, by the last part of a name, or by a pattern.
+/// `None` is all.
 pub fn cases(problem: &Problem, wanted: &[String]) -> Result<Option<Vec<usize>>> {
     let mut chosen = Vec::new();
     for typed in wanted {

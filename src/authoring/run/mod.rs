@@ -32,7 +32,8 @@ pub struct RunRequest<'a> {
 /// What came of a [`RunRequest`].
 #[derive(Default)]
 pub struct RunReport {
-    /// One error for each path that is no submission. It does not keep the others from their verdicts.
+    /// One error for each path that is no submission. It does not keep the others from their
+    /// verdicts.
     pub unreadable: Vec<Error>,
     pub judgements: Vec<Judgement>,
     /// For each judgement, its failing case cut down, if that was asked for and there is one.

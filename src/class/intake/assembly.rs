@@ -51,7 +51,8 @@ impl Source<'_> {
     }
 }
 
-/// Reads the sources. One that is imported under the name that a platform stored it by gets that name.
+/// Reads the sources. One that is imported under the name that a platform stored it by gets that
+/// name.
 pub fn project<'a>(sources: &mut [Source<'a>], data: &[Source], catalog: &'a Catalog) -> Project<'a> {
     let mut files: Vec<SourceFile> = sources.iter().map(Source::read).collect();
     if files.len() > 1 {

@@ -80,7 +80,8 @@ impl<'a> Chooser<'a> {
         Ok(Choice { problem: Ok(id.to_owned()), basis, selection, can_start: unit.can_start })
     }
 
-    /// Modules that name no problem cannot be tried one by one, so they go to the one driver that uses them together.
+    /// Modules that name no problem cannot be tried one by one, so they go to the one driver that
+    /// uses them together.
     fn without_problem(&self, project: &Project, unit: &Unit, reason: String) -> Result<Choice> {
         let catalog = self.rules.catalog;
         let mut driven = Vec::new();

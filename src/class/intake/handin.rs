@@ -1,4 +1,5 @@
-//! From the files that one student handed in at one time to programs, with a reason for every other file.
+//! From the files that one student handed in at one time to programs, with a reason for every other
+//! file.
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -137,7 +138,8 @@ impl<'a> Sorter<'a> {
         let solved: HashSet<&str> = choices.iter().filter_map(|choice| choice.problem.as_deref().ok()).collect();
         let has_stray = choices.iter().any(|choice| choice.problem.is_err());
         for item in &files.others {
-            // A document that is named for another problem may be all that the student has for that one.
+            // A document that is named for another problem may be all that the student has for that
+            // one.
             let named = self.rules.catalog.problems_in(words::split_extension(&item.name).0);
             let may_be_work =
                 !has_stray && named.iter().any(|id| self.rules.catalog.is_graded(id) && !solved.contains(id));

@@ -1,6 +1,7 @@
 //! What lies beside programs: tools' leavings, which need no look, and documents, which do.
 //!
-//! A folder is passed over only if no student would keep a program in it, so `bin`, `out` and `build` are searched.
+//! A folder is passed over only if no student would keep a program in it, so `bin`, `out` and
+//! `build` are searched.
 
 use crate::files::{self, kinds, paths};
 
@@ -32,7 +33,8 @@ pub fn of_file(name: &str, is_source: bool) -> Option<&'static str> {
     }
 }
 
-/// Whether the name alone shows that a file is no program and no program's data, so that it need not be unpacked.
+/// Whether the name alone shows that a file is no program and no program's data, so that it need
+/// not be unpacked.
 pub fn is_bulky(name: &str) -> bool {
     let may_be_data = ["bmp", "png", "md"].contains(&&*paths::extension(name).to_ascii_lowercase());
     !may_be_data && (kinds::is_built_program(name) || kinds::is_document(name) || kinds::is_picture(name))

@@ -8,7 +8,8 @@ use super::assembly::Source;
 use crate::files::paths;
 use crate::model::{Error, Result};
 
-/// The files' names below the deepest folder that holds `root` and them all, each short enough for any file system.
+/// The files' names below the deepest folder that holds `root` and them all, each short enough for
+/// any file system.
 pub fn relative_names(files: &[&Source], root: &str) -> Vec<String> {
     const LONGEST_NAME: usize = 200;
     let top = files.iter().map(|file| file.folder()).fold(root, paths::common_folder);

@@ -90,7 +90,8 @@ impl Accelerators {
         Self { host, is_enabled, made: Once::default(), servers: Mutex::default() }
     }
 
-    /// Gets ready for `demand`. Returns the accelerators that are worth making for it, the most wanted first.
+    /// Gets ready for `demand`. Returns the accelerators that are worth making for it, the most
+    /// wanted first.
     pub fn plan(&self, demand: Demand) -> Vec<AcceleratorOrder> {
         if !self.is_enabled {
             return Vec::new();
@@ -114,7 +115,8 @@ impl Accelerators {
         self.made.set(order.key, make());
     }
 
-    /// For a program that will be run many times, but nobody knows how many: makes what costs next to nothing.
+    /// For a program that will be run many times, but nobody knows how many: makes what costs next
+    /// to nothing.
     pub(super) fn expect_repeats(&self, recipe: &Recipe) {
         if let Some(order) = AcceleratorOrder::for_starting(recipe)
             && self.is_enabled

@@ -48,7 +48,8 @@ impl Builder {
         self.build_or_load(recipe, true, &mut info)
     }
 
-    /// Builds a problem's checker, interactor, validator or generator, once. Any failure is an error.
+    /// Builds a problem's checker, interactor, validator or generator, once. Any failure is an
+    /// error.
     pub fn build_tool(&self, tool: &Tool) -> Result<Program> {
         self.tools.get(tool.clone(), || {
             let recipe = self.planner.for_tool(tool);
@@ -76,7 +77,8 @@ impl Builder {
         self.load(recipe).is_some()
     }
 
-    /// Finds or makes the build. If it is not `to_run`, only its record is needed and its files go unchecked.
+    /// Finds or makes the build. If it is not `to_run`, only its record is needed and its files go
+    /// unchecked.
     pub fn build_or_load(&self, recipe: Recipe, to_run: bool, info: &mut BuildInfo) -> Result<Program, BuildFailure> {
         let load = || self.load(&recipe).filter(|build| !to_run || build.is_whole());
         let build = load().map(Ok).unwrap_or_else(|| {
@@ -100,7 +102,8 @@ impl Builder {
         Err(failure)
     }
 
-    /// Fails unless a program's language passes its self-test, so that its crash can be called its own.
+    /// Fails unless a program's language passes its self-test, so that its crash can be called its
+    /// own.
     pub fn require_self_test(&self, program: &Program) -> Result<()> {
         self_test::require(&self.host, program.installed()).map(drop)
     }
@@ -138,7 +141,8 @@ impl Builder {
         }
     }
 
-    /// Tries the runtime's repair, and otherwise records the refusal if it would be the same tomorrow.
+    /// Tries the runtime's repair, and otherwise records the refusal if it would be the same
+    /// tomorrow.
     fn after_refusal(
         &self,
         compilation: Compilation,

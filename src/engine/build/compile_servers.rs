@@ -1,6 +1,7 @@
 //! Compilers that stay running from one submission to the next.
 //!
-//! Each is confined like any compiler, runs no submitted code, and sees one submission's files at a time.
+//! Each is confined like any compiler, runs no submitted code, and sees one submission's files at a
+//! time.
 
 use std::fs;
 use std::sync::Mutex;

@@ -137,7 +137,8 @@ fn arrange_linked(language: &Language, sources: &mut Sources) {
         sources.compiled = vec![lone.name.clone()];
         return;
     }
-    // A source that another includes is compiled there. A companion that can start is another program.
+    // A source that another includes is compiled there. A companion that can start is another
+    // program.
     let native = sources.files.iter().filter(|file| matches!(file.grammar(), Some(Grammar::C | Grammar::Cpp)));
     let includes = native.flat_map(|file| syntax::includes(&file.text())).filter(|it| it.kind != ImportKind::System);
     let included: HashSet<String> = includes.map(|include| paths::base_name(&include.path).to_owned()).collect();

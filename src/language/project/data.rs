@@ -45,7 +45,8 @@ pub fn choose(program: &[&SourceFile], home: &str, candidates: &[DataFile]) -> V
         program.iter().any(|file| file.outline().mentions_any(&names))
     };
     let opens_files = mentions_any(OPENERS) || program.iter().any(|file| file.grammar().is_none());
-    // Students read `input.txt` if it is there, and standard input if not. A copy would hide the case.
+    // Students read `input.txt` if it is there, and standard input if not. A copy would hide the
+    // case.
     let may_replace_stdin = mentions_any(PROBES) || program.iter().any(|file| file.outline().replaces_stdin);
     let (mut certain, mut possible) = (Vec::new(), Vec::new());
     for (position, candidate) in candidates.iter().enumerate() {

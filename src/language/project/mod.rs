@@ -90,7 +90,8 @@ impl<'a> Project<'a> {
         starts.iter().copied().filter(|start| !is_replaced(start)).collect()
     }
 
-    /// The files of the program that `start` belongs to, where the problem gives `provided` sources.
+    /// The files of the program that `start` belongs to, where the problem gives `provided`
+    /// sources.
     ///
     /// If one of those starts the program, the files are the ones that it needs. Otherwise they are
     /// `start` and all that it needs.
@@ -152,7 +153,8 @@ impl<'a> Project<'a> {
         }
     }
 
-    /// Sorts the `loose` files, which no program uses, into sets that a problem's driver might call.
+    /// Sorts the `loose` files, which no program uses, into sets that a problem's driver might
+    /// call.
     pub fn libraries(&self, mut loose: Vec<usize>) -> Vec<Vec<usize>> {
         let members = self.members();
         loose.sort_by_key(|&position| {

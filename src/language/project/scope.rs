@@ -70,7 +70,8 @@ impl<'a> Scope<'a> {
         };
         let definers = || self.index.by_symbol.get(name);
         let linkable = || definers().filter(|&position| self.is_linkable(position));
-        // Outside the project, a class such as `Stack` is rather another problem's than the one that is meant.
+        // Outside the project, a class such as `Stack` is rather another problem's than the one
+        // that is meant.
         let may_be_outside = |&position: &usize| !self.index.can_start[position] && !is_library_class(name);
         let packages: BTreeSet<&String> = definers().filter(is_imported).map(package_of).collect();
         let in_package = |package: &String| self.best(user, definers().filter(|&it| package_of(it) == package));

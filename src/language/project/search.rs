@@ -164,7 +164,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Takes the `ring.cpp` that goes with a `ring.h`, and what includes that header to act by itself.
+    /// Takes the `ring.cpp` that goes with a `ring.h`, and what includes that header to act by
+    /// itself.
     fn take_implementation(&mut self, header: &SourceFile, need: Need) {
         let stem = header.stem().to_lowercase();
         let names = ["c", "cc", "cpp", "cxx"].map(|extension| format!("{stem}.{extension}"));
@@ -196,7 +197,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Takes the files whose names stand in a string of `user`'s, or anywhere in it if it was not parsed.
+    /// Takes the files whose names stand in a string of `user`'s, or anywhere in it if it was not
+    /// parsed.
     fn guess_by_words(&mut self, user: &'a SourceFile, need: Need) {
         let outline = user.outline();
         let tokens = outline.strings.iter().flat_map(|string| string.split_whitespace());
@@ -239,7 +241,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Takes the `wanted` ones of the files that the parse leaves in doubt, unless they would clash.
+    /// Takes the `wanted` ones of the files that the parse leaves in doubt, unless they would
+    /// clash.
     fn take_unclear(&mut self, wanted: impl Fn(&SourceFile) -> bool) {
         for &position in &self.index.unclear {
             let file = &self.index.members[position].file;

@@ -1,4 +1,5 @@
-//! Reads what runtimes print on standard error when a program crashes, and what its source gives away.
+//! Reads what runtimes print on standard error when a program crashes, and what its source gives
+//! away.
 
 use crate::language::sources::Sources;
 use crate::language::syntax::Grammar;
@@ -25,12 +26,14 @@ pub fn hint(stderr: &str) -> Option<Hint> {
     found.map(|(hint, _)| *hint)
 }
 
-/// Java and Python exit with 0 when a thread other than the first dies, as one started for a large stack does.
+/// Java and Python exit with 0 when a thread other than the first dies, as one started for a large
+/// stack does.
 pub fn has_dead_thread(stderr: &str) -> bool {
     stderr.lines().any(|line| line.starts_with("Exception in thread "))
 }
 
-/// The line that names the exception, if a runtime ended the program with an exit status of its own choice.
+/// The line that names the exception, if a runtime ended the program with an exit status of its own
+/// choice.
 pub fn uncaught_exception(stderr: &str) -> Option<&str> {
     let lines: Vec<&str> = stderr.lines().filter(|line| !line.trim().is_empty()).collect();
     let has = |start: &str| lines.iter().any(|line| line.starts_with(start));
@@ -76,7 +79,8 @@ pub fn summary(stderr: &str) -> Option<String> {
     Some(Clip::of(found.as_bytes(), LONGEST_EXCEPTION).text)
 }
 
-/// Whether the student's code names a file such as `input.txt` that it was not given, with no switch to avoid it.
+/// Whether the student's code names a file such as `input.txt` that it was not given, with no
+/// switch to avoid it.
 pub fn names_absent_file(sources: &Sources) -> bool {
     let is_given = |name: &str| sources.run_time_files.iter().any(|(given, _)| name.ends_with(given));
     let is_absent = |name: &String| [".txt", ".in", ".inp"].iter().any(|end| name.ends_with(end)) && !is_given(name);

@@ -31,7 +31,8 @@ pub fn without_option_remarks(output: &str) -> String {
     lines.join("\n")
 }
 
-/// What a compiler that succeeded said, less what is about the problem's files, which may be secret.
+/// What a compiler that succeeded said, less what is about the problem's files, which may be
+/// secret.
 pub fn own_warnings(output: &str, sources: &Sources) -> String {
     let mut is_shown = true;
     let mut shown = Vec::new();

@@ -13,6 +13,7 @@ use crate::language::syntax::{Grammar, Visibility};
 
 const LONGEST_NAME: usize = 200;
 
+/// Java, and any language that starts a compiled class.
 pub struct Jvm;
 
 impl Runtime for Jvm {
@@ -92,8 +93,9 @@ fn name_compact_source(sources: &mut Sources, position: usize) {
     }
 }
 
-/// Picks the class to start. `preferred` names the top-level types of the file that is known to hold it, if one is.
-/// Returns a note if there was a choice, or the message for the student if none can be made.
+/// Picks the class to start. `preferred` names the top-level types of the file that is known to
+/// hold it, if one is. Returns a note if there was a choice, or the message for the student if none
+/// can be made.
 fn choose(mut classes: Vec<MainClass>, preferred: &[&str]) -> Result<(String, Option<String>), String> {
     classes.sort_by(|a, b| a.name.cmp(&b.name));
     let names = |classes: &[MainClass]| classes.iter().map(|class| &*class.name).collect::<Vec<_>>().join(", ");

@@ -1,4 +1,5 @@
-//! What C and C++ need beyond commands: includes as other systems find them, and precompiled headers.
+//! What C and C++ need beyond commands: includes as other systems find them, and precompiled
+//! headers.
 
 use std::fs;
 use std::path::Path;
@@ -15,13 +16,15 @@ use crate::language::syntax::{self, Grammar, ImportKind};
 const PREFIX: &str = "prefix.hpp";
 const MOST_INCLUDES: usize = 256;
 
-/// Headers that `<iostream>` brings with it in some versions of GCC only, and signs that one is missing.
+/// Headers that `<iostream>` brings with it in some versions of GCC only, and signs that one is
+/// missing.
 const UNRELIABLE_HEADERS: [(&str, &[&str]); 3] = [
     ("cstdint", &["<cstdint>", "int8_t", "int16_t", "int32_t", "int64_t", "intptr_t", "intmax_t"]),
     ("limits", &["numeric_limits"]),
     ("tuple", &["tuple"]),
 ];
 
+/// C and C++.
 pub struct Native;
 
 impl Runtime for Native {
@@ -79,7 +82,8 @@ fn found_only_elsewhere(written: &str, files: &[SourceFile]) -> Option<String> {
 ///
 /// Including that header once more beforehand can supply nothing and change nothing.
 pub fn leading_header(language: &Language, sources: &Sources) -> Option<String> {
-    // A submission's own header could stand in for one that the precompiled header took from the system.
+    // A submission's own header could stand in for one that the precompiled header took from the
+    // system.
     if language.precompile.is_empty() || !sources.are_all_compiled() {
         return None;
     }

@@ -6,10 +6,12 @@ use crate::language::sources::Sources;
 
 const MANIFEST: &str = "package.json";
 
+/// JavaScript on Node.
 pub struct Node;
 
 impl Runtime for Node {
-    /// Node 22 and later take a `.js` file with `import` for a module. Earlier versions must be told.
+    /// Node 22 and later take a `.js` file with `import` for a module. Earlier versions must be
+    /// told.
     fn adapt(&self, sources: &mut Sources) {
         let is_module = |file: &SourceFile| {
             let text = file.text();

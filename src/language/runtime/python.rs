@@ -7,6 +7,7 @@ use crate::language::sources::Sources;
 /// How Python says that a source is not in the encoding that it declares.
 const ENCODING_ERRORS: [&str; 4] = ["codec can't decode", "unknown encoding", "encoding problem", "null bytes"];
 
+/// CPython and PyPy.
 pub struct Python;
 
 impl Runtime for Python {

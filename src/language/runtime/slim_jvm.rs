@@ -14,7 +14,8 @@ use crate::language::definition::{EntryPoint, Language};
 pub const TRAINING: &str = include_str!("Training.java");
 pub const JAVA: &str = "bin/java";
 pub const FLAGS: [&str; 4] = [
-    // The JVM's own start is over before compiling it would pay. Hot code reaches every tier as before.
+    // The JVM's own start is over before compiling it would pay. Hot code reaches every tier as
+    // before.
     "-XX:CompileThresholdScaling=4",
     // Moving the archive to a random address takes a sixth of the start.
     "-XX:+IgnoreUnrecognizedVMOptions",

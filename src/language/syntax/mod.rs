@@ -112,7 +112,8 @@ struct Reader {
 }
 
 impl Reader {
-    /// Visits every node in order, with no recursion, because a tree can be as deep as its text is long.
+    /// Visits every node in order, with no recursion, because a tree can be as deep as its text is
+    /// long.
     fn walk(&mut self, tree: &Tree, source: &str, grammar: Grammar) {
         let mut cursor = tree.walk();
         let mut ancestors: Vec<Node> = Vec::new();
