@@ -111,3 +111,15 @@ fn the_example_class_gives_no_warning() {
     assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
     assert_eq!(ran.json()["warnings"], serde_json::json!([]));
 }
+
+#[test]
+fn the_report_shows_a_short_korean_comment_as_it_was_written() {
+    if !common::have(&["python3"]) {
+        return;
+    }
+    let bench = Bench::workspace().with_sum_problem();
+    let source = "print(sum(map(int, input().split())))  # 합\n";
+    bench.write("class/1001/sum.py", encoding_rs::EUC_KR.encode(source).0);
+    grade(&bench, &[]).exits(0).prints("100 AC");
+    assert!(bench.read("grades/report.html").contains("# 합"));
+}

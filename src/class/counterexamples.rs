@@ -11,7 +11,7 @@ use crate::language::Submission;
 use crate::model::{AppliedLimits, Judgement, Result, Verdict};
 use crate::problem::Problem;
 use crate::search::fresh_counterexample;
-use crate::store::Key;
+use crate::store::{Key, hash_file};
 
 /// For one program's search, and again for the shrinking.
 const TIME: Duration = Duration::from_secs(5);
@@ -20,7 +20,8 @@ const TIME: Duration = Duration::from_secs(5);
 #[derive(Serialize)]
 struct Search<'a> {
     problem: &'a str,
-    source_hash: &'a Option<String>,
+    /// The name and the hash of each source and data file.
+    files: Vec<(&'a String, blake3::Hash)>,
     language: &'a Option<String>,
     toolchain: &'a Option<String>,
     limits: &'a Option<AppliedLimits>,
@@ -50,8 +51,10 @@ pub fn attach(
     let digest = problem_digest(problem)?;
     on_event(Event::Planned { cases: wrong.len() });
     for (job, (graded, submission)) in wrong.into_iter().enumerate() {
-        let Judgement { source_hash, language, toolchain, limits, .. } = &graded.judgement;
-        let key = Key::for_input(&Search { problem: &digest, source_hash, language, toolchain, limits });
+        let Judgement { language, toolchain, limits, .. } = &graded.judgement;
+        let hashes = graded.locations.iter().map(|path| hash_file(path)).collect::<Result<Vec<_>>>()?;
+        let files = graded.files.iter().zip(hashes).collect();
+        let key = Key::for_input(&Search { problem: &digest, files, language, toolchain, limits });
         match engine.remembered(key, || search(engine, problem, submission)) {
             Ok(found) => graded.counterexample = found,
             Err(error) => {

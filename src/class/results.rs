@@ -396,10 +396,13 @@ impl Graded {
     /// Reads the judged files one at a time: each one's name and its first `limit` bytes, decoded for display.
     /// The text is `None` for an executable, and for a file that can no longer be read.
     pub fn sources(&self, limit: usize) -> impl Iterator<Item = (&str, Option<Clip>)> {
+        // A short text is shown as it was read for compiling.
+        let was_korean = self.judgement.notes.iter().any(|note| note.contains("from CP949"));
+        let hint = was_korean.then_some(text::Region::Korea);
         self.files.iter().enumerate().map(move |(index, name)| {
             let bytes = self.locations.get(index).and_then(|path| files::read_bytes(path, files::TEXT_LIMIT).ok());
             let clip = bytes.and_then(|bytes| {
-                let decoded = text::decode(&bytes).0;
+                let decoded = text::decode_with_hint(&bytes, hint).0;
                 (!decoded.contains('\0')).then(|| Clip::of(text::unix_newlines(&decoded).as_bytes(), limit))
             });
             (name.as_str(), clip)
