@@ -43,15 +43,25 @@ fn run(site: &Site, problem: &str, (count, input): (usize, String), args: &[&str
         site.write(format!("problems/{problem}/cases/{case}.in"), &input);
         site.write(format!("problems/{problem}/cases/{case}.out"), "");
     }
-    site.judge(&[&["run", problem], args].concat()).results()[0]["cases"].as_array().unwrap().clone()
+    site.judge(&[&["run", problem], args].concat()).results()[0]["cases"]
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 fn figures(cases: &[Value], field: &str) -> Vec<f64> {
-    cases.iter().map(|case| case[field].as_f64().unwrap()).collect()
+    cases
+        .iter()
+        .map(|case| case[field].as_f64().unwrap())
+        .collect()
 }
 
 fn span(values: Vec<f64>) -> String {
-    let (least, most) = values.iter().fold((f64::MAX, 0.0_f64), |(least, most), &it| (least.min(it), most.max(it)));
+    let (least, most) = values
+        .iter()
+        .fold((f64::MAX, 0.0_f64), |(least, most), &it| {
+            (least.min(it), most.max(it))
+        });
     format!("{least:.0} to {most:.0}, median {:.0}", median(values))
 }
 
@@ -59,10 +69,20 @@ fn load() {
     const TRIAL_ROUNDS: f64 = 5e7;
     let site = Site::new();
     site.build("worker", WORKER);
-    let alone = run(&site, "trial", (15, TRIAL_ROUNDS.to_string()), &["worker", "--jobs", "1"]);
+    let alone = run(
+        &site,
+        "trial",
+        (15, TRIAL_ROUNDS.to_string()),
+        &["worker", "--jobs", "1"],
+    );
     let rounds_per_ms = TRIAL_ROUNDS / median(figures(&alone, "cpu_ms"));
-    site.write("problems/timed/problem.toml", format!("[limits]\ntime = '{LIMIT_MS}ms'\n"));
-    println!("| Share of the limit | Jobs | AC | TLE | Repeated alone | CPU time, ms |\n|---|---|---|---|---|---|");
+    site.write(
+        "problems/timed/problem.toml",
+        format!("[limits]\ntime = '{LIMIT_MS}ms'\n"),
+    );
+    println!(
+        "| Share of the limit | Jobs | AC | TLE | Repeated alone | CPU time, ms |\n|---|---|---|---|---|---|"
+    );
     let is_over = AtomicBool::new(false);
     std::thread::scope(|scope| {
         scope.spawn(|| {
@@ -73,11 +93,19 @@ fn load() {
         });
         for (share, jobs) in [(0.7, "1"), (0.7, "8"), (1.3, "1"), (1.3, "8")] {
             let rounds = (share * LIMIT_MS * rounds_per_ms).round();
-            let cases = run(&site, "timed", (100, rounds.to_string()), &["worker", "--jobs", jobs]);
-            let [passed, late] =
-                ["AC", "TLE"].map(|verdict| cases.iter().filter(|it| it["verdict"] == verdict).count());
+            let cases = run(
+                &site,
+                "timed",
+                (100, rounds.to_string()),
+                &["worker", "--jobs", jobs],
+            );
+            let [passed, late] = ["AC", "TLE"]
+                .map(|verdict| cases.iter().filter(|it| it["verdict"] == verdict).count());
             let repeated = cases.iter().filter(|case| case["repeated"] == true).count();
-            println!("| {share} | {jobs} | {passed} | {late} | {repeated} | {} |", span(figures(&cases, "cpu_ms")));
+            println!(
+                "| {share} | {jobs} | {passed} | {late} | {repeated} | {} |",
+                span(figures(&cases, "cpu_ms"))
+            );
         }
         is_over.store(true, Relaxed);
     });
@@ -90,11 +118,31 @@ fn overshoot() {
     site.write("problems/small/problem.toml", "[limits]\nmemory = '64MB'\n");
     println!("| Level | Memory when stopped, MB | Files when stopped, MB |\n|---|---|---|");
     for level in ["namespaces", "landlock"] {
-        let [hoarded, written] = ["hoarder", "writer"]
-            .map(|program| run(&site, "small", (50, String::new()), &[program, "--sandbox", level]));
-        let memory = figures(&hoarded, "memory_kib").iter().map(|kib| kib / 1024.0).collect();
-        let last_line = |case: &Value| case["evidence"]["stderr"]["text"].as_str()?.lines().last()?.parse().ok();
-        println!("| `{level}` | {} | {} |", span(memory), span(written.iter().filter_map(last_line).collect()));
+        let [hoarded, written] = ["hoarder", "writer"].map(|program| {
+            run(
+                &site,
+                "small",
+                (50, String::new()),
+                &[program, "--sandbox", level],
+            )
+        });
+        let memory = figures(&hoarded, "memory_kib")
+            .iter()
+            .map(|kib| kib / 1024.0)
+            .collect();
+        let last_line = |case: &Value| {
+            case["evidence"]["stderr"]["text"]
+                .as_str()?
+                .lines()
+                .last()?
+                .parse()
+                .ok()
+        };
+        println!(
+            "| `{level}` | {} | {} |",
+            span(memory),
+            span(written.iter().filter_map(last_line).collect())
+        );
     }
 }
 

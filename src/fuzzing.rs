@@ -15,7 +15,9 @@ fn halves(bytes: &[u8]) -> (&[u8], &[u8]) {
 
 /// Whatever a spec generates, it accepts.
 pub fn spec(bytes: &[u8]) {
-    let Ok(spec) = Spec::from_bytes(bytes) else { return };
+    let Ok(spec) = Spec::from_bytes(bytes) else {
+        return;
+    };
     if let Ok(input) = spec.generate(1, Some(Scale::Tiny)) {
         assert_eq!(spec.validate(&input[..]).unwrap().violation, None);
     }
@@ -32,14 +34,34 @@ pub fn input(bytes: &[u8]) {
 /// An answer, then an output. What a strict comparison accepts, a looser one does too.
 pub fn comparison(bytes: &[u8]) {
     let (answer, output) = halves(bytes);
-    let loose = TokenRules { ignore_case: true, tolerance: Tolerance::either(1e-6) };
-    let accepts = |comparison: Comparison, output: &[u8]| {
-        crate::check::compare(&comparison, Cursor::new(answer), Cursor::new(output)).unwrap() == Ruling::Accepted
+    let loose = TokenRules {
+        ignore_case: true,
+        tolerance: Tolerance::either(1e-6),
     };
-    let from_strict = [Comparison::Exact, Comparison::Lines, Comparison::default(), Comparison::Tokens(loose)];
-    assert!(from_strict.map(|comparison| accepts(comparison, output)).is_sorted());
-    assert!(from_strict.into_iter().all(|comparison| accepts(comparison, answer)));
-    assert!(!accepts(Comparison::SpacedTokens(loose), output) || accepts(Comparison::Tokens(loose), output));
+    let accepts = |comparison: Comparison, output: &[u8]| {
+        crate::check::compare(&comparison, Cursor::new(answer), Cursor::new(output)).unwrap()
+            == Ruling::Accepted
+    };
+    let from_strict = [
+        Comparison::Exact,
+        Comparison::Lines,
+        Comparison::default(),
+        Comparison::Tokens(loose),
+    ];
+    assert!(
+        from_strict
+            .map(|comparison| accepts(comparison, output))
+            .is_sorted()
+    );
+    assert!(
+        from_strict
+            .into_iter()
+            .all(|comparison| accepts(comparison, answer))
+    );
+    assert!(
+        !accepts(Comparison::SpacedTokens(loose), output)
+            || accepts(Comparison::Tokens(loose), output)
+    );
 }
 
 pub fn download_name(bytes: &[u8]) {
@@ -49,8 +71,19 @@ pub fn download_name(bytes: &[u8]) {
 /// As a source in each language that is parsed, and as a class file.
 pub fn source(bytes: &[u8]) {
     let source = String::from_utf8_lossy(bytes);
-    for grammar in [Grammar::C, Grammar::Cpp, Grammar::Java, Grammar::Python, Grammar::JavaScript] {
-        assert!(syntax::outline(&source, Some(grammar)).mentions.iter().all(|name| source.contains(name)));
+    for grammar in [
+        Grammar::C,
+        Grammar::Cpp,
+        Grammar::Java,
+        Grammar::Python,
+        Grammar::JavaScript,
+    ] {
+        assert!(
+            syntax::outline(&source, Some(grammar))
+                .mentions
+                .iter()
+                .all(|name| source.contains(name))
+        );
     }
     syntax::includes(&source);
     class_file::main_class(bytes);
@@ -71,8 +104,14 @@ mod tests {
             ("source", source),
         ];
         for (name, target) in targets {
-            let kept = std::fs::read_dir(format!("{}/tests/fuzz/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-            assert!(kept.map(|file| target(&std::fs::read(file.unwrap().path()).unwrap())).count() > 0);
+            let kept =
+                std::fs::read_dir(format!("{}/tests/fuzz/{name}", env!("CARGO_MANIFEST_DIR")))
+                    .unwrap();
+            assert!(
+                kept.map(|file| target(&std::fs::read(file.unwrap().path()).unwrap()))
+                    .count()
+                    > 0
+            );
         }
     }
 }

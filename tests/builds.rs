@@ -4,11 +4,17 @@ mod common;
 
 use common::{Bench, have};
 
-const MAIN: &str = "int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", add(a, b)); }\n";
+const MAIN: &str =
+    "int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", add(a, b)); }\n";
 
 fn grade(bench: &Bench) -> String {
-    let results = bench.judge(&["grade", "class", "--problem", "sum", "--format", "json"]).json();
-    results["results"][0]["verdict"].as_str().unwrap().to_owned()
+    let results = bench
+        .judge(&["grade", "class", "--problem", "sum", "--format", "json"])
+        .json();
+    results["results"][0]["verdict"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
@@ -20,13 +26,17 @@ fn a_course_header_counts_from_when_it_is_installed_or_changed() {
     let folder = library.path("");
     let settings = format!("[languages.c]\nenv = {{ CPATH = {folder:?} }}\n");
     bench.write("judge.toml", &settings);
-    bench.write("class/kim/sum.c", format!("#include <stdio.h>\n#include <course.h>\n{MAIN}"));
+    bench.write(
+        "class/kim/sum.c",
+        format!("#include <stdio.h>\n#include <course.h>\n{MAIN}"),
+    );
     assert_eq!(grade(&bench), "CE");
     // Only the compiler's words show that the machine was at fault, so a refusal must not be kept.
     let builds = |bench: &Bench| walkdir::WalkDir::new(bench.cache()).into_iter().flatten();
     let remembers = |entry: walkdir::DirEntry| {
         entry.file_name() == "manifest"
-            && std::fs::read_to_string(entry.path()).is_ok_and(|it| it.contains("course.h: No such"))
+            && std::fs::read_to_string(entry.path())
+                .is_ok_and(|it| it.contains("course.h: No such"))
     };
     assert!(!builds(&bench).any(remembers));
 
@@ -51,7 +61,10 @@ fn a_library_counts_from_when_the_language_may_read_it() {
     );
     bench.write("class/kim/sum.py", source);
     assert_eq!(grade(&bench), "RE");
-    bench.write("judge.toml", format!("[languages.python]\nread = [{folder:?}]\n"));
+    bench.write(
+        "judge.toml",
+        format!("[languages.python]\nread = [{folder:?}]\n"),
+    );
     assert_eq!(grade(&bench), "AC");
 }
 
@@ -67,9 +80,15 @@ fn a_self_test_that_fails_shows_its_standard_error() {
         ),
     );
     for (language, file) in [("runs", "a.r1"), ("builds", "a.r2")] {
-        bench.judge(&["doctor", language]).exits(3).prints("the real cause");
+        bench
+            .judge(&["doctor", language])
+            .exits(3)
+            .prints("the real cause");
         bench.write(file, "");
-        bench.judge(&["run", "sum", file]).exits(3).prints("the real cause");
+        bench
+            .judge(&["run", "sum", file])
+            .exits(3)
+            .prints("the real cause");
     }
 }
 
@@ -83,19 +102,44 @@ fn warnings_are_in_the_result_and_shown_with_verbose() {
     bench.write("a.c", format!("#include <stdio.h>\n{add}{MAIN}"));
     bench.write(
         "clean.c",
-        format!("#include <stdio.h>\n{}{MAIN}", add.replace("int spare;", "")).replace("scanf(", "(void)!scanf("),
+        format!(
+            "#include <stdio.h>\n{}{MAIN}",
+            add.replace("int spare;", "")
+        )
+        .replace("scanf(", "(void)!scanf("),
     );
     bench.write("a.py", "1 is 1\nprint(sum(map(int, input().split())))\n");
-    bench.write("A.java", "class A { public static void main(String[] a) { new java.util.ArrayList().add(1); } }");
-    for (file, words) in [("a.c", "spare"), ("a.py", "SyntaxWarning"), ("A.java", "unchecked")] {
-        assert!(bench.result("sum", file)["warnings"].as_str().unwrap().contains(words), "{file}");
+    bench.write(
+        "A.java",
+        "class A { public static void main(String[] a) { new java.util.ArrayList().add(1); } }",
+    );
+    for (file, words) in [
+        ("a.c", "spare"),
+        ("a.py", "SyntaxWarning"),
+        ("A.java", "unchecked"),
+    ] {
+        assert!(
+            bench.result("sum", file)["warnings"]
+                .as_str()
+                .unwrap()
+                .contains(words),
+            "{file}"
+        );
         assert!(!bench.judge(&["run", "sum", file]).stdout.contains(words));
-        bench.judge(&["run", "sum", file, "--verbose"]).prints(words);
+        bench
+            .judge(&["run", "sum", file, "--verbose"])
+            .prints(words);
     }
     assert_eq!(bench.result("sum", "clean.c")["warnings"], "");
 
-    bench.write("problems/sum/provided/main.c", format!("#include <stdio.h>\nstatic int secret;\n{MAIN}"));
+    bench.write(
+        "problems/sum/provided/main.c",
+        format!("#include <stdio.h>\nstatic int secret;\n{MAIN}"),
+    );
     bench.write("add.c", add);
     let warnings = bench.result("sum", "add.c")["warnings"].to_string();
-    assert!(warnings.contains("spare") && !warnings.contains("secret"), "{warnings}");
+    assert!(
+        warnings.contains("spare") && !warnings.contains("secret"),
+        "{warnings}"
+    );
 }

@@ -23,7 +23,10 @@ fn printing(bench: &Bench, output: &str) -> Value {
 #[track_caller]
 fn check(result: &Value, verdict: &str, words: &str) {
     assert_eq!(result["verdict"], verdict, "{result:#}");
-    assert!(result["message"].as_str().unwrap().contains(words), "{result:#}");
+    assert!(
+        result["message"].as_str().unwrap().contains(words),
+        "{result:#}"
+    );
 }
 
 #[test]
@@ -42,10 +45,19 @@ fn built_in_comparisons() {
         ("kind = 'lines'", "1 2\n3\n", "1 2\\n4\\n", "WA"),
         ("kind = 'exact'", "1 2\n", "1 2\\n", "AC"),
         ("kind = 'exact'", "1 2\n", "1 2", "PE"),
-        ("kind = 'kattis'\nargs = ['float_tolerance', '0.1']", "Yes 1\n", "yes 1.05", "AC"),
+        (
+            "kind = 'kattis'\nargs = ['float_tolerance', '0.1']",
+            "Yes 1\n",
+            "yes 1.05",
+            "AC",
+        ),
     ];
     for (checker, answer, output, verdict) in table {
-        assert_eq!(printing(&problem(checker, answer), output)["verdict"], verdict, "{checker}: {output}");
+        assert_eq!(
+            printing(&problem(checker, answer), output)["verdict"],
+            verdict,
+            "{checker}: {output}"
+        );
     }
 }
 
@@ -114,7 +126,10 @@ fn with_checker(kind: &str, name: &str, source: &str) -> Bench {
 
 #[test]
 fn checkers_in_any_language_rule_under_both_protocols() {
-    for (kind, name, _, source) in DIVISOR_CHECKERS.into_iter().filter(|(_, _, toolchain, _)| have(&[toolchain])) {
+    for (kind, name, _, source) in DIVISOR_CHECKERS
+        .into_iter()
+        .filter(|(_, _, toolchain, _)| have(&[toolchain]))
+    {
         let bench = with_checker(kind, name, source);
         check(&printing(&bench, "3"), "AC", "");
         check(&printing(&bench, "5"), "WA", "5 is no divisor");
@@ -123,7 +138,12 @@ fn checkers_in_any_language_rule_under_both_protocols() {
 
 #[test]
 fn an_uncaught_exception_is_no_wrong_answer() {
-    let exceptions = [(1, "ValueError"), (2, "NumberFormatException"), (3, "SyntaxError"), (4, "ValueError")];
+    let exceptions = [
+        (1, "ValueError"),
+        (2, "NumberFormatException"),
+        (3, "SyntaxError"),
+        (4, "ValueError"),
+    ];
     for (index, exception) in exceptions {
         let (kind, name, toolchain, source) = DIVISOR_CHECKERS[index];
         if have(&[toolchain]) {
@@ -150,13 +170,20 @@ fn a_checker_that_fails_is_a_judge_error() {
         bench.judge(&["run", "p", "print.sh"]).exits(3);
     }
     if have(&["gcc"]) {
-        check(&printing(&with_checker("testlib", "check.c", "int main( {"), "2"), "JE", "check.c");
+        check(
+            &printing(&with_checker("testlib", "check.c", "int main( {"), "2"),
+            "JE",
+            "check.c",
+        );
     }
 }
 
 #[test]
 fn a_checker_that_hangs_is_a_judge_error() {
-    let bench = problem("kind = 'testlib'\nprogram = 'check.sh'\nlimits = { time = '200ms' }", "2\n");
+    let bench = problem(
+        "kind = 'testlib'\nprogram = 'check.sh'\nlimits = { time = '200ms' }",
+        "2\n",
+    );
     for waiting in ["exec sleep 100", "while :; do :; done"] {
         bench.write("problems/p/check.sh", format!("#!/bin/sh\n{waiting}\n"));
         check(&printing(&bench, "2"), "JE", "checker");
@@ -176,10 +203,17 @@ fn testlib_points_give_partial_credit() {
     let bench = with_checker("testlib", "check.sh", echo);
     for (points, verdict, score) in [("0.25", "WA", 25), ("1", "AC", 100), ("0", "WA", 0)] {
         let result = printing(&bench, points);
-        assert_eq!((&result["verdict"], &result["score"]), (&verdict.into(), &score.into()), "{result:#}");
+        assert_eq!(
+            (&result["verdict"], &result["score"]),
+            (&verdict.into(), &score.into()),
+            "{result:#}"
+        );
     }
     check(&printing(&bench, "30"), "JE", "full_points");
-    bench.write("problems/p/problem.toml", "[checker]\nkind = 'testlib'\nprogram = 'check.sh'\nfull_points = 40\n");
+    bench.write(
+        "problems/p/problem.toml",
+        "[checker]\nkind = 'testlib'\nprogram = 'check.sh'\nfull_points = 40\n",
+    );
     assert_eq!(printing(&bench, "30")["score"], 75);
 }
 
@@ -188,7 +222,11 @@ fn a_header_comes_from_the_problem_or_a_configured_path() {
     if !have(&["g++"]) {
         return;
     }
-    let bench = with_checker("testlib", "files/check.cpp", "#include \"testlib.h\"\nint main() { return STATUS; }\n");
+    let bench = with_checker(
+        "testlib",
+        "files/check.cpp",
+        "#include \"testlib.h\"\nint main() { return STATUS; }\n",
+    );
     check(&printing(&bench, "2"), "JE", "testlib.h");
     bench.write("judge.toml", "include_paths = ['vendor']\n");
     bench.write("vendor/testlib.h", "#define STATUS 0\n");
@@ -200,30 +238,49 @@ fn a_header_comes_from_the_problem_or_a_configured_path() {
 #[test]
 fn a_key_that_would_have_no_effect_is_refused() {
     let table = [
-        ("kind = 'lines'\ntolerance = 1e-6", "`tolerance` needs kind = \"tokens\""),
+        (
+            "kind = 'lines'\ntolerance = 1e-6",
+            "`tolerance` needs kind = \"tokens\"",
+        ),
         ("program = 'check.py'", "`program` needs kind"),
         ("kind = 'testlib'", "needs a program"),
-        ("kind = 'testlib'\nprogram = 'check.cpp'", "there is no `check.cpp`"),
+        (
+            "kind = 'testlib'\nprogram = 'check.cpp'",
+            "there is no `check.cpp`",
+        ),
         ("tolerance = nan", "positive number"),
         ("tolerence = 1", "did you mean `tolerance`?"),
-        ("kind = 'kattis'\nargs = ['float_tolerance']", "must be followed by a number"),
+        (
+            "kind = 'kattis'\nargs = ['float_tolerance']",
+            "must be followed by a number",
+        ),
     ];
     for (checker, words) in table {
         let bench = problem(checker, "2\n");
         bench.write_executable("print.sh", "#!/bin/sh\necho 2\n");
-        bench.judge(&["run", "p", "print.sh"]).exits(2).complains(words).complains("problem.toml:");
+        bench
+            .judge(&["run", "p", "print.sh"])
+            .exits(2)
+            .complains(words)
+            .complains("problem.toml:");
     }
 }
 
 #[test]
 fn an_output_that_is_the_answers_own_bytes_is_right() {
     let same_bytes = "kind = 'testlib'\nprogram = 'cmp.sh'";
-    for checker in
-        ["kind = 'exact'", "kind = 'lines'", "", "kind = 'kattis'\nargs = ['space_change_sensitive']", same_bytes]
-    {
-        for (answer, printed) in
-            [(&b"a,b\r\n"[..], r"a,b\r\n"), (b"\xef\xbb\xbf1\n", r"\357\273\2771\n"), (b"\xc7\xd5\n", r"\307\325\n")]
-        {
+    for checker in [
+        "kind = 'exact'",
+        "kind = 'lines'",
+        "",
+        "kind = 'kattis'\nargs = ['space_change_sensitive']",
+        same_bytes,
+    ] {
+        for (answer, printed) in [
+            (&b"a,b\r\n"[..], r"a,b\r\n"),
+            (b"\xef\xbb\xbf1\n", r"\357\273\2771\n"),
+            (b"\xc7\xd5\n", r"\307\325\n"),
+        ] {
             let bench = problem(checker, "");
             bench.write("problems/p/cmp.sh", "#!/bin/sh\ncmp -s $2 $3\n");
             bench.write("problems/p/cases/secret/1.out", answer);
@@ -231,14 +288,25 @@ fn an_output_that_is_the_answers_own_bytes_is_right() {
             check(&printing(&bench, r"c\r\n"), "WA", "");
         }
     }
-    check(&printing(&problem("kind = 'exact'", "a,b\r\n"), r"a,b\n"), "AC", "");
-    check(&printing(&problem("kind = 'exact'", "a,b\n"), r"a,b\r\n"), "PE", "");
+    check(
+        &printing(&problem("kind = 'exact'", "a,b\r\n"), r"a,b\n"),
+        "AC",
+        "",
+    );
+    check(
+        &printing(&problem("kind = 'exact'", "a,b\n"), r"a,b\r\n"),
+        "PE",
+        "",
+    );
 }
 
 #[test]
 fn verify_leaves_the_line_ends_of_an_exact_answer() {
     let bench = problem("kind = 'exact'", "a,b\r\n");
-    bench.write("problems/p/solutions/accepted/csv.sh", "#!/bin/sh\nprintf 'a,b\\r\\n'\n");
+    bench.write(
+        "problems/p/solutions/accepted/csv.sh",
+        "#!/bin/sh\nprintf 'a,b\\r\\n'\n",
+    );
     bench.judge(&["verify", "p", "--fix"]).exits(0);
     assert_eq!(bench.read("problems/p/cases/secret/1.out"), "a,b\r\n");
 }
@@ -247,14 +315,24 @@ fn verify_leaves_the_line_ends_of_an_exact_answer() {
 fn testlibs_other_ways_to_give_points() {
     let partially = "#!/bin/sh\nread n < $2; echo \"partially correct ($n) some\" >&2; exit $n\n";
     let bench = with_checker("testlib", "check.sh", partially);
-    assert_eq!(["200", "100", "1", "0"].map(|n| printing(&bench, n)["score"].as_f64()), [100., 50., 0.5, 0.].map(Some));
-    bench.write("problems/p/problem.toml", "[checker]\nkind = 'testlib'\nprogram = 'check.sh'\nfull_points = 100\n");
+    assert_eq!(
+        ["200", "100", "1", "0"].map(|n| printing(&bench, n)["score"].as_f64()),
+        [100., 50., 0.5, 0.].map(Some)
+    );
+    bench.write(
+        "problems/p/problem.toml",
+        "[checker]\nkind = 'testlib'\nprogram = 'check.sh'\nfull_points = 100\n",
+    );
     check(&printing(&bench, "100"), "AC", "");
 
     let with_info = "#!/bin/sh\nread n < $2; echo \"points points_info=$n close\" >&2; exit 7\n";
     let bench = with_checker("testlib", "check.sh", with_info);
     assert_eq!(printing(&bench, "0.25")["score"], 25);
-    check(&printing(&bench, "far"), "JE", "did not print a number of points");
+    check(
+        &printing(&bench, "far"),
+        "JE",
+        "did not print a number of points",
+    );
 }
 
 #[test]
@@ -266,8 +344,15 @@ fn a_negative_zero_gets_its_hint() {
 
 #[test]
 fn a_score_is_never_rounded_up_to_full_marks() {
-    let bench = with_checker("testlib", "check.sh", "#!/bin/sh\necho points 0.996 >&2; exit 7\n");
-    bench.write("problems/p/problem.toml", "points = 1\n[checker]\nkind = 'testlib'\nprogram = 'check.sh'\n");
+    let bench = with_checker(
+        "testlib",
+        "check.sh",
+        "#!/bin/sh\necho points 0.996 >&2; exit 7\n",
+    );
+    bench.write(
+        "problems/p/problem.toml",
+        "points = 1\n[checker]\nkind = 'testlib'\nprogram = 'check.sh'\n",
+    );
     let result = printing(&bench, "2");
     assert_eq!([&result["score"], &result["raw_score"]], [0.99, 0.99]);
 }

@@ -1,4 +1,5 @@
-//! What `judge grade` writes, from real programs: the gradebook, the platform's sheet and the students' pages.
+//! What `judge grade` writes, from real programs: the gradebook, the platform's sheet and the
+//! students' pages.
 
 mod common;
 
@@ -15,8 +16,13 @@ fn a_program_cannot_carry_a_secret_case_to_its_students_page() {
     let bench = Bench::workspace().with_sum_problem();
     bench.write("problems/sum/cases/secret/1.in", "7654321 113\n");
     bench.write("problems/sum/cases/secret/1.out", "7654434\n");
-    let spy = |leak: &str| format!("#!/bin/sh\nread a b\nif [ $a = 1 ]; then echo 3; exit; fi\n{leak}\n");
-    for (student, leak) in [("out", "echo $a"), ("err", "echo $a >&2; exit 1"), ("status", "exit $b")] {
+    let spy =
+        |leak: &str| format!("#!/bin/sh\nread a b\nif [ $a = 1 ]; then echo 3; exit; fi\n{leak}\n");
+    for (student, leak) in [
+        ("out", "echo $a"),
+        ("err", "echo $a >&2; exit 1"),
+        ("status", "exit $b"),
+    ] {
         bench.write(format!("class/{student}/sum.sh"), spy(leak));
     }
     grade(&bench, &[]).exits(0);
@@ -24,7 +30,12 @@ fn a_program_cannot_carry_a_secret_case_to_its_students_page() {
     for secret in ["7654321", "7654434", "status 113"] {
         assert!(report.contains(secret), "the teacher does not see {secret}");
         for student in ["out", "err", "status"] {
-            assert!(!bench.read(format!("grades/feedback/{student}.html")).contains(secret), "{student} sees {secret}");
+            assert!(
+                !bench
+                    .read(format!("grades/feedback/{student}.html"))
+                    .contains(secret),
+                "{student} sees {secret}"
+            );
         }
     }
 }
@@ -45,16 +56,40 @@ fn a_canvas_download_goes_back_into_canvas_own_sheet() {
     bench.write("canvas.csv", sheet([""; 3]));
     let filled = || std::fs::read(bench.path("grades/filled-canvas.csv")).unwrap();
 
-    grade(&bench, &["--fill", "canvas.csv"]).exits(2).complains("is out of 10, but the grades are out of 100");
-    grade(&bench, &["--fill", "canvas.csv", "--fill-scale"]).exits(0).prints("00260003 성춘향 (line 5)");
+    grade(&bench, &["--fill", "canvas.csv"])
+        .exits(2)
+        .complains("is out of 10, but the grades are out of 100");
+    grade(&bench, &["--fill", "canvas.csv", "--fill-scale"])
+        .exits(0)
+        .prints("00260003 성춘향 (line 5)");
     assert_eq!(filled(), sheet(["10", "5", ""]));
-    grade(&bench, &["--fill", "canvas.csv", "--fill-scale", "--roster", "canvas.csv"]).exits(0);
+    grade(
+        &bench,
+        &[
+            "--fill",
+            "canvas.csv",
+            "--fill-scale",
+            "--roster",
+            "canvas.csv",
+        ],
+    )
+    .exits(0);
     assert_eq!(filled(), sheet(["10", "5", "0"]));
-    assert!(bench.read("grades/gradebook.csv").contains("\r\n00260001,홍길동,100,100,"));
-    assert!(!bench.path("grades/feedback/501.html").exists(), "a page of the run without a roster is left");
+    assert!(
+        bench
+            .read("grades/gradebook.csv")
+            .contains("\r\n00260001,홍길동,100,100,")
+    );
+    assert!(
+        !bench.path("grades/feedback/501.html").exists(),
+        "a page of the run without a roster is left"
+    );
 
     bench.write("class/홍길동_502_9002_sum.sh", RIGHT);
-    grade(&bench, &["--roster", "canvas.csv"]).exits(0).prints("1 grade changed").prints("outdated-canvas.csv");
+    grade(&bench, &["--roster", "canvas.csv"])
+        .exits(0)
+        .prints("1 grade changed")
+        .prints("outdated-canvas.csv");
     assert!(!bench.path("grades/filled-canvas.csv").exists());
 }
 
@@ -66,7 +101,9 @@ fn the_table_lines_up_with_hangul_and_names_cannot_drive_the_terminal() {
     let table = "student  name         sum          total\n\
                  1001     홍길동       100 AC         100\n\
                  1002     Jo\\u{1b}[2J    0 missing      0\n";
-    let ran = grade(&bench, &["--roster", "roster.csv"]).exits(0).prints(table);
+    let ran = grade(&bench, &["--roster", "roster.csv"])
+        .exits(0)
+        .prints(table);
     assert!(!ran.stdout.contains('\u{1b}'));
 }
 
@@ -79,7 +116,10 @@ fn a_program_that_names_no_problem_reaches_the_sheet_without_a_correction() {
     bench.write("class/1002/sum.sh", RIGHT);
     bench.write("sheet.csv", "id,score\n1001,\n1002,\n");
     grade(&bench, &["--problem", "other", "--fill", "sheet.csv"]).exits(0);
-    assert_eq!(bench.read("grades/filled-sheet.csv"), "id,score\n1001,100\n1002,100\n");
+    assert_eq!(
+        bench.read("grades/filled-sheet.csv"),
+        "id,score\n1001,100\n1002,100\n"
+    );
 }
 
 #[test]
@@ -88,14 +128,18 @@ fn a_page_shows_the_compilers_warnings_and_the_report_that_came_with_the_program
         return;
     }
     let bench = Bench::workspace().with_sum_problem();
-    let source = "int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+    let source =
+        "int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
     bench.write("class/1001/sum.c", source);
     bench.write("class/1001/보고서.pdf", "%PDF-1.4");
     let ran = grade(&bench, &["--strict"]).exits(0).prints("100 AC");
     assert!(!ran.stdout.contains("not graded"), "{}", ran.stdout);
     for name in ["feedback/1001.html", "report.html"] {
         let page = bench.read(format!("grades/{name}"));
-        assert!(page.contains("implicit declaration") && page.contains("보고서.pdf"), "{name}");
+        assert!(
+            page.contains("implicit declaration") && page.contains("보고서.pdf"),
+            "{name}"
+        );
         assert!(!page.to_lowercase().contains("not graded</b>"), "{name}");
     }
 }
@@ -107,7 +151,9 @@ fn the_example_class_gives_no_warning() {
     }
     let bench = Bench::new();
     bench.judge(&["init"]).exits(0);
-    let ran = bench.judge(&["grade", "examples/class", "--format", "json", "--strict"]).exits(0);
+    let ran = bench
+        .judge(&["grade", "examples/class", "--format", "json", "--strict"])
+        .exits(0);
     assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
     assert_eq!(ran.json()["warnings"], serde_json::json!([]));
 }

@@ -42,15 +42,28 @@ fn a_program_gets_the_saved_bytes_less_a_mark_and_the_cr_of_crlf() {
     ];
     for (number, (input, length)) in inputs.into_iter().enumerate() {
         bench.write(format!("problems/p/cases/{number}.in"), input);
-        bench.write(format!("problems/p/cases/{number}.out"), format!("{length}\n"));
+        bench.write(
+            format!("problems/p/cases/{number}.out"),
+            format!("{length}\n"),
+        );
     }
-    bench.write("problems/p/solutions/accepted/count", "#!/bin/sh\nexec wc -c\n");
-    bench.judge(&["run", "p", "problems/p/solutions/accepted/count"]).exits(0);
+    bench.write(
+        "problems/p/solutions/accepted/count",
+        "#!/bin/sh\nexec wc -c\n",
+    );
+    bench
+        .judge(&["run", "p", "problems/p/solutions/accepted/count"])
+        .exits(0);
 
     // `verify` names what may be a slip, and `--fix` changes nothing that a program would notice.
-    bench.judge(&["verify", "p", "--fix"]).exits(0).prints("no last newline");
+    bench
+        .judge(&["verify", "p", "--fix"])
+        .exits(0)
+        .prints("no last newline");
     assert_eq!(bench.read("problems/p/cases/0.in"), "1 2 3");
-    bench.judge(&["run", "p", "problems/p/solutions/accepted/count"]).exits(0);
+    bench
+        .judge(&["run", "p", "problems/p/solutions/accepted/count"])
+        .exits(0);
 }
 
 #[test]
@@ -70,7 +83,8 @@ fn a_source_prints_what_its_author_typed() {
     if !have(&["gcc", "python3", "javac"]) {
         return;
     }
-    // Each has a comment and an output. The last byte of 能 is a backslash, which would join two lines.
+    // Each has a comment and an output. The last byte of 能 is a backslash, which would join two
+    // lines.
     let samples = [
         (WINDOWS_1252, "", "25°C"),
         (WINDOWS_1252, "", "Größe"),
@@ -85,7 +99,12 @@ fn a_source_prints_what_its_author_typed() {
     ];
     for (number, (encoding, comment, output)) in samples.into_iter().enumerate() {
         let mut sources = vec![
-            ("a.c", format!("#include <stdio.h>\nint main(void) {{ // {comment}\nputs(\"{output}\");\n}}\n")),
+            (
+                "a.c",
+                format!(
+                    "#include <stdio.h>\nint main(void) {{ // {comment}\nputs(\"{output}\");\n}}\n"
+                ),
+            ),
             ("a.py", format!("# {comment}\nprint('{output}')\n")),
         ];
         let java = format!(
@@ -93,15 +112,28 @@ fn a_source_prints_what_its_author_typed() {
         );
         sources.extend([1, 6].contains(&number).then_some(("A.java", java)));
         for (name, source) in sources {
-            assert_accepted(&judged(b"", output.as_bytes(), name, &saved(encoding, &source)));
+            assert_accepted(&judged(
+                b"",
+                output.as_bytes(),
+                name,
+                &saved(encoding, &source),
+            ));
         }
     }
 }
 
 #[test]
 fn a_lone_hangul_name_in_cp949_is_still_a_name() {
-    for name in ["합", "가", "수", "값", "답", "결과"].into_iter().filter(|_| have(&["python3"])) {
-        assert_accepted(&judged(b"", b"3\n", "a.py", &saved(EUC_KR, &format!("{name} = 3\nprint({name})\n"))));
+    for name in ["합", "가", "수", "값", "답", "결과"]
+        .into_iter()
+        .filter(|_| have(&["python3"]))
+    {
+        assert_accepted(&judged(
+            b"",
+            b"3\n",
+            "a.py",
+            &saved(EUC_KR, &format!("{name} = 3\nprint({name})\n")),
+        ));
     }
 }
 
@@ -119,7 +151,12 @@ fn python_reads_a_source_by_its_coding_line_unless_that_is_false() {
         ("euc-kr", UTF_8, "합계 3"),
     ] {
         let source = format!("# -*- coding: {declared} -*-\r\nprint('{output}')\r\n");
-        assert_accepted(&judged(b"", output.as_bytes(), "a.py", &saved(encoding, &source)));
+        assert_accepted(&judged(
+            b"",
+            output.as_bytes(),
+            "a.py",
+            &saved(encoding, &source),
+        ));
     }
 }
 
@@ -128,14 +165,30 @@ fn an_answer_and_an_input_may_be_in_an_old_encoding() {
     if !have(&["python3"]) {
         return;
     }
-    for (encoding, text) in
-        [(WINDOWS_1252, "25°C"), (WINDOWS_1252, "Größe"), (EUC_KR, "합계 3"), (WINDOWS_1251, "сумма")]
-    {
-        assert_accepted(&judged(b"", &saved(encoding, text), "a.py", format!("print('{text}')").as_bytes()));
+    for (encoding, text) in [
+        (WINDOWS_1252, "25°C"),
+        (WINDOWS_1252, "Größe"),
+        (EUC_KR, "합계 3"),
+        (WINDOWS_1251, "сумма"),
+    ] {
+        assert_accepted(&judged(
+            b"",
+            &saved(encoding, text),
+            "a.py",
+            format!("print('{text}')").as_bytes(),
+        ));
     }
-    let (name, greeting) = (saved(EUC_KR, "홍길동\r\n"), saved(EUC_KR, "안녕 홍길동\r\n"));
+    let (name, greeting) = (
+        saved(EUC_KR, "홍길동\r\n"),
+        saved(EUC_KR, "안녕 홍길동\r\n"),
+    );
     assert_accepted(&judged(&name, &name, "echo", b"#!/bin/sh\nexec cat\n"));
-    assert_accepted(&judged(&name, &greeting, "a.py", &saved(EUC_KR, "print('안녕', input())")));
+    assert_accepted(&judged(
+        &name,
+        &greeting,
+        "a.py",
+        &saved(EUC_KR, "print('안녕', input())"),
+    ));
 }
 
 #[test]
@@ -153,5 +206,8 @@ fn a_text_that_can_be_read_in_two_ways_is_named_as_the_cause() {
     assert_eq!(results["results"][0]["cases"][0]["hint"], "encoding");
     assert_eq!(results["results"][1]["cases"][0]["hint"], Value::Null);
     let warnings = results["warnings"].as_array().unwrap();
-    assert!(warnings.len() == 1 && warnings[0]["student"] == "kim", "{warnings:#?}");
+    assert!(
+        warnings.len() == 1 && warnings[0]["student"] == "kim",
+        "{warnings:#?}"
+    );
 }

@@ -23,14 +23,20 @@ pub struct Timed {
 
 /// The words after `cargo bench --bench NAME`.
 pub fn arguments() -> Vec<String> {
-    std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect()
+    std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect()
 }
 
 /// Measures the parts that the arguments name, or all.
 pub fn measure_wanted(parts: &[(&str, fn())]) {
     let wanted = arguments();
     let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|word| word == name);
-    parts.iter().filter(|(name, _)| is_wanted(name)).for_each(|(_, measure)| measure());
+    parts
+        .iter()
+        .filter(|(name, _)| is_wanted(name))
+        .for_each(|(_, measure)| measure());
 }
 
 pub fn median(mut values: Vec<f64>) -> f64 {
@@ -39,20 +45,43 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 }
 
 pub fn succeed(command: &mut Command) -> Vec<u8> {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(
+        output.status.success(),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     output.stdout
 }
 
 fn children_user_seconds() -> f64 {
     let stat = fs::read_to_string("/proc/self/stat").unwrap();
-    let ticks: f64 = stat.rsplit_once(") ").unwrap().1.split(' ').nth(13).unwrap().parse().unwrap();
+    let ticks: f64 = stat
+        .rsplit_once(") ")
+        .unwrap()
+        .1
+        .split(' ')
+        .nth(13)
+        .unwrap()
+        .parse()
+        .unwrap();
     ticks / rustix::param::clock_ticks_per_second() as f64
 }
 
 fn peak_megabytes(pid: u32) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    Some(status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
+    Some(
+        status
+            .split_once("VmHWM:")?
+            .1
+            .split_whitespace()
+            .next()?
+            .parse::<f64>()
+            .ok()?
+            / 1024.0,
+    )
 }
 
 impl Site {
@@ -68,28 +97,48 @@ impl Site {
 
     pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(name);
-        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(&path, content)).unwrap();
+        fs::create_dir_all(path.parent().unwrap())
+            .and_then(|()| fs::write(&path, content))
+            .unwrap();
         path
     }
 
     /// Builds a static executable of this name.
     pub fn build(&self, name: &str, c_source: &str) -> PathBuf {
         let source = self.write(format!("{name}.c"), c_source);
-        succeed(Command::new("gcc").args(["-O2", "-static", "-o"]).args([self.path(name), source]));
+        succeed(
+            Command::new("gcc")
+                .args(["-O2", "-static", "-o"])
+                .args([self.path(name), source]),
+        );
         self.path(name)
     }
 
     pub fn judge(&self, args: &[&str]) -> Timed {
-        let mut command = Command::new(std::env::var_os("JUDGE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_judge").into()));
-        command.args(args).args(["--format", "json"]).current_dir(self.path(""));
-        command.env("JUDGE_CACHE_DIR", self.path("cache")).stdin(Stdio::null());
-        command.stdout(File::create(self.path("stdout")).unwrap()).stderr(File::create(self.path("stderr")).unwrap());
+        let mut command = Command::new(
+            std::env::var_os("JUDGE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_judge").into()),
+        );
+        command
+            .args(args)
+            .args(["--format", "json"])
+            .current_dir(self.path(""));
+        command
+            .env("JUDGE_CACHE_DIR", self.path("cache"))
+            .stdin(Stdio::null());
+        command
+            .stdout(File::create(self.path("stdout")).unwrap())
+            .stderr(File::create(self.path("stderr")).unwrap());
         let (user_before, start) = (children_user_seconds(), Instant::now());
         let mut judge = command.spawn().expect("the judge starts");
         let (pid, (running, ended)) = (judge.id(), mpsc::channel::<()>());
         let watcher = std::thread::spawn(move || {
-            let is_running = || ended.recv_timeout(Duration::from_millis(20)) == Err(mpsc::RecvTimeoutError::Timeout);
-            std::iter::from_fn(|| is_running().then(|| peak_megabytes(pid))).flatten().fold(0.0, f64::max)
+            let is_running = || {
+                ended.recv_timeout(Duration::from_millis(20))
+                    == Err(mpsc::RecvTimeoutError::Timeout)
+            };
+            std::iter::from_fn(|| is_running().then(|| peak_megabytes(pid)))
+                .flatten()
+                .fold(0.0, f64::max)
         });
         judge.wait().unwrap();
         let seconds = start.elapsed().as_secs_f64();
@@ -112,7 +161,12 @@ impl Timed {
 
     #[track_caller]
     pub fn expect(self, verdict: &str) -> Self {
-        assert_eq!(self.results()[0]["verdict"], verdict, "{}", self.results()[0]["message"]);
+        assert_eq!(
+            self.results()[0]["verdict"],
+            verdict,
+            "{}",
+            self.results()[0]["message"]
+        );
         self
     }
 }

@@ -1,5 +1,5 @@
-//! A class whose programs all differ and are all quick, so that grading it measures the judge and the toolchains.
-//! Of 20 students 8 write Java, 6 Python, 5 C++ and 1 C; a fifth of them are wrong.
+//! A class whose programs all differ and are all quick, so that grading it measures the judge and
+//! the toolchains. Of 20 students 8 write Java, 6 Python, 5 C++ and 1 C; a fifth of them are wrong.
 
 use std::fs::{self, File};
 use std::process::Command;
@@ -28,17 +28,28 @@ fn program(student: usize) -> (&'static str, String) {
         4..8 => {
             let reader = "new StringTokenizer(new String(System.in.readAllBytes()))";
             let source = JAVA.replace("new Scanner(System.in)", reader);
-            ("Main.java", source.replace("in.nextInt()", "Integer.parseInt(in.nextToken())"))
+            (
+                "Main.java",
+                source.replace("in.nextInt()", "Integer.parseInt(in.nextToken())"),
+            )
         }
         8..14 => ("main.py", include_str!("programs/main.py").into()),
-        14..19 if student.is_multiple_of(3) => {
-            ("main.cpp", CPP.replace("<bits/stdc++.h>", "<iostream>\n#include <vector>"))
-        }
+        14..19 if student.is_multiple_of(3) => (
+            "main.cpp",
+            CPP.replace("<bits/stdc++.h>", "<iostream>\n#include <vector>"),
+        ),
         14..19 => ("main.cpp", CPP.into()),
         _ => ("main.c", include_str!("programs/main.c").into()),
     };
     let source = source.replace("424242", &(1_000_000 + student).to_string());
-    (name, if is_wrong(student) { source.replace("step - 1", "step") } else { source })
+    (
+        name,
+        if is_wrong(student) {
+            source.replace("step - 1", "step")
+        } else {
+            source
+        },
+    )
 }
 
 /// `work` for each index, on every core.
@@ -54,10 +65,15 @@ fn on_all_cores(count: usize, work: impl Fn(usize) + Sync) {
 
 impl Class {
     pub fn new(students: usize) -> Self {
-        let mut class = Self { site: Site::new(), files: Vec::new() };
+        let mut class = Self {
+            site: Site::new(),
+            files: Vec::new(),
+        };
         (1..=CASES).for_each(|case| class.add_case(case, case * case * 5 / 2));
         for (student, (name, source)) in (0..students).map(program).enumerate() {
-            class.site.write(format!("class/{student:04}/{name}"), source);
+            class
+                .site
+                .write(format!("class/{student:04}/{name}"), source);
             class.files.push(name);
         }
         class
@@ -65,37 +81,63 @@ impl Class {
 
     /// A ring of `size` balloons, popped as in the bundled problem.
     pub fn add_case(&self, number: usize, size: usize) {
-        let step = |at: usize| ((at * 7919 + number) % size + 1) as isize * if at % 3 == 1 { -1 } else { 1 };
-        let (mut ring, mut at, mut order): (Vec<usize>, isize, String) = ((0..size).collect(), 0, String::new());
+        let step = |at: usize| {
+            ((at * 7919 + number) % size + 1) as isize * if at % 3 == 1 { -1 } else { 1 }
+        };
+        let (mut ring, mut at, mut order): (Vec<usize>, isize, String) =
+            ((0..size).collect(), 0, String::new());
         while !ring.is_empty() {
             let popped = ring.remove(at.rem_euclid(ring.len() as isize) as usize);
             order += &format!("{} ", popped + 1);
-            at = at.rem_euclid(ring.len() as isize + 1) + step(popped) - isize::from(step(popped) > 0);
+            at = at.rem_euclid(ring.len() as isize + 1) + step(popped)
+                - isize::from(step(popped) > 0);
         }
         let steps: Vec<_> = (0..size).map(|at| step(at).to_string()).collect();
-        self.site.write(format!("problems/ring/cases/{number}.in"), format!("{size}\n{}\n", steps.join(" ")));
-        self.site.write(format!("problems/ring/cases/{number}.out"), order.trim_end().to_owned() + "\n");
+        self.site.write(
+            format!("problems/ring/cases/{number}.in"),
+            format!("{size}\n{}\n", steps.join(" ")),
+        );
+        self.site.write(
+            format!("problems/ring/cases/{number}.out"),
+            order.trim_end().to_owned() + "\n",
+        );
     }
 
     pub fn grade(&self) -> Timed {
         let timed = self.site.judge(&["grade", "class"]);
-        let expected = (0..self.files.len()).map(|student| if is_wrong(student) { "WA" } else { "AC" });
-        assert!(timed.results().iter().map(|result| result["verdict"].as_str().unwrap()).eq(expected));
+        let expected =
+            (0..self.files.len()).map(|student| if is_wrong(student) { "WA" } else { "AC" });
+        assert!(
+            timed
+                .results()
+                .iter()
+                .map(|result| result["verdict"].as_str().unwrap())
+                .eq(expected)
+        );
         timed
     }
 
-    /// Grades as a script would, with the stock commands. Returns the seconds in all, and those of the runs.
+    /// Grades as a script would, with the stock commands. Returns the seconds in all, and those of
+    /// the runs.
     pub fn grade_by_loop(&self) -> (f64, f64) {
         let command = |student: usize, step: usize| {
             let steps = match self.files[student] {
-                "Main.java" => ["javac -encoding UTF-8 Main.java", "java -XX:+UseSerialGC -cp . Main"],
-                "main.py" => ["/usr/bin/python3 -m py_compile main.py", "/usr/bin/python3 main.py"],
+                "Main.java" => [
+                    "javac -encoding UTF-8 Main.java",
+                    "java -XX:+UseSerialGC -cp . Main",
+                ],
+                "main.py" => [
+                    "/usr/bin/python3 -m py_compile main.py",
+                    "/usr/bin/python3 main.py",
+                ],
                 "main.cpp" => ["g++ -O2 -std=gnu++20 -static main.cpp", "./a.out"],
                 _ => ["gcc -O2 -static main.c", "./a.out"],
             };
             let mut words = steps[step].split(' ');
             let mut command = Command::new(words.next().unwrap());
-            command.args(words).current_dir(self.site.path(format!("loop/{student}")));
+            command
+                .args(words)
+                .current_dir(self.site.path(format!("loop/{student}")));
             command
         };
         let start = Instant::now();
@@ -107,8 +149,8 @@ impl Class {
         let built = Instant::now();
         on_all_cores(self.files.len(), |student| {
             let fails = |case: &usize| {
-                let [input, answer] =
-                    ["in", "out"].map(|end| self.site.path(format!("problems/ring/cases/{case}.{end}")));
+                let [input, answer] = ["in", "out"]
+                    .map(|end| self.site.path(format!("problems/ring/cases/{case}.{end}")));
                 let output = succeed(command(student, 1).stdin(File::open(input).unwrap()));
                 output.trim_ascii() != fs::read(answer).unwrap().trim_ascii()
             };

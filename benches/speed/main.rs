@@ -14,49 +14,99 @@ use common::{Site, median, succeed};
 const SUM: &str = include_str!("programs/sum.c");
 
 fn row(work: &str, measured: String, target: &str, is_met: bool) {
-    println!("| {work} | {measured} | {target}{} |", if is_met { "" } else { ": missed" });
+    println!(
+        "| {work} | {measured} | {target}{} |",
+        if is_met { "" } else { ": missed" }
+    );
 }
 
 fn class() {
     let class = Class::new(120);
     let (stock, runs) = class.grade_by_loop();
-    println!("| 120 students by a plain loop, unconfined | {stock:.1} s, of which runs {runs:.1} s | |");
+    println!(
+        "| 120 students by a plain loop, unconfined | {stock:.1} s, of which runs {runs:.1} s | |"
+    );
     let compare = |work: &str, seconds: f64, target: f64| {
         let ratio = stock / seconds;
-        row(work, format!("{seconds:.2} s, {ratio:.2} × as fast"), &format!("{target} ×"), ratio >= target);
+        row(
+            work,
+            format!("{seconds:.2} s, {ratio:.2} × as fast"),
+            &format!("{target} ×"),
+            ratio >= target,
+        );
     };
-    compare("The same by the judge, every cache empty", class.grade().seconds, 2.0);
+    compare(
+        "The same by the judge, every cache empty",
+        class.grade().seconds,
+        2.0,
+    );
     class.add_case(21, 500);
     compare("Again after one new case", class.grade().seconds, 30.0);
-    compare("Again with nothing changed", median((0..5).map(|_| class.grade().seconds).collect()), 200.0);
+    compare(
+        "Again with nothing changed",
+        median((0..5).map(|_| class.grade().seconds).collect()),
+        200.0,
+    );
 }
 
 fn scale() {
     let (small, large) = (Class::new(120).grade(), Class::new(1200).grade());
     let ratio = large.seconds / small.seconds;
-    let times = format!("{:.0} s against {:.1} s, {ratio:.1} ×", large.seconds, small.seconds);
+    let times = format!(
+        "{:.0} s against {:.1} s, {ratio:.1} ×",
+        large.seconds, small.seconds
+    );
     row("1,200 students against 120", times, "11 ×", ratio <= 11.0);
-    row("The judge's memory for 1,200", format!("{:.0} MB", large.megabytes), "200 MB", large.megabytes < 200.0);
+    row(
+        "The judge's memory for 1,200",
+        format!("{:.0} MB", large.megabytes),
+        "200 MB",
+        large.megabytes < 200.0,
+    );
 }
 
 fn cases() {
     const CASES: usize = 2000;
     let site = Site::new();
     for case in 0..CASES {
-        site.write(format!("problems/sum/cases/{case}.in"), format!("{case} 1\n"));
-        site.write(format!("problems/sum/cases/{case}.out"), format!("{}\n", case + 1));
+        site.write(
+            format!("problems/sum/cases/{case}.in"),
+            format!("{case} 1\n"),
+        );
+        site.write(
+            format!("problems/sum/cases/{case}.out"),
+            format!("{}\n", case + 1),
+        );
     }
-    let (sum, starter) = (site.build("sum", SUM), site.build("starter", include_str!("programs/starter.c")));
+    let (sum, starter) = (
+        site.build("sum", SUM),
+        site.build("starter", include_str!("programs/starter.c")),
+    );
     let bare = || {
         let input = site.path("problems/sum/cases/1.in");
-        let printed = succeed(Command::new(&starter).args([&sum, &input]).arg(CASES.to_string()));
-        String::from_utf8(printed).unwrap().trim().parse::<f64>().unwrap()
+        let printed = succeed(
+            Command::new(&starter)
+                .args([&sum, &input])
+                .arg(CASES.to_string()),
+        );
+        String::from_utf8(printed)
+            .unwrap()
+            .trim()
+            .parse::<f64>()
+            .unwrap()
     };
     for level in ["namespaces", "landlock"] {
-        let judged = || site.judge(&["run", "sum", "./sum", "--jobs", "1", "--sandbox", level]).expect("AC").seconds;
+        let judged = || {
+            site.judge(&["run", "sum", "./sum", "--jobs", "1", "--sandbox", level])
+                .expect("AC")
+                .seconds
+        };
         let (bare, judged): (Vec<_>, Vec<_>) = (0..7).map(|_| (bare(), judged())).unzip();
         let [bare, judged] = [bare, judged].map(|seconds| median(seconds) * 1e3 / CASES as f64);
-        let measured = format!("{judged:.2} ms against {bare:.2} ms, {:.2} ×", judged / bare);
+        let measured = format!(
+            "{judged:.2} ms against {bare:.2} ms, {:.2} ×",
+            judged / bare
+        );
         row(
             &format!("A case of a static A+B against a bare start, `{level}`"),
             measured,
@@ -80,16 +130,27 @@ fn output() {
         ("wrong in its last token", line, "and", "WA", 1000.0),
         ("right, spaced otherwise", &respaced, "end", "AC", 300.0),
     ] {
-        let settings = format!("#define LINE {line:?}\n#define LINES {lines}\n#define LAST {last:?}\n");
+        let settings =
+            format!("#define LINE {line:?}\n#define LINES {lines}\n#define LAST {last:?}\n");
         site.build("printer", &(settings + include_str!("programs/printer.c")));
-        let runs: Vec<_> =
-            (0..5).map(|_| site.judge(&["run", "big", "printer", "--jobs", "1"]).expect(verdict)).collect();
+        let runs: Vec<_> = (0..5)
+            .map(|_| {
+                site.judge(&["run", "big", "printer", "--jobs", "1"])
+                    .expect(verdict)
+            })
+            .collect();
         let speed = MEGABYTES as f64 / median(runs.iter().map(|run| run.user_seconds).collect());
         let seconds = median(runs.iter().map(|run| run.seconds).collect());
         let memory = runs.iter().map(|run| run.megabytes).fold(0.0, f64::max);
-        let measured = format!("{speed:.0} MB a second of user time; {seconds:.2} s in all; {memory:.0} MB");
+        let measured =
+            format!("{speed:.0} MB a second of user time; {seconds:.2} s in all; {memory:.0} MB");
         let is_met = speed >= target && memory < 64.0;
-        row(&format!("200 MB of output, {what}"), measured, &format!("{target} MB/s, 64 MB"), is_met);
+        row(
+            &format!("200 MB of output, {what}"),
+            measured,
+            &format!("{target} MB/s, 64 MB"),
+            is_met,
+        );
     }
 }
 
@@ -98,8 +159,17 @@ fn start() {
     site.write("problems/sum/cases/sample/1.in", "1 2\n");
     site.write("problems/sum/cases/sample/1.out", "3\n");
     site.write("sum.c", SUM);
-    let ms = median((0..41).map(|_| site.judge(&["run", "sum", "sum.c"]).expect("AC").seconds * 1e3).collect());
-    row("`judge run` of one C file on one sample, built", format!("{ms:.0} ms"), "30 ms", ms < 30.0);
+    let ms = median(
+        (0..41)
+            .map(|_| site.judge(&["run", "sum", "sum.c"]).expect("AC").seconds * 1e3)
+            .collect(),
+    );
+    row(
+        "`judge run` of one C file on one sample, built",
+        format!("{ms:.0} ms"),
+        "30 ms",
+        ms < 30.0,
+    );
 }
 
 fn main() {

@@ -74,9 +74,17 @@ pub fn add_files(
     if !problem.cases.is_empty() {
         engine.infer_time_limit(&mut problem)?;
     }
-    let options =
-        AddOptions { group: request.group, keeps_names: request.name.is_some(), is_dry_run: request.is_dry_run };
-    add(&InputTools::open(engine, &problem)?, candidates, &options, observer)
+    let options = AddOptions {
+        group: request.group,
+        keeps_names: request.name.is_some(),
+        is_dry_run: request.is_dry_run,
+    };
+    add(
+        &InputTools::open(engine, &problem)?,
+        candidates,
+        &options,
+        observer,
+    )
 }
 
 /// Stores inputs that the judge has found itself.
@@ -92,8 +100,16 @@ pub fn add_counterexamples(
         answer: None,
         name: None,
     };
-    let options = AddOptions { group, ..AddOptions::default() };
-    add(inputs, found.into_iter().map(candidate).collect(), &options, observer)
+    let options = AddOptions {
+        group,
+        ..AddOptions::default()
+    };
+    add(
+        inputs,
+        found.into_iter().map(candidate).collect(),
+        &options,
+        observer,
+    )
 }
 
 fn candidates(engine: &Engine, request: &AddRequest) -> Result<Vec<Candidate>> {
@@ -102,11 +118,18 @@ fn candidates(engine: &Engine, request: &AddRequest) -> Result<Vec<Candidate>> {
         found.extend(inputs_at(engine, path)?);
     }
     // `judge add P cases/*` names the answers too.
-    let inputs = found.iter().filter(|file| !is_named_as_answer(&file.origin));
-    let answers: Vec<PathBuf> = inputs.flat_map(|file| answers_beside(&file.origin)).collect();
+    let inputs = found
+        .iter()
+        .filter(|file| !is_named_as_answer(&file.origin));
+    let answers: Vec<PathBuf> = inputs
+        .flat_map(|file| answers_beside(&file.origin))
+        .collect();
     found.retain(|file| !answers.contains(&file.origin));
     if found.len() > 1 && (request.name.is_some() || request.answer.is_some()) {
-        let error = Error::input(format!("--name and --answer are for one input, and there are {}", found.len()));
+        let error = Error::input(format!(
+            "--name and --answer are for one input, and there are {}",
+            found.len()
+        ));
         return Err(error.help("add them one by one"));
     }
     let given_answer = match request.answer {
@@ -115,11 +138,18 @@ fn candidates(engine: &Engine, request: &AddRequest) -> Result<Vec<Candidate>> {
     };
     let candidate = |InputFile { origin, content }| {
         let on_disk = matches!(content, Content::File(_)).then_some(&origin);
-        let answer_beside = on_disk.and_then(|path| answers_beside(path).next()).map(Content::File);
-        let stem = on_disk.and_then(|path| path.file_stem()).map(|stem| files::name_of(stem.as_ref()));
+        let answer_beside = on_disk
+            .and_then(|path| answers_beside(path).next())
+            .map(Content::File);
+        let stem = on_disk
+            .and_then(|path| path.file_stem())
+            .map(|stem| files::name_of(stem.as_ref()));
         Candidate {
             answer: given_answer.clone().or(answer_beside),
-            name: request.name.map(str::to_owned).or(stem.filter(|stem| !files::is_litter(stem))),
+            name: request
+                .name
+                .map(str::to_owned)
+                .or(stem.filter(|stem| !files::is_litter(stem))),
             origin,
             input: content,
         }
@@ -134,7 +164,9 @@ fn is_named_as_answer(path: &Path) -> bool {
 
 fn answers_beside(input: &Path) -> impl Iterator<Item = PathBuf> {
     let paths = ["out", "ans", "OUT", "ANS"].map(|extension| input.with_extension(extension));
-    paths.into_iter().filter(move |path| path != input && path.is_file())
+    paths
+        .into_iter()
+        .filter(move |path| path != input && path.is_file())
 }
 
 fn add(
@@ -152,8 +184,18 @@ fn add(
     observer.expect(candidates.len());
     for candidate in candidates {
         let mut findings = Vec::new();
-        let admitted = admit(inputs, &mut runner, &candidate, destination.neighbour(), &known, &mut findings)?;
-        let taken_name = candidate.name.as_ref().filter(|name| options.keeps_names && !destination.is_free(name));
+        let admitted = admit(
+            inputs,
+            &mut runner,
+            &candidate,
+            destination.neighbour(),
+            &known,
+            &mut findings,
+        )?;
+        let taken_name = candidate
+            .name
+            .as_ref()
+            .filter(|name| options.keeps_names && !destination.is_free(name));
         let case = match (admitted, taken_name) {
             (None, _) => None,
             (Some(_), Some(name)) => {
@@ -164,13 +206,25 @@ fn add(
             (Some(content), None) => {
                 let case = destination.reserve(candidate.name.as_deref())?;
                 known.insert(&content.input, &case.name)?;
-                new_cases.push(NewCase { addition: additions.len(), case: case.clone(), content });
+                new_cases.push(NewCase {
+                    addition: additions.len(),
+                    case: case.clone(),
+                    content,
+                });
                 Some(case)
             }
         };
         observer.advance(&candidate.origin.to_string_lossy());
-        let findings = findings.into_iter().map(|finding| finding.at(&candidate.origin)).collect();
-        additions.push(Addition { origin: candidate.origin, case, findings, solutions: Vec::new() });
+        let findings = findings
+            .into_iter()
+            .map(|finding| finding.at(&candidate.origin))
+            .collect();
+        additions.push(Addition {
+            origin: candidate.origin,
+            case,
+            findings,
+            solutions: Vec::new(),
+        });
     }
     if !new_cases.is_empty() {
         try_solutions(inputs, &new_cases, &mut additions, observer)?;
@@ -190,12 +244,16 @@ fn try_solutions(
     observer: &dyn Observer,
 ) -> Result<()> {
     let engine = inputs.engine;
-    let folder = tempfile::tempdir_in(engine.temp_dir()).cannot("create a folder in", engine.temp_dir())?;
+    let folder =
+        tempfile::tempdir_in(engine.temp_dir()).cannot("create a folder in", engine.temp_dir())?;
     let problem = with_new_cases(inputs.problem, new_cases, folder.path())?;
     let new_indices = inputs.problem.cases.len()..problem.cases.len();
     let mut jobs = Vec::new();
     for solution in &problem.solutions {
-        jobs.push(Job { cases: Some(new_indices.clone().collect()), ..Job::of_solution(&problem, solution)? });
+        jobs.push(Job {
+            cases: Some(new_indices.clone().collect()),
+            ..Job::of_solution(&problem, solution)?
+        });
     }
     observer.expect(jobs.len());
     let judgements = engine.judge(&jobs, Mode::default(), &mut |event| {
@@ -214,32 +272,68 @@ fn try_solutions(
 /// A copy of `problem` that ends in the new cases, whose files are written into `folder`.
 fn with_new_cases(problem: &Problem, new_cases: &[NewCase], folder: &Path) -> Result<Problem> {
     let mut problem = problem.clone();
-    for NewCase { addition, case, content } in new_cases {
+    for NewCase {
+        addition,
+        case,
+        content,
+    } in new_cases
+    {
         let write = |extension: &str, content: &Content| -> Result<PathBuf> {
             let path = folder.join(format!("{addition}.{extension}"));
-            File::create(&path).and_then(|mut file| content.copy_to(&mut file)).cannot("write", &path)?;
+            File::create(&path)
+                .and_then(|mut file| content.copy_to(&mut file))
+                .cannot("write", &path)?;
             Ok(path)
         };
-        let answer = content.answer.as_ref().map(|answer| write("out", answer)).transpose()?;
-        problem.cases.push(SavedCase { input: write("in", &content.input)?, answer, ..case.clone() });
+        let answer = content
+            .answer
+            .as_ref()
+            .map(|answer| write("out", answer))
+            .transpose()?;
+        problem.cases.push(SavedCase {
+            input: write("in", &content.input)?,
+            answer,
+            ..case.clone()
+        });
     }
     Ok(problem)
 }
 
 impl Addition {
     /// Notes how `solution` did on this case, which has the index `case` in its judgement.
-    fn record(&mut self, problem: &Problem, solution: &KnownSolution, judgement: &Judgement, case: usize) {
-        let result = judgement.cases.get(case).and_then(|result| Some((result.verdict?, &result.message)));
+    fn record(
+        &mut self,
+        problem: &Problem,
+        solution: &KnownSolution,
+        judgement: &Judgement,
+        case: usize,
+    ) {
+        let result = judgement
+            .cases
+            .get(case)
+            .and_then(|result| Some((result.verdict?, &result.message)));
         let (verdict, message) = result.unwrap_or((judgement.verdict, &judgement.message));
         let why = message.lines().next().unwrap_or_default();
         let name = &solution.name;
-        let mut warn =
-            |code, message: String| self.findings.push(Finding::warning(&problem.id, code, message).at(&self.origin));
+        let mut warn = |code, message: String| {
+            self.findings
+                .push(Finding::warning(&problem.id, code, message).at(&self.origin))
+        };
         if verdict == Verdict::JudgeError {
-            warn("untried-solution", format!("{name} could not be tried: {why}"));
+            warn(
+                "untried-solution",
+                format!("{name} could not be tried: {why}"),
+            );
         } else if solution.verdict == Verdict::Accepted && verdict != Verdict::Accepted {
-            warn("accepted-disagrees", format!("{name} disagrees, with {verdict}: {why}"));
+            warn(
+                "accepted-disagrees",
+                format!("{name} disagrees, with {verdict}: {why}"),
+            );
         }
-        self.solutions.push(SolutionVerdict { name: name.clone(), expected: solution.verdict, verdict });
+        self.solutions.push(SolutionVerdict {
+            name: name.clone(),
+            expected: solution.verdict,
+            verdict,
+        });
     }
 }

@@ -41,7 +41,9 @@ pub fn admit(
     let settings = neighbour.map_or(&problem.settings, |case| &case.settings);
     let given = match candidate.answer.as_ref().map(Content::to_vec).transpose()? {
         Some(bytes) if settings.comparison.sees_line_ends() => Some(Content::from(bytes)),
-        Some(bytes) => Some(Content::from(plain_text(&bytes, || problem.region()).into_owned())),
+        Some(bytes) => Some(Content::from(
+            plain_text(&bytes, || problem.region()).into_owned(),
+        )),
         None => None,
     };
     if let Some(refusal) = refusal_of_input(inputs, runner, &input, neighbour, known)? {
@@ -59,13 +61,21 @@ pub fn admit(
     if problem.reference.is_none() && given.is_some() {
         let message = "nothing has checked this answer; put a right program in solutions/accepted/";
         findings.push(Finding::warning(&problem.id, "no-reference", message));
-        return Ok(Some(AdmittedInput { input, answer: given }));
+        return Ok(Some(AdmittedInput {
+            input,
+            answer: given,
+        }));
     }
     let answer = match runner.reference(problem, &input) {
         Ok(answer) => answer,
-        Err(error) if error.blame == Blame::Machine || problem.reference.is_none() => return Err(error),
+        Err(error) if error.blame == Blame::Machine || problem.reference.is_none() => {
+            return Err(error);
+        }
         Err(error) => {
-            findings.push(Finding { line: None, ..finding_of_error(problem, "reference-failed", &error) });
+            findings.push(Finding {
+                line: None,
+                ..finding_of_error(problem, "reference-failed", &error)
+            });
             return Ok(None);
         }
     };
@@ -81,7 +91,10 @@ pub fn admit(
             return Ok(None);
         }
     }
-    Ok(Some(AdmittedInput { input, answer: Some(answer) }))
+    Ok(Some(AdmittedInput {
+        input,
+        answer: Some(answer),
+    }))
 }
 
 /// Why an input is illegal or adds nothing.
@@ -98,8 +111,18 @@ fn refusal_of_input(
         return Ok(Some(violation));
     }
     if !inputs.can_validate() && input.size().0 == 0 {
-        return Ok(Some(Finding::error(id, "illegal-input", "the input is empty")));
+        return Ok(Some(Finding::error(
+            id,
+            "illegal-input",
+            "the input is empty",
+        )));
     }
-    let duplicate = |twin| Finding::error(id, "duplicate-case", format!("this input is the same as that of {twin}"));
+    let duplicate = |twin| {
+        Finding::error(
+            id,
+            "duplicate-case",
+            format!("this input is the same as that of {twin}"),
+        )
+    };
     Ok(known.find(input)?.map(duplicate))
 }

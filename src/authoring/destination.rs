@@ -35,58 +35,91 @@ fn choose_group(problem: &Problem, asked: Option<&str>) -> Result<String> {
         return match groups[..] {
             [only] => Ok(only.to_owned()),
             _ if groups.is_empty() || groups.contains(&"secret") => Ok("secret".to_owned()),
-            _ => Err(Error::input(format!("the problem `{}` has several groups of cases", problem.id))
-                .help(format!("choose one with --group: {}", groups.join(", ")))),
+            _ => Err(Error::input(format!(
+                "the problem `{}` has several groups of cases",
+                problem.id
+            ))
+            .help(format!("choose one with --group: {}", groups.join(", ")))),
         };
     };
     if !is_plain(asked) {
         return Err(Error::input(format!("`{asked}` is no name for a group")));
     }
-    let is_full_name = groups.contains(&asked) || matches!(asked.split('/').next(), Some("sample" | "secret"));
-    Ok(if is_full_name { asked.to_owned() } else { format!("secret/{asked}") })
+    let is_full_name =
+        groups.contains(&asked) || matches!(asked.split('/').next(), Some("sample" | "secret"));
+    Ok(if is_full_name {
+        asked.to_owned()
+    } else {
+        format!("secret/{asked}")
+    })
 }
 
 impl<'a> Destination<'a> {
     /// Without a `group`, the one that holds the secret cases.
     pub fn new(problem: &'a Problem, group: Option<&str>) -> Result<Self> {
         let group = choose_group(problem, group)?;
-        let entries = fs::read_dir(problem.cases_folder.join(&group)).into_iter().flatten().flatten();
-        let taken = entries.filter_map(|entry| Some(files::name_of(entry.path().file_stem()?.as_ref()))).collect();
-        Ok(Self { problem, group, taken })
+        let entries = fs::read_dir(problem.cases_folder.join(&group))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let taken = entries
+            .filter_map(|entry| Some(files::name_of(entry.path().file_stem()?.as_ref())))
+            .collect();
+        Ok(Self {
+            problem,
+            group,
+            taken,
+        })
     }
 
     /// A case of the group, whose settings a new one shares.
     pub fn neighbour(&self) -> Option<&'a SavedCase> {
-        self.problem.cases.iter().find(|case| case.group == self.group)
+        self.problem
+            .cases
+            .iter()
+            .find(|case| case.group == self.group)
     }
 
     pub fn is_free(&self, name: &str) -> bool {
-        !self.taken.iter().any(|taken| taken.eq_ignore_ascii_case(name))
+        !self
+            .taken
+            .iter()
+            .any(|taken| taken.eq_ignore_ascii_case(name))
     }
 
     /// Reserves the name `wanted`, or a free name like it, or else the next number.
     pub fn reserve(&mut self, wanted: Option<&str>) -> Result<SavedCase> {
         let stem = match wanted {
             Some(wanted) if wanted.contains('/') || wanted.is_empty() || !is_plain(wanted) => {
-                return Err(
-                    Error::input(format!("`{wanted}` is no name for a case")).help("choose its folder with --group")
-                );
+                return Err(Error::input(format!("`{wanted}` is no name for a case"))
+                    .help("choose its folder with --group"));
             }
             Some(wanted) if self.is_free(wanted) => wanted.to_owned(),
-            Some(wanted) if wanted.parse::<u64>().is_err() => {
-                (2..).map(|n| format!("{wanted}-{n}")).find(|name| self.is_free(name)).unwrap_or_default()
-            }
+            Some(wanted) if wanted.parse::<u64>().is_err() => (2..)
+                .map(|n| format!("{wanted}-{n}"))
+                .find(|name| self.is_free(name))
+                .unwrap_or_default(),
             _ => self.next_number(),
         };
-        let name = if self.group.is_empty() { stem.clone() } else { format!("{}/{stem}", self.group) };
+        let name = if self.group.is_empty() {
+            stem.clone()
+        } else {
+            format!("{}/{stem}", self.group)
+        };
         self.taken.push(stem);
         let input = self.problem.cases_folder.join(format!("{name}.in"));
         Ok(SavedCase {
             answer: Some(Self::answer_path(self.problem, &input)),
             is_sample: name.starts_with("sample/"),
             group: self.group.clone(),
-            settings: self.neighbour().map_or(&self.problem.settings, |case| &case.settings).clone(),
-            validator_args: self.neighbour().map(|case| case.validator_args.clone()).unwrap_or_default(),
+            settings: self
+                .neighbour()
+                .map_or(&self.problem.settings, |case| &case.settings)
+                .clone(),
+            validator_args: self
+                .neighbour()
+                .map(|case| case.validator_args.clone())
+                .unwrap_or_default(),
             name,
             input,
         })
@@ -94,30 +127,60 @@ impl<'a> Destination<'a> {
 
     /// One more than the highest number in the group, with as many leading zeros as the others.
     fn next_number(&self) -> String {
-        let numbers = self.taken.iter().filter_map(|name| name.split(|c: char| !c.is_ascii_digit()).next());
-        let width = numbers.clone().filter(|digits| digits.starts_with('0')).map(str::len).max().unwrap_or(1);
-        let last = numbers.filter_map(|digits| digits.parse::<u64>().ok()).max().unwrap_or(0);
+        let numbers = self
+            .taken
+            .iter()
+            .filter_map(|name| name.split(|c: char| !c.is_ascii_digit()).next());
+        let width = numbers
+            .clone()
+            .filter(|digits| digits.starts_with('0'))
+            .map(str::len)
+            .max()
+            .unwrap_or(1);
+        let last = numbers
+            .filter_map(|digits| digits.parse::<u64>().ok())
+            .max()
+            .unwrap_or(0);
         format!("{:0width$}", u128::from(last) + 1)
     }
 
-    /// Where the answer to `input` belongs: under the extension that the problem's other answers have.
+    /// Where the answer to `input` belongs: under the extension that the problem's other answers
+    /// have.
     pub fn answer_path(problem: &Problem, input: &Path) -> PathBuf {
-        let usual = problem.cases.iter().find_map(|case| case.answer.as_ref()?.extension());
-        input.with_extension(usual.unwrap_or(if problem.is_package { "ans" } else { "out" }.as_ref()))
+        let usual = problem
+            .cases
+            .iter()
+            .find_map(|case| case.answer.as_ref()?.extension());
+        input.with_extension(
+            usual.unwrap_or(if problem.is_package { "ans" } else { "out" }.as_ref()),
+        )
     }
 
     /// Writes both of a case's files or neither, and replaces nothing.
     pub fn store(case: &SavedCase, input: &Content, answer: Option<&Content>) -> Result<()> {
         let mut staged = Vec::new();
         // The input goes last, since only it makes a case.
-        for (path, content) in case.answer.as_ref().zip(answer).into_iter().chain([(&case.input, input)]) {
+        for (path, content) in case
+            .answer
+            .as_ref()
+            .zip(answer)
+            .into_iter()
+            .chain([(&case.input, input)])
+        {
             let mut source = content.open()?;
-            staged.push((path, files::stage(path, |file| io::copy(&mut source, file).and_then(|_| file.flush()))?));
+            staged.push((
+                path,
+                files::stage(path, |file| {
+                    io::copy(&mut source, file).and_then(|_| file.flush())
+                })?,
+            ));
         }
         let mut placed = Vec::new();
         for (path, file) in staged {
             if let Err(refusal) = file.persist_noclobber(path) {
-                placed.into_iter().for_each(|path| drop(fs::remove_file(path)));
+                placed
+                    .into_iter()
+                    .for_each(|path| drop(fs::remove_file(path)));
                 return Err(refusal).cannot("write", path);
             }
             placed.push(path);

@@ -10,7 +10,11 @@ pub const UNREADABLE: &str = "unreadable";
 
 /// `code` is for an error that is the problem's own.
 pub fn finding_of_error(problem: &Problem, code: &'static str, error: &Error) -> Finding {
-    let code = if error.blame == Blame::Machine { JUDGE_ERROR } else { code };
+    let code = if error.blame == Blame::Machine {
+        JUDGE_ERROR
+    } else {
+        code
+    };
     Finding::from_error(&problem.id, code, error)
 }
 

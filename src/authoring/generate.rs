@@ -20,17 +20,19 @@ pub fn generate(
     let inputs = InputTools::open(engine, problem)?;
     let needs_spec = !pins.is_empty() || size.is_some();
     match (&inputs.spec, inputs.generator) {
-        (_, Some(generator)) if !needs_spec => inputs.run_generator(&mut engine.runner(), generator, seed),
+        (_, Some(generator)) if !needs_spec => {
+            inputs.run_generator(&mut engine.runner(), generator, seed)
+        }
         (Some(spec), _) => {
-            let drawn = inputs.draw(&mut engine.runner(), &spec.pinned(pins)?, seed, size, DRAWS)?;
+            let drawn =
+                inputs.draw(&mut engine.runner(), &spec.pinned(pins)?, seed, size, DRAWS)?;
             drawn.ok_or_else(|| {
                 Error::input(format!("the validator refused {DRAWS} inputs in a row"))
                     .help("tighten input.spec, or name a generator in problem.toml")
             })
         }
-        (None, Some(_)) => {
-            Err(Error::input("--set and --size need an input.spec").help("a generator program takes only --seed"))
-        }
+        (None, Some(_)) => Err(Error::input("--set and --size need an input.spec")
+            .help("a generator program takes only --seed")),
         (None, None) => Err(inputs.missing_tool("generator")),
     }
 }

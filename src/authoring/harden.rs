@@ -63,15 +63,28 @@ impl<'a> Hardener<'a> {
             }
         }
         let results = class::grade(plan, engine, on_event)?;
-        Ok(Self { engine, plan, request, results })
+        Ok(Self {
+            engine,
+            plan,
+            request,
+            results,
+        })
     }
 
     /// How many submissions have a judge error, and so are not tried.
     pub fn ungraded(&self) -> usize {
-        self.results.results.iter().filter(|graded| graded.judgement.verdict == Verdict::JudgeError).count()
+        self.results
+            .results
+            .iter()
+            .filter(|graded| graded.judgement.verdict == Verdict::JudgeError)
+            .count()
     }
 
-    pub fn harden(&self, problem: &'a Problem, observer: &dyn Observer) -> Result<HardenReport<'a>> {
+    pub fn harden(
+        &self,
+        problem: &'a Problem,
+        observer: &dyn Observer,
+    ) -> Result<HardenReport<'a>> {
         let inputs = InputTools::open(self.engine, problem)?;
         let suspects = self.suspects(problem)?;
         if !inputs.can_generate() && !suspects.is_empty() {
@@ -81,17 +94,35 @@ impl<'a> Hardener<'a> {
         let first_owner = |index: usize| &suspects[index].owners[0];
         let done = |index| observer.advance(&first_owner(index).student);
         let found = search::harden(&inputs, &suspects, self.request.options, &done)?;
-        let errors = found.errors.into_iter().map(|(index, error)| (first_owner(index).submission.clone(), error));
+        let errors = found
+            .errors
+            .into_iter()
+            .map(|(index, error)| (first_owner(index).submission.clone(), error));
         let errors = errors.collect();
         let proposals = found.proposals;
-        Ok(HardenReport::Searched(Hardened { problem: &problem.id, suspects, proposals, errors, saved: Vec::new() }))
+        Ok(HardenReport::Searched(Hardened {
+            problem: &problem.id,
+            suspects,
+            proposals,
+            errors,
+            saved: Vec::new(),
+        }))
     }
 
     /// Stores the proposed cases of `problem`, if the request asks for that.
-    pub fn save(&self, problem: &Problem, hardened: &mut Hardened, observer: &dyn Observer) -> Result<()> {
+    pub fn save(
+        &self,
+        problem: &Problem,
+        hardened: &mut Hardened,
+        observer: &dyn Observer,
+    ) -> Result<()> {
         if self.request.save && !hardened.proposals.is_empty() {
             let inputs = InputTools::open(self.engine, problem)?;
-            let found = hardened.proposals.iter().map(|proposal| proposal.input.clone()).collect();
+            let found = hardened
+                .proposals
+                .iter()
+                .map(|proposal| proposal.input.clone())
+                .collect();
             hardened.saved = add_counterexamples(&inputs, found, self.request.group, observer)?;
         }
         Ok(())
@@ -104,7 +135,10 @@ impl<'a> Hardener<'a> {
             let judgement = &graded.judgement;
             if judgement.problem == problem.id && judgement.verdict == Verdict::Accepted {
                 let source = judgement.source_hash.as_ref().unwrap_or(&graded.student);
-                by_source.entry((&judgement.language, source)).or_default().push(graded);
+                by_source
+                    .entry((&judgement.language, source))
+                    .or_default()
+                    .push(graded);
             }
         }
         let owner = |graded: &&Graded| search::Owner {
@@ -113,11 +147,18 @@ impl<'a> Hardener<'a> {
         };
         let mut suspects = Vec::new();
         for alike in by_source.into_values() {
-            let Some(handed_in) = self.plan.program_of(alike[0]) else { continue };
+            let Some(handed_in) = self.plan.program_of(alike[0]) else {
+                continue;
+            };
             let submission = &handed_in.submission;
-            let program =
-                self.engine.build(problem, submission).map_err(|failure| failure.of(submission.label.as_ref()))?;
-            suspects.push(Suspect { program, owners: alike.iter().map(owner).collect() });
+            let program = self
+                .engine
+                .build(problem, submission)
+                .map_err(|failure| failure.of(submission.label.as_ref()))?;
+            suspects.push(Suspect {
+                program,
+                owners: alike.iter().map(owner).collect(),
+            });
         }
         Ok(suspects)
     }

@@ -24,39 +24,67 @@ pub struct InputFile {
 
 impl InputFile {
     fn on_disk(path: PathBuf) -> Self {
-        Self { origin: path.clone(), content: Content::File(path) }
+        Self {
+            origin: path.clone(),
+            content: Content::File(path),
+        }
     }
 
     /// A pipe can be read only once, so it is copied.
     fn spooled(engine: &Engine, stream: &mut dyn io::Read, origin: &Path) -> Result<Self> {
-        let mut copy = NamedTempFile::new_in(engine.temp_dir()).cannot("write in", engine.temp_dir())?;
+        let mut copy =
+            NamedTempFile::new_in(engine.temp_dir()).cannot("write in", engine.temp_dir())?;
         io::copy(stream, &mut copy).cannot("read", origin)?;
-        Ok(Self { origin: origin.to_owned(), content: Content::Temporary(copy.into()) })
+        Ok(Self {
+            origin: origin.to_owned(),
+            content: Content::Temporary(copy.into()),
+        })
     }
 }
 
 pub fn inputs_at(engine: &Engine, path: &Path) -> Result<Vec<InputFile>> {
     if path == "-" {
-        return Ok(vec![InputFile::spooled(engine, &mut io::stdin(), STANDARD_INPUT.as_ref())?]);
+        return Ok(vec![InputFile::spooled(
+            engine,
+            &mut io::stdin(),
+            STANDARD_INPUT.as_ref(),
+        )?]);
     }
     if path.is_dir() {
-        return Ok(inputs_in_folder(path)?.into_iter().map(InputFile::on_disk).collect());
+        return Ok(inputs_in_folder(path)?
+            .into_iter()
+            .map(InputFile::on_disk)
+            .collect());
     }
     let mut file = File::open(path).cannot("read", path)?;
-    let input =
-        if path.is_file() { InputFile::on_disk(path.to_owned()) } else { InputFile::spooled(engine, &mut file, path)? };
+    let input = if path.is_file() {
+        InputFile::on_disk(path.to_owned())
+    } else {
+        InputFile::spooled(engine, &mut file, path)?
+    };
     Ok(vec![input])
 }
 
 /// The `.in` files, or if there are none, the `.txt` files and those without an extension.
 fn inputs_in_folder(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_wanted = |entry: &DirEntry| entry.depth() == 0 || !files::is_litter(&entry.file_name().to_string_lossy());
+    let is_wanted = |entry: &DirEntry| {
+        entry.depth() == 0 || !files::is_litter(&entry.file_name().to_string_lossy())
+    };
     let mut found = Vec::new();
-    for entry in WalkDir::new(folder).max_depth(DEEPEST).into_iter().filter_entry(is_wanted) {
+    for entry in WalkDir::new(folder)
+        .max_depth(DEEPEST)
+        .into_iter()
+        .filter_entry(is_wanted)
+    {
         found.push(entry.cannot("read", folder)?.into_path());
     }
     found.retain(|file| file.is_file());
-    let extension = |file: &Path| file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extension = |file: &Path| {
+        file.extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
+    };
     let has_in_files = found.iter().any(|file| extension(file) == "in");
     let wanted: &[&str] = if has_in_files { &["in"] } else { &["txt", ""] };
     found.retain(|file| wanted.contains(&extension(file).as_str()));

@@ -25,9 +25,15 @@ pub struct WorkspacePart {
 pub fn create(root: &Path, bare: bool) -> Result<Vec<WorkspacePart>> {
     let mut parts = Vec::new();
     let schemas = [SchemaKind::Judge, SchemaKind::Problem].map(|kind| (kind.path(), kind.schema()));
-    for (path, text) in [(SETTINGS, DEFAULT_SETTINGS.to_owned())].into_iter().chain(schemas) {
+    for (path, text) in [(SETTINGS, DEFAULT_SETTINGS.to_owned())]
+        .into_iter()
+        .chain(schemas)
+    {
         let is_new = files::create_new(&root.join(path), text.as_bytes())?;
-        parts.push(WorkspacePart { path: path.into(), is_new });
+        parts.push(WorkspacePart {
+            path: path.into(),
+            is_new,
+        });
     }
     if bare {
         return Ok(parts);
@@ -46,7 +52,10 @@ pub fn create(root: &Path, bare: bool) -> Result<Vec<WorkspacePart>> {
 
 fn unpack(folder: &Dir, target: &Path) -> Result<()> {
     files_of(folder).into_iter().try_for_each(|file| {
-        let below = file.path().strip_prefix(folder.path()).unwrap_or(file.path());
+        let below = file
+            .path()
+            .strip_prefix(folder.path())
+            .unwrap_or(file.path());
         files::replace(&target.join(below), file.contents())
     })
 }

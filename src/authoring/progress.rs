@@ -13,7 +13,9 @@ pub trait Observer: Sync {
         self.expect(1);
         match event {
             SearchEvent::Tried => self.advance("searching"),
-            SearchEvent::Shrunk { bytes } => self.advance(&format!("shrinking, at {}", Size(bytes as u64))),
+            SearchEvent::Shrunk { bytes } => {
+                self.advance(&format!("shrinking, at {}", Size(bytes as u64)))
+            }
         }
     }
 }

@@ -36,5 +36,11 @@ impl SchemaKind {
 
 /// Draft 7 is the one that TOML editors support.
 fn schema_of<T: JsonSchema>() -> String {
-    format!("{:#}\n", SchemaSettings::draft07().into_generator().into_root_schema_for::<T>().as_value())
+    format!(
+        "{:#}\n",
+        SchemaSettings::draft07()
+            .into_generator()
+            .into_root_schema_for::<T>()
+            .as_value()
+    )
 }

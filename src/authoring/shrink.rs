@@ -16,15 +16,32 @@ pub fn deciding_case(
     judgement: &Judgement,
     observer: &dyn Observer,
 ) -> Result<Option<SearchResult>> {
-    let failed = judgement.deciding_case().filter(|_| judgement.verdict != Verdict::JudgeError);
-    let Some(case) = failed.and_then(|failed| job.problem.cases.iter().find(|case| case.name == failed.name)) else {
+    let failed = judgement
+        .deciding_case()
+        .filter(|_| judgement.verdict != Verdict::JudgeError);
+    let Some(case) = failed.and_then(|failed| {
+        job.problem
+            .cases
+            .iter()
+            .find(|case| case.name == failed.name)
+    }) else {
         return Ok(None);
     };
     let inputs = InputTools::open(engine, job.problem)?;
-    let program = engine.build(job.problem, &job.submission).map_err(|failure| failure.of(&job.submission.root))?;
-    let answer =
-        case.answer.as_ref().map(|path| engine.case_answer(job.problem, path)).transpose()?.unwrap_or_default();
+    let program = engine
+        .build(job.problem, &job.submission)
+        .map_err(|failure| failure.of(&job.submission.root))?;
+    let answer = case
+        .answer
+        .as_ref()
+        .map(|path| engine.case_answer(job.problem, path))
+        .transpose()?
+        .unwrap_or_default();
     let input = engine.case_input(job.problem, &case.input)?.to_vec()?;
-    let test = StressTest { settings: &case.settings, ..StressTest::new(&inputs, &program, TIME) };
-    test.shrink(input, &answer, &|event| observer.searched(event)).map(Some)
+    let test = StressTest {
+        settings: &case.settings,
+        ..StressTest::new(&inputs, &program, TIME)
+    };
+    test.shrink(input, &answer, &|event| observer.searched(event))
+        .map(Some)
 }

@@ -18,29 +18,46 @@ const LARGEST_BUILTIN_INPUT: Size = Size::mib(16);
 /// `input` is a file, or `-` for standard input.
 pub fn with_builtin(problem: &Problem, input: &Path) -> Result<Option<Vec<u8>>> {
     if problem.interactor.is_some() {
-        let message = format!("`{}` is interactive, so an input alone has no answer", problem.id);
+        let message = format!(
+            "`{}` is interactive, so an input alone has no answer",
+            problem.id
+        );
         return Err(Error::input(message).help("try a program on it with `judge run --input FILE`"));
     }
-    let Some(Reference::Builtin(name)) = &problem.reference else { return Ok(None) };
+    let Some(Reference::Builtin(name)) = &problem.reference else {
+        return Ok(None);
+    };
     let solver = solvers::find(name)?;
     let mut bytes = Vec::new();
     let mut source = files::open_or_stdin(input)?.take(LARGEST_BUILTIN_INPUT.0 + 1);
-    source.read_to_end(&mut bytes).cannot("read", name_of(input))?;
+    source
+        .read_to_end(&mut bytes)
+        .cannot("read", name_of(input))?;
     if source.limit() == 0 {
         let error = Error::input(format!("the input is larger than {LARGEST_BUILTIN_INPUT}"));
         return Err(error.at(name_of(input)).help("is it the right file?"));
     }
-    (solver.solve)(&bytes).map(Some).map_err(|error| error.at(name_of(input)))
+    (solver.solve)(&bytes)
+        .map(Some)
+        .map_err(|error| error.at(name_of(input)))
 }
 
 /// The answer of the problem's reference program. It lasts as long as the engine.
 pub fn with_program(engine: &Engine, problem: &Problem, input: &Path) -> Result<Content> {
     let mut source = files::open_or_stdin(input)?;
     let copy = engine.temp_dir().join("solve.in");
-    File::create(&copy).and_then(|mut copy| io::copy(&mut source, &mut copy)).cannot("read", name_of(input))?;
-    engine.runner().reference(problem, &engine.case_input(problem, &copy)?)
+    File::create(&copy)
+        .and_then(|mut copy| io::copy(&mut source, &mut copy))
+        .cannot("read", name_of(input))?;
+    engine
+        .runner()
+        .reference(problem, &engine.case_input(problem, &copy)?)
 }
 
 fn name_of(input: &Path) -> &Path {
-    if input == "-" { Path::new("standard input") } else { input }
+    if input == "-" {
+        Path::new("standard input")
+    } else {
+        input
+    }
 }

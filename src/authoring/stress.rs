@@ -50,7 +50,11 @@ pub fn stress(
         Destination::new(&problem, request.group)?;
     }
     let path = &request.submission;
-    let submission = Submission { language: request.language, allow_read: request.allow_read, ..Submission::at(path)? };
+    let submission = Submission {
+        language: request.language,
+        allow_read: request.allow_read,
+        ..Submission::at(path)?
+    };
     submission.form(&workspace.languages)?;
     engine.infer_time_limit(&mut problem)?;
     let mut inputs = InputTools::open(engine, &problem)?;
@@ -59,10 +63,15 @@ pub fn stress(
     }
     let program = match engine.build(&problem, &submission) {
         Ok(program) => program,
-        Err(failure @ BuildFailure::Rejected(_)) => return Ok(StressReport::NotBuilt(failure.of(path))),
+        Err(failure @ BuildFailure::Rejected(_)) => {
+            return Ok(StressReport::NotBuilt(failure.of(path)));
+        }
         Err(failure) => return Err(failure.of(path)),
     };
-    let test = StressTest { seed: request.seed, ..StressTest::new(&inputs, &program, request.time) };
+    let test = StressTest {
+        seed: request.seed,
+        ..StressTest::new(&inputs, &program, request.time)
+    };
     let result = test.search(&|event| observer.searched(event))?;
     let saved = match &result.counterexample {
         Some(found) if request.save => {
@@ -70,5 +79,8 @@ pub fn stress(
         }
         _ => Ok(Vec::new()),
     };
-    Ok(StressReport::Searched { result: Box::new(result), saved })
+    Ok(StressReport::Searched {
+        result: Box::new(result),
+        saved,
+    })
 }

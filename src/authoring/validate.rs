@@ -34,16 +34,28 @@ pub fn validate(engine: &Engine, problem: &Problem, paths: &[PathBuf]) -> Result
             Err(error) => unreadable.push(error),
         }
     }
-    let files = in_parallel(engine, files, |runner, file| validate_file(&inputs, runner, file));
-    Ok(ValidationReport { files: files.into_iter().collect::<Result<_>>()?, unreadable })
+    let files = in_parallel(engine, files, |runner, file| {
+        validate_file(&inputs, runner, file)
+    });
+    Ok(ValidationReport {
+        files: files.into_iter().collect::<Result<_>>()?,
+        unreadable,
+    })
 }
 
-fn validate_file(inputs: &InputTools, runner: &mut Runner, file: InputFile) -> Result<ValidatedFile> {
+fn validate_file(
+    inputs: &InputTools,
+    runner: &mut Runner,
+    file: InputFile,
+) -> Result<ValidatedFile> {
     let check = inputs.validate(runner, &file.content, inputs.usual_args())?;
     let format_warning = check.format_warning(inputs, &file.content)?;
     let findings = check.violation.into_iter().chain(format_warning);
     let findings = findings.map(|finding| finding.at(&file.origin)).collect();
-    Ok(ValidatedFile { path: file.origin, findings })
+    Ok(ValidatedFile {
+        path: file.origin,
+        findings,
+    })
 }
 
 impl ValidationReport {

@@ -38,12 +38,22 @@ impl Comparison {
 
     /// Kattis's default output validator with these arguments.
     pub fn kattis(arguments: &[String]) -> Result<Self, String> {
-        let (mut rules, mut spaced) = (TokenRules { ignore_case: true, ..TokenRules::default() }, false);
+        let (mut rules, mut spaced) = (
+            TokenRules {
+                ignore_case: true,
+                ..TokenRules::default()
+            },
+            false,
+        );
         let mut arguments = arguments.iter();
         while let Some(flag) = arguments.next() {
             let mut bound = || {
-                let bound = arguments.next().and_then(|text| number::parse(text.as_bytes()));
-                bound.filter(|bound| *bound >= 0.0).ok_or(format!("`{flag}` must be followed by a number, as in 1e-6"))
+                let bound = arguments
+                    .next()
+                    .and_then(|text| number::parse(text.as_bytes()));
+                bound
+                    .filter(|bound| *bound >= 0.0)
+                    .ok_or(format!("`{flag}` must be followed by a number, as in 1e-6"))
             };
             match flag.as_str() {
                 "case_sensitive" => rules.ignore_case = false,
@@ -51,10 +61,18 @@ impl Comparison {
                 "float_absolute_tolerance" => rules.tolerance.absolute = Some(bound()?),
                 "float_relative_tolerance" => rules.tolerance.relative = Some(bound()?),
                 "float_tolerance" => rules.tolerance = Tolerance::either(bound()?),
-                _ => return Err(format!("the default output validator has no argument `{flag}`")),
+                _ => {
+                    return Err(format!(
+                        "the default output validator has no argument `{flag}`"
+                    ));
+                }
             }
         }
-        Ok(if spaced { Self::SpacedTokens(rules) } else { Self::Tokens(rules) })
+        Ok(if spaced {
+            Self::SpacedTokens(rules)
+        } else {
+            Self::Tokens(rules)
+        })
     }
 }
 
@@ -64,16 +82,31 @@ pub fn compare(
     mut answer: impl Read + Seek,
     mut output: impl Read + Seek,
 ) -> io::Result<Ruling> {
-    rule(comparison, &mut Pair { answer: Cursor::new(&mut answer)?, output: Cursor::new(&mut output)? })
+    rule(
+        comparison,
+        &mut Pair {
+            answer: Cursor::new(&mut answer)?,
+            output: Cursor::new(&mut output)?,
+        },
+    )
 }
 
 fn rule(comparison: &Comparison, pair: &mut Pair) -> io::Result<Ruling> {
-    let wrong = |(message, difference)| Ruling::Wrong { message, difference: Some(Box::new(difference)) };
+    let wrong = |(message, difference)| Ruling::Wrong {
+        message,
+        difference: Some(Box::new(difference)),
+    };
     let (rules, layout_mismatch) = match *comparison {
         Comparison::Tokens(rules) | Comparison::SpacedTokens(rules) => (rules, None),
         Comparison::Lines | Comparison::Exact => {
-            let found = if *comparison == Comparison::Lines { layout::lines(pair)? } else { layout::exact(pair)? };
-            let Some(mismatch) = found else { return Ok(Ruling::Accepted) };
+            let found = if *comparison == Comparison::Lines {
+                layout::lines(pair)?
+            } else {
+                layout::exact(pair)?
+            };
+            let Some(mismatch) = found else {
+                return Ok(Ruling::Accepted);
+            };
             pair.rewind()?;
             (TokenRules::default(), Some(mismatch))
         }
@@ -83,7 +116,10 @@ fn rule(comparison: &Comparison, pair: &mut Pair) -> io::Result<Ruling> {
     }
     if let Some(mismatch) = layout_mismatch {
         let (message, difference) = difference::of_spacing(pair, mismatch)?;
-        return Ok(Ruling::Layout { message, difference: Some(Box::new(difference)) });
+        return Ok(Ruling::Layout {
+            message,
+            difference: Some(Box::new(difference)),
+        });
     }
     if let Comparison::SpacedTokens(_) = comparison {
         pair.rewind()?;

@@ -26,9 +26,18 @@ pub struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a mut dyn Source) -> io::Result<Self> {
         // Most outputs are a few bytes long, and should not pay for clearing a large buffer.
-        let length = source.seek(SeekFrom::End(0))?.min(LARGEST_BUFFER as u64 - 1) as usize;
+        let length = source
+            .seek(SeekFrom::End(0))?
+            .min(LARGEST_BUFFER as u64 - 1) as usize;
         source.rewind()?;
-        Ok(Self { source, buffer: vec![0; length + 1], start: 0, end: 0, base: 0, exhausted: false })
+        Ok(Self {
+            source,
+            buffer: vec![0; length + 1],
+            start: 0,
+            end: 0,
+            base: 0,
+            exhausted: false,
+        })
     }
 
     pub fn offset(&self) -> u64 {
@@ -104,9 +113,16 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
         }
         length += 8;
         if length == 64 {
-            let blocks = a[length..].chunks_exact(BLOCK).zip(b[length..].chunks_exact(BLOCK));
+            let blocks = a[length..]
+                .chunks_exact(BLOCK)
+                .zip(b[length..].chunks_exact(BLOCK));
             length += blocks.take_while(|(x, y)| x == y).count() * BLOCK;
         }
     }
-    length + a[length..].iter().zip(&b[length..]).take_while(|(x, y)| x == y).count()
+    length
+        + a[length..]
+            .iter()
+            .zip(&b[length..])
+            .take_while(|(x, y)| x == y)
+            .count()
 }

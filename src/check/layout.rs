@@ -33,7 +33,9 @@ pub(super) fn spacing(pair: &mut Pair) -> io::Result<Option<Mismatch>> {
         let last = skip_equal_bytes(pair)?;
         match pair.next_bytes()? {
             (None, None) => return Ok(None),
-            (x, y) if in_token(x) && in_token(y) || in_token(last) && (in_token(x) || in_token(y)) => {
+            (x, y)
+                if in_token(x) && in_token(y) || in_token(last) && (in_token(x) || in_token(y)) =>
+            {
                 pair.skip_while(|byte| !is_space(byte))?;
             }
             _ => return Ok(Some(pair.here())),

@@ -18,5 +18,8 @@ mod tokens;
 pub use builtin::{Comparison, compare};
 pub use cursor::Source;
 pub use number::Tolerance;
-pub use protocol::{Call, CheckerExit, INTERACTOR_OUTPUT, Paths, Points, Protocol, Role, Written, uncaught_exception};
+pub use protocol::{
+    Call, CheckerExit, INTERACTOR_OUTPUT, Paths, Points, Protocol, Role, Written,
+    uncaught_exception,
+};
 pub use tokens::TokenRules;

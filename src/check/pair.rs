@@ -19,7 +19,10 @@ pub struct Mismatch {
 
 impl Pair<'_> {
     pub fn here(&self) -> Mismatch {
-        Mismatch { answer: self.answer.offset(), output: self.output.offset() }
+        Mismatch {
+            answer: self.answer.offset(),
+            output: self.output.offset(),
+        }
     }
 
     pub fn rewind(&mut self) -> io::Result<()> {
@@ -32,10 +35,15 @@ impl Pair<'_> {
     }
 
     pub fn skip_while(&mut self, skipped: impl Fn(u8) -> bool + Copy) -> io::Result<()> {
-        self.answer.skip_while(skipped).and(self.output.skip_while(skipped))
+        self.answer
+            .skip_while(skipped)
+            .and(self.output.skip_while(skipped))
     }
 
     pub fn next_bytes(&mut self) -> io::Result<(Option<u8>, Option<u8>)> {
-        Ok((self.answer.peek(1)?.first().copied(), self.output.peek(1)?.first().copied()))
+        Ok((
+            self.answer.peek(1)?.first().copied(),
+            self.output.peek(1)?.first().copied(),
+        ))
     }
 }

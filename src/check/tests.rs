@@ -10,7 +10,12 @@ use super::*;
 use crate::model::{Ending, Ruling, Verdict};
 
 fn ruling(comparison: Comparison, answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Ruling {
-    compare(&comparison, Cursor::new(answer.as_ref()), Cursor::new(output.as_ref())).unwrap()
+    compare(
+        &comparison,
+        Cursor::new(answer.as_ref()),
+        Cursor::new(output.as_ref()),
+    )
+    .unwrap()
 }
 
 fn code(ruling: &Ruling) -> &'static str {
@@ -29,7 +34,13 @@ fn message(ruling: Ruling) -> String {
 }
 
 fn kattis(flags: &str) -> Comparison {
-    Comparison::kattis(&flags.split_whitespace().map(String::from).collect::<Vec<_>>()).unwrap()
+    Comparison::kattis(
+        &flags
+            .split_whitespace()
+            .map(String::from)
+            .collect::<Vec<_>>(),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -48,30 +59,61 @@ fn numbers_pass_only_when_shown_to_be_within_tolerance() {
         ("float_tolerance 1e-6", "nan", "NaN", "AC"),
         ("float_tolerance 0", "1", "1.000", "AC"),
         ("float_tolerance 0", "0", ".0", "AC"),
-        ("float_absolute_tolerance 0.5", "9007199254740992", "9007199254740993", "WA"),
+        (
+            "float_absolute_tolerance 0.5",
+            "9007199254740992",
+            "9007199254740993",
+            "WA",
+        ),
         ("float_absolute_tolerance 0.01", "1000", "1001", "WA"),
         ("float_relative_tolerance 0.01", "1000", "1010", "AC"),
         ("float_relative_tolerance 0.01", "0", "1e-9", "WA"),
         ("", "1", "1.0", "WA"),
         ("", "Yes", "yES", "AC"),
         ("case_sensitive", "Yes", "yES", "WA"),
-        ("space_change_sensitive float_tolerance 0.1", "1 2\n", "1.05 2.0\n", "AC"),
-        ("space_change_sensitive float_tolerance 0.1", "1 2\n", "1.05  2\n", "WA"),
+        (
+            "space_change_sensitive float_tolerance 0.1",
+            "1 2\n",
+            "1.05 2.0\n",
+            "AC",
+        ),
+        (
+            "space_change_sensitive float_tolerance 0.1",
+            "1 2\n",
+            "1.05  2\n",
+            "WA",
+        ),
     ];
     for (flags, answer, output, expected) in table {
-        assert_eq!(code(&ruling(kattis(flags), answer, output)), expected, "{flags}: {answer} {output}");
+        assert_eq!(
+            code(&ruling(kattis(flags), answer, output)),
+            expected,
+            "{flags}: {answer} {output}"
+        );
     }
 }
 
 #[test]
 fn messages_name_line_and_token() {
     let of = |answer: &str, output: &str| message(ruling(Comparison::default(), answer, output));
-    assert_eq!(of("1\n2 3 45\n", "1\n2 3 4\n"), "line 2, token 3: expected `45`, got `4`");
-    assert_eq!(of("1\n2\n", "1\n"), "the output ends early; expected `2` (line 2 of the answer)");
+    assert_eq!(
+        of("1\n2 3 45\n", "1\n2 3 4\n"),
+        "line 2, token 3: expected `45`, got `4`"
+    );
+    assert_eq!(
+        of("1\n2\n", "1\n"),
+        "the output ends early; expected `2` (line 2 of the answer)"
+    );
     assert_eq!(of("1\n", " \n"), "the output is empty; expected `1`");
-    assert_eq!(of("1\n", "1\n\n끝"), "line 3, token 1: expected nothing more, got `끝`");
+    assert_eq!(
+        of("1\n", "1\n\n끝"),
+        "line 3, token 1: expected nothing more, got `끝`"
+    );
     let many = "7 ".repeat(5000);
-    assert_eq!(of(&format!("{many}1"), &format!("{many}2")), "line 1, token 5001: expected `1`, got `2`");
+    assert_eq!(
+        of(&format!("{many}1"), &format!("{many}2")),
+        "line 1, token 5001: expected `1`, got `2`"
+    );
     let (long, shown) = ("x".repeat(5000), "x".repeat(20));
     assert_eq!(
         of(&format!("{long}1"), &format!("{long}2")),
@@ -86,29 +128,45 @@ fn messages_name_line_and_token() {
 #[test]
 fn a_window_holds_the_lines_around_the_difference() {
     let lines = |middle: &str| format!("1\n2\n3\n4\n{middle}\n6\n7\n8\n");
-    let Ruling::Wrong { difference: Some(difference), .. } =
-        ruling(Comparison::default(), lines("가 나"), lines("가 다"))
+    let Ruling::Wrong {
+        difference: Some(difference),
+        ..
+    } = ruling(Comparison::default(), lines("가 나"), lines("가 다"))
     else {
         panic!("accepted")
     };
     let window = difference.actual;
-    assert_eq!((&*window.text, &window.text[window.mark], window.first_line), ("3\n4\n가 다\n6\n7\n", "다", 3));
+    assert_eq!(
+        (&*window.text, &window.text[window.mark], window.first_line),
+        ("3\n4\n가 다\n6\n7\n", "다", 3)
+    );
     assert!(window.cut_before && window.cut_after);
 }
 
 #[test]
 fn testlib_statuses() {
     let python = "Traceback (most recent call last):\n  File \"c.py\", line 1\nValueError: bad\n";
-    let java = "Exception in thread \"main\" java.lang.NullPointerException\n\tat C.main(C.java:1)\n";
+    let java =
+        "Exception in thread \"main\" java.lang.NullPointerException\n\tat C.main(C.java:1)\n";
     let table = [
         (0, "ok", "AC", 1.0),
         (1, "wrong answer 3 != 4", "WA", 0.0),
         (1, "", "WA", 0.0),
-        (1, "wrong answer found\nTraceback (most recent call last):", "WA", 0.0),
+        (
+            1,
+            "wrong answer found\nTraceback (most recent call last):",
+            "WA",
+            0.0,
+        ),
         (1, python, "JE", 0.0),
         (1, java, "JE", 0.0),
         (2, "wrong output format", "PE", 0.0),
-        (2, "panic: index out of range\n\ngoroutine 1 [running]:", "JE", 0.0),
+        (
+            2,
+            "panic: index out of range\n\ngoroutine 1 [running]:",
+            "JE",
+            0.0,
+        ),
         (3, "FAIL jury is wrong", "JE", 0.0),
         (7, "points 0.25 close", "WA", 0.25),
         (7, "points 1", "AC", 1.0),
@@ -125,15 +183,26 @@ fn testlib_statuses() {
         (42, "", "JE", 0.0),
     ];
     for (status, stderr, verdict, credit) in table {
-        let outcome = CheckerExit { status, stderr: stderr.as_bytes(), ..CheckerExit::default() };
+        let outcome = CheckerExit {
+            status,
+            stderr: stderr.as_bytes(),
+            ..CheckerExit::default()
+        };
         let ruling = Protocol::Testlib.ruling(&outcome, Points::default());
-        assert_eq!((code(&ruling), ruling.credit()), (verdict, credit), "{status} {stderr}");
+        assert_eq!(
+            (code(&ruling), ruling.credit()),
+            (verdict, credit),
+            "{status} {stderr}"
+        );
     }
 }
 
 #[test]
 fn kattis_statuses_and_scores() {
-    let (bounded, unbounded) = (Points::AcceptedOutOf(20.0), Points::Unbounded { default: None });
+    let (bounded, unbounded) = (
+        Points::AcceptedOutOf(20.0),
+        Points::Unbounded { default: None },
+    );
     let table = [
         (42, "", bounded, "AC", 1.0),
         (43, "", bounded, "WA", 0.0),
@@ -155,22 +224,44 @@ fn kattis_statuses_and_scores() {
         (42, "nextpass.in=1", Points::Ignored, "JE", 0.0),
     ];
     for (status, files, points, verdict, credit) in table {
-        let feedback: Vec<_> =
-            files.split(' ').filter_map(|file| file.split_once('=')).map(|(name, text)| (name, text.into())).collect();
-        let ruling =
-            Protocol::Kattis.ruling(&CheckerExit { status, feedback: &feedback, ..CheckerExit::default() }, points);
-        assert_eq!((code(&ruling), ruling.credit()), (verdict, credit), "{status} {files} {points:?}");
+        let feedback: Vec<_> = files
+            .split(' ')
+            .filter_map(|file| file.split_once('='))
+            .map(|(name, text)| (name, text.into()))
+            .collect();
+        let ruling = Protocol::Kattis.ruling(
+            &CheckerExit {
+                status,
+                feedback: &feedback,
+                ..CheckerExit::default()
+            },
+            points,
+        );
+        assert_eq!(
+            (code(&ruling), ruling.credit()),
+            (verdict, credit),
+            "{status} {files} {points:?}"
+        );
     }
 }
 
 /// The verdict by the definitions, with everything in memory.
 fn plain_verdict(comparison: Comparison, answer: &[u8], output: &[u8]) -> &'static str {
     fn runs(text: &[u8], of_spaces: bool) -> Vec<&[u8]> {
-        text.split(|&byte| is_space(byte) != of_spaces).filter(|run| !run.is_empty()).collect()
+        text.split(|&byte| is_space(byte) != of_spaces)
+            .filter(|run| !run.is_empty())
+            .collect()
     }
     fn lines(text: &[u8]) -> Vec<&[u8]> {
-        let trim = |text: &[u8]| text.iter().rposition(|&byte| !is_space(byte)).map_or(0, |last| last + 1);
-        text[..trim(text)].split(|&byte| byte == b'\n').map(|line| &line[..trim(line)]).collect()
+        let trim = |text: &[u8]| {
+            text.iter()
+                .rposition(|&byte| !is_space(byte))
+                .map_or(0, |last| last + 1)
+        };
+        text[..trim(text)]
+            .split(|&byte| byte == b'\n')
+            .map(|line| &line[..trim(line)])
+            .collect()
     }
     let rules = match comparison {
         Comparison::Tokens(rules) | Comparison::SpacedTokens(rules) => rules,
@@ -178,13 +269,20 @@ fn plain_verdict(comparison: Comparison, answer: &[u8], output: &[u8]) -> &'stat
     };
     let same = |(a, b): (&&[u8], &&[u8])| {
         let are_numbers = rules.tolerance != Tolerance::default() && a.len().max(b.len()) <= 1024;
-        a == b || rules.ignore_case && a.eq_ignore_ascii_case(b) || are_numbers && rules.tolerance.admits(a, b)
+        a == b
+            || rules.ignore_case && a.eq_ignore_ascii_case(b)
+            || are_numbers && rules.tolerance.admits(a, b)
     };
     let (expected, actual) = (runs(answer, false), runs(output, false));
-    let starts_alike = answer.first().map(|&byte| is_space(byte)) == output.first().map(|&byte| is_space(byte));
+    let starts_alike =
+        answer.first().map(|&byte| is_space(byte)) == output.first().map(|&byte| is_space(byte));
     match comparison {
         _ if expected.len() != actual.len() || !expected.iter().zip(&actual).all(same) => "WA",
-        Comparison::SpacedTokens(_) if !starts_alike || runs(answer, true) != runs(output, true) => "WA",
+        Comparison::SpacedTokens(_)
+            if !starts_alike || runs(answer, true) != runs(output, true) =>
+        {
+            "WA"
+        }
         Comparison::Lines if lines(answer) != lines(output) => "PE",
         Comparison::Exact if answer != output => "PE",
         _ => "AC",
@@ -194,12 +292,24 @@ fn plain_verdict(comparison: Comparison, answer: &[u8], output: &[u8]) -> &'stat
 /// Pieces of an answer, each beside what an output has in its place: mostly the same, or as good.
 fn texts() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
     let piece = || {
-        const PIECES: [&[u8]; 12] =
-            [b" ", b"\n", b"\r\n", b"\x0b", b"", b"1", b"1.04", b"0", b"a", b"A", b"\xff", b"ab 12 "];
-        (prop::sample::select(&PIECES[..]), prop_oneof![8 => Just(1usize), 1 => 1..1800usize])
+        const PIECES: [&[u8]; 12] = [
+            b" ", b"\n", b"\r\n", b"\x0b", b"", b"1", b"1.04", b"0", b"a", b"A", b"\xff", b"ab 12 ",
+        ];
+        (
+            prop::sample::select(&PIECES[..]),
+            prop_oneof![8 => Just(1usize), 1 => 1..1800usize],
+        )
             .prop_map(|(piece, times)| piece.repeat(times))
     };
-    let alike = prop::sample::select(&[(" ", "\n"), (" ", "  "), ("\n", " \n"), (" 1 ", " 1.04 "), ("a", "A")][..]);
+    let alike = prop::sample::select(
+        &[
+            (" ", "\n"),
+            (" ", "  "),
+            ("\n", " \n"),
+            (" 1 ", " 1.04 "),
+            ("a", "A"),
+        ][..],
+    );
     let pair = prop_oneof![
         12 => piece().prop_map(|piece| (piece.clone(), piece)),
         2 => alike.prop_map(|(a, b)| (a.into(), b.into())),

@@ -41,7 +41,9 @@ fn equal_tokens(a: &[u8], b: &[u8]) -> (usize, usize) {
     loop {
         let common = common_prefix(&a[i..], &b[j..]);
         (i, j) = (i + common, j + common);
-        let (Some(&x), Some(&y)) = (a.get(i), b.get(j)) else { break };
+        let (Some(&x), Some(&y)) = (a.get(i), b.get(j)) else {
+            break;
+        };
         let is_between_tokens = || common == 0 || is_space(a[i - 1]);
         if !(is_space(x) && is_space(y) || (is_space(x) || is_space(y)) && is_between_tokens()) {
             break;
@@ -53,7 +55,11 @@ fn equal_tokens(a: &[u8], b: &[u8]) -> (usize, usize) {
             j += 1;
         }
     }
-    let unfinished = a[..i].iter().rev().take_while(|&&byte| !is_space(byte)).count();
+    let unfinished = a[..i]
+        .iter()
+        .rev()
+        .take_while(|&&byte| !is_space(byte))
+        .count();
     (i - unfinished, j - unfinished)
 }
 
@@ -66,7 +72,10 @@ fn pass_number(rules: &TokenRules, pair: &mut Pair) -> io::Result<bool> {
     if rules.tolerance == Tolerance::default() {
         return Ok(false);
     }
-    match (number_in(pair.answer.peek(LONGEST_NUMBER + 1)?), number_in(pair.output.peek(LONGEST_NUMBER + 1)?)) {
+    match (
+        number_in(pair.answer.peek(LONGEST_NUMBER + 1)?),
+        number_in(pair.output.peek(LONGEST_NUMBER + 1)?),
+    ) {
         (Some(expected), Some(actual)) if rules.tolerance.admits(expected, actual) => {
             let lengths = (expected.len(), actual.len());
             pair.advance(lengths.0, lengths.1);
@@ -85,14 +94,22 @@ fn pass_text(rules: &TokenRules, pair: &mut Pair) -> io::Result<bool> {
         // at.
         let (a, b) = (pair.answer.peek(2)?, pair.output.peek(2)?);
         let shorter = a.len().min(b.len());
-        let equal = a.iter().zip(b).take_while(|(x, y)| !is_space(**x) && same(x, y)).count();
+        let equal = a
+            .iter()
+            .zip(b)
+            .take_while(|(x, y)| !is_space(**x) && same(x, y))
+            .count();
         if equal == shorter && shorter > 1 {
             pair.advance(equal - 1, equal - 1);
             continue;
         }
         let has_ended = |side: &[u8]| side.get(equal).is_none_or(|&byte| is_space(byte));
         let is_equal = has_ended(a) && has_ended(b);
-        let passed = if is_equal { equal } else { equal.saturating_sub(1) };
+        let passed = if is_equal {
+            equal
+        } else {
+            equal.saturating_sub(1)
+        };
         pair.advance(passed, passed);
         return Ok(is_equal);
     }

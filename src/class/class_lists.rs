@@ -9,20 +9,38 @@ use super::record::{RESULTS, Record, Records};
 use super::roster::Roster;
 use crate::model::Result;
 
-/// One roster from those that were given with the downloads, the newest first, and then the assignment's.
+/// One roster from those that were given with the downloads, the newest first, and then the
+/// assignment's.
 pub(super) fn roster<'a>(
     given: impl Iterator<Item = &'a Attachment>,
     assigned: Option<&Path>,
 ) -> Result<Option<Roster>> {
-    let read = |file: &Attachment| Roster::read(&file.location).map(|roster| roster.called(file.name.as_ref()));
+    let read = |file: &Attachment| {
+        Roster::read(&file.location).map(|roster| roster.called(file.name.as_ref()))
+    };
     let rosters = given.map(read).chain(assigned.map(Roster::read));
     Ok(united(rosters.collect::<Result<_>>()?))
 }
 
-/// What the sheets that were filled tell of the class. What is wrong with one is reported when it is opened for filling.
-pub(super) fn sheet<'a>(downloads: impl DoubleEndedIterator<Item = &'a Download>) -> Option<Roster> {
-    let given = downloads.rev().filter_map(|download| download.sheet.as_ref());
-    united(given.filter_map(|file| Some(Roster::read(&file.location).ok()?.called(file.name.as_ref()))).collect())
+/// What the sheets that were filled tell of the class. What is wrong with one is reported when it
+/// is opened for filling.
+pub(super) fn sheet<'a>(
+    downloads: impl DoubleEndedIterator<Item = &'a Download>,
+) -> Option<Roster> {
+    let given = downloads
+        .rev()
+        .filter_map(|download| download.sheet.as_ref());
+    united(
+        given
+            .filter_map(|file| {
+                Some(
+                    Roster::read(&file.location)
+                        .ok()?
+                        .called(file.name.as_ref()),
+                )
+            })
+            .collect(),
+    )
 }
 
 fn united(newest_first: Vec<Roster>) -> Option<Roster> {
@@ -34,11 +52,15 @@ fn united(newest_first: Vec<Roster>) -> Option<Roster> {
 
 /// The corrections files that lie in a folder.
 fn corrections_in(folder: &Path) -> Vec<PathBuf> {
-    corrections::FILE_NAMES.iter().map(|name| folder.join(name)).filter(|file| file.exists()).collect()
+    corrections::FILE_NAMES
+        .iter()
+        .map(|name| folder.join(name))
+        .filter(|file| file.exists())
+        .collect()
 }
 
-/// The corrections in the record's folder. The file at the top of the output folder serves the assignments below it
-/// too, with the rows that name their `problems`.
+/// The corrections in the record's folder. The file at the top of the output folder serves the
+/// assignments below it too, with the rows that name their `problems`.
 pub(super) fn corrections_of(
     record: &Record,
     problems: &[String],
@@ -48,14 +70,25 @@ pub(super) fn corrections_of(
     let mut own = Corrections::read(&corrections_in(&record.folder), catalog, only)?;
     let is_own = |problem: &str| problems.iter().any(|own| own == problem);
     if !own.is_empty() {
-        let below: Vec<String> = Records::below(&record.folder)?.into_iter().flat_map(|it| it.index.problems).collect();
-        own.retain(|problem| problem.is_none_or(|id| is_own(id) || !below.iter().any(|theirs| theirs == id)));
+        let below: Vec<String> = Records::below(&record.folder)?
+            .into_iter()
+            .flat_map(|it| it.index.problems)
+            .collect();
+        own.retain(|problem| {
+            problem.is_none_or(|id| is_own(id) || !below.iter().any(|theirs| theirs == id))
+        });
     }
-    if let Some(parent) = record.folder.parent().filter(|parent| parent.join(RESULTS).exists()) {
+    if let Some(parent) = record
+        .folder
+        .parent()
+        .filter(|parent| parent.join(RESULTS).exists())
+    {
         let mut shared = Corrections::read(&corrections_in(parent), catalog, None)?;
         if !shared.is_empty() {
             let theirs = Record::open(parent)?.index.problems;
-            shared.retain(|problem| problem.is_some_and(|id| is_own(id) && !theirs.iter().any(|it| it == id)));
+            shared.retain(|problem| {
+                problem.is_some_and(|id| is_own(id) && !theirs.iter().any(|it| it == id))
+            });
             own.append(shared);
         }
     }

@@ -15,7 +15,8 @@ use crate::workspace::assignment::Assignment;
 
 /// The problems of a run, as far as they are known before the programs are.
 pub(super) struct Columns {
-    /// The problems that programs may be for. With none, they are whichever the class has handed in.
+    /// The problems that programs may be for. With none, they are whichever the class has handed
+    /// in.
     pub chosen: Vec<Problem>,
     /// Whether the assignment lists them.
     pub is_assigned: bool,
@@ -38,17 +39,37 @@ impl Columns {
     ) -> Result<Self> {
         let (mut chosen, points) = assigned_problems(workspace, assignment)?;
         if let Some(stranger) = outsider(&asked, &chosen) {
-            let error = Error::input(format!("`{}` is not a problem of the assignment", stranger.id));
+            let error = Error::input(format!(
+                "`{}` is not a problem of the assignment",
+                stranger.id
+            ));
             return Err(error.suggest(&stranger.id, ids(&chosen)));
         }
         let is_assigned = !chosen.is_empty();
         let asked_ids: Vec<String> = ids(&asked).map(str::to_owned).collect();
         if !is_assigned && (stays_chosen || !asked.is_empty()) {
-            let load =
-                |id: &String| asked.iter().find(|it| it.id == *id).cloned().or_else(|| workspace.problem(id).ok());
-            chosen = distinct(recorded.iter().filter_map(load).chain(asked.clone()).map(Ok))?;
+            let load = |id: &String| {
+                asked
+                    .iter()
+                    .find(|it| it.id == *id)
+                    .cloned()
+                    .or_else(|| workspace.problem(id).ok())
+            };
+            chosen = distinct(
+                recorded
+                    .iter()
+                    .filter_map(load)
+                    .chain(asked.clone())
+                    .map(Ok),
+            )?;
         }
-        Ok(Self { chosen, is_assigned, points, asked: asked_ids, recorded })
+        Ok(Self {
+            chosen,
+            is_assigned,
+            points,
+            asked: asked_ids,
+            recorded,
+        })
     }
 
     /// Whether `--problem` leaves it out.
@@ -58,19 +79,35 @@ impl Columns {
 
     /// The chosen problems that the results will hold.
     fn shown(&self) -> Vec<&str> {
-        ids(&self.chosen).filter(|id| !self.leaves_out(id) || self.recorded.iter().any(|it| it == id)).collect()
+        ids(&self.chosen)
+            .filter(|id| !self.leaves_out(id) || self.recorded.iter().any(|it| it == id))
+            .collect()
     }
 
-    /// Loads the columns, once the programs are placed, and notes the assignment's problems in the index.
-    pub fn load(&self, problems: &ProblemIndex, intake: &Intake, index: &mut Index) -> Result<Vec<Problem>> {
+    /// Loads the columns, once the programs are placed, and notes the assignment's problems in the
+    /// index.
+    pub fn load(
+        &self,
+        problems: &ProblemIndex,
+        intake: &Intake,
+        index: &mut Index,
+    ) -> Result<Vec<Problem>> {
         let mut shown = self.shown();
         if self.chosen.is_empty() {
-            let with_work = intake.work.iter().map(|work| &work.problem).chain(index.imported.values().flatten());
+            let with_work = intake
+                .work
+                .iter()
+                .map(|work| &work.problem)
+                .chain(index.imported.values().flatten());
             let with_work: HashSet<&str> = with_work.map(String::as_str).collect();
             shown = problems.graded();
             shown.retain(|id| with_work.is_empty() || with_work.contains(id));
         }
-        let all = if self.is_assigned { ids(&self.chosen).collect() } else { shown.clone() };
+        let all = if self.is_assigned {
+            ids(&self.chosen).collect()
+        } else {
+            shown.clone()
+        };
         index.problems = all.into_iter().map(str::to_owned).collect();
         shown.iter().map(|id| problems.load(id).cloned()).collect()
     }
@@ -81,11 +118,18 @@ impl Columns {
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = Warning> {
-        let warning = |id| format!("{id} is not a problem of the assignment, so its grades leave the gradebook");
-        self.recorded.iter().filter(|id| self.excludes(id)).map(warning).map(Warning::general)
+        let warning = |id| {
+            format!("{id} is not a problem of the assignment, so its grades leave the gradebook")
+        };
+        self.recorded
+            .iter()
+            .filter(|id| self.excludes(id))
+            .map(warning)
+            .map(Warning::general)
     }
 
-    /// Notes how the problems were chosen, for the runs that follow. `source` is where the download lies.
+    /// Notes how the problems were chosen, for the runs that follow. `source` is where the download
+    /// lies.
     pub fn remember(&self, index: &mut Index, source: &str) {
         let covers_all = self.recorded.iter().all(|id| self.asked.contains(id));
         let adds_one = self.asked.iter().any(|id| !self.recorded.contains(id));
@@ -95,24 +139,33 @@ impl Columns {
             index.problems_chosen_for = Some(source.to_owned());
             index.problems_are_gathered = !covers_all;
         } else if covers_all {
-            index.problems_chosen_for.get_or_insert_with(|| source.to_owned());
+            index
+                .problems_chosen_for
+                .get_or_insert_with(|| source.to_owned());
             index.problems_are_gathered = false;
         }
     }
 
-    /// `--fill` writes totals, which are wrong if the columns are too few, or are those of several assignments.
+    /// `--fill` writes totals, which are wrong if the columns are too few, or are those of several
+    /// assignments.
     pub fn require_total(&self, request: &Request, index: &Index) -> Result<()> {
         if request.fill.is_none() || self.asked.is_empty() {
             return Ok(());
         }
         if self.shown().len() < self.chosen.len() {
-            let error = Error::input("--fill writes totals, and the assignment's other problems have not been graded");
+            let error = Error::input(
+                "--fill writes totals, and the assignment's other problems have not been graded",
+            );
             return Err(error.help("grade again without --problem"));
         }
         if index.problems_are_gathered {
             let all = self.shown().join(", ");
-            let error = Error::input(format!("--fill writes totals, and these grades are for {all} together"));
-            return Err(error.help("give --problem for each of them, or give this assignment an --out of its own"));
+            let error = Error::input(format!(
+                "--fill writes totals, and these grades are for {all} together"
+            ));
+            return Err(error.help(
+                "give --problem for each of them, or give this assignment an --out of its own",
+            ));
         }
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! The teacher's own changes: a sheet that the judge reads and never overwrites.
 //!
-//! A row with a `score`, `adjust` or `comment` changes one student's result at one problem. A row with a `path` says
-//! whose that file or folder is, or which problem it is for, or with the problem `ignore` sets it aside.
+//! A row with a `score`, `adjust` or `comment` changes one student's result at one problem. A row
+//! with a `path` says whose that file or folder is, or which problem it is for, or with the problem
+//! `ignore` sets it aside.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -63,17 +64,28 @@ impl Corrections {
         for file in files {
             let book = Spreadsheet::read(file)?;
             for sheet in book.sheets.iter().filter(|sheet| !sheet.rows.is_empty()) {
-                let header = sheet.rows.iter().enumerate().find_map(|(index, row)| Some((index, columns(row)?)));
+                let header = sheet
+                    .rows
+                    .iter()
+                    .enumerate()
+                    .find_map(|(index, row)| Some((index, columns(row)?)));
                 let (index, columns) = header.ok_or_else(|| {
                     let help = "name the columns student, problem, score, adjust, comment and path";
-                    Error::input("no row names the columns of a corrections file").at(file).help(help)
+                    Error::input("no row names the columns of a corrections file")
+                        .at(file)
+                        .help(help)
                 })?;
                 corrections.check_header(&sheet.rows[index..], &columns, file);
-                for row in sheet.rows[index + 1..].iter().filter(|row| !row.cell(0).starts_with('#')) {
+                for row in sheet.rows[index + 1..]
+                    .iter()
+                    .filter(|row| !row.cell(0).starts_with('#'))
+                {
                     let cells = columns.map(|column| column.map_or("", |column| row.cell(column)));
                     let line = require_whole_numbers(row, &sheet.rows[index], &columns)
                         .and_then(|()| Line::read(cells, file, row.line, catalog, only));
-                    corrections.lines.push(line.map_err(|error| error.at(file).line(row.line))?);
+                    corrections
+                        .lines
+                        .push(line.map_err(|error| error.at(file).line(row.line))?);
                 }
             }
         }
@@ -81,7 +93,9 @@ impl Corrections {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.lines.iter().all(|line| line.correction.is_none() && line.path.is_empty())
+        self.lines
+            .iter()
+            .all(|line| line.correction.is_none() && line.path.is_empty())
     }
 
     /// Keeps the rows whose problem is wanted. `None` is a row that names none.
@@ -93,25 +107,40 @@ impl Corrections {
         self.lines.append(&mut other.lines);
     }
 
-    /// Other columns are the teacher's own, but one that is nearly ours, or that holds points, is likely a slip.
+    /// Other columns are the teacher's own, but one that is nearly ours, or that holds points, is
+    /// likely a slip.
     fn check_header(&mut self, rows: &[Row], columns: &[Option<usize>; 6], file: &Path) {
-        let unknown = rows[0].cells.iter().enumerate().filter(|(index, _)| !columns.contains(&Some(*index)));
+        let unknown = rows[0]
+            .cells
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !columns.contains(&Some(*index)));
         for (index, cell) in unknown {
-            let holds_points = rows[1..].iter().any(|row| number(row.cell(index), "").is_ok_and(|it| it.is_some()));
+            let holds_points = rows[1..]
+                .iter()
+                .any(|row| number(row.cell(index), "").is_ok_and(|it| it.is_some()));
             let advice = match text::nearest(cell, COLUMNS.map(|names| names[0])) {
                 Some(near) => format!("did you mean `{near}`?"),
                 None if holds_points => "points count under `score` and `adjust`".into(),
                 None => continue,
             };
-            self.warnings
-                .push(Warning::general(format!("{}: the column `{cell}` is not read; {advice}", file.display())));
+            self.warnings.push(Warning::general(format!(
+                "{}: the column `{cell}` is not read; {advice}",
+                file.display()
+            )));
         }
     }
 
     /// The narrowest row for `path` among those that are `wanted`.
     fn covering(&self, path: &str, wanted: impl Fn(&Line) -> bool) -> Option<usize> {
-        let covering = self.lines.iter().enumerate().filter(|(_, line)| wanted(line) && line.covers(path));
-        covering.max_by_key(|(_, line)| line.path.len()).map(|(index, _)| index)
+        let covering = self
+            .lines
+            .iter()
+            .enumerate()
+            .filter(|(_, line)| wanted(line) && line.covers(path));
+        covering
+            .max_by_key(|(_, line)| line.path.len())
+            .map(|(index, _)| index)
     }
 
     /// The index of the row that says whose `path` is.
@@ -120,7 +149,9 @@ impl Corrections {
     }
 
     pub fn target(&self, path: &str) -> Option<&Target> {
-        self.lines[self.covering(path, |line| line.target.is_some())?].target.as_ref()
+        self.lines[self.covering(path, |line| line.target.is_some())?]
+            .target
+            .as_ref()
     }
 
     pub fn typed_student(&self, index: usize) -> &str {
@@ -134,17 +165,22 @@ impl Corrections {
     /// The index among `students` of the one whom the row `index` names.
     pub fn student(&self, index: usize, students: &[Student]) -> Result<usize> {
         let line = &self.lines[index];
-        students::find(students, &line.student).map_err(|error| error.at(&line.file).line(line.number))
+        students::find(students, &line.student)
+            .map_err(|error| error.at(&line.file).line(line.number))
     }
 
     pub fn unused_paths<'a>(&self, paths: impl Iterator<Item = &'a str> + Clone) -> Vec<Warning> {
-        let unused =
-            self.lines.iter().filter(|line| !line.path.is_empty() && !paths.clone().any(|path| line.covers(path)));
-        unused.map(|line| line.warning(&format!("the download has no {}", line.path))).collect()
+        let unused = self
+            .lines
+            .iter()
+            .filter(|line| !line.path.is_empty() && !paths.clone().any(|path| line.covers(path)));
+        unused
+            .map(|line| line.warning(&format!("the download has no {}", line.path)))
+            .collect()
     }
 
-    /// The changes to results. `only` is the problem of rows that name none. A row for an unknown student is an error,
-    /// unless that student `is_excused`.
+    /// The changes to results. `only` is the problem of rows that name none. A row for an unknown
+    /// student is an error, unless that student `is_excused`.
     pub fn by_result(
         &self,
         students: &[Student],
@@ -154,18 +190,32 @@ impl Corrections {
         let mut changes = CorrectionTable::new();
         let mut lines = HashMap::new();
         for (index, line) in self.lines.iter().enumerate() {
-            let Some(correction) = &line.correction else { continue };
+            let Some(correction) = &line.correction else {
+                continue;
+            };
             let problem = line.problem().or(only).ok_or_else(|| {
                 let help = "these grades are for several problems, so name one under `problem`";
-                Error::input(INCOMPLETE).at(&line.file).line(line.number).help(help)
+                Error::input(INCOMPLETE)
+                    .at(&line.file)
+                    .line(line.number)
+                    .help(help)
             })?;
             if is_excused(&line.student) && self.is_new_student(index, students) {
                 continue;
             }
-            let pair = (students[self.student(index, students)?].id.clone(), problem.to_owned());
+            let pair = (
+                students[self.student(index, students)?].id.clone(),
+                problem.to_owned(),
+            );
             if let Some(earlier) = lines.insert(pair.clone(), line.number) {
-                let error = Error::input(format!("line {earlier} corrects {} at {problem} already", pair.0));
-                return Err(error.at(&line.file).line(line.number).help("keep one row for each student and problem"));
+                let error = Error::input(format!(
+                    "line {earlier} corrects {} at {problem} already",
+                    pair.0
+                ));
+                return Err(error
+                    .at(&line.file)
+                    .line(line.number)
+                    .help("keep one row for each student and problem"));
             }
             changes.insert(pair, correction.clone());
         }
@@ -176,56 +226,109 @@ impl Corrections {
 /// The place of each of `COLUMNS`, if `row` is a header.
 fn columns(row: &Row) -> Option<[Option<usize>; 6]> {
     let folded: Vec<String> = row.cells.iter().map(|cell| text::fold(cell)).collect();
-    let columns = COLUMNS.map(|names| names.iter().find_map(|name| folded.iter().position(|cell| cell == name)));
+    let columns = COLUMNS.map(|names| {
+        names
+            .iter()
+            .find_map(|name| folded.iter().position(|cell| cell == name))
+    });
     (columns.iter().flatten().count() > 1).then_some(columns)
 }
 
-/// Refuses a row whose cells a comma may have shifted: the `7,5` of `amy,sum,7,5` would be a score of 7 plus 5.
+/// Refuses a row whose cells a comma may have shifted: the `7,5` of `amy,sum,7,5` would be a score
+/// of 7 plus 5.
 fn require_whole_numbers(row: &Row, header: &Row, columns: &[Option<usize>; 6]) -> Result<()> {
     let [_, _, score, adjust, comment, _] = *columns;
     let is_digits = |cell: &str| !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
     let is_split = |column: &usize| {
-        let (whole, decimals) = (row.cell(*column).trim_start_matches(['+', '-', '−']), row.cell(column + 1));
+        let (whole, decimals) = (
+            row.cell(*column).trim_start_matches(['+', '-', '−']),
+            row.cell(column + 1),
+        );
         is_digits(whole) && is_digits(decimals) && decimals.len() <= 2
     };
     let is_long = row.cells.len() > header.cells.len();
     let is_suspect = |column: &usize| is_long || Some(column + 1) == comment;
-    if let Some(column) = [score, adjust].into_iter().flatten().find(|column| is_split(column) && is_suspect(column)) {
+    if let Some(column) = [score, adjust]
+        .into_iter()
+        .flatten()
+        .find(|column| is_split(column) && is_suspect(column))
+    {
         let (whole, decimals) = (row.cell(column), row.cell(column + 1));
-        let error = Error::input(format!("`{whole},{decimals}` is two cells, but looks like one number"));
-        return Err(error.help(format!("write {whole}.{decimals}, or put a sign or a word in the second cell")));
+        let error = Error::input(format!(
+            "`{whole},{decimals}` is two cells, but looks like one number"
+        ));
+        return Err(error.help(format!(
+            "write {whole}.{decimals}, or put a sign or a word in the second cell"
+        )));
     }
-    if row.cells.iter().skip(header.cells.len()).any(|cell| !cell.is_empty()) {
-        return Err(Error::input("the row has more cells than the header").help("put a comment with commas in quotes"));
+    if row
+        .cells
+        .iter()
+        .skip(header.cells.len())
+        .any(|cell| !cell.is_empty())
+    {
+        return Err(Error::input("the row has more cells than the header")
+            .help("put a comment with commas in quotes"));
     }
     Ok(())
 }
 
 impl Line {
-    fn read(cells: [&str; 6], file: &Path, line: usize, catalog: &Catalog, only: Option<&str>) -> Result<Self> {
+    fn read(
+        cells: [&str; 6],
+        file: &Path,
+        line: usize,
+        catalog: &Catalog,
+        only: Option<&str>,
+    ) -> Result<Self> {
         let [student, problem, score, adjust, comment, path] = cells;
         let comment = (!comment.is_empty()).then(|| comment.to_owned());
-        let correction =
-            Correction { score: number(score, "score")?, adjust: number(adjust, "adjust")?, comment, made_for: None };
+        let correction = Correction {
+            score: number(score, "score")?,
+            adjust: number(adjust, "adjust")?,
+            comment,
+            made_for: None,
+        };
         if correction.score.is_some_and(|score| score < 0.0) {
-            return Err(Error::input(format!("the score {score} is below zero")).help("take points off under `adjust`"));
+            return Err(Error::input(format!("the score {score} is below zero"))
+                .help("take points off under `adjust`"));
         }
         let correction = Some(correction).filter(|correction| *correction != Correction::default());
         let target = match (problem, catalog.problem_called(problem)) {
-            ("", _) => only.filter(|_| correction.is_some()).map(|problem| Target::Problem(problem.into())),
+            ("", _) => only
+                .filter(|_| correction.is_some())
+                .map(|problem| Target::Problem(problem.into())),
             (_, Some(problem)) => Some(Target::Problem(problem.into())),
-            _ if ["ignore", "무시"].contains(&text::fold(problem).as_str()) => Some(Target::Nothing),
-            _ => return Err(Error::input(format!("there is no problem `{problem}`")).suggest(problem, catalog.ids())),
+            _ if ["ignore", "무시"].contains(&text::fold(problem).as_str()) => {
+                Some(Target::Nothing)
+            }
+            _ => {
+                return Err(Error::input(format!("there is no problem `{problem}`"))
+                    .suggest(problem, catalog.ids()));
+            }
         };
         if correction.is_some() && (student.is_empty() || target == Some(Target::Nothing)) {
             return Err(Error::input(INCOMPLETE));
         }
         if !path.is_empty() && student.is_empty() && target.is_none() {
-            return Err(Error::input("a path needs a student or a problem").help("the problem `ignore` sets it aside"));
+            return Err(Error::input("a path needs a student or a problem")
+                .help("the problem `ignore` sets it aside"));
         }
-        let path = path.replace('\\', "/").trim_start_matches("./").trim_end_matches('/').to_owned();
-        let glob = path.contains('*').then(|| path.split('*').map(globset::escape).collect::<Vec<_>>().join("*"));
-        let glob = glob.map(|glob| Glob::new(&glob)).transpose().map_err(|error| Error::input(error.to_string()))?;
+        let path = path
+            .replace('\\', "/")
+            .trim_start_matches("./")
+            .trim_end_matches('/')
+            .to_owned();
+        let glob = path.contains('*').then(|| {
+            path.split('*')
+                .map(globset::escape)
+                .collect::<Vec<_>>()
+                .join("*")
+        });
+        let glob = glob
+            .map(|glob| Glob::new(&glob))
+            .transpose()
+            .map_err(|error| Error::input(error.to_string()))?;
         let (file, student) = (file.to_owned(), student.to_owned());
         Ok(Self {
             file,
@@ -246,25 +349,45 @@ impl Line {
     }
 
     fn covers(&self, path: &str) -> bool {
-        let is_below = || path.strip_prefix(&self.path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-        !self.path.is_empty() && (is_below() || self.glob.as_ref().is_some_and(|glob| glob.is_match(path)))
+        let is_below = || {
+            path.strip_prefix(&self.path)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        !self.path.is_empty()
+            && (is_below() || self.glob.as_ref().is_some_and(|glob| glob.is_match(path)))
     }
 
     fn warning(&self, message: &str) -> Warning {
-        Warning::general(format!("{}:{}: {message}", self.file.display(), self.number))
+        Warning::general(format!(
+            "{}:{}: {message}",
+            self.file.display(),
+            self.number
+        ))
     }
 }
 
 /// Reads `7.5`, `7,5`, `+5` and `80점`; `1,000` could be two things.
 fn number(cell: &str, column: &str) -> Result<Option<f64>> {
-    let digits = cell.trim_start_matches('\'').trim_end_matches('점').trim().replace('−', "-");
-    let is_decimal_comma = digits.split_once(',').is_some_and(|(_, decimals)| decimals.len() <= 2);
-    match (if is_decimal_comma { digits.replace(',', ".") } else { digits }).parse::<f64>() {
+    let digits = cell
+        .trim_start_matches('\'')
+        .trim_end_matches('점')
+        .trim()
+        .replace('−', "-");
+    let is_decimal_comma = digits
+        .split_once(',')
+        .is_some_and(|(_, decimals)| decimals.len() <= 2);
+    match (if is_decimal_comma {
+        digits.replace(',', ".")
+    } else {
+        digits
+    })
+    .parse::<f64>()
+    {
         _ if cell.is_empty() => Ok(None),
         Ok(number) if number.abs() <= 1e6 => Ok(Some(number)),
-        _ => {
-            Err(Error::input(format!("`{cell}` under `{column}` is not a number of points"))
-                .help("write one such as 7.5"))
-        }
+        _ => Err(Error::input(format!(
+            "`{cell}` under `{column}` is not a number of points"
+        ))
+        .help("write one such as 7.5")),
     }
 }

@@ -36,25 +36,52 @@ pub fn attach(
     on_event: &mut dyn FnMut(Event),
 ) -> Result<()> {
     let is_wrong = |judgement: &Judgement| {
-        let ran_and_failed =
-            ![Verdict::Accepted, Verdict::CompileError, Verdict::JudgeError].contains(&judgement.verdict);
+        let ran_and_failed = ![
+            Verdict::Accepted,
+            Verdict::CompileError,
+            Verdict::JudgeError,
+        ]
+        .contains(&judgement.verdict);
         judgement.problem == problem.id && ran_and_failed
     };
-    let wrong: Vec<_> = results.results.iter_mut().zip(submissions).filter(|(it, _)| is_wrong(&it.judgement)).collect();
+    let wrong: Vec<_> = results
+        .results
+        .iter_mut()
+        .zip(submissions)
+        .filter(|(it, _)| is_wrong(&it.judgement))
+        .collect();
     if wrong.is_empty() {
         return Ok(());
     } else if problem.spec.is_none() && problem.generator.is_none() {
-        let why = format!("{} has no input.spec or generator, so its students get no counterexamples", problem.id);
+        let why = format!(
+            "{} has no input.spec or generator, so its students get no counterexamples",
+            problem.id
+        );
         results.warnings.push(Warning::general(why));
         return Ok(());
     }
     let digest = problem_digest(problem)?;
     on_event(Event::Planned { cases: wrong.len() });
     for (job, (graded, submission)) in wrong.into_iter().enumerate() {
-        let Judgement { language, toolchain, limits, .. } = &graded.judgement;
-        let hashes = graded.locations.iter().map(|path| hash_file(path)).collect::<Result<Vec<_>>>()?;
+        let Judgement {
+            language,
+            toolchain,
+            limits,
+            ..
+        } = &graded.judgement;
+        let hashes = graded
+            .locations
+            .iter()
+            .map(|path| hash_file(path))
+            .collect::<Result<Vec<_>>>()?;
         let files = graded.files.iter().zip(hashes).collect();
-        let key = Key::for_input(&Search { problem: &digest, files, language, toolchain, limits });
+        let key = Key::for_input(&Search {
+            problem: &digest,
+            files,
+            language,
+            toolchain,
+            limits,
+        });
         match engine.remembered(key, || search(engine, problem, submission)) {
             Ok(found) => graded.counterexample = found,
             Err(error) => {
@@ -67,13 +94,21 @@ pub fn attach(
     Ok(())
 }
 
-fn search(engine: &Engine, problem: &Problem, submission: &Submission) -> Result<Option<Counterexample>> {
+fn search(
+    engine: &Engine,
+    problem: &Problem,
+    submission: &Submission,
+) -> Result<Option<Counterexample>> {
     const LONGEST_OUTPUT: usize = 4096;
-    let text = |bytes: &[u8]| String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_OUTPUT)]).into_owned();
-    Ok(fresh_counterexample(engine, problem, submission, TIME)?.map(|found| Counterexample {
-        verdict: found.verdict(),
-        input: text(&found.input),
-        expected: text(&found.expected),
-        actual: text(&found.actual),
-    }))
+    let text = |bytes: &[u8]| {
+        String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_OUTPUT)]).into_owned()
+    };
+    Ok(
+        fresh_counterexample(engine, problem, submission, TIME)?.map(|found| Counterexample {
+            verdict: found.verdict(),
+            input: text(&found.input),
+            expected: text(&found.expected),
+            actual: text(&found.actual),
+        }),
+    )
 }

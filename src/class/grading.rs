@@ -24,12 +24,25 @@ struct JudgedAttempt<'a> {
 /// Judges the plan's work. The results hold nothing of what the plan leaves to earlier ones.
 pub fn grade(plan: &Plan, engine: &Engine, on_event: &mut dyn FnMut(Event)) -> Result<Results> {
     let intake = &plan.intake;
-    let problems = plan.problems.iter().map(|problem| summary(plan, problem)).collect::<Result<_>>()?;
+    let problems = plan
+        .problems
+        .iter()
+        .map(|problem| summary(plan, problem))
+        .collect::<Result<_>>()?;
     let jobs = plan.work().flat_map(|(work, problem)| {
-        work.contenders().map(move |program| Job { problem, submission: program.submission.clone(), cases: None })
+        work.contenders().map(move |program| Job {
+            problem,
+            submission: program.submission.clone(),
+            cases: None,
+        })
     });
-    let mode = Mode { fail_fast: false, reuse_results: true };
-    let mut judgements = engine.judge(&jobs.collect::<Vec<_>>(), mode, on_event).into_iter();
+    let mode = Mode {
+        fail_fast: false,
+        reuse_results: true,
+    };
+    let mut judgements = engine
+        .judge(&jobs.collect::<Vec<_>>(), mode, on_event)
+        .into_iter();
     let mut results = Results {
         schema: SCHEMA,
         sandbox: engine.level(),
@@ -46,19 +59,28 @@ pub fn grade(plan: &Plan, engine: &Engine, on_event: &mut dyn FnMut(Event)) -> R
         ignored: intake.ignored.clone(),
         warnings: intake.warnings.clone(),
     };
-    let names: HashMap<&str, &str> = intake.students.iter().map(|it| (it.id.as_str(), it.name.as_str())).collect();
+    let names: HashMap<&str, &str> = intake
+        .students
+        .iter()
+        .map(|it| (it.id.as_str(), it.name.as_str()))
+        .collect();
     let mut submissions = Vec::new();
     for (work, problem) in plan.work() {
         let points = plan.points(problem);
         let outcomes = work.contenders().zip(&mut judgements);
-        let mut outcomes: Vec<_> =
-            outcomes.map(|(program, judgement)| JudgedAttempt::new(plan, program, judgement, points)).collect();
-        let Some(counted) = counting(&outcomes, points) else { continue };
+        let mut outcomes: Vec<_> = outcomes
+            .map(|(program, judgement)| JudgedAttempt::new(plan, program, judgement, points))
+            .collect();
+        let Some(counted) = counting(&outcomes, points) else {
+            continue;
+        };
         let attempts = attempts(plan, work, &outcomes, counted, points);
         let mut outcome = outcomes.swap_remove(counted);
         outcome.account_for(&outcomes, plan.attempts, &mut results);
         submissions.push(&outcome.program.submission);
-        results.results.push(outcome.graded(plan, names[work.student.as_str()], attempts));
+        results
+            .results
+            .push(outcome.graded(plan, names[work.student.as_str()], attempts));
     }
     for problem in plan.problems.iter().filter(|_| plan.counterexamples) {
         counterexamples::attach(engine, problem, &submissions, &mut results, on_event)?;
@@ -68,25 +90,40 @@ pub fn grade(plan: &Plan, engine: &Engine, on_event: &mut dyn FnMut(Event)) -> R
     Ok(results)
 }
 
-/// The best, and of equals the latest. A `JE` that might have been better counts, so that it is not hidden.
+/// The best, and of equals the latest. A `JE` that might have been better counts, so that it is not
+/// hidden.
 fn counting(outcomes: &[JudgedAttempt], points: f64) -> Option<usize> {
     let worth = |outcome: &JudgedAttempt| {
         let at_most = score::after_penalty(1.0, points, outcome.late);
-        (outcome.score.unwrap_or(at_most), outcome.score.is_some(), outcome.judgement.verdict != Verdict::CompileError)
+        (
+            outcome.score.unwrap_or(at_most),
+            outcome.score.is_some(),
+            outcome.judgement.verdict != Verdict::CompileError,
+        )
     };
     let order = |a: &usize, b: &usize| worth(&outcomes[*a]).partial_cmp(&worth(&outcomes[*b]));
     (0..outcomes.len()).max_by(|a, b| order(a, b).unwrap_or(std::cmp::Ordering::Equal))
 }
 
-fn attempts(plan: &Plan, work: &Work, outcomes: &[JudgedAttempt], counted: usize, points: f64) -> Vec<Attempt> {
+fn attempts(
+    plan: &Plan,
+    work: &Work,
+    outcomes: &[JudgedAttempt],
+    counted: usize,
+    points: f64,
+) -> Vec<Attempt> {
     let attempt = |program: &Program| {
-        let index = outcomes.iter().position(|outcome| std::ptr::eq(outcome.program, program));
+        let index = outcomes
+            .iter()
+            .position(|outcome| std::ptr::eq(outcome.program, program));
         Attempt {
             submission: program.submission.label.clone(),
             submitted_at: plan.deadlines.submitted_at(program),
             counts: index == Some(counted),
             verdict: index.map(|index| outcomes[index].judgement.verdict),
-            score: index.and_then(|index| outcomes[index].score).map(|score| round_score_of(score, points)),
+            score: index
+                .and_then(|index| outcomes[index].score)
+                .map(|score| round_score_of(score, points)),
         }
     };
     work.attempts.iter().map(attempt).collect()
@@ -95,26 +132,58 @@ fn attempts(plan: &Plan, work: &Work, outcomes: &[JudgedAttempt], counted: usize
 impl<'a> JudgedAttempt<'a> {
     fn new(plan: &Plan, program: &'a Program, judgement: Judgement, points: f64) -> Self {
         let late = plan.deadlines.lateness(program);
-        let score = judgement.earned.map(|earned| score::after_penalty(earned, points, late));
-        Self { program, judgement, late, score }
+        let score = judgement
+            .earned
+            .map(|earned| score::after_penalty(earned, points, late));
+        Self {
+            program,
+            judgement,
+            late,
+            score,
+        }
     }
 
-    /// Lists the attempts that were judged and do not count, and says so where a doubt decided the grade.
+    /// Lists the attempts that were judged and do not count, and says so where a doubt decided the
+    /// grade.
     fn account_for(&mut self, others: &[Self], policy: AttemptPolicy, results: &mut Results) {
-        let (student, problem, label) = (&self.program.student, &self.judgement.problem, &self.judgement.submission);
+        let (student, problem, label) = (
+            &self.program.student,
+            &self.judgement.problem,
+            &self.judgement.submission,
+        );
         let reason = format!("another attempt at {problem} counts");
-        let files = others.iter().flat_map(|other| other.program.listed(&reason));
-        results.ignored.extend(files.filter(|file| !self.program.paths.contains(&file.path)));
+        let files = others
+            .iter()
+            .flat_map(|other| other.program.listed(&reason));
+        results
+            .ignored
+            .extend(files.filter(|file| !self.program.paths.contains(&file.path)));
         let is_rival = |other: &&Self| {
             other.score != self.score
-                && !other.program.paths.iter().all(|path| self.program.paths.contains(path))
-                && !self.program.paths.iter().all(|path| other.program.paths.contains(path))
+                && !other
+                    .program
+                    .paths
+                    .iter()
+                    .all(|path| self.program.paths.contains(path))
+                && !self
+                    .program
+                    .paths
+                    .iter()
+                    .all(|path| other.program.paths.contains(path))
         };
-        let rivals: Vec<&str> =
-            others.iter().filter(is_rival).map(|other| other.judgement.submission.as_str()).collect();
+        let rivals: Vec<&str> = others
+            .iter()
+            .filter(is_rival)
+            .map(|other| other.judgement.submission.as_str())
+            .collect();
         if policy == AttemptPolicy::Latest && !rivals.is_empty() {
-            let doubt = format!("nothing tells which attempt at {problem} is the latest, so the best counts");
-            results.warnings.push(Warning::about(student, format!("{doubt}: {label}, not {}", rivals.join(" or "))));
+            let doubt = format!(
+                "nothing tells which attempt at {problem} is the latest, so the best counts"
+            );
+            results.warnings.push(Warning::about(
+                student,
+                format!("{doubt}: {label}, not {}", rivals.join(" or ")),
+            ));
             self.judgement.notes.push(doubt);
         }
         if self.judgement.has_hint(Hint::Encoding) {
@@ -128,7 +197,12 @@ impl<'a> JudgedAttempt<'a> {
 
     /// The result, which is yet to be scored.
     fn graded(self, plan: &Plan, name: &str, attempts: Vec<Attempt>) -> Graded {
-        let Self { program, mut judgement, late, .. } = self;
+        let Self {
+            program,
+            mut judgement,
+            late,
+            ..
+        } = self;
         judgement.notes.extend(program.notes.iter().cloned());
         Graded {
             student: program.student.clone(),
@@ -155,7 +229,12 @@ fn summary(plan: &Plan, problem: &Problem) -> Result<ProblemSummary> {
         title: problem.title.clone(),
         points: plan.points(problem),
         cases_hash: cases_hash(problem)?,
-        samples: problem.cases.iter().filter(|case| case.is_sample).map(|case| case.name.clone()).collect(),
+        samples: problem
+            .cases
+            .iter()
+            .filter(|case| case.is_sample)
+            .map(|case| case.name.clone())
+            .collect(),
     })
 }
 

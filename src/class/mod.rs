@@ -1,8 +1,8 @@
 //! Grading a class: from a platform's download to one result for each student and problem.
 //!
-//! A `Plan` says who handed in what, in the download and in the output folder's `record`. `grade` judges it, and a
-//! `Revision` joins the results with those that the record keeps. `workflow` does all three, and `share`
-//! cuts the work up for several machines.
+//! A `Plan` says who handed in what, in the download and in the output folder's `record`. `grade`
+//! judges it, and a `Revision` joins the results with those that the record keeps. `workflow` does
+//! all three, and `share` cuts the work up for several machines.
 
 mod additions;
 pub mod changes;

@@ -42,7 +42,8 @@ pub struct Plan {
     pub(super) index: Index,
     /// The record's results, under the students' present ids.
     pub(super) earlier: Option<Results>,
-    /// The students and problems whose earlier results stand, because the run is narrowed to others.
+    /// The students and problems whose earlier results stand, because the run is narrowed to
+    /// others.
     pub(super) kept: history::Pairs,
     /// The ids of the students whom the flags name.
     pub(super) named: HashSet<String>,
@@ -53,19 +54,35 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// With `judging`, the plan is ready to be graded, and what was unpacked for it is cleared even after a crash.
-    pub fn new(workspace: &Workspace, request: &Request, mut judging: Option<Judging>) -> Result<Self> {
+    /// With `judging`, the plan is ready to be graded, and what was unpacked for it is cleared even
+    /// after a crash.
+    pub fn new(
+        workspace: &Workspace,
+        request: &Request,
+        mut judging: Option<Judging>,
+    ) -> Result<Self> {
         let engine = judging.as_ref().map(|judging| judging.engine);
         if let Some(engine) = engine {
-            request.source.iter().chain([&request.out.path]).for_each(|folder| engine.hide(folder));
+            request
+                .source
+                .iter()
+                .chain([&request.out.path])
+                .for_each(|folder| engine.hide(folder));
         }
         let temp = engine.map_or_else(std::env::temp_dir, |engine| engine.temp_dir().to_owned());
-        let scratch = TempDir::with_prefix_in("class-", &temp).cannot("create a folder in", &temp)?;
+        let scratch =
+            TempDir::with_prefix_in("class-", &temp).cannot("create a folder in", &temp)?;
         let asked = distinct(request.problems.iter().map(|name| workspace.problem(name)))?;
         let own = own_files(workspace, request, &asked)?;
         let read = |source| Unpacked::read(source, &workspace.languages, &own, scratch.path());
         let unpacked = request.source.as_deref().map(read).transpose()?;
-        let inquiry = Inquiry { workspace, request, asked: &asked, unpacked: unpacked.as_ref(), temp: scratch.path() };
+        let inquiry = Inquiry {
+            workspace,
+            request,
+            asked: &asked,
+            unpacked: unpacked.as_ref(),
+            temp: scratch.path(),
+        };
         let scope = inquiry.scope(judging.as_mut())?;
         let columns = scope.columns(&inquiry)?;
         let problems = ProblemIndex::new(workspace, &columns.chosen, engine)?.require_any()?;
@@ -80,13 +97,31 @@ impl Plan {
         let shown = columns.load(&problems, &sorted.intake, &mut sorted.index)?;
         let deadlines = read_terms(&inquiry, &scope, &columns, &mut sorted)?;
         if engine.is_some() {
-            sorted.intake.warnings.extend(shown.iter().flat_map(Problem::cautions).map(Warning::general));
+            sorted.intake.warnings.extend(
+                shown
+                    .iter()
+                    .flat_map(Problem::cautions)
+                    .map(Warning::general),
+            );
         }
         let corrections = correction_table(request, &scope.record, &sorted)?;
-        let earlier = scope.record.results.clone().filter(|_| request.includes_record());
-        let earlier = earlier.map(|results| bring_up_to_date(results, &columns, &problems, &mut sorted));
+        let earlier = scope
+            .record
+            .results
+            .clone()
+            .filter(|_| request.includes_record());
+        let earlier =
+            earlier.map(|results| bring_up_to_date(results, &columns, &problems, &mut sorted));
 
-        let (Sorted { index, intake, .. }, Scope { record, name, assignment, .. }) = (sorted, scope);
+        let (
+            Sorted { index, intake, .. },
+            Scope {
+                record,
+                name,
+                assignment,
+                ..
+            },
+        ) = (sorted, scope);
         let mut plan = Self {
             title: assignment.title.or(name),
             problems: shown,
@@ -116,26 +151,47 @@ impl Plan {
     fn narrow(&mut self, request: &Request, columns: &Columns) -> Result<()> {
         let all = &self.intake.students;
         let typed = request.students.iter().chain(&request.as_student);
-        let chosen: HashSet<String> =
-            typed.map(|it| Ok(all[students::find(all, it)?].id.clone())).collect::<Result<_>>()?;
+        let chosen: HashSet<String> = typed
+            .map(|it| Ok(all[students::find(all, it)?].id.clone()))
+            .collect::<Result<_>>()?;
         let is_left_out = |student: &str| request.names_students() && !chosen.contains(student);
         let graded = self.earlier.iter().flat_map(|earlier| &earlier.results);
         let pairs = graded.map(|graded| (graded.student.clone(), graded.judgement.problem.clone()));
-        self.kept = pairs.filter(|(student, problem)| is_left_out(student) || columns.leaves_out(problem)).collect();
+        self.kept = pairs
+            .filter(|(student, problem)| is_left_out(student) || columns.leaves_out(problem))
+            .collect();
 
         // A roster brings in everyone else, who would otherwise count as having handed in nothing.
-        let listed = self.earlier.iter().flat_map(|earlier| &earlier.students).map(|student| student.id.clone());
-        let working = self.intake.work.iter().filter(|_| request.includes_record()).map(|work| work.student.clone());
+        let listed = self
+            .earlier
+            .iter()
+            .flat_map(|earlier| &earlier.students)
+            .map(|student| student.id.clone());
+        let working = self
+            .intake
+            .work
+            .iter()
+            .filter(|_| request.includes_record())
+            .map(|work| work.student.clone());
         let present: HashSet<String> = listed.chain(working).collect();
-        self.intake.retain(|student| !is_left_out(student) || present.contains(student));
+        self.intake
+            .retain(|student| !is_left_out(student) || present.contains(student));
         self.named = chosen;
         Ok(())
     }
 
     /// The work that is to be judged, each with its problem.
     pub fn work(&self) -> impl Iterator<Item = (&Work, &Problem)> {
-        let is_due = |work: &&Work| !self.kept.contains(&(work.student.clone(), work.problem.clone()));
-        self.intake.work.iter().filter(is_due).filter_map(|work| Some((work, self.problem(&work.problem)?)))
+        let is_due = |work: &&Work| {
+            !self
+                .kept
+                .contains(&(work.student.clone(), work.problem.clone()))
+        };
+        self.intake
+            .work
+            .iter()
+            .filter(is_due)
+            .filter_map(|work| Some((work, self.problem(&work.problem)?)))
     }
 
     pub fn problem(&self, id: &str) -> Option<&Problem> {
@@ -143,18 +199,27 @@ impl Plan {
     }
 
     pub fn points(&self, problem: &Problem) -> f64 {
-        self.points.get(&problem.id).copied().unwrap_or(problem.max_score)
+        self.points
+            .get(&problem.id)
+            .copied()
+            .unwrap_or(problem.max_score)
     }
 
     pub fn max_total(&self) -> f64 {
-        self.problems.iter().map(|problem| self.points(problem)).sum()
+        self.problems
+            .iter()
+            .map(|problem| self.points(problem))
+            .sum()
     }
 
     /// The latest program that goes by the name of a result's.
     pub fn program_of(&self, graded: &Graded) -> Option<&Program> {
-        let work = self.intake.work_of(&graded.student, &graded.judgement.problem)?;
+        let work = self
+            .intake
+            .work_of(&graded.student, &graded.judgement.problem)?;
         let is_it = |program: &&Program| {
-            program.submission.label == graded.judgement.submission && program.names() == graded.files
+            program.submission.label == graded.judgement.submission
+                && program.names() == graded.files
         };
         work.attempts.iter().rfind(is_it)
     }
@@ -164,11 +229,16 @@ impl Plan {
         let mut missing = Vec::new();
         for student in self.intake.students.iter().map(|student| &student.id) {
             let problems = self.problems.iter().map(|problem| &problem.id);
-            for problem in problems.filter(|problem| self.intake.work_of(student, problem).is_none()) {
+            for problem in
+                problems.filter(|problem| self.intake.work_of(student, problem).is_none())
+            {
                 missing.push(Missing {
                     student: student.clone(),
                     problem: problem.clone(),
-                    correction: self.corrections.get(&(student.clone(), problem.clone())).cloned(),
+                    correction: self
+                        .corrections
+                        .get(&(student.clone(), problem.clone()))
+                        .cloned(),
                     pending: self.intake.pending.reason(student, problem),
                 });
             }
@@ -180,7 +250,9 @@ impl Plan {
         let mut warnings = Vec::new();
         for ((student, id), correction) in &self.corrections {
             let message = match self.problem(id).map(|problem| self.points(problem)) {
-                None if grades_all => format!("the correction for {id} is not applied, for {id} is not being graded"),
+                None if grades_all => {
+                    format!("the correction for {id} is not applied, for {id} is not being graded")
+                }
                 Some(points) if correction.score > Some(points) => {
                     format!("the corrected score for {id} is above its {points} points")
                 }
@@ -192,51 +264,102 @@ impl Plan {
     }
 }
 
-/// The teacher's own files and folders, which are nobody's work even if they lie within the download.
+/// The teacher's own files and folders, which are nobody's work even if they lie within the
+/// download.
 fn own_files(workspace: &Workspace, request: &Request, asked: &[Problem]) -> Result<Vec<PathBuf>> {
-    let named = [&request.roster, &request.fill, &request.corrections].into_iter().flatten().cloned();
-    let assigned = workspace.config.assignments.values().flat_map(|it| [&it.roster, &it.corrections]).flatten();
-    let problems = workspace.problem_paths()?.into_iter().chain(asked.iter().map(|problem| problem.folder.clone()));
+    let named = [&request.roster, &request.fill, &request.corrections]
+        .into_iter()
+        .flatten()
+        .cloned();
+    let assigned = workspace
+        .config
+        .assignments
+        .values()
+        .flat_map(|it| [&it.roster, &it.corrections])
+        .flatten();
+    let problems = workspace
+        .problem_paths()?
+        .into_iter()
+        .chain(asked.iter().map(|problem| problem.folder.clone()));
     let folders = [request.out.path.clone(), workspace.problems_folder()];
-    let all = named.chain(assigned.map(|path| workspace.root.join(path))).chain(problems).chain(folders);
+    let all = named
+        .chain(assigned.map(|path| workspace.root.join(path)))
+        .chain(problems)
+        .chain(folders);
     Ok(all.filter_map(|path| path.canonicalize().ok()).collect())
 }
 
 /// Runs the programs whose paths do not tell their problems.
-fn place(sorted: &mut Sorted, request: &Request, columns: &Columns, problems: &ProblemIndex, judging: &mut Judging) {
+fn place(
+    sorted: &mut Sorted,
+    request: &Request,
+    columns: &Columns,
+    problems: &ProblemIndex,
+    judging: &mut Judging,
+) {
     let chosen = columns.chosen.iter().map(|problem| problem.id.clone());
     let imported = sorted.index.imported.values().flatten().cloned();
-    let placer = Placer { judging, index: problems, columns: chosen.chain(imported).collect() };
-    // Where the programs decide the columns, every share must place all of them to arrive at the same.
+    let placer = Placer {
+        judging,
+        index: problems,
+        columns: chosen.chain(imported).collect(),
+    };
+    // Where the programs decide the columns, every share must place all of them to arrive at the
+    // same.
     let shard = request.shard.filter(|_| !columns.chosen.is_empty());
-    placer.place(&mut sorted.intake, |student| shard.is_none_or(|shard| shard.holds(student)));
+    placer.place(&mut sorted.intake, |student| {
+        shard.is_none_or(|shard| shard.holds(student))
+    });
 }
 
 /// Refuses a download that would add nothing, that may give one student's grade to another, or
 /// whose times are not known.
 fn check_download(request: &Request, scope: &Scope, sorted: &Sorted, will_run: bool) -> Result<()> {
-    let Some(source) = &request.source else { return Ok(()) };
+    let Some(source) = &request.source else {
+        return Ok(());
+    };
     let Sorted { intake, index, .. } = sorted;
     let is_void = intake.students.is_empty() && intake.unmatched.is_empty();
     if is_void || (will_run && !scope.is_repeat) {
-        additions::require_work(intake, index, scope.record.is_empty()).map_err(|error| error.at(source))?;
+        additions::require_work(intake, index, scope.record.is_empty())
+            .map_err(|error| error.at(source))?;
     }
-    let has_fresh_list = request.roster.is_some() || request.fill.is_some() || scope.assignment.roster.is_some();
+    let has_fresh_list =
+        request.roster.is_some() || request.fill.is_some() || scope.assignment.roster.is_some();
     if scope.assignment.deadline.is_some() && !has_fresh_list {
-        additions::refuse_old_times(intake, &scope.record, index).map_err(|error| error.at(source))?;
+        additions::refuse_old_times(intake, &scope.record, index)
+            .map_err(|error| error.at(source))?;
     }
-    let has_roster = intake.students.iter().any(|student| student.on_roster.is_some());
+    let has_roster = intake
+        .students
+        .iter()
+        .any(|student| student.on_roster.is_some());
     if !has_roster && !scope.is_repeat && !request.names_students() {
-        additions::refuse_namesakes(intake, &scope.record, index).map_err(|error| error.at(source))?;
+        additions::refuse_namesakes(intake, &scope.record, index)
+            .map_err(|error| error.at(source))?;
     }
     Ok(())
 }
 
 /// Reads the deadlines, and puts the warnings about the whole run before those of the intake.
-fn read_terms(inquiry: &Inquiry, scope: &Scope, columns: &Columns, sorted: &mut Sorted) -> Result<Deadlines> {
-    let Sorted { intake, index, corrections } = sorted;
+fn read_terms(
+    inquiry: &Inquiry,
+    scope: &Scope,
+    columns: &Columns,
+    sorted: &mut Sorted,
+) -> Result<Deadlines> {
+    let Sorted {
+        intake,
+        index,
+        corrections,
+    } = sorted;
     let mut warnings = scope.warnings.clone();
-    let deadlines = Deadlines::new(&scope.assignment, settings(inquiry.workspace), intake, &mut warnings)?;
+    let deadlines = Deadlines::new(
+        &scope.assignment,
+        settings(inquiry.workspace),
+        intake,
+        &mut warnings,
+    )?;
     warnings.extend(deadlines.gaps(intake));
     warnings.extend(columns.warnings());
     warnings.append(&mut corrections.warnings);
@@ -246,23 +369,48 @@ fn read_terms(inquiry: &Inquiry, scope: &Scope, columns: &Columns, sorted: &mut 
     Ok(deadlines)
 }
 
-fn correction_table(request: &Request, record: &Record, sorted: &Sorted) -> Result<CorrectionTable> {
-    // A download that is taken alone, or for some students, need not hold everyone who has a correction.
-    let unread = record.results.as_ref().filter(|_| !request.includes_record());
-    let is_elsewhere = |typed: &str| unread.is_some_and(|it| !students::called(&it.students, typed).is_empty());
+fn correction_table(
+    request: &Request,
+    record: &Record,
+    sorted: &Sorted,
+) -> Result<CorrectionTable> {
+    // A download that is taken alone, or for some students, need not hold everyone who has a
+    // correction.
+    let unread = record
+        .results
+        .as_ref()
+        .filter(|_| !request.includes_record());
+    let is_elsewhere =
+        |typed: &str| unread.is_some_and(|it| !students::called(&it.students, typed).is_empty());
     let only = match &sorted.index.problems[..] {
         [only] => Some(only.as_str()),
         _ => None,
     };
-    sorted.corrections.by_result(&sorted.intake.students, only, |typed| request.names_students() || is_elsewhere(typed))
+    sorted
+        .corrections
+        .by_result(&sorted.intake.students, only, |typed| {
+            request.names_students() || is_elsewhere(typed)
+        })
 }
 
-/// Gives earlier results the students' present ids, and only the problems that the assignment still has.
-fn bring_up_to_date(mut earlier: Results, columns: &Columns, problems: &ProblemIndex, sorted: &mut Sorted) -> Results {
+/// Gives earlier results the students' present ids, and only the problems that the assignment still
+/// has.
+fn bring_up_to_date(
+    mut earlier: Results,
+    columns: &Columns,
+    problems: &ProblemIndex,
+    sorted: &mut Sorted,
+) -> Results {
     history::follow_students(&mut earlier, &mut sorted.index, &sorted.intake.students);
-    earlier.results.retain(|graded| !columns.excludes(&graded.judgement.problem));
+    earlier
+        .results
+        .retain(|graded| !columns.excludes(&graded.judgement.problem));
     // The results of a problem that has left the workspace cannot be made again.
-    for graded in earlier.results.iter().filter(|graded| !problems.catalog.is_graded(&graded.judgement.problem)) {
+    for graded in earlier
+        .results
+        .iter()
+        .filter(|graded| !problems.catalog.is_graded(&graded.judgement.problem))
+    {
         sorted.index.import_one(graded);
     }
     earlier

@@ -1,7 +1,7 @@
 //! A graded class, as `results.json` holds it. The field names are the JSON interface.
 //!
-//! Every score in here is final and rounded. Each result also keeps the unrounded share that it earned, so its score can
-//! be worked out again.
+//! Every score in here is final and rounded. Each result also keeps the unrounded share that it
+//! earned, so its score can be worked out again.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::files;
 use crate::model::{
-    Clip, Judgement, Locale, SandboxLevel, Verdict, round_score, round_score_of, serialize_optional_score,
-    serialize_score, text,
+    Clip, Judgement, Locale, SandboxLevel, Verdict, round_score, round_score_of,
+    serialize_optional_score, serialize_score, text,
 };
 
 /// The reason why a report or a screenshot is among the ignored files.
@@ -40,7 +40,8 @@ pub struct Results {
     pub missing: Vec<Missing>,
     /// Files that were not graded and that the teacher should look at.
     pub unmatched: Vec<Unmatched>,
-    /// Files that need no look: build output, project settings, a platform's receipts, earlier attempts.
+    /// Files that need no look: build output, project settings, a platform's receipts, earlier
+    /// attempts.
     pub ignored: Vec<Unmatched>,
     pub warnings: Vec<Warning>,
 }
@@ -86,11 +87,13 @@ pub struct ProblemSummary {
 /// A row of the gradebook.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Student {
-    /// The roster's id, else the platform's, else the folder's name. Unique, but not safe as a file name.
+    /// The roster's id, else the platform's, else the folder's name. Unique, but not safe as a file
+    /// name.
     pub id: String,
     /// Empty if nothing tells it.
     pub name: String,
-    /// What else the download or the roster calls them: Canvas's `ID`, Moodle's participant, a user name.
+    /// What else the download or the roster calls them: Canvas's `ID`, Moodle's participant, a user
+    /// name.
     pub other_ids: Vec<String>,
     /// `None` if no roster was given.
     pub on_roster: Option<bool>,
@@ -134,7 +137,8 @@ pub struct Graded {
 /// How late some work is, and what that costs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lateness {
-    /// Minutes begun since the student's deadline; `None` if the platform only marks the work as late.
+    /// Minutes begun since the student's deadline; `None` if the platform only marks the work as
+    /// late.
     pub minutes: Option<u64>,
     /// The share of the earned score that is taken off, from 0 to 100.
     #[serde(serialize_with = "serialize_exactly")]
@@ -170,7 +174,8 @@ pub struct Attempt {
     pub score: Option<f64>,
 }
 
-/// A small, freshly generated input that the submission fails on. It is no secret case, so the student may see it.
+/// A small, freshly generated input that the submission fails on. It is no secret case, so the
+/// student may see it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Counterexample {
     pub input: String,
@@ -186,8 +191,8 @@ pub struct Missing {
     pub problem: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub correction: Option<Correction>,
-    /// Why the student may have handed it in all the same. There is then no score until a correction gives one.
-    /// It is for the teacher's eyes only: it may name other students.
+    /// Why the student may have handed it in all the same. There is then no score until a
+    /// correction gives one. It is for the teacher's eyes only: it may name other students.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pending: Option<String>,
 }
@@ -227,42 +232,76 @@ pub struct Row<'a> {
 pub enum Cell<'a> {
     Graded(&'a Graded),
     Missing(Option<&'a Correction>),
-    /// No program was found, but that may not be the student's fault, and the teacher has given no score yet.
+    /// No program was found, but that may not be the student's fault, and the teacher has given no
+    /// score yet.
     Pending(&'a Missing),
 }
 
 impl Missing {
     pub fn cell(&self) -> Cell<'_> {
-        let has_score = self.correction.as_ref().is_some_and(|correction| correction.score.is_some());
-        if self.pending.is_some() && !has_score { Cell::Pending(self) } else { Cell::Missing(self.correction.as_ref()) }
+        let has_score = self
+            .correction
+            .as_ref()
+            .is_some_and(|correction| correction.score.is_some());
+        if self.pending.is_some() && !has_score {
+            Cell::Pending(self)
+        } else {
+            Cell::Missing(self.correction.as_ref())
+        }
     }
 }
 
 impl Results {
     pub fn rows(&self) -> Vec<Row<'_>> {
-        let graded = self.results.iter().map(|it| ((&it.student, &it.judgement.problem), Cell::Graded(it)));
-        let missing = self.missing.iter().map(|it| ((&it.student, &it.problem), it.cell()));
+        let graded = self
+            .results
+            .iter()
+            .map(|it| ((&it.student, &it.judgement.problem), Cell::Graded(it)));
+        let missing = self
+            .missing
+            .iter()
+            .map(|it| ((&it.student, &it.problem), it.cell()));
         let cells: HashMap<_, _> = graded.chain(missing).collect();
-        let cell = |student, problem| cells.get(&(student, problem)).copied().unwrap_or(Cell::Missing(None));
+        let cell = |student, problem| {
+            cells
+                .get(&(student, problem))
+                .copied()
+                .unwrap_or(Cell::Missing(None))
+        };
         let rows = self.students.iter().map(|student| Row {
             student,
-            cells: self.problems.iter().map(|problem| cell(&student.id, &problem.id)).collect(),
+            cells: self
+                .problems
+                .iter()
+                .map(|problem| cell(&student.id, &problem.id))
+                .collect(),
             points: self.problems.iter().map(|problem| problem.points).sum(),
         });
         rows.collect()
     }
 
-    /// Puts every list into its one order, so that a merged class reads as one that was graded at once.
+    /// Puts every list into its one order, so that a merged class reads as one that was graded at
+    /// once.
     pub fn sort(&mut self) {
-        self.students.sort_by(|a, b| text::natural_cmp(&a.id, &b.id));
-        let rows: HashMap<&str, usize> = self.students.iter().zip(0..).map(|(it, row)| (it.id.as_str(), row)).collect();
+        self.students
+            .sort_by(|a, b| text::natural_cmp(&a.id, &b.id));
+        let rows: HashMap<&str, usize> = self
+            .students
+            .iter()
+            .zip(0..)
+            .map(|(it, row)| (it.id.as_str(), row))
+            .collect();
         let row = |student: &str| rows.get(student).copied();
         let column = |problem: &str| self.problems.iter().position(|it| it.id == problem);
-        self.results.sort_by_cached_key(|it| (row(&it.student), column(&it.judgement.problem)));
-        self.missing.sort_by_cached_key(|it| (row(&it.student), column(&it.problem)));
-        self.warnings.sort_by_cached_key(|it| it.student.as_deref().map(row));
+        self.results
+            .sort_by_cached_key(|it| (row(&it.student), column(&it.judgement.problem)));
+        self.missing
+            .sort_by_cached_key(|it| (row(&it.student), column(&it.problem)));
+        self.warnings
+            .sort_by_cached_key(|it| it.student.as_deref().map(row));
         let mut said = HashSet::new();
-        self.warnings.retain(|it| said.insert((it.student.clone(), it.message.clone())));
+        self.warnings
+            .retain(|it| said.insert((it.student.clone(), it.message.clone())));
         for files in [&mut self.unmatched, &mut self.ignored] {
             files.sort_by_cached_key(|it| (it.student.as_deref().map(row), it.path.clone()));
             files.dedup();
@@ -271,24 +310,42 @@ impl Results {
 
     /// The owner and the path of every program, and of every file that is listed.
     pub fn files(&self) -> HashSet<(Option<String>, String)> {
-        let listed = self.unmatched.iter().chain(&self.ignored).map(|file| (file.student.clone(), file.path.clone()));
+        let listed = self
+            .unmatched
+            .iter()
+            .chain(&self.ignored)
+            .map(|file| (file.student.clone(), file.path.clone()));
         listed
-            .chain(self.results.iter().map(|it| (Some(it.student.clone()), it.judgement.submission.clone())))
+            .chain(
+                self.results
+                    .iter()
+                    .map(|it| (Some(it.student.clone()), it.judgement.submission.clone())),
+            )
             .collect()
     }
 
     /// By student, the paths of the documents that came with their programs.
     pub fn documents(&self) -> HashMap<&str, Vec<&str>> {
         let mut documents: HashMap<&str, Vec<&str>> = HashMap::new();
-        for file in self.ignored.iter().filter(|file| file.reason == BESIDE_PROGRAM) {
-            documents.entry(file.student.as_deref().unwrap_or_default()).or_default().push(&file.path);
+        for file in self
+            .ignored
+            .iter()
+            .filter(|file| file.reason == BESIDE_PROGRAM)
+        {
+            documents
+                .entry(file.student.as_deref().unwrap_or_default())
+                .or_default()
+                .push(&file.path);
         }
         documents
     }
 
     /// The ids of the students who have any.
     pub fn with_unmatched_files(&self) -> HashSet<&str> {
-        self.unmatched.iter().filter_map(|file| file.student.as_deref()).collect()
+        self.unmatched
+            .iter()
+            .filter_map(|file| file.student.as_deref())
+            .collect()
     }
 
     pub fn max_total(&self) -> f64 {
@@ -319,9 +376,20 @@ impl Row<'_> {
 
     /// The total on another scale. It is rounded once, and never up to full marks.
     pub fn total_out_of(&self, points: f64) -> Option<f64> {
-        let unrounded = |cell: &Cell| cell.graded().and_then(|graded| graded.unrounded_score).or(cell.score());
+        let unrounded = |cell: &Cell| {
+            cell.graded()
+                .and_then(|graded| graded.unrounded_score)
+                .or(cell.score())
+        };
         let total: f64 = self.cells.iter().map(unrounded).sum::<Option<f64>>()?;
-        Some(round_score_of(if points == self.points { total } else { total * points / self.points }, points))
+        Some(round_score_of(
+            if points == self.points {
+                total
+            } else {
+                total * points / self.points
+            },
+            points,
+        ))
     }
 }
 
@@ -334,7 +402,10 @@ impl<'a> Cell<'a> {
     }
 
     pub fn mark(self) -> Mark {
-        Mark { verdict: self.graded().map(|graded| graded.judgement.verdict), score: self.score() }
+        Mark {
+            verdict: self.graded().map(|graded| graded.judgement.verdict),
+            score: self.score(),
+        }
     }
 
     pub fn is_pending(self) -> bool {
@@ -343,15 +414,21 @@ impl<'a> Cell<'a> {
 
     /// The word that stands in place of a verdict where there is no program.
     pub fn absence(self) -> &'static str {
-        if self.is_pending() { "pending" } else { "missing" }
+        if self.is_pending() {
+            "pending"
+        } else {
+            "missing"
+        }
     }
 
     /// Whether the teacher changed the score. A comment alone does not.
     pub fn is_corrected(self) -> bool {
-        self.correction().is_some_and(|correction| correction.score.or(correction.adjust).is_some())
+        self.correction()
+            .is_some_and(|correction| correction.score.or(correction.adjust).is_some())
     }
 
-    /// `None` for a `JE` and for pending work. Missing work is worth nothing unless the teacher says otherwise.
+    /// `None` for a `JE` and for pending work. Missing work is worth nothing unless the teacher
+    /// says otherwise.
     pub fn score(self) -> Option<f64> {
         match self {
             Self::Graded(graded) => graded.judgement.score,
@@ -372,7 +449,9 @@ impl<'a> Cell<'a> {
 
 impl Correction {
     pub fn apply(&self, earned: Option<f64>) -> Option<f64> {
-        self.score.or(earned).map(|score| (score + self.adjust.unwrap_or(0.0)).max(0.0))
+        self.score
+            .or(earned)
+            .map(|score| (score + self.adjust.unwrap_or(0.0)).max(0.0))
     }
 }
 
@@ -384,26 +463,49 @@ impl Graded {
 
     /// The path and the hash of its program.
     pub fn source(&self) -> (String, Option<String>) {
-        (self.judgement.submission.clone(), self.judgement.source_hash.clone())
+        (
+            self.judgement.submission.clone(),
+            self.judgement.source_hash.clone(),
+        )
     }
 
     /// The share of the problem that the cases gave. Stored results need not state it.
     pub fn earned(&self) -> Option<f64> {
-        let Judgement { earned, raw_score, max_score, .. } = self.judgement;
-        earned.or(raw_score.map(|raw| if max_score > 0.0 { raw / max_score } else { 0.0 }))
+        let Judgement {
+            earned,
+            raw_score,
+            max_score,
+            ..
+        } = self.judgement;
+        earned.or(raw_score.map(|raw| {
+            if max_score > 0.0 {
+                raw / max_score
+            } else {
+                0.0
+            }
+        }))
     }
 
-    /// Reads the judged files one at a time: each one's name and its first `limit` bytes, decoded for display.
-    /// The text is `None` for an executable, and for a file that can no longer be read.
+    /// Reads the judged files one at a time: each one's name and its first `limit` bytes, decoded
+    /// for display. The text is `None` for an executable, and for a file that can no longer be
+    /// read.
     pub fn sources(&self, limit: usize) -> impl Iterator<Item = (&str, Option<Clip>)> {
         // A short text is shown as it was read for compiling.
-        let was_korean = self.judgement.notes.iter().any(|note| note.contains("from CP949"));
+        let was_korean = self
+            .judgement
+            .notes
+            .iter()
+            .any(|note| note.contains("from CP949"));
         let hint = was_korean.then_some(text::Region::Korea);
         self.files.iter().enumerate().map(move |(index, name)| {
-            let bytes = self.locations.get(index).and_then(|path| files::read_bytes(path, files::TEXT_LIMIT).ok());
+            let bytes = self
+                .locations
+                .get(index)
+                .and_then(|path| files::read_bytes(path, files::TEXT_LIMIT).ok());
             let clip = bytes.and_then(|bytes| {
                 let decoded = text::decode_with_hint(&bytes, hint).0;
-                (!decoded.contains('\0')).then(|| Clip::of(text::unix_newlines(&decoded).as_bytes(), limit))
+                (!decoded.contains('\0'))
+                    .then(|| Clip::of(text::unix_newlines(&decoded).as_bytes(), limit))
             });
             (name.as_str(), clip)
         })
@@ -412,11 +514,17 @@ impl Graded {
 
 impl Warning {
     pub fn general(message: impl Into<String>) -> Self {
-        Self { student: None, message: message.into() }
+        Self {
+            student: None,
+            message: message.into(),
+        }
     }
 
     pub fn about(student: &str, message: impl Into<String>) -> Self {
-        Self { student: Some(student.to_owned()), message: message.into() }
+        Self {
+            student: Some(student.to_owned()),
+            message: message.into(),
+        }
     }
 }
 
@@ -441,12 +549,20 @@ pub struct Mark {
 
 impl fmt::Display for Mark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let score = self.score.map(|score| format!("{score} ")).unwrap_or_default();
-        write!(f, "{score}{}", self.verdict.map_or("missing", Verdict::code))
+        let score = self
+            .score
+            .map(|score| format!("{score} "))
+            .unwrap_or_default();
+        write!(
+            f,
+            "{score}{}",
+            self.verdict.map_or("missing", Verdict::code)
+        )
     }
 }
 
-/// Writes a number that scores are worked out from without rounding it, and a whole one as an integer.
+/// Writes a number that scores are worked out from without rounding it, and a whole one as an
+/// integer.
 fn serialize_exactly<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
     if (number - round_score(*number)).abs() < 1e-9 {
         serialize_score(number, serializer)
@@ -455,15 +571,19 @@ fn serialize_exactly<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok
     }
 }
 
-/// For each student, their id as a file name. One that had to be changed, or that differs from another only in case,
-/// gains a hash, so that no two students share a file on any file system.
+/// For each student, their id as a file name. One that had to be changed, or that differs from
+/// another only in case, gains a hash, so that no two students share a file on any file system.
 pub fn file_stems(students: &[Student]) -> Vec<String> {
     const LONGEST_STEM: usize = 120;
     let mut spellings: HashMap<String, usize> = HashMap::new();
-    students.iter().for_each(|student| *spellings.entry(student.id.to_lowercase()).or_default() += 1);
+    students
+        .iter()
+        .for_each(|student| *spellings.entry(student.id.to_lowercase()).or_default() += 1);
     let stem = |id: &str| {
-        let safe =
-            id.trim_start_matches(['.', '-']).replace(|c: char| !c.is_alphanumeric() && !" -_.@()".contains(c), "_");
+        let safe = id.trim_start_matches(['.', '-']).replace(
+            |c: char| !c.is_alphanumeric() && !" -_.@()".contains(c),
+            "_",
+        );
         let safe = Clip::of(safe.as_bytes(), LONGEST_STEM).text;
         if safe == id && !id.is_empty() && spellings[&id.to_lowercase()] == 1 {
             return safe;

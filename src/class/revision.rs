@@ -46,11 +46,24 @@ impl Revision {
         for (student, problems) in &mut index.imported {
             problems.retain(|problem| kept.contains(&(student.clone(), problem.clone())));
         }
-        for graded in results.results.iter_mut().filter(|graded| graded.locations.is_empty()) {
-            let is_unchanged = |it: &&Program| engine.source_hash(&it.submission) == graded.judgement.source_hash;
-            graded.locations = plan.program_of(graded).filter(is_unchanged).map(Program::locations).unwrap_or_default();
+        for graded in results
+            .results
+            .iter_mut()
+            .filter(|graded| graded.locations.is_empty())
+        {
+            let is_unchanged =
+                |it: &&Program| engine.source_hash(&it.submission) == graded.judgement.source_hash;
+            graded.locations = plan
+                .program_of(graded)
+                .filter(is_unchanged)
+                .map(Program::locations)
+                .unwrap_or_default();
         }
-        let in_programs = plan.intake.programs.iter().flat_map(|placed| &placed.program.paths);
+        let in_programs = plan
+            .intake
+            .programs
+            .iter()
+            .flat_map(|placed| &placed.program.paths);
         let in_programs: HashSet<&str> = in_programs.map(String::as_str).collect();
         for download in &mut index.downloads {
             download.shed_large_files(|path| in_programs.contains(path));
@@ -65,7 +78,10 @@ impl Revision {
     pub fn of_shares(shares: &[PathBuf], out: &OutputFolder, is_afresh: bool) -> Result<Self> {
         let scratch = tempfile::tempdir().cannot("create a folder in", std::env::temp_dir())?;
         let mut results = share::merge(shares, scratch.path())?;
-        let candidate = Candidate { problems: problem_ids(&results), ..Candidate::default() };
+        let candidate = Candidate {
+            problems: problem_ids(&results),
+            ..Candidate::default()
+        };
         let mut record = Records::open(&out.path, out.is_named)?.choose(&candidate, is_afresh)?;
         if is_afresh {
             record.start_afresh();
@@ -74,19 +90,29 @@ impl Revision {
 
         let (mut index, mut earlier) = (record.index.clone(), record.results.clone());
         let mut corrections = score::corrections_in(&results);
-        let merged: HashSet<String> = results.students.iter().map(|student| student.id.clone()).collect();
+        let merged: HashSet<String> = results
+            .students
+            .iter()
+            .map(|student| student.id.clone())
+            .collect();
         let mut kept = Pairs::new();
         if let Some(earlier) = &mut earlier {
             history::follow_students(earlier, &mut index, &results.students);
             kept = keep_beside_shares(&mut results, earlier, &index);
-            keep_corrections(&mut corrections, earlier, |student| !merged.contains(student));
+            keep_corrections(&mut corrections, earlier, |student| {
+                !merged.contains(student)
+            });
         }
         let listed: HashSet<&String> = results.students.iter().map(|student| &student.id).collect();
         index.imported.retain(|student, _| listed.contains(student));
         for student in merged {
             index.imported.entry(student).or_default();
         }
-        for graded in results.results.iter().filter(|graded| !kept.contains(&graded.pair())) {
+        for graded in results
+            .results
+            .iter()
+            .filter(|graded| !kept.contains(&graded.pair()))
+        {
             index.import_one(graded);
         }
         index.imported_at = index.last_arrival();
@@ -94,13 +120,36 @@ impl Revision {
         index.problems = problem_ids(&results);
 
         score::apply(&mut results, &corrections, earlier.as_ref());
-        Ok(Self::new(results, record, index, kept.len(), Box::new(scratch)))
+        Ok(Self::new(
+            results,
+            record,
+            index,
+            kept.len(),
+            Box::new(scratch),
+        ))
     }
 
-    fn new(mut results: Results, record: Record, index: Index, kept: usize, files: Box<dyn Any>) -> Self {
+    fn new(
+        mut results: Results,
+        record: Record,
+        index: Index,
+        kept: usize,
+        files: Box<dyn Any>,
+    ) -> Self {
         results.sort();
-        let changes = record.results.as_ref().map(|before| changes::between(before, &results)).unwrap_or_default();
-        Self { results, record, changes, kept, index, _files: files }
+        let changes = record
+            .results
+            .as_ref()
+            .map(|before| changes::between(before, &results))
+            .unwrap_or_default();
+        Self {
+            results,
+            record,
+            changes,
+            kept,
+            index,
+            _files: files,
+        }
     }
 
     /// Stores the hand-ins and sources. The results themselves are written with the reports.
@@ -109,20 +158,35 @@ impl Revision {
     }
 }
 
-/// Keeps the results that the plan leaves out, and the imported ones that no newer hand-in replaces.
+/// Keeps the results that the plan leaves out, and the imported ones that no newer hand-in
+/// replaces.
 fn keep_beside_plan(results: &mut Results, earlier: &Results, plan: &Plan, index: &Index) -> Pairs {
     let fate = |old: &Graded, new: Option<&Graded>| {
-        let arrival = new.and_then(|new| plan.program_of(new)).map(|program| program.provenance.arrival);
-        let has_work = plan.intake.work_of(&old.student, &old.judgement.problem).is_some();
+        let arrival = new
+            .and_then(|new| plan.program_of(new))
+            .map(|program| program.provenance.arrival);
+        let has_work = plan
+            .intake
+            .work_of(&old.student, &old.judgement.problem)
+            .is_some();
         match arrival {
-            None if index.is_imported(old) || (has_work && plan.kept.contains(&old.pair())) => Fate::Kept,
+            None if index.is_imported(old) || (has_work && plan.kept.contains(&old.pair())) => {
+                Fate::Kept
+            }
             Some(_) if plan.named.contains(&old.student) => Fate::Replaced,
-            Some(arrival) if index.is_imported(old) && arrival <= index.imported_at => Fate::Contested,
+            Some(arrival) if index.is_imported(old) && arrival <= index.imported_at => {
+                Fate::Contested
+            }
             _ => Fate::Replaced,
         }
     };
     let seen = plan.intake.students_with_files();
-    let unseen = index.imported.keys().map(String::as_str).filter(|id| !seen.contains(id)).collect();
+    let unseen = index
+        .imported
+        .keys()
+        .map(String::as_str)
+        .filter(|id| !seen.contains(id))
+        .collect();
     history::keep(results, earlier, &unseen, fate)
 }
 
@@ -140,14 +204,32 @@ fn keep_beside_shares(results: &mut Results, earlier: &Results, index: &Index) -
         None if !is_seen(old) => Fate::Kept,
         _ => Fate::Replaced,
     };
-    let mut seen: HashSet<&str> = files.iter().filter_map(|(student, _)| student.as_deref()).collect();
-    seen.extend(earlier.results.iter().filter(|old| is_seen(old)).map(|old| old.student.as_str()));
-    let unseen = earlier.students.iter().map(|student| student.id.as_str()).filter(|id| !seen.contains(id)).collect();
+    let mut seen: HashSet<&str> = files
+        .iter()
+        .filter_map(|(student, _)| student.as_deref())
+        .collect();
+    seen.extend(
+        earlier
+            .results
+            .iter()
+            .filter(|old| is_seen(old))
+            .map(|old| old.student.as_str()),
+    );
+    let unseen = earlier
+        .students
+        .iter()
+        .map(|student| student.id.as_str())
+        .filter(|id| !seen.contains(id))
+        .collect();
     history::keep(results, earlier, &unseen, fate)
 }
 
 /// Adds the corrections that some students' earlier results had, unless there are new ones.
-fn keep_corrections(corrections: &mut CorrectionTable, earlier: &Results, is_wanted: impl Fn(&String) -> bool) {
+fn keep_corrections(
+    corrections: &mut CorrectionTable,
+    earlier: &Results,
+    is_wanted: impl Fn(&String) -> bool,
+) {
     for (pair, correction) in score::corrections_in(earlier) {
         if is_wanted(&pair.0) {
             corrections.entry(pair).or_insert(correction);
@@ -156,5 +238,9 @@ fn keep_corrections(corrections: &mut CorrectionTable, earlier: &Results, is_wan
 }
 
 fn problem_ids(results: &Results) -> Vec<String> {
-    results.problems.iter().map(|problem| problem.id.clone()).collect()
+    results
+        .problems
+        .iter()
+        .map(|problem| problem.id.clone())
+        .collect()
 }

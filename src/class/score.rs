@@ -1,4 +1,5 @@
-//! From what the cases gave to the grade: points, then lateness, then the teacher's correction. Nothing is run.
+//! From what the cases gave to the grade: points, then lateness, then the teacher's correction.
+//! Nothing is run.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -17,22 +18,35 @@ pub fn after_penalty(earned: f64, points: f64, late: Option<Lateness>) -> f64 {
 
 /// Works out every score in `results` anew, from what each program earned.
 ///
-/// A correction is made for the result that the teacher saw, which is the one in the `earlier` results. Wherever that
-/// result has changed since, a warning says so.
+/// A correction is made for the result that the teacher saw, which is the one in the `earlier`
+/// results. Wherever that result has changed since, a warning says so.
 pub fn apply(results: &mut Results, corrections: &CorrectionTable, earlier: Option<&Results>) {
-    let points: HashMap<&str, f64> = results.problems.iter().map(|problem| (&*problem.id, problem.points)).collect();
+    let points: HashMap<&str, f64> = results
+        .problems
+        .iter()
+        .map(|problem| (&*problem.id, problem.points))
+        .collect();
     let seen = earlier.map(cells).unwrap_or_default();
     let mut warnings = Vec::new();
     let mut correction = |pair: (String, String), now: Mark| {
         let correction = corrections.get(&pair)?;
         let changes_score = correction.score.or(correction.adjust).is_some();
-        let made_for = seen.get(&pair).map_or(now, |&cell| made_for(correction, cell));
+        let made_for = seen
+            .get(&pair)
+            .map_or(now, |&cell| made_for(correction, cell));
         if changes_score && made_for.score != now.score {
             let (student, problem) = &pair;
-            let change = format!("{UNDER_CORRECTION} for {problem} has changed from {made_for} to {now}");
-            warnings.push(Warning::about(student, format!("{change}; edit the row to keep it, or remove it")));
+            let change =
+                format!("{UNDER_CORRECTION} for {problem} has changed from {made_for} to {now}");
+            warnings.push(Warning::about(
+                student,
+                format!("{change}; edit the row to keep it, or remove it"),
+            ));
         }
-        Some(Correction { made_for: changes_score.then_some(made_for), ..correction.clone() })
+        Some(Correction {
+            made_for: changes_score.then_some(made_for),
+            ..correction.clone()
+        })
     };
     for graded in &mut results.results {
         let points = points[graded.judgement.problem.as_str()];
@@ -45,7 +59,9 @@ pub fn apply(results: &mut Results, corrections: &CorrectionTable, earlier: Opti
         let pair = (missing.student.clone(), missing.problem.clone());
         missing.correction = correction(pair, uncorrected(Cell::Missing(None)));
     }
-    results.warnings.retain(|warning| !is_about_a_correction(warning));
+    results
+        .warnings
+        .retain(|warning| !is_about_a_correction(warning));
     results.warnings.append(&mut warnings);
 }
 
@@ -56,12 +72,25 @@ pub(super) fn is_about_a_correction(warning: &Warning) -> bool {
 
 /// The corrections that some results were scored with.
 pub(super) fn corrections_in(results: &Results) -> CorrectionTable {
-    cells(results).into_iter().filter_map(|(pair, cell)| Some((pair, cell.correction()?.clone()))).collect()
+    cells(results)
+        .into_iter()
+        .filter_map(|(pair, cell)| Some((pair, cell.correction()?.clone())))
+        .collect()
 }
 
 fn cells(results: &Results) -> HashMap<(String, String), Cell<'_>> {
-    let graded = results.results.iter().map(|graded| (graded.pair(), Cell::Graded(graded)));
-    graded.chain(results.missing.iter().map(|it| ((it.student.clone(), it.problem.clone()), it.cell()))).collect()
+    let graded = results
+        .results
+        .iter()
+        .map(|graded| (graded.pair(), Cell::Graded(graded)));
+    graded
+        .chain(
+            results
+                .missing
+                .iter()
+                .map(|it| ((it.student.clone(), it.problem.clone()), it.cell())),
+        )
+        .collect()
 }
 
 /// The result that a correction was made for. Editing its row makes it anew.
@@ -70,11 +99,19 @@ fn made_for(correction: &Correction, earlier: Cell) -> Mark {
         let rounded = |it: &Correction| [it.score, it.adjust].map(|points| points.map(round_score));
         rounded(old) == rounded(correction) && old.comment == correction.comment
     };
-    earlier.correction().filter(is_same).and_then(|old| old.made_for).unwrap_or_else(|| uncorrected(earlier))
+    earlier
+        .correction()
+        .filter(is_same)
+        .and_then(|old| old.made_for)
+        .unwrap_or_else(|| uncorrected(earlier))
 }
 
 fn uncorrected(cell: Cell) -> Mark {
-    cell.graded().map_or(Cell::Missing(None).mark(), |graded| Mark { score: graded.judgement.raw_score, ..cell.mark() })
+    cell.graded()
+        .map_or(Cell::Missing(None).mark(), |graded| Mark {
+            score: graded.judgement.raw_score,
+            ..cell.mark()
+        })
 }
 
 fn score(graded: &mut Graded, points: f64, correction: Option<Correction>) {
@@ -82,8 +119,12 @@ fn score(graded: &mut Graded, points: f64, correction: Option<Correction>) {
     let earned = graded.earned();
     let raw = earned.map(|earned| earned * points);
     let penalised = earned.map(|earned| after_penalty(earned, points, graded.late));
-    let corrected = correction.as_ref().map_or(penalised, |correction| correction.apply(penalised));
-    let is_replaced = correction.as_ref().is_some_and(|correction| correction.score.is_some());
+    let corrected = correction
+        .as_ref()
+        .map_or(penalised, |correction| correction.apply(penalised));
+    let is_replaced = correction
+        .as_ref()
+        .is_some_and(|correction| correction.score.is_some());
 
     graded.penalty = match raw.zip(penalised) {
         Some((raw, penalised)) if !is_replaced => round_score(round(raw) - round(penalised)),
@@ -95,5 +136,9 @@ fn score(graded: &mut Graded, points: f64, correction: Option<Correction>) {
     graded.judgement.max_score = round_score(points);
     graded.judgement.raw_score = raw.map(round);
     graded.judgement.score = corrected.map(round);
-    (graded.judgement.earned, graded.unrounded_score, graded.correction) = (earned, corrected, correction);
+    (
+        graded.judgement.earned,
+        graded.unrounded_score,
+        graded.correction,
+    ) = (earned, corrected, correction);
 }

@@ -24,28 +24,51 @@ impl Selection {
         let (name, assignment) = choose_assignment(workspace, assignment, &asked)?;
         let (set, points) = assigned_problems(workspace, &assignment)?;
         let all = &workspace.config.assignments;
-        let problems = match [asked, set].into_iter().find(|problems| !problems.is_empty()) {
+        let problems = match [asked, set]
+            .into_iter()
+            .find(|problems| !problems.is_empty())
+        {
             Some(problems) => problems,
             None if name.is_none() && !all.is_empty() => {
                 let names: Vec<&str> = all.keys().map(String::as_str).collect();
                 let error = Error::input("judge.toml has several assignments");
-                return Err(error.help(format!("name problems, or choose one with --assignment: {}", names.join(", "))));
+                return Err(error.help(format!(
+                    "name problems, or choose one with --assignment: {}",
+                    names.join(", ")
+                )));
             }
-            None => distinct(workspace.problem_paths()?.iter().map(|path| workspace.load(path)))?,
+            None => distinct(
+                workspace
+                    .problem_paths()?
+                    .iter()
+                    .map(|path| workspace.load(path)),
+            )?,
         };
         if problems.is_empty() {
-            return Err(Error::input("the workspace has no problems").help("make one with `judge new`"));
+            return Err(
+                Error::input("the workspace has no problems").help("make one with `judge new`")
+            );
         }
-        Ok(Self { problems, assignment, points })
+        Ok(Self {
+            problems,
+            assignment,
+            points,
+        })
     }
 
     pub fn points(&self, problem: &Problem) -> f64 {
-        self.points.get(&problem.id).copied().unwrap_or(problem.max_score)
+        self.points
+            .get(&problem.id)
+            .copied()
+            .unwrap_or(problem.max_score)
     }
 }
 
 pub(super) fn settings(workspace: &Workspace) -> &TomlFile {
-    static NONE: TomlFile = TomlFile { path: PathBuf::new(), text: String::new() };
+    static NONE: TomlFile = TomlFile {
+        path: PathBuf::new(),
+        text: String::new(),
+    };
     workspace.file.as_ref().unwrap_or(&NONE)
 }
 
@@ -62,23 +85,35 @@ pub(super) fn distinct(problems: impl Iterator<Item = Result<Problem>>) -> Resul
 
 /// One of `asked` that an assignment's problems, if it lists any, do not hold.
 pub(super) fn outsider<'a>(asked: &'a [Problem], set: &[Problem]) -> Option<&'a Problem> {
-    asked.iter().find(|problem| !set.is_empty() && !ids(set).any(|id| id == problem.id))
+    asked
+        .iter()
+        .find(|problem| !set.is_empty() && !ids(set).any(|id| id == problem.id))
 }
 
-/// The assignment that was named, else the workspace's only one: forgetting the flag must not drop its penalties.
+/// The assignment that was named, else the workspace's only one: forgetting the flag must not drop
+/// its penalties.
 fn choose_assignment(
     workspace: &Workspace,
     named: Option<&str>,
     asked: &[Problem],
 ) -> Result<(Option<String>, Assignment)> {
     if let Some(name) = named {
-        return Ok((Some(name.to_owned()), assignment_named(workspace, name)?.clone()));
+        return Ok((
+            Some(name.to_owned()),
+            assignment_named(workspace, name)?.clone(),
+        ));
     }
     let all = &workspace.config.assignments;
-    let lacks_one =
-        |it: &Assignment| assigned_problems(workspace, it).is_ok_and(|(set, _)| outsider(asked, &set).is_some());
-    let only = all.iter().next().filter(|(_, only)| all.len() == 1 && !lacks_one(only));
-    Ok(only.map_or_else(Default::default, |(name, assignment)| (Some(name.clone()), assignment.clone())))
+    let lacks_one = |it: &Assignment| {
+        assigned_problems(workspace, it).is_ok_and(|(set, _)| outsider(asked, &set).is_some())
+    };
+    let only = all
+        .iter()
+        .next()
+        .filter(|(_, only)| all.len() == 1 && !lacks_one(only));
+    Ok(only.map_or_else(Default::default, |(name, assignment)| {
+        (Some(name.clone()), assignment.clone())
+    }))
 }
 
 pub(super) fn assignment_named<'a>(workspace: &'a Workspace, name: &str) -> Result<&'a Assignment> {
@@ -86,13 +121,21 @@ pub(super) fn assignment_named<'a>(workspace: &'a Workspace, name: &str) -> Resu
     all.get(name).ok_or_else(|| {
         let error = Error::input(format!("there is no assignment `{name}`"));
         let help = format!("describe it in judge.toml, under [assignments.{name}]");
-        error.help(help).suggest(name, all.keys().map(String::as_str))
+        error
+            .help(help)
+            .suggest(name, all.keys().map(String::as_str))
     })
 }
 
-pub(super) fn pattern_of(workspace: &Workspace, assignment: &Assignment) -> Result<Option<Pattern>> {
+pub(super) fn pattern_of(
+    workspace: &Workspace,
+    assignment: &Assignment,
+) -> Result<Option<Pattern>> {
     let parse = |pattern: &toml::Spanned<String>| {
-        pattern.get_ref().parse().map_err(|mistake| settings(workspace).error(pattern.span(), mistake))
+        pattern
+            .get_ref()
+            .parse()
+            .map_err(|mistake| settings(workspace).error(pattern.span(), mistake))
     };
     assignment.pattern.as_ref().map(parse).transpose()
 }
@@ -104,10 +147,16 @@ pub(super) fn assigned_problems(
     let load = |name: &toml::Spanned<String>| {
         let beside = workspace.root.join(name.get_ref());
         let is_path = name.get_ref().contains('/') && beside.exists();
-        let loaded = if is_path { workspace.load(&beside) } else { workspace.problem(name.get_ref()) };
+        let loaded = if is_path {
+            workspace.load(&beside)
+        } else {
+            workspace.problem(name.get_ref())
+        };
         loaded.map_err(|error| match error.path {
             Some(_) => error,
-            None => error.at(&settings(workspace).path).span(&settings(workspace).text, name.span()),
+            None => error
+                .at(&settings(workspace).path)
+                .span(&settings(workspace).text, name.span()),
         })
     };
     let mut set = distinct(assignment.problems.iter().map(load))?;
@@ -121,19 +170,25 @@ pub(super) fn assigned_problems(
             true => {}
             false if assignment.problems.is_empty() => set.push(problem),
             false => {
-                return Err(
-                    settings(workspace).error(name.span(), "this problem is not among the assignment's `problems`")
-                );
+                return Err(settings(workspace).error(
+                    name.span(),
+                    "this problem is not among the assignment's `problems`",
+                ));
             }
         }
     }
     Ok((set, points))
 }
 
-pub(super) fn accepted_languages(workspace: &Workspace, assignment: &Assignment) -> Result<Vec<String>> {
+pub(super) fn accepted_languages(
+    workspace: &Workspace,
+    assignment: &Assignment,
+) -> Result<Vec<String>> {
     let id = |name: &toml::Spanned<String>| match workspace.languages.named(name.get_ref()) {
         Ok(language) => Ok(language.id.clone()),
-        Err(error) => Err(error.at(&settings(workspace).path).span(&settings(workspace).text, name.span())),
+        Err(error) => Err(error
+            .at(&settings(workspace).path)
+            .span(&settings(workspace).text, name.span())),
     };
     assignment.languages.iter().map(id).collect()
 }

@@ -16,7 +16,11 @@ pub struct Shard {
 impl Shard {
     pub fn holds(self, student: &str) -> bool {
         let hash = blake3::hash(student.as_bytes());
-        let leading = hash.as_bytes().iter().take(8).fold(0, |value, &byte| value << 8 | u64::from(byte));
+        let leading = hash
+            .as_bytes()
+            .iter()
+            .take(8)
+            .fold(0, |value, &byte| value << 8 | u64::from(byte));
         leading % self.count as u64 + 1 == self.number as u64
     }
 }
@@ -33,10 +37,20 @@ mod tests {
 
     #[test]
     fn each_student_is_in_one_share_and_shares_are_even() {
-        let students: Vec<String> = (20_260_000..20_261_200).map(|number| number.to_string()).collect();
-        let sizes = (1..=4).map(|number| students.iter().filter(|id| Shard { number, count: 4 }.holds(id)).count());
+        let students: Vec<String> = (20_260_000..20_261_200)
+            .map(|number| number.to_string())
+            .collect();
+        let sizes = (1..=4).map(|number| {
+            students
+                .iter()
+                .filter(|id| Shard { number, count: 4 }.holds(id))
+                .count()
+        });
         let sizes: Vec<usize> = sizes.collect();
         assert_eq!(sizes.iter().sum::<usize>(), students.len());
-        assert!(sizes.iter().all(|size| (260..340).contains(size)), "{sizes:?}");
+        assert!(
+            sizes.iter().all(|size| (260..340).contains(size)),
+            "{sizes:?}"
+        );
     }
 }

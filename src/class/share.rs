@@ -1,7 +1,7 @@
 //! A class cut into shares for several machines, and joined again.
 //!
-//! A share is one file, written whole or not at all, that holds its
-//! results, their sources and what they were made from; so shares need nothing in common but a folder.
+//! A share is one file, written whole or not at all, that holds its results, their sources and what
+//! they were made from; so shares need nothing in common but a folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -52,7 +52,8 @@ struct Digest(blake3::Hasher);
 
 impl Digest {
     fn text(&mut self, text: impl AsRef<str>) {
-        self.0.update(blake3::hash(text.as_ref().as_bytes()).as_bytes());
+        self.0
+            .update(blake3::hash(text.as_ref().as_bytes()).as_bytes());
     }
 
     fn value(&mut self, value: &impl Serialize) {
@@ -68,11 +69,26 @@ impl Digest {
     fn problem(&mut self, problem: &Problem) -> Result<()> {
         self.text(&problem.id);
         problem.cases.iter().for_each(|case| self.text(&case.name));
-        for entry in WalkDir::new(&problem.folder).follow_links(true).sort_by_file_name() {
-            let entry = entry.map_err(|error| Error::input(error.to_string()).at(&problem.folder))?;
-            let within = files::name_of(entry.path().strip_prefix(&problem.folder).unwrap_or(entry.path()));
-            let is_statement = problem.statements.iter().any(|(_, path)| path == entry.path());
-            if entry.file_type().is_file() && !is_statement && !within.split('/').any(files::is_litter) {
+        for entry in WalkDir::new(&problem.folder)
+            .follow_links(true)
+            .sort_by_file_name()
+        {
+            let entry =
+                entry.map_err(|error| Error::input(error.to_string()).at(&problem.folder))?;
+            let within = files::name_of(
+                entry
+                    .path()
+                    .strip_prefix(&problem.folder)
+                    .unwrap_or(entry.path()),
+            );
+            let is_statement = problem
+                .statements
+                .iter()
+                .any(|(_, path)| path == entry.path());
+            if entry.file_type().is_file()
+                && !is_statement
+                && !within.split('/').any(files::is_litter)
+            {
                 self.text(within);
                 self.file(entry.path())?;
             }
@@ -96,65 +112,126 @@ impl Origin {
     /// To be taken before the plan is narrowed to a share.
     pub fn of(plan: &Plan, workspace: &Workspace) -> Result<Self> {
         let [mut problems, mut settings, mut download] = <[Digest; 3]>::default();
-        plan.problems.iter().try_for_each(|problem| problems.problem(problem))?;
+        plan.problems
+            .iter()
+            .try_for_each(|problem| problems.problem(problem))?;
         settings.text(workspace.file.as_ref().map_or("", |file| &file.text));
-        settings.value(&(&plan.title, plan.attempts, plan.feedback, plan.counterexamples));
+        settings.value(&(
+            &plan.title,
+            plan.attempts,
+            plan.feedback,
+            plan.counterexamples,
+        ));
         settings.value(&Vec::from_iter(&plan.corrections));
         download.value(&plan.intake.students);
-        for delivery in plan.index.downloads.iter().flat_map(|download| &download.deliveries) {
+        for delivery in plan
+            .index
+            .downloads
+            .iter()
+            .flat_map(|download| &download.deliveries)
+        {
             download.value(&delivery.stamp);
-            delivery.items.iter().for_each(|item| download.value(&(&item.path, item.hash)));
+            delivery
+                .items
+                .iter()
+                .for_each(|item| download.value(&(&item.path, item.hash)));
         }
-        let listed_times = plan.intake.listed_times.iter().map(|(student, time)| (student, &time.text));
+        let listed_times = plan
+            .intake
+            .listed_times
+            .iter()
+            .map(|(student, time)| (student, &time.text));
         download.value(&BTreeMap::from_iter(listed_times));
         let version = env!("CARGO_PKG_VERSION").to_owned();
-        Ok(Self { version, problems: problems.finish(), settings: settings.finish(), download: download.finish() })
+        Ok(Self {
+            version,
+            problems: problems.finish(),
+            settings: settings.finish(),
+            download: download.finish(),
+        })
     }
 
     fn difference(&self, other: &Self) -> Option<&'static str> {
         let parts = [
-            (self.version != other.version, "by different versions of the judge"),
+            (
+                self.version != other.version,
+                "by different versions of the judge",
+            ),
             (self.problems != other.problems, "from different problems"),
-            (self.settings != other.settings, "with different settings or corrections"),
-            (self.download != other.download, "from different downloads or rosters"),
+            (
+                self.settings != other.settings,
+                "with different settings or corrections",
+            ),
+            (
+                self.download != other.download,
+                "from different downloads or rosters",
+            ),
         ];
-        parts.into_iter().find(|(differs, _)| *differs).map(|(_, words)| words)
+        parts
+            .into_iter()
+            .find(|(differs, _)| *differs)
+            .map(|(_, words)| words)
     }
 }
 
 impl Share {
     pub fn new(shard: Shard, origin: Origin, results: Results) -> Self {
-        let texts = results
-            .results
-            .iter()
-            .map(|graded| graded.sources(SOURCE_BYTES).map(|(_, clip)| Some(clip?.text)).collect());
-        Self { share_format: FORMAT, shard, origin, sources: texts.collect(), results }
+        let texts = results.results.iter().map(|graded| {
+            graded
+                .sources(SOURCE_BYTES)
+                .map(|(_, clip)| Some(clip?.text))
+                .collect()
+        });
+        Self {
+            share_format: FORMAT,
+            shard,
+            origin,
+            sources: texts.collect(),
+            results,
+        }
     }
 
     pub fn write(&self, out: &Path) -> Result<PathBuf> {
-        let path = out.join(FOLDER).join(format!("{}-of-{}.json", self.shard.number, self.shard.count));
+        let path = out.join(FOLDER).join(format!(
+            "{}-of-{}.json",
+            self.shard.number, self.shard.count
+        ));
         files::replace_private(&path, |file| Ok(serde_json::to_writer(file, self)?))?;
         Ok(path)
     }
 
     fn read(path: &Path) -> Result<Self> {
         let share = serde_json::from_slice::<Self>(&files::read_bytes(path, LARGEST_SHARE)?).ok();
-        let is_sound = |Self { share_format, shard, .. }: &Self| {
-            *share_format == FORMAT && shard.count <= MOST_SHARES && (1..=shard.count).contains(&shard.number)
+        let is_sound = |Self {
+                            share_format,
+                            shard,
+                            ..
+                        }: &Self| {
+            *share_format == FORMAT
+                && shard.count <= MOST_SHARES
+                && (1..=shard.count).contains(&shard.number)
         };
         share.filter(is_sound).ok_or_else(|| {
-            Error::input("this is not a share, or it is damaged").at(path).help("`judge grade --shard K/N` writes one")
+            Error::input("this is not a share, or it is damaged")
+                .at(path)
+                .help("`judge grade --shard K/N` writes one")
         })
     }
 
     /// Puts the sources into files below `folder`, where reports read them.
     fn unpack_sources(&mut self, folder: &Path) -> Result<()> {
-        for (index, (graded, texts)) in
-            self.results.results.iter_mut().zip(std::mem::take(&mut self.sources)).enumerate()
+        for (index, (graded, texts)) in self
+            .results
+            .results
+            .iter_mut()
+            .zip(std::mem::take(&mut self.sources))
+            .enumerate()
         {
             for (file, text) in texts.into_iter().enumerate() {
                 let location = folder.join(format!("{}-{index}-{file}", self.shard.number));
-                text.map(|text| fs::write(&location, text)).transpose().cannot("write", &location)?;
+                text.map(|text| fs::write(&location, text))
+                    .transpose()
+                    .cannot("write", &location)?;
                 graded.locations.push(location);
             }
         }
@@ -162,10 +239,13 @@ impl Share {
     }
 }
 
-/// The files of shares that `places` mean: each is such a file, a folder of them, or an output folder.
+/// The files of shares that `places` mean: each is such a file, a folder of them, or an output
+/// folder.
 pub fn find(places: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let is_share = |name: &str| {
-        let numbers = name.strip_suffix(".json").and_then(|stem| stem.split_once("-of-"));
+        let numbers = name
+            .strip_suffix(".json")
+            .and_then(|stem| stem.split_once("-of-"));
         numbers.is_some_and(|(number, _)| number.parse::<usize>().is_ok())
     };
     let mut paths = Vec::new();
@@ -176,9 +256,15 @@ pub fn find(places: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
         let before = paths.len();
         // A CI system puts each job's artefact into a folder of its own.
-        let entries = WalkDir::new(place).max_depth(4).sort_by_file_name().into_iter().filter_map(Result::ok);
+        let entries = WalkDir::new(place)
+            .max_depth(4)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_map(Result::ok);
         paths.extend(
-            entries.filter(|entry| is_share(&entry.file_name().to_string_lossy())).map(|entry| entry.into_path()),
+            entries
+                .filter(|entry| is_share(&entry.file_name().to_string_lossy()))
+                .map(|entry| entry.into_path()),
         );
         if paths.len() == before {
             return Err(Error::input("there are no shares here")
@@ -191,7 +277,10 @@ pub fn find(places: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 /// Joins a whole set of shares. Their sources are put into `scratch`.
 pub fn merge(paths: &[PathBuf], scratch: &Path) -> Result<Results> {
-    let mut shares = paths.iter().map(|path| Ok((Share::read(path)?, path))).collect::<Result<Vec<_>>>()?;
+    let mut shares = paths
+        .iter()
+        .map(|path| Ok((Share::read(path)?, path)))
+        .collect::<Result<Vec<_>>>()?;
     shares.sort_by_key(|(share, _)| (share.shard.count, share.shard.number));
     check(&shares)?;
     let mut merged: Option<Results> = None;
@@ -207,9 +296,21 @@ pub fn merge(paths: &[PathBuf], scratch: &Path) -> Result<Results> {
         all.students.extend(part.students);
         all.results.extend(part.results);
         all.missing.extend(part.missing);
-        all.unmatched.extend(part.unmatched.into_iter().filter(|file| file.student.is_some()));
-        all.ignored.extend(part.ignored.into_iter().filter(|file| file.student.is_some()));
-        all.warnings.extend(part.warnings.into_iter().filter(|warning| warning.student.is_some()));
+        all.unmatched.extend(
+            part.unmatched
+                .into_iter()
+                .filter(|file| file.student.is_some()),
+        );
+        all.ignored.extend(
+            part.ignored
+                .into_iter()
+                .filter(|file| file.student.is_some()),
+        );
+        all.warnings.extend(
+            part.warnings
+                .into_iter()
+                .filter(|warning| warning.student.is_some()),
+        );
     }
     let mut merged = merged.ok_or_else(|| Error::input("there are no shares to merge"))?;
     merged.warnings.extend(unequal_toolchains(&merged));
@@ -230,7 +331,11 @@ fn unequal_toolchains(results: &Results) -> Vec<Warning> {
             Vec::from_iter(all).join("; ")
         ))
     };
-    versions.into_iter().filter(|(_, all)| all.len() > 1).map(warning).collect()
+    versions
+        .into_iter()
+        .filter(|(_, all)| all.len() > 1)
+        .map(warning)
+        .collect()
 }
 
 fn check(sorted: &[(Share, &PathBuf)]) -> Result<()> {
@@ -238,21 +343,34 @@ fn check(sorted: &[(Share, &PathBuf)]) -> Result<()> {
         let ((a, first), (b, second)) = (&pair[0], &pair[1]);
         let both = format!("{} and {}", first.display(), second.display());
         if a.shard.count != b.shard.count {
-            let error =
-                Error::input(format!("{both} cut the class into {} and {} shares", a.shard.count, b.shard.count));
+            let error = Error::input(format!(
+                "{both} cut the class into {} and {} shares",
+                a.shard.count, b.shard.count
+            ));
             return Err(error.help("remove the shares of the earlier run"));
         }
         if a.shard == b.shard {
-            return Err(Error::input(format!("share {} is doubled: {both}", a.shard)).help("give each share once"));
+            return Err(
+                Error::input(format!("share {} is doubled: {both}", a.shard))
+                    .help("give each share once"),
+            );
         }
         if let Some(difference) = a.origin.difference(&b.origin) {
-            let help = "grade every share again with the same command; only what has changed is run";
+            let help =
+                "grade every share again with the same command; only what has changed is run";
             return Err(Error::input(format!("{both} were made {difference}")).help(help));
         }
     }
     let count = sorted.first().map_or(0, |(share, _)| share.shard.count);
-    let is_absent = |number: &usize| sorted.binary_search_by_key(number, |(share, _)| share.shard.number).is_err();
-    let absent: Vec<String> = (1..=count).filter(is_absent).map(|number| number.to_string()).collect();
+    let is_absent = |number: &usize| {
+        sorted
+            .binary_search_by_key(number, |(share, _)| share.shard.number)
+            .is_err()
+    };
+    let absent: Vec<String> = (1..=count)
+        .filter(is_absent)
+        .map(|number| number.to_string())
+        .collect();
     match absent.first() {
         None => Ok(()),
         Some(first) => {
@@ -261,7 +379,9 @@ fn check(sorted: &[(Share, &PathBuf)]) -> Result<()> {
                 text::count(absent.len(), "share"),
                 absent.join(",")
             ));
-            Err(error.help(format!("grade each, as with --shard {first}/{count}, and merge again")))
+            Err(error.help(format!(
+                "grade each, as with --shard {first}/{count}, and merge again"
+            )))
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Grading a class or a share of it, and merging shares, up to the point where the outputs are written.
+//! Grading a class or a share of it, and merging shares, up to the point where the outputs are
+//! written.
 
 use std::path::PathBuf;
 
@@ -36,30 +37,43 @@ impl Grading {
     pub fn prepare(workspace: &Workspace, request: &Request, judging: Judging) -> Result<Self> {
         let lock = Lock::acquire(&request.out.path)?;
         let Some(shard) = request.shard else {
-            return Ok(Self { plan: Plan::new(workspace, request, Some(judging))?, target: Target::Class(lock) });
+            return Ok(Self {
+                plan: Plan::new(workspace, request, Some(judging))?,
+                target: Target::Class(lock),
+            });
         };
         drop(lock);
         let mut plan = Plan::new(workspace, request, Some(judging))?;
         let origin = Origin::of(&plan, workspace)?;
         plan.intake.retain(|student| shard.holds(student));
-        Ok(Self { plan, target: Target::Share(shard, origin) })
+        Ok(Self {
+            plan,
+            target: Target::Share(shard, origin),
+        })
     }
 
     pub fn run(self, judging: Judging) -> Result<Product> {
         let results = grade(&self.plan, judging.engine, judging.on_event)?;
         Ok(match self.target {
-            Target::Class(lock) => {
-                Product::Class(Box::new(Revision::of_plan(self.plan, results, judging.engine)), lock)
+            Target::Class(lock) => Product::Class(
+                Box::new(Revision::of_plan(self.plan, results, judging.engine)),
+                lock,
+            ),
+            Target::Share(shard, origin) => {
+                Product::Share(Box::new(Share::new(shard, origin, results)))
             }
-            Target::Share(shard, origin) => Product::Share(Box::new(Share::new(shard, origin, results))),
         })
     }
 }
 
-/// Joins the shares that lie in `places`, or else in the output folder. The lock is to be held until the revision is
-/// written.
+/// Joins the shares that lie in `places`, or else in the output folder. The lock is to be held
+/// until the revision is written.
 pub fn merge(places: &[PathBuf], out: &OutputFolder, is_afresh: bool) -> Result<(Revision, Lock)> {
-    let shares = share::find(if places.is_empty() { std::slice::from_ref(&out.path) } else { places })?;
+    let shares = share::find(if places.is_empty() {
+        std::slice::from_ref(&out.path)
+    } else {
+        places
+    })?;
     let lock = Lock::acquire(&out.path)?;
     Ok((Revision::of_shares(&shares, out, is_afresh)?, lock))
 }

@@ -30,8 +30,13 @@ enum Action {
 impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let (home, bound) = (store::home()?, context.workspace()?.config.cache_size());
-        let freed = matches!(self.action, Action::Clear).then(|| store::clear(&home)).transpose()?;
-        let (size, folder) = (store::size(&home), home.parent().unwrap_or(&home).to_string_lossy());
+        let freed = matches!(self.action, Action::Clear)
+            .then(|| store::clear(&home))
+            .transpose()?;
+        let (size, folder) = (
+            store::size(&home),
+            home.parent().unwrap_or(&home).to_string_lossy(),
+        );
         match (self.format, freed) {
             (Format::Json, _) => context.print_json(&serde_json::json!({
                 "schema": crate::model::SCHEMA, "path": folder, "size_bytes": size.0, "bound_bytes": bound.0,

@@ -32,15 +32,20 @@ impl CiArgs {
         }
         let report = report();
         if self.annotations {
-            let repository = env::var_os("GITHUB_WORKSPACE").map_or_else(|| ".".into(), PathBuf::from);
+            let repository =
+                env::var_os("GITHUB_WORKSPACE").map_or_else(|| ".".into(), PathBuf::from);
             let repository = repository.canonicalize().unwrap_or(repository);
-            ci::annotations(&report, &repository).lines().for_each(|line| context.tell(line));
+            ci::annotations(&report, &repository)
+                .lines()
+                .for_each(|line| context.tell(line));
         }
         if let Some(path) = &self.junit {
             save(path, |file| ci::junit(&report, file))?;
         }
         if let Some(path) = &self.summary {
-            save(path, |file| file.write_all(ci::markdown(&report).as_bytes()))?;
+            save(path, |file| {
+                file.write_all(ci::markdown(&report).as_bytes())
+            })?;
         }
         Ok(())
     }
@@ -48,11 +53,13 @@ impl CiArgs {
 
 /// Replaces the file, unless it is a stream or the summary that a step's commands share.
 fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let is_stream =
-        path.metadata().is_ok_and(|found| !found.is_file() || path.starts_with("/dev") && path.is_symlink());
+    let is_stream = path
+        .metadata()
+        .is_ok_and(|found| !found.is_file() || path.starts_with("/dev") && path.is_symlink());
     if is_stream || env::var_os("GITHUB_STEP_SUMMARY").is_some_and(|shared| shared == path) {
         let file = OpenOptions::new().create(true).append(true).open(path);
-        file.and_then(|mut file| write(&mut file)).cannot("write", path)
+        file.and_then(|mut file| write(&mut file))
+            .cannot("write", path)
     } else {
         files::replace_with(path, |file| write(file))
     }

@@ -27,7 +27,10 @@ pub struct Context {
 
 impl Context {
     pub fn new(workspace: Option<PathBuf>, describe_commands: fn() -> clap::Command) -> Self {
-        Self { workspace, describe_commands }
+        Self {
+            workspace,
+            describe_commands,
+        }
     }
 
     /// Every command and option of the judge, for manual pages and completions.
@@ -46,8 +49,8 @@ impl Context {
 
     /// The user's language, from the variables that gettext reads and in its order.
     pub fn locale(&self) -> Locale {
-        let variables =
-            ["LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"].map(|name| std::env::var(name).unwrap_or_default());
+        let variables = ["LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"]
+            .map(|name| std::env::var(name).unwrap_or_default());
         let chosen = variables.iter().find(|value| !value.is_empty());
         if chosen.is_some_and(|value| value.split(['_', '.', ':']).next() == Some("ko")) {
             Locale::Ko
@@ -70,7 +73,9 @@ impl Context {
 
     pub fn print_with(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        write(&mut stdout).and_then(|()| stdout.flush()).map_err(|error| Error::io("write the results", &error))
+        write(&mut stdout)
+            .and_then(|()| stdout.flush())
+            .map_err(|error| Error::io("write the results", &error))
     }
 
     /// Writes a line of progress to standard error.
@@ -87,6 +92,10 @@ impl Context {
     /// Shows an error, and returns the exit status that it calls for.
     pub(super) fn report(&self, error: &Error) -> Status {
         self.tell(diagnostic::render(error, console::colors_enabled_stderr()));
-        if error.blame == Blame::Machine { Status::JudgeError } else { Status::Unreadable }
+        if error.blame == Blame::Machine {
+            Status::JudgeError
+        } else {
+            Status::Unreadable
+        }
     }
 }

@@ -29,19 +29,35 @@ pub struct Args {
 impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let named = self.languages.iter().map(|name| workspace.languages.named(name)).collect::<Result<Vec<_>>>()?;
-        let languages = if named.is_empty() { workspace.languages.iter().collect() } else { named };
+        let named = self
+            .languages
+            .iter()
+            .map(|name| workspace.languages.named(name))
+            .collect::<Result<Vec<_>>>()?;
+        let languages = if named.is_empty() {
+            workspace.languages.iter().collect()
+        } else {
+            named
+        };
         let engine = self.engine.start(&workspace)?;
         let progress = Progress::new("testing");
         progress.set_total(languages.len());
-        let languages = engine.examine_languages(&languages, &|language| progress.advance(&language.name));
+        let languages =
+            engine.examine_languages(&languages, &|language| progress.advance(&language.name));
         progress.finish();
         let checkup = Checkup::new(&engine, languages);
         match self.format {
             Format::Human => context.print(checkup.to_string())?,
             Format::Json => context.print_json(&checkup)?,
         }
-        let is_broken = checkup.languages.iter().any(|language| language.status == Health::Broken);
-        Ok(if is_broken { Status::JudgeError } else { Status::Fine })
+        let is_broken = checkup
+            .languages
+            .iter()
+            .any(|language| language.status == Health::Broken);
+        Ok(if is_broken {
+            Status::JudgeError
+        } else {
+            Status::Fine
+        })
     }
 }

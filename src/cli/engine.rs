@@ -24,7 +24,12 @@ pub struct EngineArgs {
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// How to confine programs
-    #[arg(long, value_name = "LEVEL", default_value = "auto", env = "JUDGE_SANDBOX")]
+    #[arg(
+        long,
+        value_name = "LEVEL",
+        default_value = "auto",
+        env = "JUDGE_SANDBOX"
+    )]
     sandbox: SandboxChoice,
     /// Use nothing that an earlier command kept, and keep nothing
     #[arg(long)]
@@ -43,7 +48,15 @@ impl EngineArgs {
             SandboxChoice::None => Some(SandboxLevel::None),
         };
         let jobs = self.jobs.map(usize::from);
-        Engine::new(workspace, Options { jobs, cache: !self.no_cache, sandbox, accelerators: !self.no_aids })
+        Engine::new(
+            workspace,
+            Options {
+                jobs,
+                cache: !self.no_cache,
+                sandbox,
+                accelerators: !self.no_aids,
+            },
+        )
     }
 }
 

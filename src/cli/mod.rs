@@ -27,7 +27,12 @@ use crate::model::{Blame, Result};
 #[command(name = "judge", version, max_term_width = 100)]
 struct Cli {
     /// The workspace [default: the nearest folder, from here up, with a judge.toml]
-    #[arg(long, global = true, value_name = "DIR", help_heading = "Global options")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "DIR",
+        help_heading = "Global options"
+    )]
     workspace: Option<PathBuf>,
     #[command(subcommand)]
     command: Command,

@@ -52,13 +52,22 @@ impl Case {
             args: settings.program_args.clone(),
             stdin: input,
             files: Vec::new(),
-            expected: Expected { stdout: Some(answer.into()), stderr: None, writes: Vec::new(), exit: 0..=0 },
+            expected: Expected {
+                stdout: Some(answer.into()),
+                stderr: None,
+                writes: Vec::new(),
+                exit: 0..=0,
+            },
             settings: settings.clone(),
         }
     }
 
     /// The expected standard output; empty if there is none.
     pub fn answer(&self) -> Content {
-        self.expected.stdout.as_ref().map(|answer| answer.text.clone()).unwrap_or_default()
+        self.expected
+            .stdout
+            .as_ref()
+            .map(|answer| answer.text.clone())
+            .unwrap_or_default()
     }
 }

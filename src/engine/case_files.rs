@@ -30,25 +30,38 @@ impl CaseFiles<'_> {
     /// Other blemishes go only where the problem's spec shows that they are not meant.
     pub fn input(&self, path: &Path) -> Result<Content> {
         let given = self.cleaned(path, &|bytes| case::given_input(bytes))?;
-        let Some(spec) = &self.problem.spec else { return Ok(given) };
+        let Some(spec) = &self.problem.spec else {
+            return Ok(given);
+        };
         if !any_piece(&given, path, case::may_be_untidy)? {
             return Ok(given);
         }
         let bytes = given.to_vec()?;
         let text = case::plain_text(&bytes, || self.problem.region());
-        Ok(Spec::read(spec).ok().and_then(|spec| spec.tidied(&text)).map_or(given, Content::from))
+        Ok(Spec::read(spec)
+            .ok()
+            .and_then(|spec| spec.tidied(&text))
+            .map_or(given, Content::from))
     }
 
     /// An answer as UTF-8 with Unix line ends, unless it is not text.
     pub fn answer(&self, path: &Path) -> Result<Content> {
-        self.cleaned(path, &|bytes| case::plain_text(bytes, || self.problem.region()))
+        self.cleaned(path, &|bytes| {
+            case::plain_text(bytes, || self.problem.region())
+        })
     }
 
     /// An input that is text in an encoding such as CP949, converted to UTF-8. `None` for any
     /// other.
     pub fn as_utf8(&self, input: &Content) -> Option<Content> {
-        let Content::Bytes(bytes) = input else { return None };
-        case::is_legacy_text(bytes).then(|| case::plain_text(bytes, || self.problem.region()).into_owned().into())
+        let Content::Bytes(bytes) = input else {
+            return None;
+        };
+        case::is_legacy_text(bytes).then(|| {
+            case::plain_text(bytes, || self.problem.region())
+                .into_owned()
+                .into()
+        })
     }
 
     fn cleaned(&self, path: &Path, clean: &dyn Fn(&[u8]) -> Cow<[u8]>) -> Result<Content> {
@@ -70,19 +83,31 @@ impl CaseFiles<'_> {
             return Ok(saved.clone());
         }
         let mut copy = NamedTempFile::new_in(self.temp).cannot("write in", self.temp)?;
-        for_each_piece(&saved, path, |piece| copy.write_all(&clean(piece)).cannot("write in", self.temp))?;
+        for_each_piece(&saved, path, |piece| {
+            copy.write_all(&clean(piece)).cannot("write in", self.temp)
+        })?;
         Ok(Content::Temporary(copy.into()))
     }
 }
 
 /// Calls `take` with runs of whole lines.
-fn for_each_piece(content: &Content, path: &Path, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+fn for_each_piece(
+    content: &Content,
+    path: &Path,
+    mut take: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
     if let Content::Bytes(bytes) = content {
         return take(bytes);
     }
     let mut reader = BufReader::new(content.open()?);
     let mut piece = Vec::new();
-    while reader.by_ref().take(PIECE as u64).read_to_end(&mut piece).cannot("read", path)? > 0 {
+    while reader
+        .by_ref()
+        .take(PIECE as u64)
+        .read_to_end(&mut piece)
+        .cannot("read", path)?
+        > 0
+    {
         reader.read_until(b'\n', &mut piece).cannot("read", path)?;
         take(&piece)?;
         piece.clear();

@@ -34,7 +34,11 @@ pub struct CheckerProcess<'a> {
 /// What a checker or an interactor may use on one case.
 pub fn limits(settings: &CaseSettings) -> Limits {
     let time = Time(settings.limits.time.0 * 2).max(Time::secs(10));
-    settings.checker_limits.over(Limits { time, memory: Size::mib(2048), output: Some(Size::mib(8)) })
+    settings.checker_limits.over(Limits {
+        time,
+        memory: Size::mib(2048),
+        output: Some(Size::mib(8)),
+    })
 }
 
 /// Runs a checker to its end.
@@ -48,8 +52,14 @@ pub fn run(
     let limits = limits(settings);
     let mut last = None;
     let output = run_undisturbed(host, limits, || {
-        let (checker, cell) =
-            last.insert(CheckerProcess::prepare(host, tool, program, Role::Checker, settings, files)?);
+        let (checker, cell) = last.insert(CheckerProcess::prepare(
+            host,
+            tool,
+            program,
+            Role::Checker,
+            settings,
+            files,
+        )?);
         let input = match checker.call.output_on_stdin {
             true => Input::written_by(|file| files.output.copy_to(file))?,
             false => Input::empty()?,
@@ -70,23 +80,55 @@ impl<'a> CheckerProcess<'a> {
         settings: &'a CaseSettings,
         files: CheckerFiles,
     ) -> Result<(Self, Cell)> {
-        let named = [("input", files.input), ("answer", files.answer), ("output", files.output)];
-        let room = Size(SCRATCH.0 + named.iter().map(|(_, content)| content.size().0).sum::<u64>());
-        let mut cell = host.sandbox.cell_for(Purpose::Checker, &program.policy(room), &[])?;
+        let named = [
+            ("input", files.input),
+            ("answer", files.answer),
+            ("output", files.output),
+        ];
+        let room = Size(
+            SCRATCH.0
+                + named
+                    .iter()
+                    .map(|(_, content)| content.size().0)
+                    .sum::<u64>(),
+        );
+        let mut cell = host
+            .sandbox
+            .cell_for(Purpose::Checker, &program.policy(room), &[])?;
         let (folder, inside) = (cell.work_folder(), cell.work_folder_inside());
-        let put = |(name, content): (&str, &Content)| content.copy_to(&mut File::create(folder.join(name))?);
+        let put = |(name, content): (&str, &Content)| {
+            content.copy_to(&mut File::create(folder.join(name))?)
+        };
         fs::create_dir(folder.join(FEEDBACK))
             .and_then(|()| named.into_iter().try_for_each(put))
             .cannot("give the checker its files in", host.store.temp())?;
 
         let [input, answer, output] = &named.map(|(name, _)| inside.join(name));
-        let paths = Paths { input, answer, output, feedback: &inside.join(FEEDBACK) };
-        let args = if role == Role::Interactor { &settings.interactor_args } else { &settings.checker_args };
+        let paths = Paths {
+            input,
+            answer,
+            output,
+            feedback: &inside.join(FEEDBACK),
+        };
+        let args = if role == Role::Interactor {
+            &settings.interactor_args
+        } else {
+            &settings.checker_args
+        };
         let call = tool.protocol.call(role, &paths, args);
         let limits = limits(settings);
         let mut request = program.request(&call.args, Size::mib(256), limits);
         request.caps.wall = limits.time.0;
-        Ok((Self { tool, program, settings, call, request }, cell))
+        Ok((
+            Self {
+                tool,
+                program,
+                settings,
+                call,
+                request,
+            },
+            cell,
+        ))
     }
 
     /// What it ruled, given the cell in which it ran.
@@ -98,10 +140,18 @@ impl<'a> CheckerProcess<'a> {
         };
         let mut feedback = Vec::new();
         for &name in self.call.feedback_files {
-            feedback.extend(cell.read_file(&Path::new(FEEDBACK).join(name))?.map(|bytes| (name, bytes)));
+            feedback.extend(
+                cell.read_file(&Path::new(FEEDBACK).join(name))?
+                    .map(|bytes| (name, bytes)),
+            );
         }
         let stdout = run.stdout.head(1 << 16)?;
-        let exit = CheckerExit { status, stdout: &stdout, stderr: run.stderr.as_bytes(), feedback: &feedback };
+        let exit = CheckerExit {
+            status,
+            stdout: &stdout,
+            stderr: run.stderr.as_bytes(),
+            feedback: &feedback,
+        };
         Ok(self.tool.protocol.ruling(&exit, self.settings.points))
     }
 

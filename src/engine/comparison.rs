@@ -30,20 +30,43 @@ pub struct Assessment {
     pub ruling: Option<Ruling>,
 }
 
-pub fn compare(case: &Case, observation: &Observation, terms: Terms, check: &mut TextChecker) -> Assessment {
+pub fn compare(
+    case: &Case,
+    observation: &Observation,
+    terms: Terms,
+    check: &mut TextChecker,
+) -> Assessment {
     if observation.was_overruled() {
-        let ending = Ending { over_time: observation.is_over_time(terms.limits), ..Ending::default() };
-        return assess(ending, observation.interaction.as_ref().and_then(|it| it.ruling.clone()));
+        let ending = Ending {
+            over_time: observation.is_over_time(terms.limits),
+            ..Ending::default()
+        };
+        return assess(
+            ending,
+            observation
+                .interaction
+                .as_ref()
+                .and_then(|it| it.ruling.clone()),
+        );
     }
     let mut ending = ending_of(case, observation, terms.limits);
-    let ruling = match observation.interaction.as_ref().map(|interaction| &interaction.ruling) {
-        None | Some(Some(Ruling::Accepted)) if ending.is_clean() => Some(rule_on_results(case, observation, check)),
+    let ruling = match observation
+        .interaction
+        .as_ref()
+        .map(|interaction| &interaction.ruling)
+    {
+        None | Some(Some(Ruling::Accepted)) if ending.is_clean() => {
+            Some(rule_on_results(case, observation, check))
+        }
         of_interactor => of_interactor.cloned().flatten(),
     };
     if ending.crashed || matches!(ruling, Some(Ruling::Wrong { .. })) {
         let stderr = format!("\n{}", observation.stderr);
         // A runtime that runs out of its heap says so and exits, or lets just that thread die.
-        ending.over_memory |= terms.out_of_memory.iter().any(|words| stderr.contains(words));
+        ending.over_memory |= terms
+            .out_of_memory
+            .iter()
+            .any(|words| stderr.contains(words));
         // Java and Python exit with 0 when a thread other than the first dies, as one started for a
         // large stack does.
         ending.crashed |= crash::has_dead_thread(&stderr);
@@ -52,7 +75,10 @@ pub fn compare(case: &Case, observation: &Observation, terms: Terms, check: &mut
 }
 
 fn assess(ending: Ending, ruling: Option<Ruling>) -> Assessment {
-    Assessment { verdict: Verdict::of_case(ending, ruling.as_ref()), ruling: ruling.filter(|_| ending.is_clean()) }
+    Assessment {
+        verdict: Verdict::of_case(ending, ruling.as_ref()),
+        ruling: ruling.filter(|_| ending.is_clean()),
+    }
 }
 
 fn ending_of(case: &Case, observation: &Observation, limits: Limits) -> Ending {
@@ -75,8 +101,16 @@ fn ending_of(case: &Case, observation: &Observation, limits: Limits) -> Ending {
 
 /// The ruling on the part that earns least: the exit status, either stream, or a file.
 fn rule_on_results(case: &Case, observation: &Observation, check: &mut TextChecker) -> Ruling {
-    let Expected { stdout, stderr, writes, exit } = &case.expected;
-    let wrong = |message| Ruling::Wrong { message, difference: None };
+    let Expected {
+        stdout,
+        stderr,
+        writes,
+        exit,
+    } = &case.expected;
+    let wrong = |message| Ruling::Wrong {
+        message,
+        difference: None,
+    };
     if let Exit::Code(status) = observation.facts.exit
         && !exit.contains(&status)
     {
@@ -87,22 +121,49 @@ fn rule_on_results(case: &Case, observation: &Observation, check: &mut TextCheck
         rulings.push(rule_on_text(case, answer, output, check));
     }
     if let Some(answer) = stderr {
-        rulings.push(rule_on_text(case, answer, &observation.stderr.clone().into_bytes().into(), check));
+        rulings.push(rule_on_text(
+            case,
+            answer,
+            &observation.stderr.clone().into_bytes().into(),
+            check,
+        ));
     }
     for (name, answer) in writes {
-        rulings.push(match observation.writes.iter().find(|(written, _)| written == name) {
-            Some((_, file)) => rule_on_text(case, answer, file, check),
-            None => wrong(format!("the program did not write {}", name.display())),
-        });
+        rulings.push(
+            match observation
+                .writes
+                .iter()
+                .find(|(written, _)| written == name)
+            {
+                Some((_, file)) => rule_on_text(case, answer, file, check),
+                None => wrong(format!("the program did not write {}", name.display())),
+            },
+        );
     }
-    let worth = |ruling: &Ruling| if matches!(ruling, Ruling::Failed { .. }) { f64::MIN } else { ruling.credit() };
-    rulings.into_iter().min_by(|a, b| worth(a).total_cmp(&worth(b))).unwrap_or(Ruling::Accepted)
+    let worth = |ruling: &Ruling| {
+        if matches!(ruling, Ruling::Failed { .. }) {
+            f64::MIN
+        } else {
+            ruling.credit()
+        }
+    };
+    rulings
+        .into_iter()
+        .min_by(|a, b| worth(a).total_cmp(&worth(b)))
+        .unwrap_or(Ruling::Accepted)
 }
 
 /// A text that matches the answer as it was saved earns what the cleaned answer earns.
-pub fn rule_on_text(case: &Case, answer: &Answer, text: &Content, check: &mut TextChecker) -> Ruling {
+pub fn rule_on_text(
+    case: &Case,
+    answer: &Answer,
+    text: &Content,
+    check: &mut TextChecker,
+) -> Ruling {
     let ruling = check(&answer.text, text);
-    let matches = |saved| compare_texts(&case.settings.comparison, saved, text).is_ok_and(|it| it == Ruling::Accepted);
+    let matches = |saved| {
+        compare_texts(&case.settings.comparison, saved, text).is_ok_and(|it| it == Ruling::Accepted)
+    };
     match &answer.saved {
         Some(saved) if ruling.credit() < 1.0 && matches(saved) => check(&answer.text, &answer.text),
         _ => ruling,
@@ -110,8 +171,13 @@ pub fn rule_on_text(case: &Case, answer: &Answer, text: &Content, check: &mut Te
 }
 
 /// Rules on a text by a built-in comparison.
-pub fn compare_texts(comparison: &check::Comparison, answer: &Content, text: &Content) -> Result<Ruling> {
-    check::compare(comparison, answer.open()?, text.open()?).map_err(|error| Error::io("compare the output", &error))
+pub fn compare_texts(
+    comparison: &check::Comparison,
+    answer: &Content,
+    text: &Content,
+) -> Result<Ruling> {
+    check::compare(comparison, answer.open()?, text.open()?)
+        .map_err(|error| Error::io("compare the output", &error))
 }
 
 #[cfg(test)]
@@ -158,8 +224,13 @@ mod tests {
     }
 
     fn verdict(case: &Case, observation: &Observation) -> &'static str {
-        let terms = Terms { limits: Limits::default(), out_of_memory: &[] };
-        let mut check = |answer: &Content, text: &Content| compare_texts(&Default::default(), answer, text).unwrap();
+        let terms = Terms {
+            limits: Limits::default(),
+            out_of_memory: &[],
+        };
+        let mut check = |answer: &Content, text: &Content| {
+            compare_texts(&Default::default(), answer, text).unwrap()
+        };
         compare(case, observation, terms, &mut check).verdict.code()
     }
 
@@ -176,7 +247,12 @@ mod tests {
         for (statuses, exit, expected) in table {
             let mut case = case();
             case.expected.exit = statuses;
-            assert_eq!(verdict(&case, &run(exit)), expected, "{:?} {exit:?}", case.expected.exit);
+            assert_eq!(
+                verdict(&case, &run(exit)),
+                expected,
+                "{:?} {exit:?}",
+                case.expected.exit
+            );
         }
     }
 
@@ -189,7 +265,9 @@ mod tests {
         assert_eq!(verdict(&case, &run), "WA");
         run.stderr = "oops\n".into();
         assert_eq!(verdict(&case, &run), "AC");
-        case.expected.writes.push(("total.txt".into(), text("9").into()));
+        case.expected
+            .writes
+            .push(("total.txt".into(), text("9").into()));
         assert_eq!(verdict(&case, &run), "WA");
         for (written, expected) in [("8", "WA"), ("9", "AC")] {
             run.writes = vec![("total.txt".into(), text(written))];

@@ -60,7 +60,10 @@ impl Content {
     }
 
     pub fn size(&self) -> Size {
-        Size(self.place().map_or_else(|bytes| bytes.len() as u64, |path| path.metadata().map_or(0, |it| it.len())))
+        Size(self.place().map_or_else(
+            |bytes| bytes.len() as u64,
+            |path| path.metadata().map_or(0, |it| it.len()),
+        ))
     }
 
     /// The first `limit` bytes.
@@ -68,7 +71,10 @@ impl Content {
         match self.place() {
             Ok(path) => {
                 let mut head = Vec::with_capacity(limit.min(self.size().0 as usize) + 1);
-                self.open()?.take(limit as u64).read_to_end(&mut head).cannot("read", path)?;
+                self.open()?
+                    .take(limit as u64)
+                    .read_to_end(&mut head)
+                    .cannot("read", path)?;
                 Ok(head.into())
             }
             Err(bytes) => Ok(bytes[..limit.min(bytes.len())].into()),

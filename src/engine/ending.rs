@@ -50,14 +50,24 @@ impl Disturbance {
 /// How a run ended, if not well.
 pub fn describe(facts: &Facts, limits: Limits, stderr: &str) -> String {
     match (facts.stop, facts.exit) {
-        _ if facts.memory > limits.memory.0 => format!("used more than {} of memory", limits.memory),
+        _ if facts.memory > limits.memory.0 => {
+            format!("used more than {} of memory", limits.memory)
+        }
         (Some(Stop::Output), _) => format!("printed more than {}", limits.output_cap(Size(0))),
         _ if facts.cpu > limits.time.0 => format!("used more than {} of CPU time", limits.time),
         (Some(Stop::Wall), _) => {
-            format!("idle: stopped after {}, with only {} of CPU time used", Time(facts.wall), Time(facts.cpu))
+            format!(
+                "idle: stopped after {}, with only {} of CPU time used",
+                Time(facts.wall),
+                Time(facts.cpu)
+            )
         }
-        (Some(Stop::Tasks), _) => format!("had more than {MOST_PROCESSES} processes or {MOST_THREADS} threads"),
-        (Some(Stop::Scratch), _) => format!("filled its folder, or made more than {MOST_FILES} files"),
+        (Some(Stop::Tasks), _) => {
+            format!("had more than {MOST_PROCESSES} processes or {MOST_THREADS} threads")
+        }
+        (Some(Stop::Scratch), _) => {
+            format!("filled its folder, or made more than {MOST_FILES} files")
+        }
         (Some(Stop::Sockets), _) => "made too many sockets".into(),
         (Some(Stop::Trespass), _) => "aimed a signal at a process that is not its own".into(),
         _ if let Some(disturbance) = Disturbance::of(facts, false) => disturbance.words().into(),
@@ -67,7 +77,9 @@ pub fn describe(facts: &Facts, limits: Limits, stderr: &str) -> String {
                 Exit::Signal(signal) => signal_name(signal),
             };
             match crash::summary(stderr) {
-                Some(exception) => format!("{exception} ({})", how.split(" (").next().unwrap_or(&how)),
+                Some(exception) => {
+                    format!("{exception} ({})", how.split(" (").next().unwrap_or(&how))
+                }
                 None => how,
             }
         }

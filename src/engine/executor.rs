@@ -34,8 +34,16 @@ pub struct Invocation {
 
 impl Default for Invocation {
     fn default() -> Self {
-        let limits = Limits { time: Time::secs(30), memory: Size::mib(2048), output: Some(Size::mib(1024)) };
-        Self { args: Vec::new(), input: Content::default(), limits }
+        let limits = Limits {
+            time: Time::secs(30),
+            memory: Size::mib(2048),
+            output: Some(Size::mib(1024)),
+        };
+        Self {
+            args: Vec::new(),
+            input: Content::default(),
+            limits,
+        }
     }
 }
 
@@ -52,13 +60,22 @@ pub struct Execution {
 impl Execution {
     pub(super) fn new(program: &Program, output: RunOutput, limits: Limits) -> Self {
         let stderr = without_folder(&output.stderr, program);
-        Self { stdout: output.stdout.into(), stderr, facts: output.facts, limits }
+        Self {
+            stdout: output.stdout.into(),
+            stderr,
+            facts: output.facts,
+            limits,
+        }
     }
 
     /// The exit status, if it exited by itself within its limits.
     pub fn status(&self) -> Option<i32> {
         match self.facts {
-            Facts { exit: Exit::Code(status), stop: None, .. } => Some(status),
+            Facts {
+                exit: Exit::Code(status),
+                stop: None,
+                ..
+            } => Some(status),
             _ => None,
         }
     }
@@ -71,30 +88,44 @@ impl Execution {
 
 impl<'a> Executor<'a> {
     pub fn new(host: &'a Host) -> Self {
-        Self { host, cells: Vec::new() }
+        Self {
+            host,
+            cells: Vec::new(),
+        }
     }
 
     /// Takes a cell that holds copies of `files`, and in which nothing of an earlier run is left.
     pub fn take_cell(&mut self, program: &Program, files: &[(PathBuf, PathBuf)]) -> Result<Cell> {
         let files = &program.files_with(files);
-        let kept = self.cells.iter().position(|(owner, _)| owner.is_same_as(program));
+        let kept = self
+            .cells
+            .iter()
+            .position(|(owner, _)| owner.is_same_as(program));
         match kept.filter(|_| files.is_empty()) {
             Some(index) => Ok(self.cells.remove(index).1),
-            None => self.host.sandbox.cell_for(Purpose::Program, &program.policy(SCRATCH), files),
+            None => self
+                .host
+                .sandbox
+                .cell_for(Purpose::Program, &program.policy(SCRATCH), files),
         }
     }
 
     pub fn put_back(&mut self, program: &Program, cell: Cell) {
         if cell.is_fresh() {
             self.cells.push((program.clone(), cell));
-            self.cells.drain(..self.cells.len().saturating_sub(MOST_CELLS));
+            self.cells
+                .drain(..self.cells.len().saturating_sub(MOST_CELLS));
         }
     }
 
     /// Runs a program that is not being judged. An error is the machine's; the program's failure is
     /// in the result.
     pub fn execute(&mut self, program: &Program, invocation: &Invocation) -> Result<Execution> {
-        let Invocation { args, input, limits } = invocation;
+        let Invocation {
+            args,
+            input,
+            limits,
+        } = invocation;
         let request = program.request(args, limits.memory, *limits);
         let output = run_undisturbed(self.host, *limits, || {
             let mut cell = self.take_cell(program, &[])?;
@@ -108,8 +139,13 @@ impl<'a> Executor<'a> {
 }
 
 /// Calls `run` once there is room for it, and again alone if the machine got in its way.
-pub fn run_undisturbed(host: &Host, limits: Limits, mut run: impl FnMut() -> Result<RunOutput>) -> Result<RunOutput> {
-    let disturbance = |output: &RunOutput| Disturbance::of(&output.facts, output.judge_was_suspended);
+pub fn run_undisturbed(
+    host: &Host,
+    limits: Limits,
+    mut run: impl FnMut() -> Result<RunOutput>,
+) -> Result<RunOutput> {
+    let disturbance =
+        |output: &RunOutput| Disturbance::of(&output.facts, output.judge_was_suspended);
     let mut attempt = |alone| {
         let _permit = host.gate.enter(limits.memory, alone);
         let output = run_to_the_end(&mut run, disturbance)?;
@@ -134,5 +170,9 @@ pub fn run_to_the_end<T>(
 
 /// Tracebacks name files by their paths in the cache.
 pub fn without_folder(stderr: &str, program: &Program) -> String {
-    if stderr.is_empty() { String::new() } else { stderr.replace(&format!("{}/", program.folder().display()), "") }
+    if stderr.is_empty() {
+        String::new()
+    } else {
+        stderr.replace(&format!("{}/", program.folder().display()), "")
+    }
 }

@@ -6,7 +6,9 @@ use super::observation::Observation;
 use super::output_hint::{self, tokens};
 use super::program::Program;
 use crate::language::runtime::crash;
-use crate::model::{CaseResult, Clip, Difference, Evidence, Hint, Limits, Result, Ruling, Size, Time, Verdict};
+use crate::model::{
+    CaseResult, Clip, Difference, Evidence, Hint, Limits, Result, Ruling, Size, Time, Verdict,
+};
 use crate::sandbox::{Exit, SignalKind, Stop, signal_kind};
 
 const CLIP: usize = 600;
@@ -14,8 +16,18 @@ const STDERR_CLIP: usize = 1500;
 /// How much of an output is searched for a hint and hashed.
 const SEARCHED: usize = 1 << 20;
 
-const REFUSALS: &[&str] = &["Permission denied", "Operation not permitted", "EACCES", "EPERM", "Read-only file"];
-const MISSING_FILES: &[&str] = &["FileNotFoundError", "FileNotFoundException", "NoSuchFileException"];
+const REFUSALS: &[&str] = &[
+    "Permission denied",
+    "Operation not permitted",
+    "EACCES",
+    "EPERM",
+    "Read-only file",
+];
+const MISSING_FILES: &[&str] = &[
+    "FileNotFoundError",
+    "FileNotFoundException",
+    "NoSuchFileException",
+];
 /// What runtimes, loaders and shells print when a library, a program or a file is not there.
 const MISSING_DEPENDENCIES: &[&str] = &[
     "ModuleNotFoundError",
@@ -52,13 +64,25 @@ impl FailedCase<'_> {
     pub fn may_lack_dependency(&self) -> bool {
         // A shell exits so when it cannot start a command, and so does the loader.
         let could_not_start = matches!(self.observation.facts.exit, Exit::Code(126 | 127));
-        could_not_start || [MISSING_DEPENDENCIES, MISSING_FILES, REFUSALS].iter().any(|signs| self.says(signs))
+        could_not_start
+            || [MISSING_DEPENDENCIES, MISSING_FILES, REFUSALS]
+                .iter()
+                .any(|signs| self.says(signs))
     }
 
     /// Fills in the result's message, hint and evidence.
     pub fn explain(&self, result: &mut CaseResult) -> Result<()> {
-        let Observation { stdout, stderr, interaction, .. } = self.observation;
-        let output = stdout.as_ref().map(|stdout| stdout.head(SEARCHED)).transpose()?.unwrap_or_default();
+        let Observation {
+            stdout,
+            stderr,
+            interaction,
+            ..
+        } = self.observation;
+        let output = stdout
+            .as_ref()
+            .map(|stdout| stdout.head(SEARCHED))
+            .transpose()?
+            .unwrap_or_default();
         result.hint = self.hint(&output, &self.case.answer().head(SEARCHED)?);
         result.message = self.message();
         let difference = self.difference().cloned();
@@ -66,22 +90,33 @@ impl FailedCase<'_> {
         tokens(&output).for_each(|token| _ = hasher.update(token).update(b" "));
         result.evidence = Some(Box::new(Evidence {
             input: Clip::of(&self.case.stdin.head(CLIP + 1)?, CLIP),
-            output: if difference.is_none() { Clip::of(&output, CLIP) } else { Clip::default() },
+            output: if difference.is_none() {
+                Clip::of(&output, CLIP)
+            } else {
+                Clip::default()
+            },
             difference,
             stderr: both_ends(stderr),
-            transcript: interaction.as_ref().map(|interaction| interaction.transcript.clone()).unwrap_or_default(),
+            transcript: interaction
+                .as_ref()
+                .map(|interaction| interaction.transcript.clone())
+                .unwrap_or_default(),
             output_hash: hasher.finalize().to_hex()[..16].to_owned(),
         }));
         Ok(())
     }
 
     fn says(&self, signs: &[&str]) -> bool {
-        signs.iter().any(|sign| self.observation.stderr.contains(sign))
+        signs
+            .iter()
+            .any(|sign| self.observation.stderr.contains(sign))
     }
 
     fn difference(&self) -> Option<&Difference> {
         match &self.ruling {
-            Some(Ruling::Wrong { difference, .. } | Ruling::Layout { difference, .. }) => difference.as_deref(),
+            Some(Ruling::Wrong { difference, .. } | Ruling::Layout { difference, .. }) => {
+                difference.as_deref()
+            }
             _ => None,
         }
     }
@@ -89,15 +124,21 @@ impl FailedCase<'_> {
     /// Whether the wall limit ended it, with CPU time to spare.
     fn met_wall_limit(&self) -> bool {
         let facts = &self.observation.facts;
-        self.verdict == Verdict::TimeLimit && facts.stop == Some(Stop::Wall) && facts.cpu <= self.limits.time.0
+        self.verdict == Verdict::TimeLimit
+            && facts.stop == Some(Stop::Wall)
+            && facts.cpu <= self.limits.time.0
     }
 
     fn message(&self) -> String {
         let Observation { facts, stderr, .. } = self.observation;
         let ending = || ending::describe(facts, self.limits, stderr);
         match (&self.ruling, self.verdict) {
-            (Some(Ruling::Wrong { message, .. } | Ruling::Layout { message, .. }), _) => message.clone(),
-            (Some(Ruling::Partial { message, .. } | Ruling::Failed { message }), _) => message.clone(),
+            (Some(Ruling::Wrong { message, .. } | Ruling::Layout { message, .. }), _) => {
+                message.clone()
+            }
+            (Some(Ruling::Partial { message, .. } | Ruling::Failed { message }), _) => {
+                message.clone()
+            }
             (_, Verdict::MemoryLimit) if facts.memory <= self.limits.memory.0 => {
                 format!("ran out of memory: {}", ending())
             }
@@ -106,21 +147,34 @@ impl FailedCase<'_> {
                 format!("wrote more than {most}, with standard error and files counted")
             }
             _ if self.met_wall_limit() && self.observation.long_talk().is_some() => {
-                format!("still talking with the interactor after {}", Time(facts.wall))
+                format!(
+                    "still talking with the interactor after {}",
+                    Time(facts.wall)
+                )
             }
             _ => ending(),
         }
     }
 
     fn hint(&self, output: &[u8], answer: &[u8]) -> Option<Hint> {
-        let Observation { facts, stderr, interaction, .. } = self.observation;
+        let Observation {
+            facts,
+            stderr,
+            interaction,
+            ..
+        } = self.observation;
         let signal = match facts.exit {
             Exit::Signal(signal) => Some(signal_kind(signal)),
             Exit::Code(_) => None,
         };
-        let is_limit = matches!(self.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit);
+        let is_limit = matches!(
+            self.verdict,
+            Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
+        );
         let may_lack_data_file = stderr.is_empty() || self.says(&["No such file", "ENOENT"]);
-        let leaves_input_unread = interaction.as_ref().is_some_and(|interaction| interaction.left_input_unread);
+        let leaves_input_unread = interaction
+            .as_ref()
+            .is_some_and(|interaction| interaction.left_input_unread);
         Some(match self.verdict {
             Verdict::JudgeError => return None,
             Verdict::TimeLimit if self.observation.long_talk().is_some() => Hint::EndlessQueries,
@@ -130,9 +184,15 @@ impl FailedCase<'_> {
                 Some(_) if facts.awaited_input => Hint::Flush,
                 _ => Hint::Idle,
             },
-            _ if facts.stop == Some(Stop::Trespass) || signal == Some(SignalKind::ForbiddenCall) => Hint::Forbidden,
+            _ if facts.stop == Some(Stop::Trespass)
+                || signal == Some(SignalKind::ForbiddenCall) =>
+            {
+                Hint::Forbidden
+            }
             Verdict::MemoryLimit if facts.stack > self.limits.memory.0 / 2 => Hint::DeepRecursion,
-            _ if may_lack_data_file && crash::names_absent_file(self.program.sources()) => Hint::ReadsFile,
+            _ if may_lack_data_file && crash::names_absent_file(self.program.sources()) => {
+                Hint::ReadsFile
+            }
             _ if is_limit => return None,
             _ if self.says(MISSING_FILES) => Hint::ReadsFile,
             _ if self.says(REFUSALS) => Hint::Forbidden,
@@ -149,7 +209,10 @@ impl FailedCase<'_> {
     }
 
     fn hint_from_output(&self, output: &[u8], answer: &[u8]) -> Option<Hint> {
-        if self.difference().is_some_and(Difference::may_be_of_encoding) {
+        if self
+            .difference()
+            .is_some_and(Difference::may_be_of_encoding)
+        {
             return Some(Hint::Encoding);
         }
         let can_print_raw_memory = crash::can_print_raw_memory(self.program.sources());
@@ -166,9 +229,17 @@ impl FailedCase<'_> {
 /// Java names an exception first, and Python last.
 fn both_ends(stderr: &str) -> Clip {
     if stderr.len() <= STDERR_CLIP {
-        return Clip { text: stderr.to_owned(), cut: false };
+        return Clip {
+            text: stderr.to_owned(),
+            cut: false,
+        };
     }
-    let (start, end) =
-        (stderr.floor_char_boundary(STDERR_CLIP / 2), stderr.ceil_char_boundary(stderr.len() - STDERR_CLIP / 2));
-    Clip { text: format!("{}\n[...]\n{}", &stderr[..start], &stderr[end..]), cut: false }
+    let (start, end) = (
+        stderr.floor_char_boundary(STDERR_CLIP / 2),
+        stderr.ceil_char_boundary(stderr.len() - STDERR_CLIP / 2),
+    );
+    Clip {
+        text: format!("{}\n[...]\n{}", &stderr[..start], &stderr[end..]),
+        cut: false,
+    }
 }

@@ -30,7 +30,11 @@ pub struct Permit<'a> {
 
 impl Gate {
     pub fn new() -> Self {
-        Self { state: Mutex::default(), changed: Condvar::new(), memory: LazyLock::new(|| free_memory().0 / 10 * 8) }
+        Self {
+            state: Mutex::default(),
+            changed: Condvar::new(),
+            memory: LazyLock::new(|| free_memory().0 / 10 * 8),
+        }
     }
 
     /// Waits for room. A thread must hold no more than one permit at a time.
@@ -39,12 +43,21 @@ impl Gate {
         state.exclusive += usize::from(alone);
         let must_wait = |state: &mut State| match alone {
             true => state.running > 0,
-            false => state.exclusive > 0 || (state.running > 0 && state.reserved + memory > *self.memory),
+            false => {
+                state.exclusive > 0 || (state.running > 0 && state.reserved + memory > *self.memory)
+            }
         };
-        let mut state = self.changed.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
+        let mut state = self
+            .changed
+            .wait_while(state, must_wait)
+            .unwrap_or_else(PoisonError::into_inner);
         state.running += 1;
         state.reserved += memory;
-        Permit { gate: self, memory, alone }
+        Permit {
+            gate: self,
+            memory,
+            alone,
+        }
     }
 }
 
@@ -66,17 +79,25 @@ mod tests {
 
     /// The most threads that were inside together when one that `counts` was.
     fn crowd(memory: u64, is_alone: fn(usize) -> bool, counts: fn(usize) -> bool) -> usize {
-        let gate = Gate { memory: LazyLock::new(|| 100), ..Gate::new() };
+        let gate = Gate {
+            memory: LazyLock::new(|| 100),
+            ..Gate::new()
+        };
         let (inside, most) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let work = |thread| {
             for _ in 0..50 {
                 let _permit = gate.enter(Size(memory), is_alone(thread));
                 inside.fetch_add(1, SeqCst);
                 std::thread::yield_now();
-                most.fetch_max(inside.fetch_sub(1, SeqCst) * usize::from(counts(thread)), SeqCst);
+                most.fetch_max(
+                    inside.fetch_sub(1, SeqCst) * usize::from(counts(thread)),
+                    SeqCst,
+                );
             }
         };
-        std::thread::scope(|scope| (0..6).for_each(|thread| drop(scope.spawn(move || work(thread)))));
+        std::thread::scope(|scope| {
+            (0..6).for_each(|thread| drop(scope.spawn(move || work(thread))))
+        });
         most.into_inner()
     }
 

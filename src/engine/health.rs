@@ -42,18 +42,25 @@ pub fn examine_all(
         health
     };
     std::thread::scope(|scope| {
-        let threads: Vec<_> = languages.iter().map(|language| scope.spawn(|| examine_and_tell(language))).collect();
-        threads.into_iter().map(|thread| thread.join().expect("a self-test does not panic")).collect()
+        let threads: Vec<_> = languages
+            .iter()
+            .map(|language| scope.spawn(|| examine_and_tell(language)))
+            .collect();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().expect("a self-test does not panic"))
+            .collect()
     })
 }
 
 fn examine(builder: &Builder, language: &Language) -> LanguageHealth {
-    let (status, version, error) = match Toolchain::of(language).map(|_| builder.self_test(language)) {
-        Err(error) => (Health::Absent, None, Some(error)),
-        Ok(Err(error)) => (Health::Broken, None, Some(error)),
-        Ok(Ok(version)) if language.self_test.is_none() => (Health::Untested, version, None),
-        Ok(Ok(version)) => (Health::Ok, version, None),
-    };
+    let (status, version, error) =
+        match Toolchain::of(language).map(|_| builder.self_test(language)) {
+            Err(error) => (Health::Absent, None, Some(error)),
+            Ok(Err(error)) => (Health::Broken, None, Some(error)),
+            Ok(Ok(version)) if language.self_test.is_none() => (Health::Untested, version, None),
+            Ok(Ok(version)) => (Health::Ok, version, None),
+        };
     LanguageHealth {
         id: language.id.clone(),
         name: language.name.clone(),

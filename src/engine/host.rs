@@ -41,6 +41,11 @@ impl Host {
             }
         }
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        Ok(Self { jobs: options.jobs.unwrap_or_else(cores), gate: Gate::new(), sandbox, store })
+        Ok(Self {
+            jobs: options.jobs.unwrap_or_else(cores),
+            gate: Gate::new(),
+            sandbox,
+            store,
+        })
     }
 }

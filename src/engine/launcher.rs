@@ -22,20 +22,28 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn new(folder: PathBuf, changes: StartChanges) -> Self {
-        Self { folder, changes, is_retired: false.into() }
+        Self {
+            folder,
+            changes,
+            is_retired: false.into(),
+        }
     }
 
     pub fn apply(&self, request: &mut Request) {
         if !self.changes.program.is_empty() {
-            request.args.splice(..1, self.changes.program.iter().cloned());
+            request
+                .args
+                .splice(..1, self.changes.program.iter().cloned());
         }
-        request.env.extend(self.changes.variables.iter().map(OsString::from));
+        request
+            .env
+            .extend(self.changes.variables.iter().map(OsString::from));
     }
 
     /// Whether a run that it started would surely have gone the same way without it.
     pub fn result_stands(facts: &Facts, stderr: &str, limits: Limits) -> bool {
-        let is_well_within =
-            facts.cpu < limits.time.0.mul_f64(CLEAR) && (facts.memory as f64) < limits.memory.0 as f64 * CLEAR;
+        let is_well_within = facts.cpu < limits.time.0.mul_f64(CLEAR)
+            && (facts.memory as f64) < limits.memory.0 as f64 * CLEAR;
         let is_runaway = matches!(facts.stop, Some(Stop::Cpu | Stop::Memory));
         is_runaway || (facts.succeeded() && stderr.is_empty() && is_well_within)
     }

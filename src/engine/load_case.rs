@@ -16,9 +16,16 @@ pub fn load_case(temp: &Path, problem: &Problem, saved: &SavedCase) -> Result<Ca
             let (text, as_saved) = (files.answer(path)?, Content::File(path.clone()));
             // Dropping a carriage return or a byte order mark changes the length, and so does
             // decoding.
-            Answer { saved: (as_saved.size() != text.size()).then_some(as_saved), text }
+            Answer {
+                saved: (as_saved.size() != text.size()).then_some(as_saved),
+                text,
+            }
         }
         None => Answer::default(),
     };
-    Ok(Case::of_pair(&saved.settings, files.input(&saved.input)?, answer))
+    Ok(Case::of_pair(
+        &saved.settings,
+        files.input(&saved.input)?,
+        answer,
+    ))
 }

@@ -55,39 +55,62 @@ impl Experiment<'_> {
             match self.observe(executor, Start::WithLauncher(launcher)) {
                 Ok(observation)
                     if observation.disturbance.is_none()
-                        && Launcher::result_stands(&observation.facts, &observation.stderr, self.limits) =>
+                        && Launcher::result_stands(
+                            &observation.facts,
+                            &observation.stderr,
+                            self.limits,
+                        ) =>
                 {
-                    return Ok(Measurement { observation, repeated: false });
+                    return Ok(Measurement {
+                        observation,
+                        repeated: false,
+                    });
                 }
                 _ => launcher.retire(),
             }
         }
         let first = match self.observe(executor, Start::Plain) {
             Ok(observation) if !self.is_in_doubt(&observation) => {
-                return Ok(Measurement { observation, repeated: false });
+                return Ok(Measurement {
+                    observation,
+                    repeated: false,
+                });
             }
             doubtful => doubtful.ok(),
         };
         // Every turn waits for a core again, and the sandbox can excuse only the program's own
         // waits.
-        let busy_share = first.as_ref().and_then(Observation::long_talk).map_or(1.0, |talk| talk.busy_share);
+        let busy_share = first
+            .as_ref()
+            .and_then(Observation::long_talk)
+            .map_or(1.0, |talk| talk.busy_share);
         let stretch = busy_share.recip().clamp(1.0, MOST_STRETCH);
-        let second =
-            self.observe(executor, Start::Alone { stretch }).and_then(|observation| match observation.disturbance {
+        let second = self
+            .observe(executor, Start::Alone { stretch })
+            .and_then(|observation| match observation.disturbance {
                 Some(disturbance) => Err(disturbance.into_error()),
                 None => Ok(observation),
             });
         // Noise only ever adds time, so a run that kept the limit once has kept it.
-        let kept_limit = |run: &Observation| !run.is_over_time(self.limits) && run.disturbance.is_none();
+        let kept_limit =
+            |run: &Observation| !run.is_over_time(self.limits) && run.disturbance.is_none();
         let observation = match first.filter(kept_limit) {
             Some(first) if !second.as_ref().is_ok_and(kept_limit) => first,
             _ => second?,
         };
-        Ok(Measurement { observation, repeated: true })
+        Ok(Measurement {
+            observation,
+            repeated: true,
+        })
     }
 
     fn observe(&self, executor: &mut Executor, start: Start) -> Result<Observation> {
-        let Self { protocol, program, case, limits } = *self;
+        let Self {
+            protocol,
+            program,
+            case,
+            limits,
+        } = *self;
         let mut request = program.request(&case.args, case.settings.limits.memory, limits);
         match start {
             Start::WithLauncher(launcher) => launcher.apply(&mut request),
@@ -97,13 +120,30 @@ impl Experiment<'_> {
         let alone = matches!(start, Start::Alone { .. });
         request.caps.patient = alone;
         request.caps.cpu = limits.time.0.mul_f64(if alone { 1.0 } else { *NEAR.end() });
-        let attempt = Attempt { program, case, request, limits };
-        let _permit = executor.host.gate.enter(Size(limits.memory.0 + protocol.extra_memory(case).0), alone);
-        run_to_the_end(|| protocol.observe(executor, &attempt), |observation| observation.disturbance)
+        let attempt = Attempt {
+            program,
+            case,
+            request,
+            limits,
+        };
+        let _permit = executor
+            .host
+            .gate
+            .enter(Size(limits.memory.0 + protocol.extra_memory(case).0), alone);
+        run_to_the_end(
+            || protocol.observe(executor, &attempt),
+            |observation| observation.disturbance,
+        )
     }
 
     fn is_in_doubt(&self, observation: &Observation) -> bool {
-        let Facts { stop, cpu, wall, waited, .. } = observation.facts;
+        let Facts {
+            stop,
+            cpu,
+            wall,
+            waited,
+            ..
+        } = observation.facts;
         match stop {
             _ if observation.disturbance.is_some() => true,
             Some(Stop::Wall) => match observation.long_talk() {

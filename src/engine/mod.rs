@@ -61,11 +61,22 @@ pub struct Engine {
 impl Engine {
     pub fn new(workspace: &Workspace, options: Options) -> Result<Self> {
         let host = Arc::new(Host::open(workspace, options)?);
-        Ok(Self { builder: Builder::new(host.clone(), workspace.languages.clone(), options.accelerators), host })
+        Ok(Self {
+            builder: Builder::new(
+                host.clone(),
+                workspace.languages.clone(),
+                options.accelerators,
+            ),
+            host,
+        })
     }
 
     /// Builds one submission by itself, for many runs.
-    pub fn build(&self, problem: &Problem, submission: &Submission) -> Result<Program, BuildFailure> {
+    pub fn build(
+        &self,
+        problem: &Problem,
+        submission: &Submission,
+    ) -> Result<Program, BuildFailure> {
         self.builder.build(problem, submission)
     }
 
@@ -89,7 +100,12 @@ impl Engine {
     }
 
     /// One judgement for each job, in their order. `on_event` is called on this thread.
-    pub fn judge(&self, jobs: &[Job], mode: Mode, on_event: &mut dyn FnMut(Event)) -> Vec<Judgement> {
+    pub fn judge(
+        &self,
+        jobs: &[Job],
+        mode: Mode,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Vec<Judgement> {
         Scheduler::new(&self.host, &self.builder, jobs, mode).run(on_event)
     }
 
@@ -98,9 +114,19 @@ impl Engine {
     /// run.
     pub fn infer_time_limit(&self, problem: &mut Problem) -> Result<()> {
         if let Some(obstacle) = problem.obstacle() {
-            return Err(Error::input(&obstacle.message).at(obstacle.path.as_ref().unwrap_or(&problem.folder)));
+            return Err(Error::input(&obstacle.message)
+                .at(obstacle.path.as_ref().unwrap_or(&problem.folder)));
         }
-        time_limit::infer(problem, |jobs| self.judge(jobs, Mode { fail_fast: false, reuse_results: true }, &mut |_| {}))
+        time_limit::infer(problem, |jobs| {
+            self.judge(
+                jobs,
+                Mode {
+                    fail_fast: false,
+                    reuse_results: true,
+                },
+                &mut |_| {},
+            )
+        })
     }
 
     /// One for each thread that runs programs.
@@ -115,12 +141,20 @@ impl Engine {
 
     /// The input that is saved at `path`, as programs get it.
     pub fn case_input(&self, problem: &Problem, path: &Path) -> Result<Content> {
-        CaseFiles { problem, temp: self.temp_dir() }.input(path)
+        CaseFiles {
+            problem,
+            temp: self.temp_dir(),
+        }
+        .input(path)
     }
 
     /// The answer that is saved at `path`, as outputs are compared with it.
     pub fn case_answer(&self, problem: &Problem, path: &Path) -> Result<Content> {
-        CaseFiles { problem, temp: self.temp_dir() }.answer(path)
+        CaseFiles {
+            problem,
+            temp: self.temp_dir(),
+        }
+        .answer(path)
     }
 
     pub fn level(&self) -> SandboxLevel {
@@ -147,8 +181,14 @@ impl Engine {
     }
 
     /// What `find` gave for this key, in this command or an earlier one.
-    pub fn remembered<T: Serialize + DeserializeOwned>(&self, key: Key, find: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn remembered<T: Serialize + DeserializeOwned>(
+        &self,
+        key: Key,
+        find: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         let store = &self.host.store;
-        store.recall(key).map_or_else(|| find().inspect(|found| store.remember(key, found)), Ok)
+        store
+            .recall(key)
+            .map_or_else(|| find().inspect(|found| store.remember(key, found)), Ok)
     }
 }

@@ -51,7 +51,9 @@ impl Observation {
     /// Whether an interactor had rejected the program already, so that its own ending does not
     /// count.
     pub fn was_overruled(&self) -> bool {
-        self.interaction.as_ref().is_some_and(|interaction| interaction.interactor_ruled_first)
+        self.interaction
+            .as_ref()
+            .is_some_and(|interaction| interaction.interactor_ruled_first)
     }
 
     pub fn long_talk(&self) -> Option<LongTalk> {
@@ -59,6 +61,7 @@ impl Observation {
     }
 
     pub fn is_over_time(&self, limits: Limits) -> bool {
-        self.facts.cpu > limits.time.0 || (self.facts.stop == Some(Stop::Wall) && !self.was_overruled())
+        self.facts.cpu > limits.time.0
+            || (self.facts.stop == Some(Stop::Wall) && !self.was_overruled())
     }
 }

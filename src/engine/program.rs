@@ -45,7 +45,11 @@ impl From<ProgramParts> for Program {
 
 impl Program {
     pub fn allowance(&self, problem: &Problem) -> Allowance {
-        if problem.allowances { self.language().allowance } else { Allowance::NONE }
+        if problem.allowances {
+            self.language().allowance
+        } else {
+            Allowance::NONE
+        }
     }
 
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
@@ -75,24 +79,47 @@ impl Program {
     /// The files for a run's current folder: those of the case, and the program's own data under
     /// other names.
     pub(super) fn files_with(&self, of_case: &[(PathBuf, PathBuf)]) -> Vec<(PathBuf, PathBuf)> {
-        let is_free = |own: &Path| !of_case.iter().any(|(name, _)| name.starts_with(own) || own.starts_with(name));
-        self.0.data_files.iter().filter(|(name, _)| is_free(name)).chain(of_case).cloned().collect()
+        let is_free = |own: &Path| {
+            !of_case
+                .iter()
+                .any(|(name, _)| name.starts_with(own) || own.starts_with(name))
+        };
+        self.0
+            .data_files
+            .iter()
+            .filter(|(name, _)| is_free(name))
+            .chain(of_case)
+            .cloned()
+            .collect()
     }
 
     pub(super) fn policy(&self, scratch: Size) -> Policy {
         let read = [&self.0.installed.toolchain.read[..], &self.0.read].concat();
-        Policy { read, scratch, feigns_chmod: false }
+        Policy {
+            read,
+            scratch,
+            feigns_chmod: false,
+        }
     }
 
     /// The launcher to try first, until a run with it has had to be done again.
     pub(super) fn launcher(&self) -> Option<&Launcher> {
-        self.0.launcher.as_ref().filter(|launcher| !launcher.is_retired())
+        self.0
+            .launcher
+            .as_ref()
+            .filter(|launcher| !launcher.is_retired())
     }
 
     /// Stops it at the `allowed` limits. `stated` is the memory limit before the language's
     /// allowance.
     pub(super) fn request(&self, args: &[OsString], stated: Size, allowed: Limits) -> Request {
-        let ProgramParts { installed, folder, main, class, .. } = &*self.0;
+        let ProgramParts {
+            installed,
+            folder,
+            main,
+            class,
+            ..
+        } = &*self.0;
         let values = Values {
             dir: Some(folder),
             temp: Some(Path::new(TEMP_FROM_WORK)),

@@ -59,7 +59,10 @@ struct SelfTestOf(Key);
 
 impl Toolchains {
     pub fn new(host: Arc<Host>) -> Self {
-        Self { host, found: Once::default() }
+        Self {
+            host,
+            found: Once::default(),
+        }
     }
 
     /// The error says what is missing, and how to install it.
@@ -67,8 +70,11 @@ impl Toolchains {
         let commands = Key::for_input(&language.commands());
         self.found.get(commands, || {
             let toolchain = Toolchain::of(language)?;
-            let input =
-                ToolchainInput { commands, fingerprint: &toolchain.fingerprint(), sandbox: self.host.sandbox.level() };
+            let input = ToolchainInput {
+                commands,
+                fingerprint: &toolchain.fingerprint(),
+                sandbox: self.host.sandbox.level(),
+            };
             let key = Key::for_input(&input);
             let mut installed = InstalledLanguage {
                 language: language.clone(),
@@ -98,21 +104,39 @@ impl Toolchains {
     }
 
     fn ask_version(&self, installed: &InstalledLanguage) -> Result<String> {
-        let limits = Limits { time: Time::secs(60), memory: Size::mib(1024), output: None };
-        let policy = Policy { read: installed.toolchain.read.clone(), scratch: Size::mib(64), feigns_chmod: false };
+        let limits = Limits {
+            time: Time::secs(60),
+            memory: Size::mib(1024),
+            output: None,
+        };
+        let policy = Policy {
+            read: installed.toolchain.read.clone(),
+            scratch: Size::mib(64),
+            feigns_chmod: false,
+        };
         let mut cell = self.host.sandbox.cell(&policy)?;
         let temp = cell.temp_folder_inside();
-        let values = Values { temp: Some(&temp), memory: limits.memory, ..Values::default() };
+        let values = Values {
+            temp: Some(&temp),
+            memory: limits.memory,
+            ..Values::default()
+        };
         let request = installed.request(&installed.language.version, &values, limits);
         let _permit = self.host.gate.enter(limits.memory, false);
         let run = cell.run(&request, Input::empty()?, Size::kib(64))?;
-        let stdout = if let Output::Memory(bytes) = &run.stdout { &bytes[..] } else { &[] };
+        let stdout = if let Output::Memory(bytes) = &run.stdout {
+            &bytes[..]
+        } else {
+            &[]
+        };
         let said = format!("{}\n{}", String::from_utf8_lossy(stdout), run.stderr);
         if !run.facts.succeeded() {
             return Err(installed.unusable("it does not tell its version", &said));
         }
         let mut lines = said.lines().map(str::trim).filter(|line| !line.is_empty());
-        let first = lines.find(|line| !line.to_lowercase().contains("warning")).unwrap_or_default();
+        let first = lines
+            .find(|line| !line.to_lowercase().contains("warning"))
+            .unwrap_or_default();
         Ok(first.trim_start_matches("info: ").to_owned())
     }
 }
@@ -120,17 +144,38 @@ impl Toolchains {
 impl InstalledLanguage {
     /// The request that runs one of the language's commands, and stops it at `limits`.
     pub fn request(&self, command: &[String], values: &Values, limits: Limits) -> Request {
-        let variable = |name: &str, value: OsString| OsString::from_iter([name.into(), "=".into(), value]);
-        let fixed = [("PATH", self.toolchain.search_path()), ("LANG", "C.UTF-8".into()), ("ONLINE_JUDGE", "1".into())];
-        let fixed = fixed.into_iter().filter(|(name, _)| !self.language.env.contains_key(*name));
-        let own = self.language.env.iter().map(|(name, value)| variable(name, values.fill(value)));
-        let env = fixed.map(|(name, value)| variable(name, value)).chain(own).collect();
-        Request { args: self.toolchain.resolve(expand(command, values)), env, caps: caps(limits) }
+        let variable =
+            |name: &str, value: OsString| OsString::from_iter([name.into(), "=".into(), value]);
+        let fixed = [
+            ("PATH", self.toolchain.search_path()),
+            ("LANG", "C.UTF-8".into()),
+            ("ONLINE_JUDGE", "1".into()),
+        ];
+        let fixed = fixed
+            .into_iter()
+            .filter(|(name, _)| !self.language.env.contains_key(*name));
+        let own = self
+            .language
+            .env
+            .iter()
+            .map(|(name, value)| variable(name, values.fill(value)));
+        let env = fixed
+            .map(|(name, value)| variable(name, value))
+            .chain(own)
+            .collect();
+        Request {
+            args: self.toolchain.resolve(expand(command, values)),
+            env,
+            caps: caps(limits),
+        }
     }
 
     /// The variant to build, as far as is known now.
     pub fn variant(&self) -> Variant {
-        self.self_test.get().and_then(|passed| passed.as_ref().ok().copied()).unwrap_or(Variant::Plain)
+        self.self_test
+            .get()
+            .and_then(|passed| passed.as_ref().ok().copied())
+            .unwrap_or(Variant::Plain)
     }
 
     /// Where the cache keeps the variant that passed the self-test.
@@ -142,9 +187,17 @@ impl InstalledLanguage {
     pub fn unusable(&self, why: &str, said: &str) -> Error {
         let Language { name, id, .. } = &self.language;
         let Clip { text, cut } = Clip::of(said.trim().as_bytes(), LONGEST_COMPLAINT);
-        let said = if text.is_empty() { text } else { format!("\n{text}{}", if cut { "\n[...]" } else { "" }) };
-        Error::machine(format!("{name} fails its self-test in the sandbox: {why}{said}")).help(format!(
-            "check its commands under [languages.{id}] in judge.toml, and list there as `read` the folders that it needs"
+        let said = if text.is_empty() {
+            text
+        } else {
+            format!("\n{text}{}", if cut { "\n[...]" } else { "" })
+        };
+        Error::machine(format!(
+            "{name} fails its self-test in the sandbox: {why}{said}"
+        ))
+        .help(format!(
+            "check its commands under [languages.{id}] in judge.toml, and list there as `read` \
+             the folders that it needs"
         ))
     }
 }
@@ -154,5 +207,11 @@ fn caps(limits: Limits) -> Caps {
     // reserves as much.
     let stack = (limits.memory.0.max(Size::mib(16).0) + Size::mib(8).0).min(Size::mib(2048).0);
     let wall = limits.time.0 * 2 + Duration::from_secs(1);
-    Caps { cpu: limits.time.0, wall, patient: true, memory: limits.memory.0, stack }
+    Caps {
+        cpu: limits.time.0,
+        wall,
+        patient: true,
+        memory: limits.memory.0,
+        stack,
+    }
 }

@@ -13,8 +13,14 @@ use crate::problem::{Part, Parts};
 
 /// Writes a zip if `path` is named like one, in place of any that is there; else a new folder.
 pub fn write(parts: &Parts, path: &Path) -> Result<()> {
-    let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-    if is_zip { write_zip(parts, path) } else { write_folder(parts, path) }
+    let is_zip = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+    if is_zip {
+        write_zip(parts, path)
+    } else {
+        write_folder(parts, path)
+    }
 }
 
 pub fn write_zip(parts: &Parts, path: &Path) -> Result<()> {
@@ -22,8 +28,11 @@ pub fn write_zip(parts: &Parts, path: &Path) -> Result<()> {
     files::replace_with(path, |file| {
         let mut zip = ZipWriter::new(file);
         for (name, part) in parts {
-            let options =
-                SimpleFileOptions::default().unix_permissions(if is_executable(part) { 0o755 } else { 0o644 });
+            let options = SimpleFileOptions::default().unix_permissions(if is_executable(part) {
+                0o755
+            } else {
+                0o644
+            });
             zip.start_file(name, options)?;
             copy(part, &mut zip)?;
         }
@@ -35,20 +44,28 @@ pub fn write_zip(parts: &Parts, path: &Path) -> Result<()> {
 pub fn write_folder(parts: &Parts, path: &Path) -> Result<()> {
     let write = |staged: &Path, name: &str, part: &Part| {
         let target = staged.join(name);
-        let mut file =
-            fs::create_dir_all(target.parent().unwrap_or(staged)).and_then(|()| File::create_new(&target))?;
+        let mut file = fs::create_dir_all(target.parent().unwrap_or(staged))
+            .and_then(|()| File::create_new(&target))?;
         copy(part, &mut file)?;
-        if is_executable(part) { permissions::make_executable(&target) } else { Ok(()) }
+        if is_executable(part) {
+            permissions::make_executable(&target)
+        } else {
+            Ok(())
+        }
     };
     check_readable(parts)?;
     // This succeeds on an empty folder only.
     let _ = fs::remove_dir(path);
     let is_made = files::create_folder(path, |staged| {
-        parts.iter().try_for_each(|(name, part)| write(staged, name, part).cannot("write", path.join(name)))
+        parts
+            .iter()
+            .try_for_each(|(name, part)| write(staged, name, part).cannot("write", path.join(name)))
     })?;
-    is_made
-        .then_some(())
-        .ok_or_else(|| Error::input("this exists already").at(path).help("remove it, or choose another name"))
+    is_made.then_some(()).ok_or_else(|| {
+        Error::input("this exists already")
+            .at(path)
+            .help("remove it, or choose another name")
+    })
 }
 
 /// Otherwise what is being written would be blamed for a file that cannot be read.

@@ -15,8 +15,13 @@ type CaseFiles<'a> = BTreeMap<(Role, String), &'a NamedPath>;
 
 pub fn read(folder: &Path, name: &str) -> Result<Draft> {
     let files = problem::files_below(folder, &[])?;
-    if files.iter().any(|file| file.name.rsplit('/').next() == Some("problem.yaml")) {
-        let error = Error::input("this is a Kattis package, and importing would lose its limits and validators");
+    if files
+        .iter()
+        .any(|file| file.name.rsplit('/').next() == Some("problem.yaml"))
+    {
+        let error = Error::input(
+            "this is a Kattis package, and importing would lose its limits and validators",
+        );
         return Err(error.help("put it in problems/ as it is, or give its path to `judge run`"));
     }
     let (mut case_files, others) = sort_files(&files)?;
@@ -25,10 +30,15 @@ pub fn read(folder: &Path, name: &str) -> Result<Draft> {
     names.sort_by(|a, b| text::natural_cmp(a, b));
     let wrapper_length = shared_folders(&names).len();
 
-    let mut draft = Draft { name: name.to_owned(), ..Draft::default() };
+    let mut draft = Draft {
+        name: name.to_owned(),
+        ..Draft::default()
+    };
     let mut unanswered = Vec::new();
     for case in &names {
-        let Some(input) = case_files.remove(&(Role::Input, case.clone())) else { continue };
+        let Some(input) = case_files.remove(&(Role::Input, case.clone())) else {
+            continue;
+        };
         let answer = case_files.remove(&(Role::Answer, case.clone()));
         if answer.is_none() {
             unanswered.push(input.name.as_str());
@@ -48,7 +58,10 @@ pub fn read(folder: &Path, name: &str) -> Result<Draft> {
     }
     let lone_answers: Vec<&str> = case_files.values().map(|file| file.name.as_str()).collect();
     let warnings = [
-        warning("these inputs have no answer; add it, or a reference and run `judge verify --fix`", &unanswered),
+        warning(
+            "these inputs have no answer; add it, or a reference and run `judge verify --fix`",
+            &unanswered,
+        ),
         warning("left out, as answers without an input", &lone_answers),
         warning("left out, as not named like a case", &others),
     ];
@@ -68,8 +81,10 @@ fn sort_files(files: &[NamedPath]) -> Result<(CaseFiles<'_>, Vec<&str>)> {
         if let Some(earlier) = case_files.insert(key, file)
             && !have_same_bytes(earlier, file)
         {
-            let message =
-                format!("{} and {} differ, and are named as the same file of one case", earlier.name, file.name);
+            let message = format!(
+                "{} and {} differ, and are named as the same file of one case",
+                earlier.name, file.name
+            );
             return Err(Error::input(message).help("remove or rename one of them"));
         }
     }
@@ -80,21 +95,34 @@ fn warning(what: &str, names: &[&str]) -> Option<String> {
     match names.len() {
         0 => None,
         1..=MOST_LISTED => Some(format!("{what}: {}", names.join(", "))),
-        count => Some(format!("{what}: {} and {} more", names[..MOST_LISTED].join(", "), count - MOST_LISTED)),
+        count => Some(format!(
+            "{what}: {} and {} more",
+            names[..MOST_LISTED].join(", "),
+            count - MOST_LISTED
+        )),
     }
 }
 
 fn have_same_bytes(a: &NamedPath, b: &NamedPath) -> bool {
     let hash = |file: &NamedPath| {
-        Some(blake3::Hasher::new().update_reader(std::fs::File::open(&file.path).ok()?).ok()?.finalize())
+        Some(
+            blake3::Hasher::new()
+                .update_reader(std::fs::File::open(&file.path).ok()?)
+                .ok()?
+                .finalize(),
+        )
     };
     hash(a).is_some_and(|a| Some(a) == hash(b))
 }
 
-/// The folders that all cases lie in, with their last slash. One that says they are samples is kept for that.
+/// The folders that all cases lie in, with their last slash. One that says they are samples is kept
+/// for that.
 fn shared_folders(cases: &[String]) -> &str {
     let first = cases.first().map_or("", String::as_str);
     let prefixes = first.match_indices('/').map(|(slash, _)| &first[..=slash]);
     let shared = prefixes.take_while(|prefix| cases.iter().all(|case| case.starts_with(prefix)));
-    shared.filter(|prefix| !prefix.ends_with("sample/") && !prefix.ends_with("samples/")).last().unwrap_or_default()
+    shared
+        .filter(|prefix| !prefix.ends_with("sample/") && !prefix.ends_with("samples/"))
+        .last()
+        .unwrap_or_default()
 }

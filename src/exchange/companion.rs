@@ -43,10 +43,17 @@ pub fn read(json: &str, path: &Path) -> Result<Draft> {
             "this is not Competitive Companion's JSON: {}",
             words.split(" at line ").next().unwrap_or_default()
         ));
-        error.at(path).line(mistake.line()).help("give the JSON of one problem, or a folder or zip of cases")
+        error
+            .at(path)
+            .line(mistake.line())
+            .help("give the JSON of one problem, or a folder or zip of cases")
     })?;
     let bad_limit = |mistake: String| Error::input(mistake).at(path);
-    let source: Vec<String> = [task.group, task.url].into_iter().flatten().filter(|part| !part.is_empty()).collect();
+    let source: Vec<String> = [task.group, task.url]
+        .into_iter()
+        .flatten()
+        .filter(|part| !part.is_empty())
+        .collect();
     let mut draft = Draft {
         name: task.name.clone(),
         title: Some(task.name),
@@ -56,21 +63,41 @@ pub fn read(json: &str, path: &Path) -> Result<Draft> {
     };
     // Sites that state no limit are sent with a zero.
     let stated = |limit: Option<f64>| limit.filter(|limit| *limit != 0.0);
-    draft.limits.time = stated(task.time_limit).map(|ms| format!("{ms}ms").parse()).transpose().map_err(bad_limit)?;
-    draft.limits.memory =
-        stated(task.memory_limit).map(|mb| format!("{mb}MB").parse()).transpose().map_err(bad_limit)?;
-    if [task.input, task.output].iter().flatten().any(|stream| !stream.r#type.starts_with("std")) {
-        draft.warnings.push("the site has programs use named files; here they use standard input and output".into());
+    draft.limits.time = stated(task.time_limit)
+        .map(|ms| format!("{ms}ms").parse())
+        .transpose()
+        .map_err(bad_limit)?;
+    draft.limits.memory = stated(task.memory_limit)
+        .map(|mb| format!("{mb}MB").parse())
+        .transpose()
+        .map_err(bad_limit)?;
+    if [task.input, task.output]
+        .iter()
+        .flatten()
+        .any(|stream| !stream.r#type.starts_with("std"))
+    {
+        draft.warnings.push(
+            "the site has programs use named files; here they use standard input and output".into(),
+        );
     }
     let file = |content: &str| {
         let content = text::unix_newlines(content);
-        Part::Text(if content.is_empty() || content.ends_with('\n') { content.into() } else { format!("{content}\n") })
+        Part::Text(if content.is_empty() || content.ends_with('\n') {
+            content.into()
+        } else {
+            format!("{content}\n")
+        })
     };
-    draft.cases.extend(task.tests.iter().zip(1..).map(|(test, number): (_, u32)| DraftCase {
-        name: number.to_string(),
-        is_sample: true,
-        input: file(&test.input),
-        answer: Some(file(&test.output)),
-    }));
+    draft.cases.extend(
+        task.tests
+            .iter()
+            .zip(1..)
+            .map(|(test, number): (_, u32)| DraftCase {
+                name: number.to_string(),
+                is_sample: true,
+                input: file(&test.input),
+                answer: Some(file(&test.output)),
+            }),
+    );
     Ok(draft)
 }

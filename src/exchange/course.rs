@@ -24,8 +24,15 @@ pub struct Platform<'a> {
 
 /// Works out any inferred time limits here, because the other machine will have no solutions to
 /// time. The engine is started only if there is such a limit.
-pub fn fix_time_limits(selection: &mut Selection, start_engine: impl FnOnce() -> Result<Engine>) -> Result<()> {
-    if selection.problems.iter().any(|problem| problem.inferred_time.is_some()) {
+pub fn fix_time_limits(
+    selection: &mut Selection,
+    start_engine: impl FnOnce() -> Result<Engine>,
+) -> Result<()> {
+    if selection
+        .problems
+        .iter()
+        .any(|problem| problem.inferred_time.is_some())
+    {
         let engine = start_engine()?;
         for problem in &mut selection.problems {
             engine.infer_time_limit(problem)?;
@@ -37,18 +44,30 @@ pub fn fix_time_limits(selection: &mut Selection, start_engine: impl FnOnce() ->
 /// Writes a handout as the folder or zip `out`, and returns warnings for the teacher.
 pub fn handout(workspace: &Workspace, selection: &Selection, out: &Path) -> Result<Vec<String>> {
     let mut parts = workspace_parts(workspace, selection, Extent::Samples, None)?;
-    let example = selection.problems.first().map_or("PROBLEM", |problem| &problem.id);
-    parts.insert("README.md".into(), Part::Text(include_str!("templates/handout.md").replace("{problem}", example)));
+    let example = selection
+        .problems
+        .first()
+        .map_or("PROBLEM", |problem| &problem.id);
+    parts.insert(
+        "README.md".into(),
+        Part::Text(include_str!("templates/handout.md").replace("{problem}", example)),
+    );
     bundle::write(&parts, out)?;
 
     let mut warnings = Vec::new();
     for problem in &selection.problems {
         if !problem.cases.iter().any(|case| case.is_sample) {
-            warnings.push(format!("{} has no sample, so students have nothing to run it on", problem.id));
+            warnings.push(format!(
+                "{} has no sample, so students have nothing to run it on",
+                problem.id
+            ));
         }
         for tool in problem.judging_tools() {
             let path = files::shortened(&tool.source);
-            warnings.push(format!("students get {}; make sure that it gives no solution away", path.display()));
+            warnings.push(format!(
+                "students get {}; make sure that it gives no solution away",
+                path.display()
+            ));
         }
     }
     Ok(warnings)
@@ -64,14 +83,21 @@ pub fn gradescope(
     for problem in &selection.problems {
         problem.require_answers(None)?;
     }
-    let mut parts = workspace_parts(workspace, selection, Extent::AllCases, Some(assignment(selection)))?;
+    let mut parts = workspace_parts(
+        workspace,
+        selection,
+        Extent::AllCases,
+        Some(assignment(selection)),
+    )?;
     let mut setup = include_str!("templates/setup.sh").to_owned();
     if !platform.packages.is_empty() {
         let packages = platform.packages.join(" ");
-        setup += &format!("\napt-get update\nDEBIAN_FRONTEND=noninteractive apt-get install -y {packages}\n");
+        setup += &format!(
+            "\napt-get update\nDEBIAN_FRONTEND=noninteractive apt-get install -y {packages}\n"
+        );
     }
-    let run =
-        include_str!("templates/run_autograder.sh").replace("sandbox=auto", &format!("sandbox={}", platform.sandbox));
+    let run = include_str!("templates/run_autograder.sh")
+        .replace("sandbox=auto", &format!("sandbox={}", platform.sandbox));
     parts.insert("setup.sh".into(), Part::Text(setup));
     parts.insert("run_autograder".into(), Part::Text(run));
     parts.insert("judge".into(), Part::File(platform.binary.to_owned()));
@@ -79,27 +105,39 @@ pub fn gradescope(
 
     let mut warnings = Vec::new();
     if selection.assignment.deadline.is_some() {
-        warnings.push("the autograder applies no deadline or late penalty; set those in Gradescope".into());
+        warnings.push(
+            "the autograder applies no deadline or late penalty; set those in Gradescope".into(),
+        );
     }
     Ok(warnings)
 }
 
-/// Of `judge.toml` only the languages are taken: an assignment's extensions and roster name students.
+/// Of `judge.toml` only the languages are taken: an assignment's extensions and roster name
+/// students.
 fn workspace_parts(
     workspace: &Workspace,
     selection: &Selection,
     extent: Extent,
     assignment: Option<Table>,
 ) -> Result<Parts> {
-    let mut settings: Table = workspace.file.as_ref().map_or(Ok(Table::new()), |file| file.parse())?;
+    let mut settings: Table = workspace
+        .file
+        .as_ref()
+        .map_or(Ok(Table::new()), |file| file.parse())?;
     settings.retain(|key, _| key == "languages");
     if let Some(assignment) = assignment {
-        settings.insert("assignments".into(), Table::from_iter([("autograder".into(), assignment.into())]).into());
+        settings.insert(
+            "assignments".into(),
+            Table::from_iter([("autograder".into(), assignment.into())]).into(),
+        );
     }
     let mut parts = Parts::from([(SETTINGS.into(), Part::Text(settings.to_string()))]);
     for problem in &selection.problems {
         if let Some(obstacle) = problem.obstacle() {
-            return Err(Error::input(format!("{} cannot be judged: {}", problem.id, obstacle.message)));
+            return Err(Error::input(format!(
+                "{} cannot be judged: {}",
+                problem.id, obstacle.message
+            )));
         }
         let own = problem.excerpt(extent)?.into_iter();
         parts.extend(own.map(|(name, part)| (format!("{PROBLEMS}/{}/{name}", problem.id), part)));
@@ -108,16 +146,33 @@ fn workspace_parts(
 }
 
 fn assignment(selection: &Selection) -> Table {
-    let Selection { problems, assignment, .. } = selection;
+    let Selection {
+        problems,
+        assignment,
+        ..
+    } = selection;
     let ids: Vec<&str> = problems.iter().map(|problem| &*problem.id).collect();
-    let points: Table = problems.iter().map(|problem| (problem.id.clone(), selection.points(problem).into())).collect();
-    let languages: Vec<&str> = assignment.languages.iter().map(|name| &**name.get_ref()).collect();
-    let feedback = Table::from_iter([("language".into(), assignment.feedback.language.pick("en", "ko").into())]);
+    let points: Table = problems
+        .iter()
+        .map(|problem| (problem.id.clone(), selection.points(problem).into()))
+        .collect();
+    let languages: Vec<&str> = assignment
+        .languages
+        .iter()
+        .map(|name| &**name.get_ref())
+        .collect();
+    let feedback = Table::from_iter([(
+        "language".into(),
+        assignment.feedback.language.pick("en", "ko").into(),
+    )]);
     let entries: [(&str, Value); 4] = [
         ("problems", ids.into()),
         ("points", points.into()),
         ("languages", languages.into()),
         ("feedback", feedback.into()),
     ];
-    entries.into_iter().map(|(key, value)| (key.into(), value)).collect()
+    entries
+        .into_iter()
+        .map(|(key, value)| (key.into(), value))
+        .collect()
 }

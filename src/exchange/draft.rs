@@ -37,12 +37,20 @@ impl Draft {
     /// `a-watermelon` for "A. Watermelon".
     pub fn id(&self) -> String {
         let name = text::nfc(&self.name).to_lowercase();
-        let words = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-        let id: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
+        let words = name
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .filter(|word| !word.is_empty());
+        let id: String = words
+            .collect::<Vec<_>>()
+            .join("-")
+            .chars()
+            .take(60)
+            .collect();
         if id.is_empty() { "imported".into() } else { id }
     }
 
-    /// Writes the problem as the new folder `folder`, with `usual` for the limits that the draft lacks.
+    /// Writes the problem as the new folder `folder`, with `usual` for the limits that the draft
+    /// lacks.
     pub fn write(&self, folder: &Path, usual: Limits) -> Result<()> {
         let mut settings = Table::new();
         for (key, value) in [("title", &self.title), ("source", &self.source)] {
@@ -50,9 +58,13 @@ impl Draft {
                 settings.insert(key.into(), value.into());
             }
         }
-        settings.insert("limits".into(), problem::limits_table(self.limits.over(usual)));
+        settings.insert(
+            "limits".into(),
+            problem::limits_table(self.limits.over(usual)),
+        );
         if self.is_interactive {
-            // Until that program is written the problem does not load, which is better than a wrong verdict.
+            // Until that program is written the problem does not load, which is better than a wrong
+            // verdict.
             settings.insert(
                 "checker".into(),
                 toml::toml!(kind = "testlib" program = "interactor.cpp" interactive = true).into(),
@@ -61,12 +73,21 @@ impl Draft {
         let mut parts = Parts::from([("problem.toml".into(), Part::Text(settings.to_string()))]);
         let mut taken = HashSet::new();
         for case in &self.cases {
-            let name = format!("cases/{}/{}", if case.is_sample { "sample" } else { "secret" }, case.name);
+            let name = format!(
+                "cases/{}/{}",
+                if case.is_sample { "sample" } else { "secret" },
+                case.name
+            );
             if !taken.insert(name.clone()) {
-                return Err(Error::input(format!("two cases would both be {name}")).help("rename one of them"));
+                return Err(Error::input(format!("two cases would both be {name}"))
+                    .help("rename one of them"));
             }
             parts.insert(format!("{name}.in"), case.input.clone());
-            parts.extend(case.answer.clone().map(|answer| (format!("{name}.out"), answer)));
+            parts.extend(
+                case.answer
+                    .clone()
+                    .map(|answer| (format!("{name}.out"), answer)),
+            );
         }
         bundle::write_folder(&parts, folder)
     }

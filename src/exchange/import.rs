@@ -46,29 +46,51 @@ pub fn import(workspace: &Workspace, request: ImportRequest) -> Result<Imported>
     }
 
     let id = request.id.as_deref().map_or_else(|| draft.id(), text::nfc);
-    if id.is_empty() || id.starts_with(['.', '-']) || id.contains(|c: char| c == '/' || c.is_control()) {
-        return Err(Error::input(format!("`{id}` cannot be an id")).help("an id is a folder's name, such as two-sum"));
+    if id.is_empty()
+        || id.starts_with(['.', '-'])
+        || id.contains(|c: char| c == '/' || c.is_control())
+    {
+        return Err(Error::input(format!("`{id}` cannot be an id"))
+            .help("an id is a folder's name, such as two-sum"));
     }
     let folder = workspace.problems_folder().join(&id);
     draft.write(&folder, workspace.config.limits.over(Limits::default()))?;
 
     let mut warnings = draft.warnings;
     if draft.is_interactive {
-        warnings.push("the problem is interactive, and cannot be judged until you write its interactor.cpp".into());
+        warnings.push(
+            "the problem is interactive, and cannot be judged until you write its interactor.cpp"
+                .into(),
+        );
     }
     let samples = draft.cases.iter().filter(|case| case.is_sample).count();
-    Ok(Imported { id, folder, samples, secret_cases: draft.cases.len() - samples, warnings })
+    Ok(Imported {
+        id,
+        folder,
+        samples,
+        secret_cases: draft.cases.len() - samples,
+        warnings,
+    })
 }
 
 fn read(source: &Path) -> Result<Draft> {
     if source == "-" {
         let name = Path::new("standard input");
         let mut json = Vec::new();
-        io::stdin().take(LARGEST_JSON.0).read_to_end(&mut json).cannot("read", name)?;
+        io::stdin()
+            .take(LARGEST_JSON.0)
+            .read_to_end(&mut json)
+            .cannot("read", name)?;
         return companion::read(&text::decode(&json).0, name);
     }
     let real = source.canonicalize().cannot("read", source)?;
-    let name = files::name_of(source.file_name().or(real.file_name()).unwrap_or_default().as_ref());
+    let name = files::name_of(
+        source
+            .file_name()
+            .or(real.file_name())
+            .unwrap_or_default()
+            .as_ref(),
+    );
     if source.is_dir() {
         return case_folder::read(source, &name).map_err(|error| error.at(source));
     }
@@ -79,5 +101,8 @@ fn read(source: &Path) -> Result<Draft> {
     let unpacked = TempDir::with_prefix("judge-import-").cannot("unpack", source)?;
     archive::unpack(source, unpacked.path(), problem::ARCHIVE_LIMITS)?;
     let draft = case_folder::read(unpacked.path(), stem).map_err(|error| error.at(source))?;
-    Ok(Draft { _unpacked: Some(unpacked), ..draft })
+    Ok(Draft {
+        _unpacked: Some(unpacked),
+        ..draft
+    })
 }

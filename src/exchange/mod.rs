@@ -1,6 +1,7 @@
 //! Bringing problems in from other tools, and taking problems and a class's work out to them.
 //!
-//! Each import or export first lists its files as `Parts`; `bundle` then writes them, whole or not at all.
+//! Each import or export first lists its files as `Parts`; `bundle` then writes them, whole or not
+//! at all.
 
 mod bundle;
 mod case_folder;

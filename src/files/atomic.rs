@@ -17,16 +17,29 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Puts what `write` writes at `path`, in place of what is there.
-pub fn replace_with(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
-    stage(path, write)?.persist(path).map(drop).cannot("write", path)
+pub fn replace_with(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<()> {
+    stage(path, write)?
+        .persist(path)
+        .map(drop)
+        .cannot("write", path)
 }
 
 /// As `replace_with`, for a file that only its owner may read.
-pub fn replace_private(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
-    stage_private(path, write)?.persist(path).map(drop).cannot("write", path)
+pub fn replace_private(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<()> {
+    stage_private(path, write)?
+        .persist(path)
+        .map(drop)
+        .cannot("write", path)
 }
 
-/// Makes a folder that only its owner may enter, unless it is there already. The folders above it are ordinary.
+/// Makes a folder that only its owner may enter, unless it is there already. The folders above it
+/// are ordinary.
 pub fn create_private_folder(path: &Path) -> Result<()> {
     made_parent(path)?;
     permissions::create_private_folder(path).cannot("create the folder", path)
@@ -40,7 +53,8 @@ pub fn create_new(path: &Path, bytes: &[u8]) -> Result<bool> {
     }
 }
 
-/// Puts the folder that `fill` makes at `path` unless something is there already. Returns whether it did.
+/// Puts the folder that `fill` makes at `path` unless something is there already. Returns whether
+/// it did.
 pub fn create_folder(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<bool> {
     if path.symlink_metadata().is_ok() {
         return Ok(false);
@@ -51,21 +65,30 @@ pub fn create_folder(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Res
         .tempdir_in(made_parent(path)?)
         .cannot("create the folder", path)?;
     fill(staged.path())?;
-    fs::rename(staged.path(), path).map(|()| true).cannot("create the folder", path)
+    fs::rename(staged.path(), path)
+        .map(|()| true)
+        .cannot("create the folder", path)
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 fn made_parent(path: &Path) -> Result<&Path> {
     let folder = folder_of(path);
-    fs::create_dir_all(folder).map(|()| folder).cannot("create the folder", folder)
+    fs::create_dir_all(folder)
+        .map(|()| folder)
+        .cannot("create the folder", folder)
 }
 
-/// Whether `path` is a file that `stage` made. One that stays was left by a process that was killed.
+/// Whether `path` is a file that `stage` made. One that stays was left by a process that was
+/// killed.
 pub fn is_staged(path: &Path) -> bool {
-    path.file_name().and_then(|name| name.to_str()).is_some_and(|name| name.starts_with(STAGED))
+    path.file_name()
+        .and_then(|name| name.to_str())
+        .is_some_and(|name| name.starts_with(STAGED))
 }
 
 /// As `stage`, for a file that only its owner may read.
@@ -78,7 +101,10 @@ pub fn stage_private(
 }
 
 /// Writes a hidden file beside `path`, ready to take its place.
-pub fn stage(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<NamedTempFile> {
+pub fn stage(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<NamedTempFile> {
     stage_with_access(path, Access::OrdinaryFile, write)
 }
 
@@ -93,7 +119,9 @@ fn stage_with_access(
         .tempfile_in(made_parent(path)?)
         .cannot("write", path)?;
     let mut writer = BufWriter::new(staged.as_file());
-    write(&mut writer).and_then(|()| writer.flush()).cannot("write", path)?;
+    write(&mut writer)
+        .and_then(|()| writer.flush())
+        .cannot("write", path)?;
     drop(writer);
     Ok(staged)
 }

@@ -57,11 +57,16 @@ fn without_crlf(bytes: &[u8]) -> Cow<'_, [u8]> {
 /// Whether a line ends in blanks, or the last one has no line break.
 pub fn has_loose_line_end(text: &[u8]) -> bool {
     let follows_blank = |at: usize| at > 0 && matches!(text[at - 1], b' ' | b'\t');
-    text.last().is_some_and(|&last| last != b'\n') || memchr::memchr_iter(b'\n', text).any(follows_blank)
+    text.last().is_some_and(|&last| last != b'\n')
+        || memchr::memchr_iter(b'\n', text).any(follows_blank)
 }
 
 pub fn ends_in_empty_line(text: &[u8]) -> bool {
-    text[text.trim_ascii_end().len()..].iter().filter(|&&byte| byte == b'\n').count() > 1
+    text[text.trim_ascii_end().len()..]
+        .iter()
+        .filter(|&&byte| byte == b'\n')
+        .count()
+        > 1
 }
 
 /// Whether an input has anything that a spec could show is not meant.
@@ -82,13 +87,24 @@ mod tests {
     fn an_input_loses_only_its_mark_and_the_cr_of_crlf() {
         assert_eq!(&*given_input(b"\xef\xbb\xbf5 \r\n3\r-2\t"), b"5 \n3\r-2\t");
         assert_eq!(&*given_input(b"\xff\xfe1\0\r\0\n\0"), b"1\n");
-        assert_eq!(&*given_input(b"\xc7\xb3\xbc\xb1\r\n"), b"\xc7\xb3\xbc\xb1\n");
-        assert_eq!(&*plain_text(b"\xc7\xb3\xbc\xb1\r\n", || Some(Region::Korea)), "풍선\n".as_bytes());
+        assert_eq!(
+            &*given_input(b"\xc7\xb3\xbc\xb1\r\n"),
+            b"\xc7\xb3\xbc\xb1\n"
+        );
+        assert_eq!(
+            &*plain_text(b"\xc7\xb3\xbc\xb1\r\n", || Some(Region::Korea)),
+            "풍선\n".as_bytes()
+        );
     }
 
     #[test]
     fn blanks_after_words_and_binary_data_stay() {
-        for kept in [&b"two words \n  \n"[..], b"\x80\0\r\n1 ", b"\xff\xfe\0", b""] {
+        for kept in [
+            &b"two words \n  \n"[..],
+            b"\x80\0\r\n1 ",
+            b"\xff\xfe\0",
+            b"",
+        ] {
             assert_eq!(&*given_input(kept), kept);
         }
     }

@@ -16,7 +16,8 @@ const TABLES_AND_TEXT: &str = "txt text csv tsv json xml yaml yml in inp out ans
 const ARCHIVES: &str = "zip tar tgz rar 7z egg alz gz xz bz2";
 
 fn is_listed(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    list.split(' ')
+        .any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 fn has_extension(name: &str, list: &str) -> bool {

@@ -15,7 +15,9 @@ pub fn stem(path: &str) -> &str {
 
 /// What follows the last dot of the base name; empty if there is none.
 pub fn extension(path: &str) -> &str {
-    base_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    base_name(path)
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
 }
 
 pub fn without_extension(path: &str) -> &str {
@@ -26,7 +28,11 @@ pub fn without_extension(path: &str) -> &str {
 }
 
 pub fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+    if folder.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{folder}/{name}")
+    }
 }
 
 /// Follows `relative`, with its `.` and `..`, from `folder`. `None` if that leads out of the top.
@@ -75,7 +81,10 @@ mod tests {
 
     #[test]
     fn no_path_leads_out_of_the_top() {
-        assert_eq!(resolve("a/b", "..\\lib/./x.h").as_deref(), Some("a/lib/x.h"));
+        assert_eq!(
+            resolve("a/b", "..\\lib/./x.h").as_deref(),
+            Some("a/lib/x.h")
+        );
         assert_eq!(resolve("a", "../../x.h"), None);
     }
 }

@@ -26,7 +26,8 @@ impl From<Access> for Permissions {
 }
 
 pub fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|metadata| metadata.mode() & 0o111 != 0)
+    path.metadata()
+        .is_ok_and(|metadata| metadata.mode() & 0o111 != 0)
 }
 
 pub fn make_executable(path: &Path) -> io::Result<()> {
@@ -35,7 +36,11 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
 
 /// Creates a file that is not there yet.
 pub fn create_file(path: &Path, is_executable: bool) -> io::Result<File> {
-    File::options().write(true).create_new(true).mode(if is_executable { 0o755 } else { 0o644 }).open(path)
+    File::options()
+        .write(true)
+        .create_new(true)
+        .mode(if is_executable { 0o755 } else { 0o644 })
+        .open(path)
 }
 
 /// Makes a folder that only its owner may enter, unless it is there already.
@@ -46,7 +51,11 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 /// Takes away all that others may do with a file or folder. Some file systems cannot, and say so at
 /// every try.
 pub fn make_private(path: &Path) {
-    let mode = path.symlink_metadata().ok().filter(|it| !it.is_symlink()).map(|it| it.mode());
+    let mode = path
+        .symlink_metadata()
+        .ok()
+        .filter(|it| !it.is_symlink())
+        .map(|it| it.mode());
     if let Some(mode) = mode.filter(|mode| mode & 0o077 != 0) {
         let _ = fs::set_permissions(path, Permissions::from_mode(mode & 0o700));
     }
@@ -81,5 +90,9 @@ pub struct Stamp {
 }
 
 pub fn stamp(metadata: &Metadata) -> Stamp {
-    Stamp { inode: metadata.ino(), length: metadata.len(), modified: metadata.modified().ok() }
+    Stamp {
+        inode: metadata.ino(),
+        length: metadata.len(),
+        modified: metadata.modified().ok(),
+    }
 }

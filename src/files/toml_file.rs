@@ -20,8 +20,15 @@ impl TomlFile {
         let saved = super::read_text(path)?;
         let is_toml = |text: &str| text.parse::<toml::Table>().is_ok();
         let mended = without_pasting_marks(&saved);
-        let text = if mended != saved && !is_toml(&saved) && is_toml(&mended) { mended } else { saved };
-        Ok(Self { path: path.to_owned(), text })
+        let text = if mended != saved && !is_toml(&saved) && is_toml(&mended) {
+            mended
+        } else {
+            saved
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            text,
+        })
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -38,13 +45,25 @@ impl TomlFile {
         // Serde reports a name that it does not know as: unknown field `x`, expected one of `a`,
         // `b`
         let mut quoted = message.split('`').skip(1).step_by(2);
-        for (serde_words, ours) in [("unknown field", "unknown key"), ("unknown variant", "unknown value")] {
-            if let Some(typed) = message.starts_with(serde_words).then(|| quoted.next()).flatten() {
-                return self.error(span, format!("{ours} `{typed}`")).suggest(typed, quoted);
+        for (serde_words, ours) in [
+            ("unknown field", "unknown key"),
+            ("unknown variant", "unknown value"),
+        ] {
+            if let Some(typed) = message
+                .starts_with(serde_words)
+                .then(|| quoted.next())
+                .flatten()
+            {
+                return self
+                    .error(span, format!("{ours} `{typed}`"))
+                    .suggest(typed, quoted);
             }
         }
         let error = self.error(span, message.replace("missing field", "missing key"));
-        let line = error.line.and_then(|number| self.text.lines().nth(number - 1)).unwrap_or_default();
+        let line = error
+            .line
+            .and_then(|number| self.text.lines().nth(number - 1))
+            .unwrap_or_default();
         match remedy(line, message) {
             Some(remedy) => error.help(remedy),
             None => error,
@@ -55,15 +74,24 @@ impl TomlFile {
 /// The text with plain spaces for wide and no-break ones, and without a Markdown fence. Lines keep
 /// their numbers.
 fn without_pasting_marks(text: &str) -> String {
-    let lines = text.split('\n').map(|line| if line.starts_with("```") { "" } else { line });
-    lines.collect::<Vec<_>>().join("\n").replace(['\u{a0}', '\u{3000}'], " ")
+    let lines = text
+        .split('\n')
+        .map(|line| if line.starts_with("```") { "" } else { line });
+    lines
+        .collect::<Vec<_>>()
+        .join("\n")
+        .replace(['\u{a0}', '\u{3000}'], " ")
 }
 
 /// Advice for the slips that word processors, Korean input methods and Windows paths cause.
 fn remedy(line: &str, message: &str) -> Option<&'static str> {
     let (key, value) = line.split_once('=').unwrap_or_default();
     let is_bare = |text: &str| !text.trim_start().starts_with(['"', '\'', '[', '{']);
-    let is_quoted_number = value.trim().trim_matches(['"', '\'']).parse::<f64>().is_ok();
+    let is_quoted_number = value
+        .trim()
+        .trim_matches(['"', '\''])
+        .parse::<f64>()
+        .is_ok();
     if line.contains(['“', '”', '‘', '’']) {
         Some("use straight quotes (\") in place of curly ones")
     } else if line.contains(['\u{a0}', '\u{3000}', '\u{200b}', '\u{feff}', '＝']) {
@@ -74,7 +102,11 @@ fn remedy(line: &str, message: &str) -> Option<&'static str> {
         Some("write paths with / or put them in single quotes")
     } else if !key.is_ascii() && is_bare(key) && message.contains("key") {
         Some("put a key that is not in English letters in quotes")
-    } else if !value.is_empty() && is_bare(value) && !message.contains("invalid type") && !message.contains('`') {
+    } else if !value.is_empty()
+        && is_bare(value)
+        && !message.contains("invalid type")
+        && !message.contains('`')
+    {
         Some("text, times and sizes go in quotes, as in time = \"2s\"")
     } else {
         None

@@ -91,7 +91,17 @@ const VERSIONS: &[(&str, i32)] = &[
 const NUMBERED: &[&str] = &["v", "ver", "version", "try", "attempt", "rev"];
 
 /// Words for a program that serves another.
-const AUXILIARY: &[&str] = &["test", "tests", "tester", "gen", "generator", "brute", "stress", "check", "테스트"];
+const AUXILIARY: &[&str] = &[
+    "test",
+    "tests",
+    "tester",
+    "gen",
+    "generator",
+    "brute",
+    "stress",
+    "check",
+    "테스트",
+];
 
 /// A run of letters of one script and case, or of digits.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,7 +122,10 @@ impl Word {
     }
 
     fn version(&self) -> Option<i32> {
-        VERSIONS.iter().find(|(word, _)| *word == self.text).map(|&(_, place)| place)
+        VERSIONS
+            .iter()
+            .find(|(word, _)| *word == self.text)
+            .map(|&(_, place)| place)
     }
 }
 
@@ -139,12 +152,16 @@ pub fn words(name: &str) -> Vec<Word> {
     let word = |span: Range<usize>| {
         let folded = text::fold(&name[span.clone()]);
         let digits = folded.trim_start_matches('0');
-        Word { text: if digits.is_empty() { "0" } else { digits }.to_owned(), span }
+        Word {
+            text: if digits.is_empty() { "0" } else { digits }.to_owned(),
+            span,
+        }
     };
     spans.into_iter().map(word).collect()
 }
 
-/// A file's name as its stem and its extension, which is empty if what follows the last dot cannot be one.
+/// A file's name as its stem and its extension, which is empty if what follows the last dot cannot
+/// be one.
 pub fn split_extension(name: &str) -> (&str, &str) {
     if let Some(stem) = crate::files::archive::stem(name) {
         return (stem, &name[stem.len() + 1..]);
@@ -154,14 +171,20 @@ pub fn split_extension(name: &str) -> (&str, &str) {
             && end.chars().all(|c| c.is_ascii_alphanumeric() || c == '+')
             && end.contains(char::is_alphabetic)
     };
-    name.rsplit_once('.').filter(|(stem, end)| !stem.is_empty() && is_extension(end)).unwrap_or((name, ""))
+    name.rsplit_once('.')
+        .filter(|(stem, end)| !stem.is_empty() && is_extension(end))
+        .unwrap_or((name, ""))
 }
 
 /// Takes off the ` (2)` that a browser adds to a second download.
 pub fn without_copy_number(stem: &str) -> (&str, Option<i32>) {
-    let parts = stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+    let parts = stem
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once('('));
     match parts.filter(|(base, number)| !base.is_empty() && number.len() <= 2) {
-        Some((base, number)) => number.parse().map_or((stem, None), |number| (base.trim_end(), Some(number))),
+        Some((base, number)) => number
+            .parse()
+            .map_or((stem, None), |number| (base.trim_end(), Some(number))),
         None => (stem, None),
     }
 }
@@ -175,8 +198,14 @@ pub fn versioned(stem: &str) -> (&str, i32) {
         let number = |word: &Word| word.text.parse::<u8>().ok().map(i32::from);
         let (rest, gain) = match kept {
             [rest @ .., mark, last] if !rest.is_empty() && number(last).is_some() => {
-                let base = mark.version().or(NUMBERED.contains(&mark.text.as_str()).then_some(0));
-                (rest, base.zip(number(last)).map(|(base, number)| if base < 0 { base } else { base + number }))
+                let base = mark
+                    .version()
+                    .or(NUMBERED.contains(&mark.text.as_str()).then_some(0));
+                (
+                    rest,
+                    base.zip(number(last))
+                        .map(|(base, number)| if base < 0 { base } else { base + number }),
+                )
             }
             [rest @ .., last] if !rest.is_empty() => (rest, last.version()),
             _ => (kept, None),
@@ -190,7 +219,9 @@ pub fn versioned(stem: &str) -> (&str, i32) {
 }
 
 pub fn is_auxiliary(stem: &str) -> bool {
-    words(stem).iter().any(|word| AUXILIARY.contains(&word.text.as_str()))
+    words(stem)
+        .iter()
+        .any(|word| AUXILIARY.contains(&word.text.as_str()))
 }
 
 /// Whether a name has nothing but filler and small numbers, like `main`, `hw1` or `소스`.
@@ -206,25 +237,47 @@ mod tests {
 
     #[test]
     fn splits_at_changes_of_script_and_case() {
-        let texts = |name| words(name).into_iter().map(|word| word.text).collect::<Vec<_>>();
-        assert_eq!(texts("BOJ02346풍선\u{2005}터뜨리기_myDeque"), ["boj", "2346", "풍선", "터뜨리기", "my", "deque"]);
+        let texts = |name| {
+            words(name)
+                .into_iter()
+                .map(|word| word.text)
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            texts("BOJ02346풍선\u{2005}터뜨리기_myDeque"),
+            ["boj", "2346", "풍선", "터뜨리기", "my", "deque"]
+        );
         assert_eq!(texts("[DS]BOJBalloons-00"), ["ds", "boj", "balloons", "0"]);
     }
 
     #[test]
     fn a_dot_in_a_title_starts_no_extension() {
-        assert_eq!(split_extension("2346. 풍선 터뜨리기"), ("2346. 풍선 터뜨리기", ""));
+        assert_eq!(
+            split_extension("2346. 풍선 터뜨리기"),
+            ("2346. 풍선 터뜨리기", "")
+        );
         assert_eq!(split_extension("a.b.C++"), ("a.b", "C++"));
         assert_eq!(split_extension("hw.tar.gz"), ("hw", "tar.gz"));
     }
 
     #[test]
     fn orders_versions() {
-        let names =
-            ["ring_old", "ring", "ring (1)", "ring_v2", "ring_수정", "ringFinal", "ring_final2", "ring_최종_최종"];
+        let names = [
+            "ring_old",
+            "ring",
+            "ring (1)",
+            "ring_v2",
+            "ring_수정",
+            "ringFinal",
+            "ring_final2",
+            "ring_최종_최종",
+        ];
         let places = names.map(versioned);
         assert!(places.iter().all(|(base, _)| *base == "ring"), "{places:?}");
         assert!(places.is_sorted_by(|a, b| a.1 < b.1), "{places:?}");
-        assert_eq!(["final", "hw_2", "v2"].map(versioned), [("final", 0), ("hw_2", 0), ("v2", 0)]);
+        assert_eq!(
+            ["final", "hw_2", "v2"].map(versioned),
+            [("final", 0), ("hw_2", 0), ("v2", 0)]
+        );
     }
 }

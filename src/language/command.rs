@@ -44,7 +44,10 @@ impl Values<'_> {
     fn file(&self, name: &str) -> OsString {
         // `./` keeps a name such as `-o.c` or `@x.java` from being read as an option.
         let is_plain = name.starts_with(char::is_alphanumeric) && name != PROGRAM;
-        self.dir.unwrap_or(Path::new(if is_plain { "" } else { "." })).join(name).into()
+        self.dir
+            .unwrap_or(Path::new(if is_plain { "" } else { "." }))
+            .join(name)
+            .into()
     }
 
     /// A runtime needs some of the limit for itself.
@@ -76,7 +79,10 @@ impl Values<'_> {
         let mut pieces = word.split('{');
         let mut filled = OsString::from(pieces.next().unwrap_or_default());
         for piece in pieces {
-            match piece.split_once('}').and_then(|(name, rest)| Some((self.get(name)?, rest))) {
+            match piece
+                .split_once('}')
+                .and_then(|(name, rest)| Some((self.get(name)?, rest)))
+            {
                 Some((value, rest)) => filled.extend([value, rest.into()]),
                 None => filled.push(format!("{{{piece}")),
             }
@@ -88,8 +94,16 @@ impl Values<'_> {
 /// A command with its placeholders filled in.
 pub fn expand(words: &[String], values: &Values) -> Vec<OsString> {
     let one = |word: &String| match word.as_str() {
-        "{sources}" => values.sources.iter().map(|name| values.file(name)).collect(),
-        "{includes}" => values.includes.iter().map(|folder| format!("-I./{folder}").into()).collect(),
+        "{sources}" => values
+            .sources
+            .iter()
+            .map(|name| values.file(name))
+            .collect(),
+        "{includes}" => values
+            .includes
+            .iter()
+            .map(|folder| format!("-I./{folder}").into())
+            .collect(),
         _ => vec![values.fill(word)],
     };
     words.iter().flat_map(one).collect()
@@ -105,12 +119,16 @@ pub(super) fn mistake(words: &[String]) -> Option<Error> {
     }
     let mut names = words.iter().flat_map(|word| placeholders_in(word));
     let typed = names.find(|name| !PLACEHOLDERS.contains(name))?;
-    Some(Error::input(format!("there is no placeholder `{{{typed}}}`")).suggest(typed, PLACEHOLDERS))
+    Some(
+        Error::input(format!("there is no placeholder `{{{typed}}}`")).suggest(typed, PLACEHOLDERS),
+    )
 }
 
 /// The names in braces that look like placeholders. A shell's `${name}` is none.
 fn placeholders_in(word: &str) -> impl Iterator<Item = &str> {
-    let openings = word.match_indices('{').filter(|&(at, _)| !word[..at].ends_with('$'));
+    let openings = word
+        .match_indices('{')
+        .filter(|&(at, _)| !word[..at].ends_with('$'));
     let names = openings.filter_map(|(at, _)| Some(word[at + 1..].split_once('}')?.0));
     names.filter(|name| name.len() > 2 && name.chars().all(|c| c.is_ascii_lowercase() || c == '_'))
 }
@@ -122,7 +140,13 @@ mod tests {
     #[test]
     fn a_file_name_is_never_an_option_or_a_placeholder() {
         let words = ["cc", "-o{program}", "{sources}", "{x}"].map(String::from);
-        let values = Values { sources: &["-fplugin=a.c", "b {main}.c"], ..Values::default() };
-        assert_eq!(expand(&words, &values), ["cc", "-o./program", "./-fplugin=a.c", "b {main}.c", "{x}"]);
+        let values = Values {
+            sources: &["-fplugin=a.c", "b {main}.c"],
+            ..Values::default()
+        };
+        assert_eq!(
+            expand(&words, &values),
+            ["cc", "-o./program", "./-fplugin=a.c", "b {main}.c", "{x}"]
+        );
     }
 }

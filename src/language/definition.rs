@@ -71,16 +71,28 @@ pub struct Commands<'a> {
 }
 
 pub(super) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 impl Language {
     pub(super) fn new(id: &str, table: LanguageTable) -> Self {
         let extensions = |list: Option<Vec<String>>| {
-            list.into_iter().flatten().map(|extension| extension.trim_start_matches('.').to_lowercase()).collect()
+            list.into_iter()
+                .flatten()
+                .map(|extension| extension.trim_start_matches('.').to_lowercase())
+                .collect()
         };
         let commands = [&table.compile, &table.check, &table.run];
-        let has = |placeholder: &str| commands.into_iter().flatten().flatten().any(|word| word.contains(placeholder));
+        let has = |placeholder: &str| {
+            commands
+                .into_iter()
+                .flatten()
+                .flatten()
+                .any(|word| word.contains(placeholder))
+        };
         let entry_point = match (has("{class}"), has("{main}")) {
             (true, _) => EntryPoint::Class,
             (false, true) => EntryPoint::File,
@@ -92,9 +104,15 @@ impl Language {
             name: table.name.unwrap_or_else(|| id.to_owned()),
             allowance: Allowance {
                 time_factor: table.time_factor.map_or(1.0, |factor| factor.0),
-                extra_time: table.extra_time.map(table::Extra::duration).unwrap_or_default(),
+                extra_time: table
+                    .extra_time
+                    .map(table::Extra::duration)
+                    .unwrap_or_default(),
                 memory_factor: table.memory_factor.map_or(1.0, |factor| factor.0),
-                extra_memory: table.extra_memory.and_then(|extra| extra.0).unwrap_or_default(),
+                extra_memory: table
+                    .extra_memory
+                    .and_then(|extra| extra.0)
+                    .unwrap_or_default(),
             },
             compile: table.compile.unwrap_or_default(),
             optional: table.optional.unwrap_or_default(),
@@ -130,21 +148,46 @@ impl Language {
         let mut run = Vec::from_iter(name.clone());
         run.extend(shebang.iter().flat_map(|line| line.args.clone()));
         run.push("{main}".into());
-        let table = LanguageTable { run: Some(run), name, ..LanguageTable::default() };
-        let id = if shebang.is_some() { "script" } else { "executable" };
-        Self { is_improvised: true, ..Self::new(id, table) }
+        let table = LanguageTable {
+            run: Some(run),
+            name,
+            ..LanguageTable::default()
+        };
+        let id = if shebang.is_some() {
+            "script"
+        } else {
+            "executable"
+        };
+        Self {
+            is_improvised: true,
+            ..Self::new(id, table)
+        }
     }
 
     /// For a folder with Kattis's `build` and `run` scripts. `build` is that script's text, if
     /// there is one.
     pub fn scripted(build: Option<&str>) -> Self {
         let words = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
-        let first_line = build.and_then(|text| text.lines().next()).unwrap_or_default();
-        let shell = if first_line.contains("bash") { "bash" } else { "sh" };
+        let first_line = build
+            .and_then(|text| text.lines().next())
+            .unwrap_or_default();
+        let shell = if first_line.contains("bash") {
+            "bash"
+        } else {
+            "sh"
+        };
         let compile = build.map(|_| words(&[shell, "./build"]));
         let run = Some(words(&["sh", "-c", r#"exec "$0" "$@""#, "{dir}/run"]));
-        let table = LanguageTable { compile, run, compile_time: Some(Time::secs(60)), ..LanguageTable::default() };
-        Self { is_improvised: true, ..Self::new("scripts", table) }
+        let table = LanguageTable {
+            compile,
+            run,
+            compile_time: Some(Time::secs(60)),
+            ..LanguageTable::default()
+        };
+        Self {
+            is_improvised: true,
+            ..Self::new("scripts", table)
+        }
     }
 
     pub fn commands(&self) -> Commands<'_> {
@@ -182,7 +225,15 @@ impl Language {
             aliases: _,
             install: _,
         } = self;
-        Commands { id, commands: [compile, check, run, version, locate], optional, needs, env, read, self_test }
+        Commands {
+            id,
+            commands: [compile, check, run, version, locate],
+            optional,
+            needs,
+            env,
+            read,
+            self_test,
+        }
     }
 
     pub fn is_source(&self, path: &Path) -> bool {
@@ -210,21 +261,35 @@ impl Language {
 
     /// Whether a source looks as if it can be started. If the language has no `entry`, any does.
     pub fn declares_entry(&self, source: &Outline) -> bool {
-        let pattern = self.entry_pattern.get_or_init(|| Regex::new(self.entry.as_ref()?).ok());
+        let pattern = self
+            .entry_pattern
+            .get_or_init(|| Regex::new(self.entry.as_ref()?).ok());
         // A script shows by strings such as "__main__" that it is meant to be started.
-        let code = if self.compile.is_empty() { &source.code } else { &source.bare_code };
-        pattern.as_ref().is_none_or(|pattern| pattern.is_match(code))
+        let code = if self.compile.is_empty() {
+            &source.code
+        } else {
+            &source.bare_code
+        };
+        pattern
+            .as_ref()
+            .is_none_or(|pattern| pattern.is_match(code))
     }
 
     /// What is wrong with its table, if anything.
     pub(super) fn mistake(&self) -> Option<Error> {
         if self.run.is_empty() {
             let help = r#"add one, as in run = ["ruby", "{main}"]"#;
-            return Some(Error::input(format!("the language `{}` has no `run` command", self.id)).help(help));
+            return Some(
+                Error::input(format!("the language `{}` has no `run` command", self.id)).help(help),
+            );
         }
         if let Some(Err(mistake)) = self.entry.as_deref().map(Regex::new) {
-            return Some(Error::input(format!("`entry` is not a regular expression: {mistake}")));
+            return Some(Error::input(format!(
+                "`entry` is not a regular expression: {mistake}"
+            )));
         }
-        [&self.compile, &self.check, &self.run].into_iter().find_map(|words| command::mistake(words))
+        [&self.compile, &self.check, &self.run]
+            .into_iter()
+            .find_map(|words| command::mistake(words))
     }
 }

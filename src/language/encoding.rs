@@ -8,7 +8,8 @@ use crate::model::text::{self, Region};
 
 /// Python's declaration of an encoding: all before the name, and the name.
 static CODING_LINE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\A((?:[ \t]*(?:#.*)?\r?\n)?[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)").expect("it is valid")
+    Regex::new(r"\A((?:[ \t]*(?:#.*)?\r?\n)?[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")
+        .expect("it is valid")
 });
 
 /// Gives the region whose encodings are likeliest. It is asked only for a text that is not Unicode.
@@ -23,7 +24,11 @@ pub fn clean_source(bytes: &[u8], hint: RegionHint) -> (String, Vec<String>) {
     } else if saved_as.has_byte_order_mark {
         notes.push("removed a byte order mark".into());
     }
-    notes.extend(decoded.contains('\r').then(|| "converted CRLF line ends".into()));
+    notes.extend(
+        decoded
+            .contains('\r')
+            .then(|| "converted CRLF line ends".into()),
+    );
     let mut clean = text::unix_newlines(&decoded).into_owned();
     // Python would decode the clean copy by the encoding that it still names.
     if may_have_coding_line(&clean) {
@@ -35,7 +40,9 @@ pub fn clean_source(bytes: &[u8], hint: RegionHint) -> (String, Vec<String>) {
 /// Whether a Python source names an encoding other than UTF-8, by which Python will read it.
 pub(super) fn declares_other_encoding(bytes: &[u8]) -> bool {
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]);
-    let declared = may_have_coding_line(&head).then(|| CODING_LINE.captures(&head)).flatten();
+    let declared = may_have_coding_line(&head)
+        .then(|| CODING_LINE.captures(&head))
+        .flatten();
     declared.is_some_and(|line| !text::fold(&line[2]).starts_with("utf8"))
 }
 

@@ -23,7 +23,9 @@ impl BuildFailure {
     /// As the error of a program that belongs to a problem.
     pub fn of(self, source: &Path) -> Error {
         match self {
-            Self::Rejected(words) => Error::input(format!("it does not compile:\n{words}")).at(source),
+            Self::Rejected(words) => {
+                Error::input(format!("it does not compile:\n{words}")).at(source)
+            }
             Self::Broken(error) => error,
         }
     }

@@ -41,10 +41,19 @@ impl Languages {
             if let Some(index) = old_place {
                 known.remove(index);
             }
-            let new_place = if table.extensions.is_some() { 0 } else { old_place.unwrap_or(known.len()) };
+            let new_place = if table.extensions.is_some() {
+                0
+            } else {
+                old_place.unwrap_or(known.len())
+            };
             known.insert(new_place, (id.get_ref().clone(), merged));
         }
-        Ok(Self(known.into_iter().map(|(id, table)| Language::new(&id, table)).collect()))
+        Ok(Self(
+            known
+                .into_iter()
+                .map(|(id, table)| Language::new(&id, table))
+                .collect(),
+        ))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Language> {
@@ -54,7 +63,8 @@ impl Languages {
     /// The language that a file's extension stands for.
     pub fn of_file(&self, path: &Path) -> Option<&Language> {
         let extension = extension(path);
-        self.iter().find(|language| language.extensions.contains(&extension))
+        self.iter()
+            .find(|language| language.extensions.contains(&extension))
     }
 
     /// Whether some language takes a file as a header.
@@ -66,14 +76,24 @@ impl Languages {
     pub fn named(&self, name: &str) -> Result<&Language> {
         let is = |other: &String| other.eq_ignore_ascii_case(name);
         let by_id = self.iter().find(|language| is(&language.id));
-        let by_name = || self.iter().find(|it| is(&it.name) || it.aliases.iter().chain(&it.extensions).any(is));
-        by_id.or_else(by_name).ok_or_else(|| no_language(name).suggest(name, self.iter().map(|language| &*language.id)))
+        let by_name = || {
+            self.iter()
+                .find(|it| is(&it.name) || it.aliases.iter().chain(&it.extensions).any(is))
+        };
+        by_id.or_else(by_name).ok_or_else(|| {
+            no_language(name).suggest(name, self.iter().map(|language| &*language.id))
+        })
     }
 
     /// The language of a script whose `#!` line names this interpreter.
     pub fn of_interpreter(&self, interpreter: &str) -> Option<&Language> {
         let bare = interpreter.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        self.iter().find(|language| language.shebangs.iter().any(|name| name == bare || name == interpreter))
+        self.iter().find(|language| {
+            language
+                .shebangs
+                .iter()
+                .any(|name| name == bare || name == interpreter)
+        })
     }
 }
 
@@ -85,7 +105,9 @@ fn builtin_tables() -> Vec<(String, LanguageTable)> {
     tables.sort_by_key(|(id, _)| id.span().start);
     let mut known: Vec<(String, LanguageTable)> = Vec::new();
     for (id, table) in tables {
-        let like = known.iter().find(|(other, _)| table.like.as_ref() == Some(other));
+        let like = known
+            .iter()
+            .find(|(other, _)| table.like.as_ref() == Some(other));
         let base = like.map(|(_, base)| unnamed(base)).unwrap_or_default();
         known.push((id.into_inner(), table.over(&base)));
     }
@@ -94,7 +116,11 @@ fn builtin_tables() -> Vec<(String, LanguageTable)> {
 
 /// What a language passes on to one that is `like` it.
 fn unnamed(table: &LanguageTable) -> LanguageTable {
-    LanguageTable { name: None, aliases: None, ..table.clone() }
+    LanguageTable {
+        name: None,
+        aliases: None,
+        ..table.clone()
+    }
 }
 
 fn no_language(name: &str) -> Error {
@@ -121,8 +147,14 @@ mod tests {
     fn the_built_in_languages_are_sound() {
         let languages = Languages::builtin();
         for language in languages.iter() {
-            assert_eq!(language.mistake().map(|mistake| mistake.to_string()), None, "{}", language.id);
-            let self_test = syntax::outline(language.self_test.as_ref().unwrap(), language.grammar());
+            assert_eq!(
+                language.mistake().map(|mistake| mistake.to_string()),
+                None,
+                "{}",
+                language.id
+            );
+            let self_test =
+                syntax::outline(language.self_test.as_ref().unwrap(), language.grammar());
             assert!(language.declares_entry(&self_test), "{}", language.id);
         }
         assert_eq!(languages.of_file(Path::new("A.PY")).unwrap().id, "python");

@@ -25,8 +25,15 @@ impl Shebang {
         let text = decode(head).0;
         let mut words = text.lines().next()?.strip_prefix("#!")?.split_whitespace();
         let first = words.next()?;
-        let interpreter = if first.ends_with("/env") { words.find(|word| !word.starts_with('-'))? } else { first };
-        Some(Self { interpreter: interpreter.into(), args: words.map(String::from).collect() })
+        let interpreter = if first.ends_with("/env") {
+            words.find(|word| !word.starts_with('-'))?
+        } else {
+            first
+        };
+        Some(Self {
+            interpreter: interpreter.into(),
+            args: words.map(String::from).collect(),
+        })
     }
 
     pub fn name(&self) -> String {

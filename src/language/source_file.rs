@@ -34,7 +34,14 @@ pub struct SourceFile {
 impl SourceFile {
     /// A file that is built with the bytes that it has.
     pub fn verbatim(name: String, bytes: Vec<u8>, origin: Origin) -> Self {
-        Self { name, origin, repairs: Vec::new(), bytes: bytes.into(), grammar: None, outline: Arc::default() }
+        Self {
+            name,
+            origin,
+            repairs: Vec::new(),
+            bytes: bytes.into(),
+            grammar: None,
+            outline: Arc::default(),
+        }
     }
 
     /// A source or a header, converted to UTF-8 unless its runtime reads it as it is saved.
@@ -45,9 +52,14 @@ impl SourceFile {
         language: Option<&Language>,
         hint: RegionHint,
     ) -> Self {
-        let grammar = Grammar::of_extension(paths::extension(&name)).or_else(|| language?.grammar());
-        let is_left_to_python = grammar == Some(Grammar::Python) && encoding::declares_other_encoding(&bytes);
-        let mut file = Self { grammar, ..Self::verbatim(name, bytes, origin) };
+        let grammar =
+            Grammar::of_extension(paths::extension(&name)).or_else(|| language?.grammar());
+        let is_left_to_python =
+            grammar == Some(Grammar::Python) && encoding::declares_other_encoding(&bytes);
+        let mut file = Self {
+            grammar,
+            ..Self::verbatim(name, bytes, origin)
+        };
         if !is_left_to_python {
             file.convert(hint);
         }
@@ -80,8 +92,13 @@ impl SourceFile {
 
     pub fn outline(&self) -> &Outline {
         let is_binary = || self.grammar.is_none() && self.bytes.contains(&0);
-        self.outline
-            .get_or_init(|| if is_binary() { Outline::default() } else { syntax::outline(&self.text(), self.grammar) })
+        self.outline.get_or_init(|| {
+            if is_binary() {
+                Outline::default()
+            } else {
+                syntax::outline(&self.text(), self.grammar)
+            }
+        })
     }
 
     pub fn path(&self) -> &Path {

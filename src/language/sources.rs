@@ -35,11 +35,15 @@ impl Sources {
 
     /// The sources and headers that the student wrote.
     pub fn submitted(&self) -> impl Iterator<Item = &SourceFile> {
-        self.files.iter().filter(|file| file.origin == Origin::Submitted)
+        self.files
+            .iter()
+            .filter(|file| file.origin == Origin::Submitted)
     }
 
     pub fn main_file(&self) -> Option<&SourceFile> {
-        self.files.iter().find(|file| Some(&file.name) == self.main.as_ref())
+        self.files
+            .iter()
+            .find(|file| Some(&file.name) == self.main.as_ref())
     }
 
     /// Whether the build holds nothing but the sources that are compiled.
@@ -49,7 +53,10 @@ impl Sources {
 
     /// The folders that hold headers.
     pub fn include_folders(&self, language: &Language) -> Vec<String> {
-        let headers = self.files.iter().filter(|file| language.is_header(file.path()));
+        let headers = self
+            .files
+            .iter()
+            .filter(|file| language.is_header(file.path()));
         let folders: BTreeSet<&str> = headers.map(SourceFile::folder).collect();
         folders.into_iter().map(String::from).collect()
     }
@@ -59,7 +66,12 @@ impl Sources {
         let file = &mut self.files[position];
         let old_name = file.name.clone();
         file.rename(base_name);
-        for name in self.compiled.iter_mut().chain(&mut self.main).filter(|name| **name == old_name) {
+        for name in self
+            .compiled
+            .iter_mut()
+            .chain(&mut self.main)
+            .filter(|name| **name == old_name)
+        {
             name.clone_from(&file.name);
         }
     }

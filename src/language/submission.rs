@@ -51,8 +51,16 @@ impl Submission {
         let label = name_of(path);
         let metadata = path.metadata().cannot("read", path)?;
         if metadata.is_file() {
-            let (root, name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default());
-            return Ok(Self { label, root: root.to_owned(), files: vec![name.into()], ..Self::default() });
+            let (root, name) = (
+                path.parent().unwrap_or(path),
+                path.file_name().unwrap_or_default(),
+            );
+            return Ok(Self {
+                label,
+                root: root.to_owned(),
+                files: vec![name.into()],
+                ..Self::default()
+            });
         } else if !metadata.is_dir() {
             return Err(Error::input("this is neither a file nor a folder")
                 .at(path)
@@ -63,7 +71,11 @@ impl Submission {
             entry.depth() == 0 || !(is_litter(&name) || GENERATED.contains(&&*name))
         };
         let mut files = Vec::new();
-        for (seen, entry) in WalkDir::new(path).into_iter().filter_entry(is_wanted).enumerate() {
+        for (seen, entry) in WalkDir::new(path)
+            .into_iter()
+            .filter_entry(is_wanted)
+            .enumerate()
+        {
             if seen > MOST_ENTRIES {
                 let error = Error::input(format!("the folder has more than {MOST_ENTRIES} files"));
                 return Err(error.at(path).help("name the folder of one program"));
@@ -74,7 +86,12 @@ impl Submission {
             }
         }
         files.sort_by(|a, b| natural_cmp(&a.to_string_lossy(), &b.to_string_lossy()));
-        Ok(Self { label, root: path.to_owned(), files, ..Self::default() })
+        Ok(Self {
+            label,
+            root: path.to_owned(),
+            files,
+            ..Self::default()
+        })
     }
 
     /// By the language that was asked for, else by extensions, else by the first bytes.
@@ -85,7 +102,9 @@ impl Submission {
         if let Some(entry) = &self.entry {
             match languages.of_file(entry) {
                 Some(language) => return Ok(Form::Source(language)),
-                None if !languages.is_header(entry) => return self.form_by_content(entry, languages),
+                None if !languages.is_header(entry) => {
+                    return self.form_by_content(entry, languages);
+                }
                 None => {}
             }
         }
@@ -117,26 +136,37 @@ impl Submission {
             head.starts_with(b"#!") || head.starts_with(b"\x7fELF")
         };
         let mut runnable = self.files.iter().filter(is_runnable);
-        self.entry.as_deref().or_else(|| runnable.next().filter(|_| runnable.next().is_none()).map(PathBuf::as_path))
+        self.entry.as_deref().or_else(|| {
+            runnable
+                .next()
+                .filter(|_| runnable.next().is_none())
+                .map(PathBuf::as_path)
+        })
     }
 
     fn head(&self, file: &Path) -> Result<Vec<u8>> {
         let (path, mut head) = (self.root.join(file), Vec::new());
-        File::open(&path).and_then(|file| file.take(Shebang::LONGEST).read_to_end(&mut head)).cannot("read", &path)?;
+        File::open(&path)
+            .and_then(|file| file.take(Shebang::LONGEST).read_to_end(&mut head))
+            .cannot("read", &path)?;
         Ok(head)
     }
 
     fn form_by_content<'a>(&self, file: &Path, languages: &'a Languages) -> Result<Form<'a>> {
         let (path, head) = (self.root.join(file), self.head(file)?);
         match (Shebang::of(&head), &head[..]) {
-            (Some(shebang), _) => {
-                Ok(languages.of_interpreter(&shebang.name()).map_or(Form::Script(shebang), Form::Source))
-            }
+            (Some(shebang), _) => Ok(languages
+                .of_interpreter(&shebang.name())
+                .map_or(Form::Script(shebang), Form::Source)),
             (_, [0x7f, b'E', b'L', b'F', ..]) => Ok(Form::Executable),
             (_, [b'M', b'Z', ..] | [0xcf, 0xfa, 0xed, 0xfe, ..]) => {
-                Err(Error::input("this program was built for Windows or macOS").at(path).help("hand in its source"))
+                Err(Error::input("this program was built for Windows or macOS")
+                    .at(path)
+                    .help("hand in its source"))
             }
-            _ => self.form_of_headers(languages).ok_or_else(|| self.unknown("cannot tell its language")),
+            _ => self
+                .form_of_headers(languages)
+                .ok_or_else(|| self.unknown("cannot tell its language")),
         }
     }
 
@@ -155,7 +185,9 @@ impl Submission {
             let mut sources = self.files.iter().filter(|file| language.is_source(file));
             sources.any(|file| {
                 let text = files::read_text(&self.root.join(file));
-                text.is_ok_and(|text| language.declares_entry(&syntax::outline(&text, language.grammar())))
+                text.is_ok_and(|text| {
+                    language.declares_entry(&syntax::outline(&text, language.grammar()))
+                })
             })
         };
         if found.iter().any(starts) {
@@ -169,6 +201,8 @@ impl Submission {
     }
 
     fn unknown(&self, why: &str) -> Error {
-        Error::input(why).at(&self.label).help("name one source file with its usual extension, or pass --language")
+        Error::input(why)
+            .at(&self.label)
+            .help("name one source file with its usual extension, or pass --language")
     }
 }

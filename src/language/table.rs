@@ -38,7 +38,8 @@ language_table! {
     aliases: Vec<String>,
     /// Another language's id, whose keys this one starts from.
     like: String,
-    /// Extensions of source files, without the dot. Of two languages with the same one, yours is chosen first.
+    /// Extensions of source files, without the dot. Of two languages with the same one, yours is
+    /// chosen first.
     extensions: Vec<String>,
     /// Extensions of files that are copied beside the sources, but not compiled.
     headers: Vec<String>,
@@ -98,7 +99,9 @@ impl<'de> Deserialize<'de> for Factor {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match f64::deserialize(deserializer)? {
             factor if (0.01..=100.0).contains(&factor) => Ok(Self(factor)),
-            factor => Err(de::Error::custom(format!("`{factor}` is out of range: a factor is from 0.01 to 100"))),
+            factor => Err(de::Error::custom(format!(
+                "`{factor}` is out of range: a factor is from 0.01 to 100"
+            ))),
         }
     }
 }
@@ -113,10 +116,18 @@ impl<'de, T: std::str::FromStr<Err = String>> Deserialize<'de> for Extra<T> {
             toml::Value::String(text) => text,
             other => other.to_string(),
         };
-        if text.trim().trim_end_matches(char::is_alphabetic).trim_end().parse() == Ok(0.0) {
+        if text
+            .trim()
+            .trim_end_matches(char::is_alphabetic)
+            .trim_end()
+            .parse()
+            == Ok(0.0)
+        {
             return Ok(Self(None));
         }
-        text.parse().map(|value| Self(Some(value))).map_err(de::Error::custom)
+        text.parse()
+            .map(|value| Self(Some(value)))
+            .map_err(de::Error::custom)
     }
 }
 

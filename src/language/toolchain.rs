@@ -44,8 +44,15 @@ struct FileStamp {
 impl FileStamp {
     fn of(path: PathBuf) -> Option<Self> {
         let metadata = path.metadata().ok()?;
-        let modified = metadata.modified().ok().and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
-        Some(Self { path: path.into(), size: metadata.len(), modified })
+        let modified = metadata
+            .modified()
+            .ok()
+            .and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        Some(Self {
+            path: path.into(),
+            size: metadata.len(),
+            modified,
+        })
     }
 }
 
@@ -53,32 +60,57 @@ impl FileStamp {
 /// its cache.
 fn find_program(name: &str) -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.join(":").into());
-    let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute() && !folder.ends_with("ccache"));
+    let folders = std::env::split_paths(&path)
+        .filter(|folder| folder.is_absolute() && !folder.ends_with("ccache"));
     let found = which::which_in(name, std::env::join_paths(folders).ok(), "/").ok();
     found.filter(|program| program.is_absolute())
 }
 
 impl Toolchain {
     pub fn of(language: &Language) -> Result<Self> {
-        let commands = [&language.compile, &language.check, &language.run, &language.version];
-        let names = commands.into_iter().filter_map(|words| words.first()).chain(&language.needs);
-        let mut toolchain = Self { libraries: language.read.clone(), read: language.read.clone(), ..Self::default() };
+        let commands = [
+            &language.compile,
+            &language.check,
+            &language.run,
+            &language.version,
+        ];
+        let names = commands
+            .into_iter()
+            .filter_map(|words| words.first())
+            .chain(&language.needs);
+        let mut toolchain = Self {
+            libraries: language.read.clone(),
+            read: language.read.clone(),
+            ..Self::default()
+        };
         for name in names.filter(|name| !name.contains('{') && !name.starts_with("./")) {
             if toolchain.programs.contains_key(name) {
                 continue;
             }
             let found = find_program(name).ok_or_else(|| {
-                let remedy = language.install.clone().unwrap_or_else(|| format!("install {name}"));
-                Error::machine(format!("{} is not installed: there is no `{name}` on PATH", language.name)).help(remedy)
+                let remedy = language
+                    .install
+                    .clone()
+                    .unwrap_or_else(|| format!("install {name}"));
+                Error::machine(format!(
+                    "{} is not installed: there is no `{name}` on PATH",
+                    language.name
+                ))
+                .help(remedy)
             })?;
-            let real = (language.locate.first() == Some(name)).then(|| behind_shim(&found, &language.locate)).flatten();
+            let real = (language.locate.first() == Some(name))
+                .then(|| behind_shim(&found, &language.locate))
+                .flatten();
             toolchain.add(name, real.unwrap_or(found), language.is_improvised);
         }
         Ok(toolchain)
     }
 
     fn add(&mut self, name: &str, path: PathBuf, sparingly: bool) {
-        for program in [Some(path.clone()), path.canonicalize().ok()].into_iter().flatten() {
+        for program in [Some(path.clone()), path.canonicalize().ok()]
+            .into_iter()
+            .flatten()
+        {
             self.read.extend(installation(&program, sparingly));
             self.read.push(program);
         }
@@ -89,49 +121,94 @@ impl Toolchain {
 
     /// Where a program that the commands name is.
     pub fn path_of<'a>(&'a self, name: &'a str) -> &'a Path {
-        self.programs.get(name).map_or(Path::new(name), PathBuf::as_path)
+        self.programs
+            .get(name)
+            .map_or(Path::new(name), PathBuf::as_path)
     }
 
     /// Puts the program's path in place of its name.
     pub fn resolve(&self, mut command: Vec<OsString>) -> Vec<OsString> {
-        if let Some(path) = command.first().and_then(|name| self.programs.get(name.to_str()?)) {
+        if let Some(path) = command
+            .first()
+            .and_then(|name| self.programs.get(name.to_str()?))
+        {
             command[0] = path.into();
         }
         command
     }
 
     pub fn search_path(&self) -> OsString {
-        let mut folders: Vec<&OsStr> =
-            self.programs.values().filter_map(|path| Some(path.parent()?.as_os_str())).collect();
+        let mut folders: Vec<&OsStr> = self
+            .programs
+            .values()
+            .filter_map(|path| Some(path.parent()?.as_os_str()))
+            .collect();
         folders.extend(SYSTEM_PATH.map(OsStr::new));
         folders.dedup();
         folders.join(OsStr::new(":"))
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
-        let programs = self.programs.values().flat_map(|path| [Some(path.clone()), path.canonicalize().ok()]).flatten();
-        let files_in = |library| WalkDir::new(library).sort_by_file_name().into_iter().flatten().take(MOST_STAMPED);
-        let libraries = self.libraries.iter().flat_map(files_in).map(walkdir::DirEntry::into_path);
-        Fingerprint(programs.chain(libraries).filter_map(FileStamp::of).collect())
+        let programs = self
+            .programs
+            .values()
+            .flat_map(|path| [Some(path.clone()), path.canonicalize().ok()])
+            .flatten();
+        let files_in = |library| {
+            WalkDir::new(library)
+                .sort_by_file_name()
+                .into_iter()
+                .flatten()
+                .take(MOST_STAMPED)
+        };
+        let libraries = self
+            .libraries
+            .iter()
+            .flat_map(files_in)
+            .map(walkdir::DirEntry::into_path);
+        Fingerprint(
+            programs
+                .chain(libraries)
+                .filter_map(FileStamp::of)
+                .collect(),
+        )
     }
 }
 
 /// What a program in `PREFIX/bin` may need of `PREFIX`.
 fn installation(program: &Path, sparingly: bool) -> Vec<PathBuf> {
-    let Some(folder) = program.parent() else { return Vec::new() };
-    let Some(prefix) = folder.parent().filter(|_| folder.ends_with("bin")) else { return Vec::new() };
+    let Some(folder) = program.parent() else {
+        return Vec::new();
+    };
+    let Some(prefix) = folder.parent().filter(|_| folder.ends_with("bin")) else {
+        return Vec::new();
+    };
     if ["/", "/usr", "/usr/local"].map(Path::new).contains(&prefix) {
         return Vec::new();
     }
     let is_home = std::env::home_dir().is_some_and(|home| home.starts_with(prefix));
-    let holds_more = is_home || prefix.ends_with(".local") || prefix.ends_with(".cargo") || prefix.iter().count() < 3;
+    let holds_more = is_home
+        || prefix.ends_with(".local")
+        || prefix.ends_with(".cargo")
+        || prefix.iter().count() < 3;
     if sparingly || holds_more {
-        return ["bin", "lib", "lib64", "libexec", "include"].map(|name| prefix.join(name)).into();
+        return ["bin", "lib", "lib64", "libexec", "include"]
+            .map(|name| prefix.join(name))
+            .into();
     }
     // Distributions keep a JDK's settings under /etc, behind links.
-    let settings = ["lib/jvm.cfg", "conf/security/java.security", "conf/logging.properties", "conf"];
-    let settings = settings.iter().filter_map(|name| prefix.join(name).canonicalize().ok());
-    let settings = settings.filter(|real| real.starts_with("/etc")).map(|real| real.iter().take(3).collect());
+    let settings = [
+        "lib/jvm.cfg",
+        "conf/security/java.security",
+        "conf/logging.properties",
+        "conf",
+    ];
+    let settings = settings
+        .iter()
+        .filter_map(|name| prefix.join(name).canonicalize().ok());
+    let settings = settings
+        .filter(|real| real.starts_with("/etc"))
+        .map(|real| real.iter().take(3).collect());
     settings.chain([prefix.to_owned()]).collect()
 }
 
@@ -144,8 +221,16 @@ fn behind_shim(found: &Path, locate: &[String]) -> Option<PathBuf> {
     // From the root folder, no `.python-version` or `rust-toolchain.toml` that was handed in has a
     // say.
     let mut command = Command::new(found);
-    command.args(&locate[1..]).current_dir("/").env_remove("PWD");
-    let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+    command
+        .args(&locate[1..])
+        .current_dir("/")
+        .env_remove("PWD");
+    let mut child = command
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .ok()?;
     if child.wait_timeout(Duration::from_secs(30)).ok()?.is_none() {
         child.kill().and_then(|()| child.wait()).ok()?;
         return None;
@@ -153,6 +238,10 @@ fn behind_shim(found: &Path, locate: &[String]) -> Option<PathBuf> {
     let mut printed = String::new();
     child.stdout?.read_to_string(&mut printed).ok()?;
     let place = PathBuf::from(printed.trim_end());
-    let real = if place.is_dir() { place.join("bin").join(found.file_name()?) } else { place };
+    let real = if place.is_dir() {
+        place.join("bin").join(found.file_name()?)
+    } else {
+        place
+    };
     (real.is_absolute() && real.is_file()).then_some(real)
 }

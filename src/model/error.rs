@@ -63,16 +63,22 @@ impl Error {
             StorageFull | QuotaExceeded => {
                 Self::machine(message).help("free some disk space and run the same command again")
             }
-            FileTooLarge => {
-                Self::machine(message).help("start the judge from a shell in which `ulimit -H -f` is higher")
-            }
+            FileTooLarge => Self::machine(message)
+                .help("start the judge from a shell in which `ulimit -H -f` is higher"),
             OutOfMemory => Self::machine(message),
             _ => Self::input(message),
         }
     }
 
     fn new(blame: Blame, message: String) -> Self {
-        Self(Box::new(Details { blame, message, path: None, line: None, excerpt: None, help: None }))
+        Self(Box::new(Details {
+            blame,
+            message,
+            path: None,
+            line: None,
+            excerpt: None,
+            help: None,
+        }))
     }
 
     pub fn at(mut self, path: impl AsRef<Path>) -> Self {
@@ -87,10 +93,17 @@ impl Error {
 
     /// Points at the bytes `span` of the file's `text`.
     pub fn span(mut self, text: &str, span: Range<usize>) -> Self {
-        let boundary = |at: usize| (0..=at.min(text.len())).rfind(|&i| text.is_char_boundary(i)).unwrap_or(0);
+        let boundary = |at: usize| {
+            (0..=at.min(text.len()))
+                .rfind(|&i| text.is_char_boundary(i))
+                .unwrap_or(0)
+        };
         let span = boundary(span.start)..boundary(span.end.max(span.start));
         self.0.line = Some(text[..span.start].matches('\n').count() + 1);
-        self.0.excerpt = Some(Excerpt { text: text.to_owned(), span });
+        self.0.excerpt = Some(Excerpt {
+            text: text.to_owned(),
+            span,
+        });
         self
     }
 
@@ -128,7 +141,10 @@ impl fmt::Display for Error {
             (None, _) => {}
         }
         f.write_str(&self.message)?;
-        self.0.help.as_ref().map_or(Ok(()), |help| write!(f, "; {help}"))
+        self.0
+            .help
+            .as_ref()
+            .map_or(Ok(()), |help| write!(f, "; {help}"))
     }
 }
 

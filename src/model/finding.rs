@@ -42,7 +42,10 @@ impl Finding {
     }
 
     pub fn warning(problem: &str, code: &'static str, message: impl Into<String>) -> Self {
-        Self { level: Level::Warning, ..Self::error(problem, code, message) }
+        Self {
+            level: Level::Warning,
+            ..Self::error(problem, code, message)
+        }
     }
 
     pub fn from_error(problem: &str, code: &'static str, error: &Error) -> Self {
@@ -50,19 +53,31 @@ impl Finding {
             Some(help) => format!("{}; {help}", error.message),
             None => error.message.clone(),
         };
-        Self { path: error.path.clone(), line: error.line, ..Self::error(problem, code, message) }
+        Self {
+            path: error.path.clone(),
+            line: error.line,
+            ..Self::error(problem, code, message)
+        }
     }
 
     pub fn at(self, path: impl AsRef<Path>) -> Self {
-        Self { path: Some(path.as_ref().to_owned()), ..self }
+        Self {
+            path: Some(path.as_ref().to_owned()),
+            ..self
+        }
     }
 
     pub fn line(self, line: usize) -> Self {
-        Self { line: Some(line), ..self }
+        Self {
+            line: Some(line),
+            ..self
+        }
     }
 }
 
 /// A path that is not UTF-8 must not fail a whole report.
 fn serialize_path<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
-    path.as_deref().map(Path::to_string_lossy).serialize(serializer)
+    path.as_deref()
+        .map(Path::to_string_lossy)
+        .serialize(serializer)
 }

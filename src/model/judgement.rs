@@ -67,7 +67,8 @@ pub struct CaseResult {
     pub evidence: Option<Box<Evidence>>,
 }
 
-/// What explains a failed case. Every part is cut short, and every part can give a secret case away.
+/// What explains a failed case. Every part is cut short, and every part can give a secret case
+/// away.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
     pub input: Clip,
@@ -93,22 +94,33 @@ impl Clip {
     pub fn of(bytes: &[u8], limit: usize) -> Self {
         let cut = bytes.len() > limit;
         let text = String::from_utf8_lossy(&bytes[..bytes.len().min(limit)]);
-        let text = if cut { text.trim_end_matches('\u{fffd}') } else { &text };
-        Self { text: text.to_owned(), cut }
+        let text = if cut {
+            text.trim_end_matches('\u{fffd}')
+        } else {
+            &text
+        };
+        Self {
+            text: text.to_owned(),
+            cut,
+        }
     }
 }
 
 impl Difference {
     /// Whether the two tokens are the same bytes, read in two encodings.
     pub fn may_be_of_encoding(&self) -> bool {
-        let [expected, actual] = [&self.expected, &self.actual].map(|side| side.text.get(side.mark.clone()));
-        expected.zip(actual).is_some_and(|(expected, actual)| are_readings_of_same_bytes(expected, actual))
+        let [expected, actual] =
+            [&self.expected, &self.actual].map(|side| side.text.get(side.mark.clone()));
+        expected
+            .zip(actual)
+            .is_some_and(|(expected, actual)| are_readings_of_same_bytes(expected, actual))
     }
 }
 
 impl CaseResult {
     pub fn failed(&self) -> bool {
-        self.verdict.is_some_and(|verdict| verdict != Verdict::Accepted)
+        self.verdict
+            .is_some_and(|verdict| verdict != Verdict::Accepted)
     }
 }
 
@@ -120,7 +132,9 @@ impl Judgement {
 
     /// The case that gave the submission its verdict.
     pub fn deciding_case(&self) -> Option<&CaseResult> {
-        self.cases.iter().find(|case| case.failed() && case.verdict == Some(self.verdict))
+        self.cases
+            .iter()
+            .find(|case| case.failed() && case.verdict == Some(self.verdict))
     }
 }
 
@@ -134,7 +148,11 @@ pub fn round_score_of(score: f64, max: f64) -> f64 {
     // Adding up the cases' shares can leave full marks a few bits short.
     let is_full = score >= max - max.abs() * 1e-9;
     let (rounded, full_marks) = (round_score(score), round_score(max));
-    if is_full { rounded.max(full_marks) } else { rounded.min(round_score(full_marks - 0.01).max(0.0)) }
+    if is_full {
+        rounded.max(full_marks)
+    } else {
+        rounded.min(round_score(full_marks - 0.01).max(0.0))
+    }
 }
 
 /// Writes a score rounded, and a whole one as an integer.
@@ -145,7 +163,10 @@ pub fn serialize_score<S: Serializer>(score: &f64, serializer: S) -> Result<S::O
     }
 }
 
-pub fn serialize_optional_score<S: Serializer>(score: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+pub fn serialize_optional_score<S: Serializer>(
+    score: &Option<f64>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     match score {
         Some(score) => serialize_score(score, serializer),
         None => serializer.serialize_none(),
@@ -175,6 +196,12 @@ mod tests {
 
     #[test]
     fn a_clip_does_not_end_in_half_a_character() {
-        assert_eq!(Clip::of("가나".as_bytes(), 4), Clip { text: "가".into(), cut: true });
+        assert_eq!(
+            Clip::of("가나".as_bytes(), 4),
+            Clip {
+                text: "가".into(),
+                cut: true
+            }
+        );
     }
 }

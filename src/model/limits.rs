@@ -20,14 +20,20 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time: Time::secs(2), memory: Size::mib(256), output: None }
+        Self {
+            time: Time::secs(2),
+            memory: Size::mib(256),
+            output: None,
+        }
     }
 }
 
 impl Limits {
     /// The most that a program may print where the answer is `answer` long.
     pub fn output_cap(&self, answer: Size) -> Size {
-        self.output.unwrap_or(Size(answer.0.saturating_mul(2).saturating_add(Size::mib(8).0)))
+        self.output.unwrap_or(Size(
+            answer.0.saturating_mul(2).saturating_add(Size::mib(8).0),
+        ))
     }
 }
 
@@ -41,13 +47,19 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    pub const NONE: Self =
-        Self { time_factor: 1.0, extra_time: Duration::ZERO, memory_factor: 1.0, extra_memory: Size(0) };
+    pub const NONE: Self = Self {
+        time_factor: 1.0,
+        extra_time: Duration::ZERO,
+        memory_factor: 1.0,
+        extra_memory: Size(0),
+    };
 
     pub fn apply(&self, limits: Limits) -> Limits {
         Limits {
             time: Time(limits.time.0.mul_f64(self.time_factor) + self.extra_time),
-            memory: Size((limits.memory.0 as f64 * self.memory_factor) as u64 + self.extra_memory.0),
+            memory: Size(
+                (limits.memory.0 as f64 * self.memory_factor) as u64 + self.extra_memory.0,
+            ),
             output: limits.output,
         }
     }
@@ -57,14 +69,20 @@ impl Allowance {
 impl fmt::Display for Allowance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let describe = |name: &str, factor: f64, extra: Option<String>| {
-            let factor = if factor == 1.0 { String::new() } else { format!("×{factor}") };
+            let factor = if factor == 1.0 {
+                String::new()
+            } else {
+                format!("×{factor}")
+            };
             let rule = factor + &extra.map(|extra| format!("+{extra}")).unwrap_or_default();
             (!rule.is_empty()).then(|| format!("{name} {rule}"))
         };
         let extra_time = (!self.extra_time.is_zero()).then(|| Time(self.extra_time).to_string());
         let extra_memory = (self.extra_memory.0 > 0).then(|| self.extra_memory.to_string());
-        let parts =
-            [describe("time", self.time_factor, extra_time), describe("memory", self.memory_factor, extra_memory)];
+        let parts = [
+            describe("time", self.time_factor, extra_time),
+            describe("memory", self.memory_factor, extra_memory),
+        ];
         f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 }
@@ -92,8 +110,17 @@ impl AppliedLimits {
 /// "5 s, 72 MB (time ×2+1 s, memory ×2+64 MB)"
 impl fmt::Display for AppliedLimits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {}", Time(Duration::from_millis(self.time_ms)), Size::kib(self.memory_kib))?;
-        if self.allowance.is_empty() { Ok(()) } else { write!(f, " ({})", self.allowance) }
+        write!(
+            f,
+            "{}, {}",
+            Time(Duration::from_millis(self.time_ms)),
+            Size::kib(self.memory_kib)
+        )?;
+        if self.allowance.is_empty() {
+            Ok(())
+        } else {
+            write!(f, " ({})", self.allowance)
+        }
     }
 }
 

@@ -29,10 +29,17 @@ impl Region {
             (Self::China, '一'..='鿿'),
             (Self::Russia, 'А'..='я'),
         ];
-        let is_used = |letters: &RangeInclusive<char>| text.chars().any(|letter| letters.contains(&letter));
-        let region = scripts.into_iter().find(|(_, letters)| is_used(letters)).map(|(region, _)| region);
+        let is_used =
+            |letters: &RangeInclusive<char>| text.chars().any(|letter| letters.contains(&letter));
+        let region = scripts
+            .into_iter()
+            .find(|(_, letters)| is_used(letters))
+            .map(|(region, _)| region);
         // Other languages of Europe share some of these letters, and add their own.
-        let mut accented = text.chars().filter(|letter| letter.is_alphabetic() && *letter >= 'À').peekable();
+        let mut accented = text
+            .chars()
+            .filter(|letter| letter.is_alphabetic() && *letter >= 'À')
+            .peekable();
         let is_western = accented.peek().is_some() && accented.all(|letter| letter <= 'ÿ');
         region.or(is_western.then_some(Self::WesternEurope))
     }
@@ -40,7 +47,9 @@ impl Region {
     /// The hint for a file's name. Two Hangul syllables are four bytes outside ASCII, which no
     /// Western name has in a row.
     pub fn of_file_name(name: &[u8]) -> Option<Self> {
-        name.split(u8::is_ascii).any(|run| run.len() >= 4).then_some(Self::Korea)
+        name.split(u8::is_ascii)
+            .any(|run| run.len() >= 4)
+            .then_some(Self::Korea)
     }
 
     fn top_level_domain(self) -> &'static [u8] {
@@ -71,16 +80,25 @@ impl SavedAs {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(bytes, is_whole);
         let encoding = detector.guess(hint.map(Region::top_level_domain), Utf8Detection::Allow);
-        Self { encoding, has_byte_order_mark: false }
+        Self {
+            encoding,
+            has_byte_order_mark: false,
+        }
     }
 
     /// How `bytes` were saved, if they are Unicode and so leave no doubt.
     pub fn unicode(bytes: &[u8]) -> Option<Self> {
         match Encoding::for_bom(bytes) {
-            Some((encoding, _)) => Some(Self { encoding, has_byte_order_mark: true }),
+            Some((encoding, _)) => Some(Self {
+                encoding,
+                has_byte_order_mark: true,
+            }),
             // The detector says the same of valid UTF-8, but only after it has scored every other
             // encoding.
-            None => str::from_utf8(bytes).is_ok().then_some(Self { encoding: UTF_8, has_byte_order_mark: false }),
+            None => str::from_utf8(bytes).is_ok().then_some(Self {
+                encoding: UTF_8,
+                has_byte_order_mark: false,
+            }),
         }
     }
 
@@ -107,11 +125,19 @@ impl SavedAs {
 
     /// The bytes of a file that holds `text` and is saved in this way.
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let mark = if self.has_byte_order_mark { "\u{feff}" } else { "" };
+        let mark = if self.has_byte_order_mark {
+            "\u{feff}"
+        } else {
+            ""
+        };
         let text = format!("{mark}{text}");
         match self.encoding {
-            encoding if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            encoding if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            encoding if encoding == UTF_16LE => {
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            encoding if encoding == UTF_16BE => {
+                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+            }
             encoding => encoding.encode(&text).0.into_owned(),
         }
     }
@@ -129,7 +155,10 @@ pub fn decode_with_hint(bytes: &[u8], hint: Option<Region>) -> (Cow<'_, str>, Sa
 }
 
 /// The same, for a hint that takes work to find.
-pub fn decode_with_lazy_hint(bytes: &[u8], hint: impl FnOnce() -> Option<Region>) -> (Cow<'_, str>, SavedAs) {
+pub fn decode_with_lazy_hint(
+    bytes: &[u8],
+    hint: impl FnOnce() -> Option<Region>,
+) -> (Cow<'_, str>, SavedAs) {
     let saved_as = SavedAs::unicode(bytes).unwrap_or_else(|| SavedAs::detect(bytes, true, hint()));
     (saved_as.decode(bytes), saved_as)
 }
@@ -144,9 +173,14 @@ pub fn are_readings_of_same_bytes(one: &str, other: &str) -> bool {
     const LABELS: &str = "utf-8 euc-kr shift_jis euc-jp gbk big5 koi8-u ibm866 iso-8859-2 iso-8859-5 windows-874 \
         cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258";
     let saved_forms = |text: &str| -> Vec<Vec<u8>> {
-        let encodings = LABELS.split(' ').filter_map(|label| Encoding::for_label(label.as_bytes()));
+        let encodings = LABELS
+            .split(' ')
+            .filter_map(|label| Encoding::for_label(label.as_bytes()));
         let attempts = encodings.map(|encoding| encoding.encode(text));
-        attempts.filter(|(_, _, is_lossy)| !is_lossy).map(|(bytes, ..)| bytes.into_owned()).collect()
+        attempts
+            .filter(|(_, _, is_lossy)| !is_lossy)
+            .map(|(bytes, ..)| bytes.into_owned())
+            .collect()
     };
     if one == other || one.is_ascii() || other.is_ascii() {
         return false;
@@ -157,7 +191,11 @@ pub fn are_readings_of_same_bytes(one: &str, other: &str) -> bool {
 
 /// Turns CRLF and lone CR into LF.
 pub fn unix_newlines(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
+    }
 }
 
 /// Composes Hangul, which macOS stores decomposed.
@@ -167,7 +205,10 @@ pub fn nfc(text: &str) -> String {
 
 /// The form in which names are compared: composed, lower case, letters and digits only.
 pub fn fold(name: &str) -> String {
-    name.nfkc().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect()
+    name.nfkc()
+        .flat_map(char::to_lowercase)
+        .filter(|c| c.is_alphanumeric())
+        .collect()
 }
 
 /// The known name that `typed` most likely misspells.
@@ -175,23 +216,41 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     let typed = fold(typed);
     let likeness = |name: &str| {
         let name = fold(name);
-        let contained = typed.len().min(name.len()) > 2 && (name.contains(&typed) || typed.contains(&name));
+        let contained =
+            typed.len().min(name.len()) > 2 && (name.contains(&typed) || typed.contains(&name));
         strsim::normalized_damerau_levenshtein(&typed, &name).max(if contained { 0.6 } else { 0.0 })
     };
     let rated = known.into_iter().map(|name| (likeness(name), name));
-    rated.filter(|(likeness, _)| *likeness >= 0.6).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, name)| name)
+    rated
+        .filter(|(likeness, _)| *likeness >= 0.6)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, name)| name)
 }
 
 /// Orders names as people count: `2` before `10`.
 pub fn natural_cmp(a: &str, b: &str) -> Ordering {
     fn pieces(text: &str) -> impl Iterator<Item = (bool, usize, &[u8])> {
-        text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|piece| {
-            let is_number = piece[0].is_ascii_digit();
-            let zeros = if is_number { piece.iter().take_while(|&&digit| digit == b'0').count() } else { 0 };
-            // Separators sort first, so that `1` stays before `1a` and a folder's cases stay
-            // together.
-            (piece[0] >= b'0', if is_number { piece.len() - zeros } else { usize::MAX }, &piece[zeros..])
-        })
+        text.as_bytes()
+            .chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit())
+            .map(|piece| {
+                let is_number = piece[0].is_ascii_digit();
+                let zeros = if is_number {
+                    piece.iter().take_while(|&&digit| digit == b'0').count()
+                } else {
+                    0
+                };
+                // Separators sort first, so that `1` stays before `1a` and a folder's cases stay
+                // together.
+                (
+                    piece[0] >= b'0',
+                    if is_number {
+                        piece.len() - zeros
+                    } else {
+                        usize::MAX
+                    },
+                    &piece[zeros..],
+                )
+            })
     }
     pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
 }
@@ -200,12 +259,19 @@ pub fn natural_cmp(a: &str, b: &str) -> Ordering {
 /// `\t`.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_unsafe = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        (c.is_control() && c != '\n' && c != '\t')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     if !text.contains(is_unsafe) {
         return text.into();
     }
-    let spelled = text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() });
+    let spelled = text.chars().map(|c| {
+        if is_unsafe(c) {
+            c.escape_default().to_string()
+        } else {
+            c.to_string()
+        }
+    });
     spelled.collect::<String>().into()
 }
 
@@ -234,22 +300,33 @@ mod tests {
             ("cp1251", false, "# сумма\n"),
         ];
         for (label, has_byte_order_mark, text) in samples {
-            let saved_as = SavedAs { encoding: Encoding::for_label(label.as_bytes()).unwrap(), has_byte_order_mark };
+            let saved_as = SavedAs {
+                encoding: Encoding::for_label(label.as_bytes()).unwrap(),
+                has_byte_order_mark,
+            };
             assert_eq!(decode(&saved_as.encode(text)), (text.into(), saved_as));
         }
     }
 
     #[test]
     fn a_hint_settles_a_short_text() {
-        assert_eq!(decode_with_hint(&EUC_KR.encode("합").0, Region::of_script("합 3")).0, "합");
-        assert_eq!(decode_with_hint(b"25\xb0C", Region::of_script("30°C")).0, "25°C");
+        assert_eq!(
+            decode_with_hint(&EUC_KR.encode("합").0, Region::of_script("합 3")).0,
+            "합"
+        );
+        assert_eq!(
+            decode_with_hint(b"25\xb0C", Region::of_script("30°C")).0,
+            "25°C"
+        );
         assert_eq!(decode_file_name(&EUC_KR.encode("1_이준.py").0), "1_이준.py");
         assert_eq!(decode_file_name(b"JO\xc3O.py"), "JOÃO.py");
     }
 
     #[test]
     fn tells_a_misreading_from_another_word() {
-        assert!(are_readings_of_same_bytes("짝", "¦") && are_readings_of_same_bytes("JOÃO", "JO홒"));
+        assert!(
+            are_readings_of_same_bytes("짝", "¦") && are_readings_of_same_bytes("JOÃO", "JO홒")
+        );
         assert!(!are_readings_of_same_bytes("짝", "홀") && !are_readings_of_same_bytes("짝", "짝"));
     }
 
@@ -262,14 +339,20 @@ mod tests {
 
     #[test]
     fn suggests_only_near_names() {
-        assert_eq!(nearest("baloons", ["fireballs", "balloons"]), Some("balloons"));
+        assert_eq!(
+            nearest("baloons", ["fireballs", "balloons"]),
+            Some("balloons")
+        );
         assert_eq!(nearest("time_limit", ["time", "memory"]), Some("time"));
         assert_eq!(nearest("zebra", ["time", "memory"]), None);
     }
 
     #[test]
     fn folds_spacing_case_and_composition() {
-        assert_eq!(fold("풍선\u{2005}터뜨리기".nfd().collect::<String>().as_str()), "풍선터뜨리기");
+        assert_eq!(
+            fold("풍선\u{2005}터뜨리기".nfd().collect::<String>().as_str()),
+            "풍선터뜨리기"
+        );
         assert_eq!(fold("Popping_Balloons"), "poppingballoons");
     }
 

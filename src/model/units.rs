@@ -35,7 +35,9 @@ impl Size {
 /// Reads a number and a unit as a multiple of the smallest unit.
 fn quantity(text: &str, unit_value: fn(&str) -> Option<f64>) -> Option<f64> {
     let text = text.trim();
-    let digits = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    let digits = text
+        .find(|c: char| !c.is_ascii_digit() && c != '.')
+        .unwrap_or(text.len());
     let number: f64 = text[..digits].parse().ok()?;
     Some(number * unit_value(&text[digits..].trim().to_lowercase())?)
 }
@@ -55,8 +57,12 @@ impl FromStr for Time {
             Some(seconds) if (0.001..=86_400.0).contains(&seconds) => {
                 Ok(Self(Duration::from_micros((seconds * 1e6).round() as u64)))
             }
-            Some(_) => Err(format!("`{text}` is out of range: a time is from 1ms to 24h")),
-            None => Err(format!("`{text}` is not a time: write a number and a unit, such as \"2s\" or \"500ms\"")),
+            Some(_) => Err(format!(
+                "`{text}` is out of range: a time is from 1ms to 24h"
+            )),
+            None => Err(format!(
+                "`{text}` is not a time: write a number and a unit, such as \"2s\" or \"500ms\""
+            )),
         }
     }
 }
@@ -74,8 +80,12 @@ impl FromStr for Size {
         };
         match quantity(text, unit_in_bytes) {
             Some(bytes) if (1.0..=2f64.powi(40)).contains(&bytes) => Ok(Self(bytes as u64)),
-            Some(_) => Err(format!("`{text}` is out of range: a size is from 1B to 1024GB")),
-            None => Err(format!("`{text}` is not a size: write a number and a unit, such as \"256MB\" or \"64KB\"")),
+            Some(_) => Err(format!(
+                "`{text}` is out of range: a size is from 1B to 1024GB"
+            )),
+            None => Err(format!(
+                "`{text}` is not a size: write a number and a unit, such as \"256MB\" or \"64KB\""
+            )),
         }
     }
 }
@@ -98,9 +108,14 @@ impl fmt::Display for Time {
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (shift, unit) =
-            [(30, "GB"), (20, "MB"), (10, "KB")].into_iter().find(|(shift, _)| self.0 >> shift > 0).unwrap_or((0, "B"));
-        f.pad(&format!("{} {unit}", trimmed(self.0 as f64 / 2f64.powi(shift), 1)))
+        let (shift, unit) = [(30, "GB"), (20, "MB"), (10, "KB")]
+            .into_iter()
+            .find(|(shift, _)| self.0 >> shift > 0)
+            .unwrap_or((0, "B"));
+        f.pad(&format!(
+            "{} {unit}",
+            trimmed(self.0 as f64 / 2f64.powi(shift), 1)
+        ))
     }
 }
 
@@ -164,7 +179,16 @@ mod tests {
 
     #[test]
     fn refuses_what_is_ambiguous_or_absurd() {
-        for text in ["2", "", "s", "-1s", "0s", "1,5s", "1e99s", "99999999999999999999h"] {
+        for text in [
+            "2",
+            "",
+            "s",
+            "-1s",
+            "0s",
+            "1,5s",
+            "1e99s",
+            "99999999999999999999h",
+        ] {
             assert!(text.parse::<Time>().is_err(), "{text}");
         }
         for text in ["256", "0MB", "4 apples", "9999999GB"] {

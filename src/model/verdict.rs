@@ -89,9 +89,24 @@ impl Verdict {
     /// A case's verdict. The `ruling` matters only after a clean ending, and then it must exist.
     pub fn of_case(ending: Ending, ruling: Option<&Ruling>) -> Self {
         match (ending, ruling) {
-            (Ending { over_memory: true, .. }, _) => Self::MemoryLimit,
-            (Ending { over_output: true, .. }, _) => Self::OutputLimit,
-            (Ending { over_time: true, .. }, _) => Self::TimeLimit,
+            (
+                Ending {
+                    over_memory: true, ..
+                },
+                _,
+            ) => Self::MemoryLimit,
+            (
+                Ending {
+                    over_output: true, ..
+                },
+                _,
+            ) => Self::OutputLimit,
+            (
+                Ending {
+                    over_time: true, ..
+                },
+                _,
+            ) => Self::TimeLimit,
             (Ending { crashed: true, .. }, _) => Self::RuntimeError,
             (_, Some(Ruling::Accepted | Ruling::Scored { .. })) => Self::Accepted,
             (_, Some(Ruling::Partial { .. } | Ruling::Wrong { .. })) => Self::WrongAnswer,
@@ -154,10 +169,21 @@ mod tests {
 
     #[test]
     fn limits_and_crashes_come_before_the_checker() {
-        let wrong = Ruling::Wrong { message: String::new(), difference: None };
-        let layout = Ruling::Layout { message: String::new(), difference: None };
-        let partial = Ruling::Partial { credit: 0.5, message: String::new() };
-        let failed = Ruling::Failed { message: String::new() };
+        let wrong = Ruling::Wrong {
+            message: String::new(),
+            difference: None,
+        };
+        let layout = Ruling::Layout {
+            message: String::new(),
+            difference: None,
+        };
+        let partial = Ruling::Partial {
+            credit: 0.5,
+            message: String::new(),
+        };
+        let failed = Ruling::Failed {
+            message: String::new(),
+        };
         let table = [
             ("motc", Some(&Ruling::Accepted), MemoryLimit),
             ("otc", Some(&wrong), OutputLimit),
@@ -172,7 +198,11 @@ mod tests {
             ("", None, JudgeError),
         ];
         for (flags, ruling, expected) in table {
-            assert_eq!(Verdict::of_case(ending(flags), ruling), expected, "{flags} {ruling:?}");
+            assert_eq!(
+                Verdict::of_case(ending(flags), ruling),
+                expected,
+                "{flags} {ruling:?}"
+            );
         }
     }
 

@@ -16,6 +16,9 @@ impl Copies {
     /// The path that a user knows for one of the copies.
     pub fn original(&self, path: &Path) -> PathBuf {
         let below = path.strip_prefix(self.folder.path());
-        below.map_or_else(|_| path.to_owned(), |below| self.origin.components().chain(below.components()).collect())
+        below.map_or_else(
+            |_| path.to_owned(),
+            |below| self.origin.components().chain(below.components()).collect(),
+        )
     }
 }

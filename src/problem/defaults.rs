@@ -6,8 +6,11 @@ use crate::files::archive;
 use crate::model::{Limits, Size};
 
 /// What an archive of a problem may unpack to.
-pub const ARCHIVE_LIMITS: archive::Limits =
-    archive::Limits { total: Size::mib(4096), file: Size::mib(2048), entries: 100_000 };
+pub const ARCHIVE_LIMITS: archive::Limits = archive::Limits {
+    total: Size::mib(4096),
+    file: Size::mib(2048),
+    entries: 100_000,
+};
 /// What a problem is worth unless it says otherwise.
 pub const DEFAULT_POINTS: f64 = 100.0;
 /// The code of a finding about a feature that the judge does not have.

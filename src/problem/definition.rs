@@ -64,7 +64,9 @@ impl Problem {
     /// The unrounded score for these results, which are matched to cases by name. A case without
     /// one has failed.
     pub fn score(&self, results: &[CaseResult]) -> f64 {
-        self.scoring.grade(&scoring::credits(&self.cases, results)).score
+        self.scoring
+            .grade(&scoring::credits(&self.cases, results))
+            .score
     }
 
     /// Where its cases were probably written. The first call reads the starts of its answers.
@@ -80,13 +82,19 @@ impl Problem {
     fn regions(&self) -> &Regions {
         self.region.get_or_init(|| {
             let answers = self.cases.iter().filter_map(|case| case.answer.as_deref());
-            region::find(answers, &self.title, self.statements.iter().map(|(_, path)| &**path))
+            region::find(
+                answers,
+                &self.title,
+                self.statements.iter().map(|(_, path)| &**path),
+            )
         })
     }
 
     /// The reason, if there is one, why no submission can be judged rightly.
     pub fn obstacle(&self) -> Option<&Finding> {
-        self.findings.iter().find(|finding| finding.code == UNSUPPORTED && finding.level == Level::Error)
+        self.findings
+            .iter()
+            .find(|finding| finding.code == UNSUPPORTED && finding.level == Level::Error)
     }
 
     /// The findings that whoever judges should hear of: grades may not be what the problem's author
@@ -104,27 +112,38 @@ impl Problem {
             "unused-include",
             "unused-validator",
         ];
-        self.findings.iter().filter(|finding| CODES.contains(&finding.code)).map(|finding| {
-            let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
-            format!(
-                "{}{line}: {}",
-                files::shortened(finding.path.as_ref().unwrap_or(&self.folder)).display(),
-                finding.message
-            )
-        })
+        self.findings
+            .iter()
+            .filter(|finding| CODES.contains(&finding.code))
+            .map(|finding| {
+                let line = finding
+                    .line
+                    .map(|line| format!(":{line}"))
+                    .unwrap_or_default();
+                format!(
+                    "{}{line}: {}",
+                    files::shortened(finding.path.as_ref().unwrap_or(&self.folder)).display(),
+                    finding.message
+                )
+            })
     }
 
     /// Whether its cases were unpacked from an archive, so that nothing written beside them would
     /// last.
     pub fn is_unpacked(&self) -> bool {
-        self.copies.as_ref().is_some_and(|copies| self.cases_folder.starts_with(copies.folder.path()))
+        self.copies
+            .as_ref()
+            .is_some_and(|copies| self.cases_folder.starts_with(copies.folder.path()))
     }
 
     /// A finding about a file that loading has unpacked or copied, moved to the file that its
     /// reader knows.
     pub fn at_original(&self, finding: Finding) -> Finding {
         match (&self.copies, &finding.path) {
-            (Some(copies), Some(path)) => Finding { path: Some(copies.original(path)), ..finding },
+            (Some(copies), Some(path)) => Finding {
+                path: Some(copies.original(path)),
+                ..finding
+            },
             _ => finding,
         }
     }
@@ -134,14 +153,24 @@ impl Problem {
     pub fn require_answers(&self, chosen: Option<&[usize]>) -> Result<()> {
         if self.cases.is_empty() {
             let error = Error::input(format!("the problem `{}` has no cases", self.id));
-            return Err(error.at(&self.cases_folder).help("add some with `judge add`"));
+            return Err(error
+                .at(&self.cases_folder)
+                .help("add some with `judge add`"));
         }
-        let cases =
-            self.cases.iter().enumerate().filter(|(index, _)| chosen.is_none_or(|chosen| chosen.contains(index)));
-        match cases.map(|(_, case)| case).find(|case| case.answer.is_none()) {
+        let cases = self
+            .cases
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| chosen.is_none_or(|chosen| chosen.contains(index)));
+        match cases
+            .map(|(_, case)| case)
+            .find(|case| case.answer.is_none())
+        {
             Some(case) if self.needs_answer(case) => {
                 let error = Error::input(format!("the case {} has no answer", case.name));
-                Err(error.at(&case.input).help("write its .out file, or run `judge verify --fix`"))
+                Err(error
+                    .at(&case.input)
+                    .help("write its .out file, or run `judge verify --fix`"))
             }
             _ => Ok(()),
         }
@@ -149,7 +178,8 @@ impl Problem {
 
     /// An interactor needs no answer, and neither does a checker program that follows one.
     fn needs_answer(&self, case: &SavedCase) -> bool {
-        let is_compared = case.settings.written == Some(Written::Compare) && self.checker.tool().is_none();
+        let is_compared =
+            case.settings.written == Some(Written::Compare) && self.checker.tool().is_none();
         self.interactor.is_none() || is_compared
     }
 
@@ -158,7 +188,8 @@ impl Problem {
     /// file.
     pub fn makes_answers(&self) -> bool {
         let can_do_without = self.checker.tool().is_some() && self.reference.is_none();
-        self.interactor.is_none() || (self.settings.written == Some(Written::Compare) && !can_do_without)
+        self.interactor.is_none()
+            || (self.settings.written == Some(Written::Compare) && !can_do_without)
     }
 
     /// The programs without which it cannot be judged: its checker and its interactor.
@@ -169,9 +200,24 @@ impl Problem {
     /// The problem with one case, worth all of it, in place of its own.
     pub fn with_only_case(self, name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
         let (group, settings) = ("input".into(), self.settings.clone());
-        let case = SavedCase { name, group, is_sample: true, input, answer, settings, validator_args: Vec::new() };
-        let scoring = Group { members: vec![scoring::Member::case(0, self.max_score)], ..Group::default() };
-        Self { cases: vec![case], scoring, ..self }
+        let case = SavedCase {
+            name,
+            group,
+            is_sample: true,
+            input,
+            answer,
+            settings,
+            validator_args: Vec::new(),
+        };
+        let scoring = Group {
+            members: vec![scoring::Member::case(0, self.max_score)],
+            ..Group::default()
+        };
+        Self {
+            cases: vec![case],
+            scoring,
+            ..self
+        }
     }
 
     /// The folder of files that are built with a submission in this language.
@@ -191,8 +237,13 @@ pub struct ProvidedFiles {
 impl ProvidedFiles {
     /// Of a problem's folders of provided files, the one that serves this language.
     pub fn folder_for<'a>(all: &'a [Self], language: &str) -> Option<&'a Path> {
-        let serving = |language: Option<&str>| all.iter().find(|files| files.language.as_deref() == language);
-        serving(Some(language)).or_else(|| serving(None)).map(|files| &*files.folder)
+        let serving = |language: Option<&str>| {
+            all.iter()
+                .find(|files| files.language.as_deref() == language)
+        };
+        serving(Some(language))
+            .or_else(|| serving(None))
+            .map(|files| &*files.folder)
     }
 }
 

@@ -30,7 +30,11 @@ pub type Parts = BTreeMap<String, Part>;
 impl Problem {
     /// The problem in its own format, with the limits that hold here written into it.
     pub fn excerpt(&self, extent: Extent) -> Result<Parts> {
-        let mut parts = if self.is_package { self.package_parts(extent)? } else { self.native_parts(extent)? };
+        let mut parts = if self.is_package {
+            self.package_parts(extent)?
+        } else {
+            self.native_parts(extent)?
+        };
         for header in self.judging_tools().flat_map(|tool| &tool.headers) {
             parts.insert(folder::own_name(header)?, Part::File(header.clone()));
         }
@@ -40,12 +44,28 @@ impl Problem {
 
     fn native_parts(&self, extent: Extent) -> Result<Parts> {
         let mut parts = Parts::new();
-        let cases = || self.cases.iter().filter(|case| case.is_sample || extent == Extent::AllCases);
+        let cases = || {
+            self.cases
+                .iter()
+                .filter(|case| case.is_sample || extent == Extent::AllCases)
+        };
         for case in cases() {
-            parts.insert(format!("cases/{}.in", case.name), Part::File(case.input.clone()));
-            parts.extend(case.answer.clone().map(|path| (format!("cases/{}.out", case.name), Part::File(path))));
+            parts.insert(
+                format!("cases/{}.in", case.name),
+                Part::File(case.input.clone()),
+            );
+            parts.extend(
+                case.answer
+                    .clone()
+                    .map(|path| (format!("cases/{}.out", case.name), Part::File(path))),
+            );
         }
-        add_folder(&mut parts, &self.folder.join("provided"), "provided", |_| true)?;
+        add_folder(
+            &mut parts,
+            &self.folder.join("provided"),
+            "provided",
+            |_| true,
+        )?;
         for (_, statement) in &self.statements {
             parts.insert(folder::own_name(statement)?, Part::File(statement.clone()));
             let text = files::read_text(statement)?;
@@ -55,16 +75,43 @@ impl Problem {
         }
 
         let path = self.folder.join(native::SETTINGS);
-        let mut settings: Table = if path.exists() { TomlFile::read(&path)?.parse()? } else { Table::new() };
-        let kept = ["title", "aliases", "source", "points", "checker", "interactor"];
-        settings.retain(|key, _| kept.contains(&key) || key == "groups" && extent == Extent::AllCases);
-        let of_samples = cases().next().filter(|_| extent == Extent::Samples).map(|case| case.settings.limits);
-        settings.insert("limits".into(), limits_table(of_samples.unwrap_or(self.limits)));
+        let mut settings: Table = if path.exists() {
+            TomlFile::read(&path)?.parse()?
+        } else {
+            Table::new()
+        };
+        let kept = [
+            "title",
+            "aliases",
+            "source",
+            "points",
+            "checker",
+            "interactor",
+        ];
+        settings
+            .retain(|key, _| kept.contains(&key) || key == "groups" && extent == Extent::AllCases);
+        let of_samples = cases()
+            .next()
+            .filter(|_| extent == Extent::Samples)
+            .map(|case| case.settings.limits);
+        settings.insert(
+            "limits".into(),
+            limits_table(of_samples.unwrap_or(self.limits)),
+        );
         settings.insert("points".into(), self.max_score.into());
         // With `interactive = true`, it is [checker] that names the interactor.
-        let interactor_key = if settings.contains_key("interactor") { "interactor" } else { "checker" };
-        for (key, tool) in [("checker", self.checker.tool()), (interactor_key, self.interactor.as_ref())] {
-            let (Some(tool), Some(Value::Table(table))) = (tool, settings.get_mut(key)) else { continue };
+        let interactor_key = if settings.contains_key("interactor") {
+            "interactor"
+        } else {
+            "checker"
+        };
+        for (key, tool) in [
+            ("checker", self.checker.tool()),
+            (interactor_key, self.interactor.as_ref()),
+        ] {
+            let (Some(tool), Some(Value::Table(table))) = (tool, settings.get_mut(key)) else {
+                continue;
+            };
             let place = format!("{key}/{}", folder::own_name(&tool.source)?);
             match tool.source.is_dir() {
                 true => add_folder(&mut parts, &tool.source, &place, |_| true)?,
@@ -77,9 +124,14 @@ impl Problem {
     }
 
     fn package_parts(&self, extent: Extent) -> Result<Parts> {
-        let mut parts =
-            Parts::from([(".timelimit".into(), Part::Text(format!("{}\n", self.limits.time.0.as_secs_f64())))]);
-        for name in ["problem.yaml", "data/testdata.yaml"].into_iter().filter(|name| self.folder.join(name).is_file()) {
+        let mut parts = Parts::from([(
+            ".timelimit".into(),
+            Part::Text(format!("{}\n", self.limits.time.0.as_secs_f64())),
+        )]);
+        for name in ["problem.yaml", "data/testdata.yaml"]
+            .into_iter()
+            .filter(|name| self.folder.join(name).is_file())
+        {
             parts.insert(name.into(), Part::File(self.folder.join(name)));
         }
         let mut add = |name: &str, is_wanted: &dyn Fn(&str) -> bool| {
@@ -87,12 +139,21 @@ impl Problem {
         };
         for name in ["statement", "problem_statement"] {
             // Authors keep their notes on the solution beside the statement.
-            add(name, &|file| file.starts_with("problem.") || is_image(file) && !file.contains("solution"))?;
+            add(name, &|file| {
+                file.starts_with("problem.") || is_image(file) && !file.contains("solution")
+            })?;
         }
-        for name in ["attachments", "include", "output_validator", "output_validators"] {
+        for name in [
+            "attachments",
+            "include",
+            "output_validator",
+            "output_validators",
+        ] {
             add(name, &|_| true)?;
         }
-        add("data/sample", &|file| !file.ends_with(".desc") && !is_image(file))?;
+        add("data/sample", &|file| {
+            !file.ends_with(".desc") && !is_image(file)
+        })?;
         if extent == Extent::AllCases {
             add("data/secret", &|file| !is_image(file))?;
         }
@@ -102,35 +163,50 @@ impl Problem {
     /// A checker's folder, or a link among the provided files, can hold what must stay behind.
     fn refuse_secrets(&self, parts: &Parts, extent: Extent) -> Result<()> {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let mut secrets: Vec<PathBuf> = self.solutions.iter().map(|solution| real(&solution.source)).collect();
+        let mut secrets: Vec<PathBuf> = self
+            .solutions
+            .iter()
+            .map(|solution| real(&solution.source))
+            .collect();
         if let Some(Reference::Source(source)) = &self.reference {
             secrets.push(real(source));
         }
         let is_secret = |path: &Path| secrets.iter().any(|secret| path.starts_with(secret));
-        let holds_cases = self.judging_tools().any(|tool| real(&self.cases_folder).starts_with(real(&tool.source)));
+        let holds_cases = self
+            .judging_tools()
+            .any(|tool| real(&self.cases_folder).starts_with(real(&tool.source)));
         let leak = parts.values().find_map(|part| match part {
             Part::File(path) if is_secret(&real(path)) => Some(path),
             _ => None,
         });
         match leak.or(holds_cases.then_some(&self.cases_folder)) {
-            Some(path) if extent == Extent::Samples => {
-                Err(Error::input("judging needs this, and students must not see it")
-                    .at(path)
-                    .help("keep the checker and the provided files apart from solutions and cases"))
-            }
+            Some(path) if extent == Extent::Samples => Err(Error::input(
+                "judging needs this, and students must not see it",
+            )
+            .at(path)
+            .help("keep the checker and the provided files apart from solutions and cases")),
             _ => Ok(()),
         }
     }
 }
 
-fn add_folder(parts: &mut Parts, folder: &Path, place: &str, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
-    let wanted = folder::files_below(folder, &[])?.into_iter().filter(|file| is_wanted(&file.name));
+fn add_folder(
+    parts: &mut Parts,
+    folder: &Path,
+    place: &str,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<()> {
+    let wanted = folder::files_below(folder, &[])?
+        .into_iter()
+        .filter(|file| is_wanted(&file.name));
     parts.extend(wanted.map(|file| (format!("{place}/{}", file.name), Part::File(file.path))));
     Ok(())
 }
 
 fn is_image(name: &str) -> bool {
-    [".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp"].iter().any(|extension| name.to_lowercase().ends_with(extension))
+    [".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp"]
+        .iter()
+        .any(|extension| name.to_lowercase().ends_with(extension))
 }
 
 /// Limits as `problem.toml` has them, with nothing rounded.
@@ -141,6 +217,15 @@ pub fn limits_table(limits: Limits) -> Value {
         _ => format!("{bytes}B"),
     };
     let time = format!("{}s", limits.time.0.as_micros() as f64 / 1e6);
-    let entries = [("time", Some(time)), ("memory", Some(size(limits.memory))), ("output", limits.output.map(size))];
-    Value::Table(entries.into_iter().filter_map(|(key, text)| Some((key.into(), text?.into()))).collect())
+    let entries = [
+        ("time", Some(time)),
+        ("memory", Some(size(limits.memory))),
+        ("output", limits.output.map(size)),
+    ];
+    Value::Table(
+        entries
+            .into_iter()
+            .filter_map(|(key, text)| Some((key.into(), text?.into())))
+            .collect(),
+    )
 }

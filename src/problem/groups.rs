@@ -33,7 +33,10 @@ pub fn apply(toml: &TomlFile, file: &ProblemFile, cases: &mut [SavedCase]) -> Re
 
     // The cases that no points were given to share what is left.
     let has_secrets = cases.iter().any(|case| !case.is_sample);
-    let mut shares: Vec<bool> = cases.iter().map(|case| !(case.is_sample && has_secrets)).collect();
+    let mut shares: Vec<bool> = cases
+        .iter()
+        .map(|case| !(case.is_sample && has_secrets))
+        .collect();
     declared
         .iter()
         .filter(|group| group.points.is_some())
@@ -41,14 +44,21 @@ pub fn apply(toml: &TomlFile, file: &ProblemFile, cases: &mut [SavedCase]) -> Re
         .for_each(|&i| shares[i] = false);
     let sharers = shares.iter().filter(|&&shares| shares).count();
     let total = total_points(toml, file, &declared, sharers)?;
-    let share =
-        (total - declared.iter().filter_map(|group| group.points).sum::<f64>()).max(0.0) / sharers.max(1) as f64;
+    let share = (total
+        - declared
+            .iter()
+            .filter_map(|group| group.points)
+            .sum::<f64>())
+    .max(0.0)
+        / sharers.max(1) as f64;
     let worth = |index: usize| if shares[index] { share } else { 0.0 };
 
     let mut members = Vec::new();
     let mut ungrouped: BTreeSet<usize> = (0..cases.len()).collect();
     for group in &declared {
-        let points = group.points.unwrap_or_else(|| group.cases.iter().map(|&index| worth(index)).sum());
+        let points = group
+            .points
+            .unwrap_or_else(|| group.cases.iter().map(|&index| worth(index)).sum());
         let rule = match group.table.scoring.unwrap_or_default() {
             GroupScoring::ByCase => Rule::Average,
             GroupScoring::AllOrNothing => Rule::AllOrNothing(points),
@@ -57,27 +67,62 @@ pub fn apply(toml: &TomlFile, file: &ProblemFile, cases: &mut [SavedCase]) -> Re
         ungrouped.retain(|index| group.cases.binary_search(index).is_err());
         members.push(Member::Group(Group {
             name: group.folder.clone(),
-            members: group.cases.iter().map(|&index| Member::case(index, points)).collect(),
+            members: group
+                .cases
+                .iter()
+                .map(|&index| Member::case(index, points))
+                .collect(),
             rule,
             requires: required_cases(toml, group, &declared, cases)?,
             ..Group::default()
         }));
     }
-    members.extend(ungrouped.into_iter().map(|index| Member::case(index, worth(index))));
-    Ok((Group { members, ..Group::default() }, total))
+    members.extend(
+        ungrouped
+            .into_iter()
+            .map(|index| Member::case(index, worth(index))),
+    );
+    Ok((
+        Group {
+            members,
+            ..Group::default()
+        },
+        total,
+    ))
 }
 
-fn declared<'a>(toml: &TomlFile, file: &'a ProblemFile, cases: &[SavedCase]) -> Result<Vec<Declared<'a>>> {
+fn declared<'a>(
+    toml: &TomlFile,
+    file: &'a ProblemFile,
+    cases: &[SavedCase],
+) -> Result<Vec<Declared<'a>>> {
     let mut declared: Vec<Declared> = Vec::new();
     for (key, table) in file.groups.iter().flatten() {
         let folder = folder_named(toml, key, cases)?;
-        let overlaps = |other: &&Declared| is_within(&folder, &other.folder) || is_within(&other.folder, &folder);
+        let overlaps = |other: &&Declared| {
+            is_within(&folder, &other.folder) || is_within(&other.folder, &folder)
+        };
         if let Some(other) = declared.iter().find(overlaps) {
-            let message = format!("the groups `{key}` and `{}` have cases in common", other.key);
-            return Err(toml.error(key.span(), message).help("give rules to the inner folders or to the outer one"));
+            let message = format!(
+                "the groups `{key}` and `{}` have cases in common",
+                other.key
+            );
+            return Err(toml
+                .error(key.span(), message)
+                .help("give rules to the inner folders or to the outer one"));
         }
-        let points = table.points.as_ref().map(|points| checked_points(toml, points)).transpose()?;
-        declared.push(Declared { key, table, cases: cases_in(&folder, cases).collect(), folder, points });
+        let points = table
+            .points
+            .as_ref()
+            .map(|points| checked_points(toml, points))
+            .transpose()?;
+        declared.push(Declared {
+            key,
+            table,
+            cases: cases_in(&folder, cases).collect(),
+            folder,
+            points,
+        });
     }
     Ok(declared)
 }
@@ -89,13 +134,20 @@ fn cases_in<'a>(folder: &'a str, cases: &'a [SavedCase]) -> impl Iterator<Item =
 /// The folder of cases that a group's name means, with or without `secret/`.
 fn folder_named(toml: &TomlFile, name: &Spanned<String>, cases: &[SavedCase]) -> Result<String> {
     let typed = text::nfc(name.get_ref().replace('\\', "/").trim_matches('/'));
-    let found =
-        [typed.clone(), format!("secret/{typed}")].into_iter().find(|name| cases_in(name, cases).next().is_some());
+    let found = [typed.clone(), format!("secret/{typed}")]
+        .into_iter()
+        .find(|name| cases_in(name, cases).next().is_some());
     found.ok_or_else(|| {
-        let known: BTreeSet<&str> = cases.iter().map(|case| case.group.trim_start_matches("secret/")).collect();
-        toml.error(name.span(), format!("no folder of cases is called `{typed}`"))
-            .help(format!("put the group's cases in cases/secret/{typed}/"))
-            .suggest(&typed, known.into_iter().filter(|name| !name.is_empty()))
+        let known: BTreeSet<&str> = cases
+            .iter()
+            .map(|case| case.group.trim_start_matches("secret/"))
+            .collect();
+        toml.error(
+            name.span(),
+            format!("no folder of cases is called `{typed}`"),
+        )
+        .help(format!("put the group's cases in cases/secret/{typed}/"))
+        .suggest(&typed, known.into_iter().filter(|name| !name.is_empty()))
     })
 }
 
@@ -106,35 +158,65 @@ fn checked_points(toml: &TomlFile, points: &Spanned<f64>) -> Result<f64> {
     }
 }
 
-fn total_points(toml: &TomlFile, file: &ProblemFile, declared: &[Declared], sharers: usize) -> Result<f64> {
-    let stated = file.points.as_ref().map(|points| checked_points(toml, points)).transpose()?;
-    let Some(last) = declared.iter().rev().find_map(|group| group.table.points.as_ref()) else {
+fn total_points(
+    toml: &TomlFile,
+    file: &ProblemFile,
+    declared: &[Declared],
+    sharers: usize,
+) -> Result<f64> {
+    let stated = file
+        .points
+        .as_ref()
+        .map(|points| checked_points(toml, points))
+        .transpose()?;
+    let Some(last) = declared
+        .iter()
+        .rev()
+        .find_map(|group| group.table.points.as_ref())
+    else {
         return Ok(stated.unwrap_or(DEFAULT_POINTS));
     };
     let given: f64 = declared.iter().filter_map(|group| group.points).sum();
     let total = stated.unwrap_or(if sharers == 0 { given } else { DEFAULT_POINTS });
     if given > total + 1e-6 || sharers == 0 && given < total - 1e-6 {
-        let message = format!("the groups' points add up to {}, and the problem is worth {total}", round_score(given));
+        let message = format!(
+            "the groups' points add up to {}, and the problem is worth {total}",
+            round_score(given)
+        );
         let span = file.points.as_ref().unwrap_or(last).span();
-        return Err(toml.error(span, message).help("change the groups' points, or `points` at the top of the file"));
+        return Err(toml
+            .error(span, message)
+            .help("change the groups' points, or `points` at the top of the file"));
     }
     Ok(total)
 }
 
 /// The cases of the groups that `group` requires, and of those that they require.
-fn required_cases(toml: &TomlFile, group: &Declared, declared: &[Declared], cases: &[SavedCase]) -> Result<Vec<usize>> {
+fn required_cases(
+    toml: &TomlFile,
+    group: &Declared,
+    declared: &[Declared],
+    cases: &[SavedCase],
+) -> Result<Vec<usize>> {
     let mut folders = BTreeSet::new();
     let mut unread: Vec<&Spanned<String>> = group.table.requires.iter().flatten().collect();
     while let Some(name) = unread.pop() {
         let folder = folder_named(toml, name, cases)?;
         if is_within(&group.folder, &folder) {
             let message = format!("the group `{}` comes to require itself", group.key);
-            return Err(toml.error(name.span(), message).help("remove this name from `requires`"));
+            return Err(toml
+                .error(name.span(), message)
+                .help("remove this name from `requires`"));
         }
         if folders.insert(folder.clone()) {
-            let inside = declared.iter().filter(|other| is_within(&other.folder, &folder));
+            let inside = declared
+                .iter()
+                .filter(|other| is_within(&other.folder, &folder));
             unread.extend(inside.flat_map(|other| other.table.requires.iter().flatten()));
         }
     }
-    Ok(folders.iter().flat_map(|folder| cases_in(folder, cases)).collect())
+    Ok(folders
+        .iter()
+        .flat_map(|folder| cases_in(folder, cases))
+        .collect())
 }

@@ -38,39 +38,83 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn checker(&self, table: &CheckerTable) -> Result<Judging> {
-        let kind = table.kind.as_ref().map(|kind| *kind.get_ref()).unwrap_or_default();
+        let kind = table
+            .kind
+            .as_ref()
+            .map(|kind| *kind.get_ref())
+            .unwrap_or_default();
         self.refuse_unused_keys(table, kind)?;
         let args = table.args.as_ref().map_or(&[][..], |args| args.get_ref());
-        let mut settings = CaseSettings { checker_limits: table.limits.unwrap_or_default(), ..CaseSettings::default() };
+        let mut settings = CaseSettings {
+            checker_limits: table.limits.unwrap_or_default(),
+            ..CaseSettings::default()
+        };
         let Some(program) = &table.program else {
             settings.comparison = self.comparison(table, kind, args)?;
-            return Ok(Judging { checker: Checker::Builtin, interactor: None, settings });
+            return Ok(Judging {
+                checker: Checker::Builtin,
+                interactor: None,
+                settings,
+            });
         };
-        let protocol = if kind == CheckerKind::Kattis { Protocol::Kattis } else { Protocol::Testlib };
-        let (tool, args) = ((self.find_tool)(program, protocol)?, args.iter().map(OsString::from).collect());
-        settings.points = self.number(&table.full_points, f64::MIN_POSITIVE)?.map(Points::OutOf).unwrap_or_default();
-        if table.interactive.as_ref().is_some_and(|flag| *flag.get_ref()) {
+        let protocol = if kind == CheckerKind::Kattis {
+            Protocol::Kattis
+        } else {
+            Protocol::Testlib
+        };
+        let (tool, args) = (
+            (self.find_tool)(program, protocol)?,
+            args.iter().map(OsString::from).collect(),
+        );
+        settings.points = self
+            .number(&table.full_points, f64::MIN_POSITIVE)?
+            .map(Points::OutOf)
+            .unwrap_or_default();
+        if table
+            .interactive
+            .as_ref()
+            .is_some_and(|flag| *flag.get_ref())
+        {
             settings.interactor_args = args;
             settings.written = table.written.as_ref().map(|written| *written.get_ref());
-            return Ok(Judging { checker: Checker::Builtin, interactor: Some(tool), settings });
+            return Ok(Judging {
+                checker: Checker::Builtin,
+                interactor: Some(tool),
+                settings,
+            });
         }
         settings.checker_args = args;
-        Ok(Judging { checker: Checker::Program(tool), interactor: None, settings })
+        Ok(Judging {
+            checker: Checker::Program(tool),
+            interactor: None,
+            settings,
+        })
     }
 
     /// Adds a testlib interactor, whose output file the checker then rules on.
     fn add_interactor(&self, judging: &mut Judging, table: &InteractorTable) -> Result<()> {
         if judging.interactor.is_some() {
-            let error = self.toml.error(table.program.span(), "[checker] names an interactor already");
-            return Err(error.help("remove `interactive = true` there, so that its program is the checker"));
+            let error = self.toml.error(
+                table.program.span(),
+                "[checker] names an interactor already",
+            );
+            return Err(
+                error.help("remove `interactive = true` there, so that its program is the checker")
+            );
         }
         judging.interactor = Some((self.find_tool)(&table.program, Protocol::Testlib)?);
-        judging.settings.interactor_args = table.args.iter().flatten().map(OsString::from).collect();
+        judging.settings.interactor_args =
+            table.args.iter().flatten().map(OsString::from).collect();
         judging.settings.written = Some(Written::Compare);
         Ok(())
     }
 
-    fn comparison(&self, table: &CheckerTable, kind: CheckerKind, args: &[String]) -> Result<Comparison> {
+    fn comparison(
+        &self,
+        table: &CheckerTable,
+        kind: CheckerKind,
+        args: &[String],
+    ) -> Result<Comparison> {
         let either = self.number(&table.tolerance, 0.0)?;
         Ok(match kind {
             CheckerKind::Tokens => Comparison::Tokens(TokenRules {
@@ -78,15 +122,23 @@ impl Reader<'_> {
                     absolute: self.number(&table.absolute_tolerance, 0.0)?.or(either),
                     relative: self.number(&table.relative_tolerance, 0.0)?.or(either),
                 },
-                ignore_case: table.ignore_case.as_ref().is_some_and(|flag| *flag.get_ref()),
+                ignore_case: table
+                    .ignore_case
+                    .as_ref()
+                    .is_some_and(|flag| *flag.get_ref()),
             }),
             CheckerKind::Lines => Comparison::Lines,
             CheckerKind::Exact => Comparison::Exact,
-            CheckerKind::Kattis => Comparison::kattis(args)
-                .map_err(|mistake| self.toml.error(table.args.as_ref().map_or(0..0, Spanned::span), mistake))?,
+            CheckerKind::Kattis => Comparison::kattis(args).map_err(|mistake| {
+                self.toml
+                    .error(table.args.as_ref().map_or(0..0, Spanned::span), mistake)
+            })?,
             CheckerKind::Testlib => {
                 let span = table.kind.as_ref().map_or(0..0, Spanned::span);
-                return Err(self.toml.error(span, "this kind needs a program").help("add program = \"checker.cpp\""));
+                return Err(self
+                    .toml
+                    .error(span, "this kind needs a program")
+                    .help("add program = \"checker.cpp\""));
             }
         })
     }
@@ -95,21 +147,69 @@ impl Reader<'_> {
     /// given.
     fn refuse_unused_keys(&self, table: &CheckerTable, kind: CheckerKind) -> Result<()> {
         let for_tokens = (kind == CheckerKind::Tokens, "kind = \"tokens\"");
-        let for_protocols =
-            (matches!(kind, CheckerKind::Testlib | CheckerKind::Kattis), "kind = \"testlib\" or kind = \"kattis\"");
+        let for_protocols = (
+            matches!(kind, CheckerKind::Testlib | CheckerKind::Kattis),
+            "kind = \"testlib\" or kind = \"kattis\"",
+        );
         let for_programs = (table.program.is_some(), "a `program`");
-        let is_interactive = table.interactive.as_ref().is_some_and(|flag| *flag.get_ref());
-        let for_interactors = (is_interactive && kind == CheckerKind::Testlib, "an interactive testlib program");
+        let is_interactive = table
+            .interactive
+            .as_ref()
+            .is_some_and(|flag| *flag.get_ref());
+        let for_interactors = (
+            is_interactive && kind == CheckerKind::Testlib,
+            "an interactive testlib program",
+        );
         let keys = [
-            ("written", table.written.as_ref().map(Spanned::span), for_interactors),
-            ("program", table.program.as_ref().map(Spanned::span), for_protocols),
-            ("args", table.args.as_ref().map(Spanned::span), for_protocols),
-            ("tolerance", table.tolerance.as_ref().map(Spanned::span), for_tokens),
-            ("absolute_tolerance", table.absolute_tolerance.as_ref().map(Spanned::span), for_tokens),
-            ("relative_tolerance", table.relative_tolerance.as_ref().map(Spanned::span), for_tokens),
-            ("ignore_case", table.ignore_case.as_ref().map(Spanned::span), for_tokens),
-            ("interactive", table.interactive.as_ref().filter(|flag| *flag.get_ref()).map(Spanned::span), for_programs),
-            ("full_points", table.full_points.as_ref().map(Spanned::span), for_programs),
+            (
+                "written",
+                table.written.as_ref().map(Spanned::span),
+                for_interactors,
+            ),
+            (
+                "program",
+                table.program.as_ref().map(Spanned::span),
+                for_protocols,
+            ),
+            (
+                "args",
+                table.args.as_ref().map(Spanned::span),
+                for_protocols,
+            ),
+            (
+                "tolerance",
+                table.tolerance.as_ref().map(Spanned::span),
+                for_tokens,
+            ),
+            (
+                "absolute_tolerance",
+                table.absolute_tolerance.as_ref().map(Spanned::span),
+                for_tokens,
+            ),
+            (
+                "relative_tolerance",
+                table.relative_tolerance.as_ref().map(Spanned::span),
+                for_tokens,
+            ),
+            (
+                "ignore_case",
+                table.ignore_case.as_ref().map(Spanned::span),
+                for_tokens,
+            ),
+            (
+                "interactive",
+                table
+                    .interactive
+                    .as_ref()
+                    .filter(|flag| *flag.get_ref())
+                    .map(Spanned::span),
+                for_programs,
+            ),
+            (
+                "full_points",
+                table.full_points.as_ref().map(Spanned::span),
+                for_programs,
+            ),
         ];
         for (key, span, (is_used, need)) in keys {
             if let Some(span) = span.filter(|_| !is_used) {
@@ -124,9 +224,9 @@ impl Reader<'_> {
 
     fn number(&self, value: &Option<Spanned<f64>>, least: f64) -> Result<Option<f64>> {
         match value {
-            Some(value) if !(least..f64::INFINITY).contains(value.get_ref()) => {
-                Err(self.toml.error(value.span(), "this must be a positive number"))
-            }
+            Some(value) if !(least..f64::INFINITY).contains(value.get_ref()) => Err(self
+                .toml
+                .error(value.span(), "this must be a positive number")),
             _ => Ok(value.as_ref().map(|value| *value.get_ref())),
         }
     }

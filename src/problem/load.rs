@@ -14,9 +14,17 @@ pub fn is_problem(path: &Path) -> bool {
 
 /// Reads a problem's names and nothing else.
 pub fn identify(path: &Path) -> Result<Identity> {
-    if kattis::is_package(path) { kattis::identify(path) } else { native::identify(path) }
+    if kattis::is_package(path) {
+        kattis::identify(path)
+    } else {
+        native::identify(path)
+    }
 }
 
 pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
-    if kattis::is_package(path) { kattis::load(path, defaults) } else { native::load(path, defaults) }
+    if kattis::is_package(path) {
+        kattis::load(path, defaults)
+    } else {
+        native::load(path, defaults)
+    }
 }

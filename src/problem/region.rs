@@ -31,17 +31,27 @@ pub fn find<'a>(
         // A right program then prints nothing else, and only its identifiers must stay letters.
         // What is valid as CP949 nearly always reads as letters, which is not so in a Western
         // encoding.
-        return Regions { of_cases: described, of_sources: described.or(Some(Region::Korea)) };
+        return Regions {
+            of_cases: described,
+            of_sources: described.or(Some(Region::Korea)),
+        };
     }
     let region = Region::of_script(&answers);
-    Regions { of_cases: region, of_sources: region }
+    Regions {
+        of_cases: region,
+        of_sources: region,
+    }
 }
 
 /// The starts of these files as one text. Those that are not Unicode are decoded together, and only
 /// if none is.
 fn text_of<'a>(paths: impl Iterator<Item = &'a Path>, hint: Option<Region>) -> String {
     let (mut unicode, mut legacy) = (String::new(), Vec::new());
-    for head in paths.take(MOST_FILES).map(head).filter(|head| !head.is_ascii()) {
+    for head in paths
+        .take(MOST_FILES)
+        .map(head)
+        .filter(|head| !head.is_ascii())
+    {
         match SavedAs::unicode(&head) {
             Some(saved_as) => unicode.push_str(&saved_as.decode(&head)),
             None if head.contains(&0) => {}

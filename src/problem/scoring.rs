@@ -63,16 +63,32 @@ pub struct Grade {
 }
 
 /// Each case's result, found by its name.
-pub fn in_case_order<'a>(cases: &[SavedCase], results: &'a [CaseResult]) -> Vec<Option<&'a CaseResult>> {
-    let by_name: HashMap<&str, &CaseResult> = results.iter().map(|result| (&*result.name, result)).collect();
-    cases.iter().map(|case| by_name.get(&*case.name).copied()).collect()
+pub fn in_case_order<'a>(
+    cases: &[SavedCase],
+    results: &'a [CaseResult],
+) -> Vec<Option<&'a CaseResult>> {
+    let by_name: HashMap<&str, &CaseResult> = results
+        .iter()
+        .map(|result| (&*result.name, result))
+        .collect();
+    cases
+        .iter()
+        .map(|case| by_name.get(&*case.name).copied())
+        .collect()
 }
 
 /// Each case's credit, in case order.
 pub fn credits(cases: &[SavedCase], results: &[CaseResult]) -> Vec<Grade> {
-    let credit =
-        |result: &CaseResult| Some(Grade { is_accepted: result.verdict? == Verdict::Accepted, score: result.credit });
-    in_case_order(cases, results).into_iter().map(|result| result.and_then(credit).unwrap_or_default()).collect()
+    let credit = |result: &CaseResult| {
+        Some(Grade {
+            is_accepted: result.verdict? == Verdict::Accepted,
+            score: result.credit,
+        })
+    };
+    in_case_order(cases, results)
+        .into_iter()
+        .map(|result| result.and_then(credit).unwrap_or_default())
+        .collect()
 }
 
 impl Rule {
@@ -92,15 +108,32 @@ impl Rule {
 
 impl Member {
     pub fn case(index: usize, worth: f64) -> Self {
-        Self::Case { index, worth, consolation: 0.0 }
+        Self::Case {
+            index,
+            worth,
+            consolation: 0.0,
+        }
     }
 
     fn grade(&self, credits: &[Grade]) -> Grade {
         match *self {
             Self::Group(ref group) => group.grade(credits),
-            Self::Case { index, worth, consolation } => match credits[index] {
-                Grade { is_accepted: false, score: 0.0 } => Grade { is_accepted: false, score: consolation },
-                Grade { is_accepted, score } => Grade { is_accepted, score: score * worth },
+            Self::Case {
+                index,
+                worth,
+                consolation,
+            } => match credits[index] {
+                Grade {
+                    is_accepted: false,
+                    score: 0.0,
+                } => Grade {
+                    is_accepted: false,
+                    score: consolation,
+                },
+                Grade { is_accepted, score } => Grade {
+                    is_accepted,
+                    score: score * worth,
+                },
             },
         }
     }
@@ -108,10 +141,18 @@ impl Member {
 
 impl Group {
     pub fn grade(&self, credits: &[Grade]) -> Grade {
-        if !self.requires.iter().all(|&index| credits[index].is_accepted) {
+        if !self
+            .requires
+            .iter()
+            .all(|&index| credits[index].is_accepted)
+        {
             return Grade::default();
         }
-        let mut grades: Vec<Grade> = self.members.iter().map(|member| member.grade(credits)).collect();
+        let mut grades: Vec<Grade> = self
+            .members
+            .iter()
+            .map(|member| member.grade(credits))
+            .collect();
         let first_rejection = grades.iter().position(|grade| !grade.is_accepted);
         if let Some(index) = first_rejection.filter(|_| self.stops_at_rejection) {
             grades.truncate(index + 1);
@@ -122,10 +163,19 @@ impl Group {
         };
         let is_accepted = match self.acceptance {
             Acceptance::Partial | Acceptance::All => first_rejection.is_none(),
-            Acceptance::Any => first_rejection.is_none() || grades.iter().any(|grade| grade.is_accepted),
+            Acceptance::Any => {
+                first_rejection.is_none() || grades.iter().any(|grade| grade.is_accepted)
+            }
             Acceptance::Always => true,
         };
-        Grade { is_accepted, score: if is_accepted || self.acceptance == Acceptance::Partial { score } else { 0.0 } }
+        Grade {
+            is_accepted,
+            score: if is_accepted || self.acceptance == Acceptance::Partial {
+                score
+            } else {
+                0.0
+            },
+        }
     }
 
     /// The cases at any depth.

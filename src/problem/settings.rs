@@ -21,10 +21,12 @@ pub struct ProblemFile {
     pub(super) aliases: Option<Vec<Alias>>,
     /// Where the problem comes from.
     pub(super) source: Option<String>,
-    /// What the problem is worth. Default: 100, or the sum of its groups' points if they cover every secret case.
+    /// What the problem is worth. Default: 100, or the sum of its groups' points if they cover
+    /// every secret case.
     #[schemars(with = "Option<f64>")]
     pub(super) points: Option<Spanned<f64>>,
-    /// The program that makes answers: a path, or `builtin:NAME`. Default: the first accepted solution.
+    /// The program that makes answers: a path, or `builtin:NAME`. Default: the first accepted
+    /// solution.
     #[schemars(with = "Option<String>")]
     pub(super) reference: Option<Spanned<String>>,
     /// A program that prints a random input, given a seed as its argument.
@@ -104,7 +106,8 @@ pub(super) struct CheckerTable {
     /// The points with which the program gives a case full credit. Default: 1.
     #[schemars(with = "Option<f64>")]
     pub full_points: Option<Spanned<f64>>,
-    /// What the program may use on one case. Default: 10s or twice the problem's time, 2GB of memory, 8MB of output.
+    /// What the program may use on one case. Default: 10s or twice the problem's time, 2GB of
+    /// memory, 8MB of output.
     pub limits: Option<LimitsTable>,
 }
 
@@ -125,7 +128,8 @@ pub(super) enum CheckerKind {
     Kattis,
 }
 
-/// A testlib interactor that leaves the verdict to the checker, which rules on the file that it writes.
+/// A testlib interactor that leaves the verdict to the checker, which rules on the file that it
+/// writes.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct InteractorTable {

@@ -34,6 +34,8 @@ pub struct Tool {
 impl Tool {
     /// Whether it is a folder that a script `build` makes ready, or that a script `run` starts.
     pub fn has_scripts(&self) -> bool {
-        ["build", "run"].iter().any(|script| self.source.join(script).is_file())
+        ["build", "run"]
+            .iter()
+            .any(|script| self.source.join(script).is_file())
     }
 }

@@ -7,7 +7,10 @@ use crate::model::Error;
 use crate::model::text::printable;
 
 pub fn render(error: &Error, colour: bool) -> String {
-    let path = error.path.as_deref().map(|path| printable(&files::name_of(&files::shortened(path))).into_owned());
+    let path = error
+        .path
+        .as_deref()
+        .map(|path| printable(&files::name_of(&files::shortened(path))).into_owned());
     let message = match (&path, error.line) {
         (Some(path), None) => format!("{path}: {}", printable(&error.message)),
         _ => printable(&error.message).into_owned(),
@@ -24,6 +27,10 @@ pub fn render(error: &Error, colour: bool) -> String {
     if let Some(help) = &error.help {
         group = group.element(Level::HELP.message(printable(help)));
     }
-    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+    let renderer = if colour {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
     renderer.render(&[group])
 }

@@ -39,7 +39,11 @@ pub struct Refusal {
 impl Checkup {
     pub fn new(engine: &Engine, languages: Vec<LanguageHealth>) -> Self {
         let enforcement = engine.enforcement();
-        let refusal = |(level, reason)| Refusal { level, reason, remedy: ALLOW_NAMESPACES };
+        let refusal = |(level, reason)| Refusal {
+            level,
+            reason,
+            remedy: ALLOW_NAMESPACES,
+        };
         Self {
             schema: SCHEMA,
             sandbox: enforcement.level,
@@ -55,17 +59,40 @@ impl Checkup {
 
 impl fmt::Display for Checkup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let landlock = self.landlock_abi.map_or("no Landlock".into(), |abi| format!("Landlock {abi}"));
-        writeln!(f, "Sandbox: {} (Linux {}, {landlock})", console::style(self.sandbox).bold(), self.kernel)?;
+        let landlock = self
+            .landlock_abi
+            .map_or("no Landlock".into(), |abi| format!("Landlock {abi}"));
+        writeln!(
+            f,
+            "Sandbox: {} (Linux {}, {landlock})",
+            console::style(self.sandbox).bold(),
+            self.kernel
+        )?;
         if self.sandbox == SandboxLevel::None {
-            writeln!(f, "  Programs can do all that you can. Run only code that you trust.")?;
+            writeln!(
+                f,
+                "  Programs can do all that you can. Run only code that you trust."
+            )?;
         }
-        for Refusal { level, reason, remedy } in &self.refused {
-            writeln!(f, "  Not {level}: {}\n  For that level, {remedy}.", one_line(reason))?;
+        for Refusal {
+            level,
+            reason,
+            remedy,
+        } in &self.refused
+        {
+            writeln!(
+                f,
+                "  Not {level}: {}\n  For that level, {remedy}.",
+                one_line(reason)
+            )?;
         }
-        self.warnings.iter().try_for_each(|warning| writeln!(f, "  Warning: {warning}"))?;
+        self.warnings
+            .iter()
+            .try_for_each(|warning| writeln!(f, "  Warning: {warning}"))?;
         writeln!(f, "Jobs: {}\n", self.jobs)?;
-        let mut table = Table::new(["language", "self-test", "version", "allowance"].map(|title| (title, Align::Left)));
+        let mut table = Table::new(
+            ["language", "self-test", "version", "allowance"].map(|title| (title, Align::Left)),
+        );
         for language in &self.languages {
             let (word, style) = match language.status {
                 Health::Ok => ("passed", Style::new().green()),
@@ -73,7 +100,9 @@ impl fmt::Display for Checkup {
                 Health::Absent => ("not installed", Style::new().yellow()),
                 Health::Broken => ("failed", Style::new().red().bold()),
             };
-            let version = console::truncate_str(language.version.as_deref().unwrap_or_default(), 40, "…").into_owned();
+            let version =
+                console::truncate_str(language.version.as_deref().unwrap_or_default(), 40, "…")
+                    .into_owned();
             table.row([
                 (&*language.name).into(),
                 Cell::styled(word, style),
@@ -85,8 +114,16 @@ impl fmt::Display for Checkup {
         for language in &self.languages {
             if let Some(message) = &language.message {
                 let (first, said) = message.split_once('\n').unwrap_or((message, ""));
-                write!(f, "\n{}\n{}", one_line(first), indented(&printable(said), 4))?;
-                language.remedy.iter().try_for_each(|remedy| writeln!(f, "  To fix it: {}", one_line(remedy)))?;
+                write!(
+                    f,
+                    "\n{}\n{}",
+                    one_line(first),
+                    indented(&printable(said), 4)
+                )?;
+                language
+                    .remedy
+                    .iter()
+                    .try_for_each(|remedy| writeln!(f, "  To fix it: {}", one_line(remedy)))?;
             }
         }
         Ok(())

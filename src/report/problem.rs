@@ -78,7 +78,10 @@ impl ProblemListing {
             path: files::name_of(&problem.folder),
             source: problem.source.clone(),
             max_score: problem.max_score,
-            time_ms: problem.inferred_time.is_none().then_some(problem.limits.time.0.as_millis() as u64),
+            time_ms: problem
+                .inferred_time
+                .is_none()
+                .then_some(problem.limits.time.0.as_millis() as u64),
             memory_kib: problem.limits.memory.0 >> 10,
             interactive: problem.interactor.is_some(),
             sample_cases: samples,
@@ -95,7 +98,9 @@ impl ProblemSheet {
             listing: ProblemListing::of(problem),
             allowances: allowances(problem, languages),
             statement: statement(problem, locale)?,
-            samples: samples.map(|case| sample(problem, case)).collect::<Result<_>>()?,
+            samples: samples
+                .map(|case| sample(problem, case))
+                .collect::<Result<_>>()?,
         })
     }
 }
@@ -108,7 +113,10 @@ fn allowances(problem: &Problem, languages: &Languages) -> Vec<WiderLimits> {
         match groups.iter_mut().find(|group| group.limits == limits) {
             Some(group) => group.languages.push(language.id.clone()),
             None if limits.allowance.is_empty() => {}
-            None => groups.push(WiderLimits { languages: vec![language.id.clone()], limits }),
+            None => groups.push(WiderLimits {
+                languages: vec![language.id.clone()],
+                limits,
+            }),
         }
     }
     groups
@@ -116,24 +124,51 @@ fn allowances(problem: &Problem, languages: &Languages) -> Vec<WiderLimits> {
 
 /// The statement in `locale`, else in any language.
 fn statement(problem: &Problem, locale: Locale) -> Result<Option<Statement>> {
-    let Some((lang, path)) = problem.statements.iter().min_by_key(|(lang, _)| *lang != locale) else {
+    let Some((lang, path)) = problem
+        .statements
+        .iter()
+        .min_by_key(|(lang, _)| *lang != locale)
+    else {
         return Ok(None);
     };
-    let is_pdf = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"));
-    let text = if is_pdf { None } else { Some(files::read_text(path)?) };
-    Ok(Some(Statement { lang: *lang, path: files::name_of(path), text }))
+    let is_pdf = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"));
+    let text = if is_pdf {
+        None
+    } else {
+        Some(files::read_text(path)?)
+    };
+    Ok(Some(Statement {
+        lang: *lang,
+        path: files::name_of(path),
+        text,
+    }))
 }
 
 fn sample(problem: &Problem, case: &SavedCase) -> Result<Sample> {
-    let answer = case.answer.as_deref().map(|path| start_of(problem, path)).transpose()?;
-    Ok(Sample { name: case.name.clone(), input: start_of(problem, &case.input)?, answer })
+    let answer = case
+        .answer
+        .as_deref()
+        .map(|path| start_of(problem, path))
+        .transpose()?;
+    Ok(Sample {
+        name: case.name.clone(),
+        input: start_of(problem, &case.input)?,
+        answer,
+    })
 }
 
 fn start_of(problem: &Problem, path: &Path) -> Result<Clip> {
     // Enough to fill the clip even from UTF-16 with CRLF.
     let most = SAMPLE_BYTES as u64 * 8;
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)).cannot("read", path)?;
+    File::open(path)
+        .and_then(|file| file.take(most).read_to_end(&mut bytes))
+        .cannot("read", path)?;
     let (decoded, _) = text::decode_with_lazy_hint(&bytes, || problem.region());
-    Ok(Clip::of(text::unix_newlines(&decoded).as_bytes(), SAMPLE_BYTES))
+    Ok(Clip::of(
+        text::unix_newlines(&decoded).as_bytes(),
+        SAMPLE_BYTES,
+    ))
 }

@@ -30,15 +30,28 @@ impl<'a> RunDocument<'a> {
     pub fn of(report: &'a RunReport, sandbox: SandboxLevel) -> Self {
         let results = report.results().map(|(judgement, shrunk)| {
             let counterexample = shrunk.and_then(|shrunk| shrunk.counterexample.as_ref());
-            RunResult { judgement, counterexample: counterexample.map(CounterexampleJson::of) }
+            RunResult {
+                judgement,
+                counterexample: counterexample.map(CounterexampleJson::of),
+            }
         });
-        Self { schema: SCHEMA, sandbox, results: results.collect(), missing: [], unmatched: [] }
+        Self {
+            schema: SCHEMA,
+            sandbox,
+            results: results.collect(),
+            missing: [],
+            unmatched: [],
+        }
     }
 }
 
 /// The judgements for a terminal, and then the shrunk cases.
 pub fn text(report: &RunReport, view: &View) -> String {
     let mut text = terminal::judgements(&report.judgements, view);
-    text.extend(report.results().filter_map(|(judgement, shrunk)| Some(shrunk_case(judgement, shrunk?))));
+    text.extend(
+        report
+            .results()
+            .filter_map(|(judgement, shrunk)| Some(shrunk_case(judgement, shrunk?))),
+    );
     text
 }

@@ -20,7 +20,9 @@ impl Output {
 
     pub(super) fn push(&mut self, bytes: &[u8], temp: &Path) -> io::Result<()> {
         match self {
-            Self::Memory(held) if held.len() + bytes.len() <= Self::IN_MEMORY => held.write_all(bytes),
+            Self::Memory(held) if held.len() + bytes.len() <= Self::IN_MEMORY => {
+                held.write_all(bytes)
+            }
             Self::Memory(held) => {
                 let mut file = NamedTempFile::new_in(temp)?;
                 file.write_all(held)?;
@@ -78,7 +80,10 @@ impl SuspensionDetector {
     const LONGEST_GAP: Duration = Duration::from_millis(700);
 
     pub fn start() -> Self {
-        Self { last_look: Instant::now(), was_suspended: false }
+        Self {
+            last_look: Instant::now(),
+            was_suspended: false,
+        }
     }
 
     pub fn look(&mut self) {

@@ -13,7 +13,9 @@ pub use capture::Output;
 pub use facts::{Enforcement, Exit, Facts, RunOutput, SignalKind, Stop};
 #[cfg(target_os = "linux")]
 pub use linux::{
-    Cell, Input, Relay, Sandbox, Server, Side, free_memory, host_name, judge_binary, prepare_process, remove_tree,
-    signal_kind, signal_name,
+    Cell, Input, Relay, Sandbox, Server, Side, free_memory, host_name, judge_binary,
+    prepare_process, remove_tree, signal_kind, signal_name,
 };
-pub use request::{Caps, MOST_FILES, MOST_PROCESSES, MOST_THREADS, Policy, Purpose, Request, TEMP_FROM_WORK};
+pub use request::{
+    Caps, MOST_FILES, MOST_PROCESSES, MOST_THREADS, Policy, Purpose, Request, TEMP_FROM_WORK,
+};

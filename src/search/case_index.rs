@@ -30,7 +30,11 @@ pub fn fingerprint(input: &Content) -> Result<blake3::Hash> {
 pub struct CaseIndex(HashMap<blake3::Hash, String>);
 
 impl CaseIndex {
-    pub fn of(engine: &Engine, problem: &Problem, is_wanted: fn(&SavedCase) -> bool) -> Result<Self> {
+    pub fn of(
+        engine: &Engine,
+        problem: &Problem,
+        is_wanted: fn(&SavedCase) -> bool,
+    ) -> Result<Self> {
         let mut index = Self::default();
         for case in problem.cases.iter().filter(|case| is_wanted(case)) {
             index.insert(&engine.case_input(problem, &case.input)?, &case.name)?;
@@ -39,7 +43,9 @@ impl CaseIndex {
     }
 
     pub fn insert(&mut self, input: &Content, name: &str) -> Result<()> {
-        self.0.entry(fingerprint(input)?).or_insert_with(|| name.to_owned());
+        self.0
+            .entry(fingerprint(input)?)
+            .or_insert_with(|| name.to_owned());
         Ok(())
     }
 

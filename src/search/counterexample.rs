@@ -45,6 +45,9 @@ impl Counterexample {
     }
 
     pub(super) fn word_count(&self) -> usize {
-        self.input.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count()
+        self.input
+            .split(u8::is_ascii_whitespace)
+            .filter(|word| !word.is_empty())
+            .count()
     }
 }

@@ -64,9 +64,15 @@ pub fn harden(
     let mut errors = Vec::new();
     for (index, suspect) in suspects.iter().enumerate() {
         // Students make the same mistakes, so most wrong programs fall to an input that is known.
-        let is_exposed = candidates.iter().any(|candidate| candidate.exposed().any(|exposed| exposed == index));
+        let is_exposed = candidates
+            .iter()
+            .any(|candidate| candidate.exposed().any(|exposed| exposed == index));
         if !is_exposed {
-            let test = StressTest { seed, scope, ..StressTest::new(inputs, &suspect.program, time) };
+            let test = StressTest {
+                seed,
+                scope,
+                ..StressTest::new(inputs, &suspect.program, time)
+            };
             match test.search(&|_| {}) {
                 Ok(result) => {
                     for found in inputs_to_propose(inputs, result)? {
@@ -78,10 +84,15 @@ pub fn harden(
         }
         done(index);
     }
-    let as_set =
-        |candidate: &Proposal| WeightedSet { members: candidate.exposed().collect(), weight: candidate.input.len() };
+    let as_set = |candidate: &Proposal| WeightedSet {
+        members: candidate.exposed().collect(),
+        weight: candidate.input.len(),
+    };
     let sets: Vec<WeightedSet> = candidates.iter().map(as_set).collect();
-    let proposals = smallest_cover(&sets).into_iter().map(|chosen| candidates[chosen].clone()).collect();
+    let proposals = smallest_cover(&sets)
+        .into_iter()
+        .map(|chosen| candidates[chosen].clone())
+        .collect();
     Ok(Hardening { proposals, errors })
 }
 
@@ -94,12 +105,18 @@ impl Proposal {
 /// The shrunk input, and also the input as it was found, which is richer and may catch other
 /// mistakes too.
 fn inputs_to_propose(inputs: &InputTools, result: SearchResult) -> Result<Vec<Counterexample>> {
-    let Some(shrunk) = result.counterexample else { return Ok(Vec::new()) };
+    let Some(shrunk) = result.counterexample else {
+        return Ok(Vec::new());
+    };
     if result.original == shrunk.input || result.original.len() > LONGEST_UNSHRUNK {
         return Ok(vec![shrunk]);
     }
     let answer = inputs.answer(&mut inputs.engine.runner(), &result.original.clone().into())?;
-    let unshrunk = Counterexample { input: result.original, expected: answer.to_vec()?, ..shrunk.clone() };
+    let unshrunk = Counterexample {
+        input: result.original,
+        expected: answer.to_vec()?,
+        ..shrunk.clone()
+    };
     Ok(vec![shrunk, unshrunk])
 }
 
@@ -112,20 +129,35 @@ fn try_on_all(
     scope: FailureScope,
 ) -> Proposal {
     let problem = inputs.problem;
-    let case = Case::of_pair(&problem.settings, found.input.clone().into(), Content::from(found.expected.clone()));
+    let case = Case::of_pair(
+        &problem.settings,
+        found.input.clone().into(),
+        Content::from(found.expected.clone()),
+    );
     let counts_slowness = scope == FailureScope::All || found.verdict() == Verdict::TimeLimit;
-    let failures = in_parallel(inputs.engine, suspects.iter().enumerate(), |runner, (index, suspect)| {
-        let verdict = if index == finder {
-            found.verdict()
-        } else {
-            runner.trial(problem, &suspect.program, &case).result.verdict?
-        };
-        let is_failure = match verdict {
-            Verdict::Accepted | Verdict::JudgeError => false,
-            Verdict::TimeLimit => counts_slowness,
-            _ => true,
-        };
-        is_failure.then_some((index, verdict))
-    });
-    Proposal { input: found.input, answer: found.expected, exposes: failures.into_iter().flatten().collect() }
+    let failures = in_parallel(
+        inputs.engine,
+        suspects.iter().enumerate(),
+        |runner, (index, suspect)| {
+            let verdict = if index == finder {
+                found.verdict()
+            } else {
+                runner
+                    .trial(problem, &suspect.program, &case)
+                    .result
+                    .verdict?
+            };
+            let is_failure = match verdict {
+                Verdict::Accepted | Verdict::JudgeError => false,
+                Verdict::TimeLimit => counts_slowness,
+                _ => true,
+            };
+            is_failure.then_some((index, verdict))
+        },
+    );
+    Proposal {
+        input: found.input,
+        answer: found.expected,
+        exposes: failures.into_iter().flatten().collect(),
+    }
 }

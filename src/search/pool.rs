@@ -31,14 +31,25 @@ pub fn with_pool<T: Send, R: Send, U>(
         for outbox in vec![outbox; engine.jobs()] {
             scope.spawn(move || {
                 let mut runner = engine.runner();
-                while let Some((number, task)) = inbox.lock().ok().and_then(|inbox| inbox.recv().ok()) {
-                    // A panic goes to the thread that waits for this result, which would otherwise wait for ever.
-                    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&mut runner, task)));
+                while let Some((number, task)) =
+                    inbox.lock().ok().and_then(|inbox| inbox.recv().ok())
+                {
+                    // A panic goes to the thread that waits for this result, which would otherwise
+                    // wait for ever.
+                    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                        work(&mut runner, task)
+                    }));
                     let _ = outbox.send((number, result));
                 }
             });
         }
-        drive(Pool { tasks, results, threads: engine.jobs(), sent: 0, busy: 0 })
+        drive(Pool {
+            tasks,
+            results,
+            threads: engine.jobs(),
+            sent: 0,
+            busy: 0,
+        })
     })
 }
 
@@ -59,7 +70,8 @@ pub fn in_parallel<T: Send, R: Send>(
 }
 
 impl<T, R> Pool<T, R> {
-    /// Gives `consume` each task's result in order, until it breaks off. Tasks that are under way then are forgotten.
+    /// Gives `consume` each task's result in order, until it breaks off. Tasks that are under way
+    /// then are forgotten.
     pub fn each<B>(
         &mut self,
         tasks: impl IntoIterator<Item = T>,

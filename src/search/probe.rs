@@ -74,8 +74,14 @@ impl Prober<'_> {
         limits.time = limits.time.min(SHORT_RUN);
         let mut without_allowances = problem.clone();
         without_allowances.allowances = false;
-        let settings = CaseSettings { limits, ..self.settings.clone() };
-        let short_run = Conditions { problem: &without_allowances, settings: &settings };
+        let settings = CaseSettings {
+            limits,
+            ..self.settings.clone()
+        };
+        let short_run = Conditions {
+            problem: &without_allowances,
+            settings: &settings,
+        };
 
         let work = |runner: &mut Runner, probe| match probe {
             Probe::Generate { index, scale } => self.try_generated(runner, index, scale, short_run),
@@ -85,12 +91,20 @@ impl Prober<'_> {
     }
 
     /// Judges the program on an input whose answer is known.
-    pub fn try_answered(&self, runner: &mut Runner, input: Vec<u8>, answer: &Content) -> Result<ProbeResult> {
+    pub fn try_answered(
+        &self,
+        runner: &mut Runner,
+        input: Vec<u8>,
+        answer: &Content,
+    ) -> Result<ProbeResult> {
         self.judge(runner, self.full_run(), input, answer, Scale::Max)
     }
 
     fn full_run(&self) -> Conditions<'_> {
-        Conditions { problem: self.inputs.problem, settings: self.settings }
+        Conditions {
+            problem: self.inputs.problem,
+            settings: self.settings,
+        }
     }
 
     fn try_generated(
@@ -105,30 +119,50 @@ impl Prober<'_> {
         // A problem with both takes every third input from its generator.
         let is_turn_of_spec = inputs.generator.is_none() || index % 3 != 2;
         let (input, flags) = match (&inputs.spec, inputs.generator) {
-            (Some(spec), _) if is_turn_of_spec => match inputs.draw(runner, spec, seed, Some(scale), 1) {
-                Ok(Some(input)) => (input, format!("--seed {seed} --size {scale}")),
-                Err(error) if error.excerpt.is_none() => return Err(error),
-                refused => return Ok(ProbeResult::Skipped(refused.err())),
-            },
-            (_, Some(generator)) => (inputs.run_generator(runner, generator, seed)?, format!("--seed {seed}")),
+            (Some(spec), _) if is_turn_of_spec => {
+                match inputs.draw(runner, spec, seed, Some(scale), 1) {
+                    Ok(Some(input)) => (input, format!("--seed {seed} --size {scale}")),
+                    Err(error) if error.excerpt.is_none() => return Err(error),
+                    refused => return Ok(ProbeResult::Skipped(refused.err())),
+                }
+            }
+            (_, Some(generator)) => (
+                inputs.run_generator(runner, generator, seed)?,
+                format!("--seed {seed}"),
+            ),
             (_, None) => return Err(inputs.missing_tool("generator")),
         };
-        let answer = inputs.answer(runner, &input.clone().into()).map_err(|error| match error.help {
-            None => error.help(format!("the input is that of `judge gen {} {flags}`", inputs.problem.id)),
-            Some(_) => error,
-        })?;
+        let answer = inputs
+            .answer(runner, &input.clone().into())
+            .map_err(|error| match error.help {
+                None => error.help(format!(
+                    "the input is that of `judge gen {} {flags}`",
+                    inputs.problem.id
+                )),
+                Some(_) => error,
+            })?;
 
         let is_short_run = self.gets_short_run(index, scale);
-        let conditions = if is_short_run { short_run } else { self.full_run() };
+        let conditions = if is_short_run {
+            short_run
+        } else {
+            self.full_run()
+        };
         let result = self.judge(runner, conditions, input, &answer, scale)?;
-        let ProbeResult::Failed(found, _) = &result else { return Ok(result) };
+        let ProbeResult::Failed(found, _) = &result else {
+            return Ok(result);
+        };
         let ignores_slowness = self.scope == FailureScope::WrongResults && scale > Scale::Tiny;
         let is_excused = match found.verdict() {
             Verdict::TimeLimit => is_short_run || ignores_slowness,
             Verdict::MemoryLimit => is_short_run,
             _ => false,
         };
-        Ok(if is_excused { ProbeResult::Skipped(None) } else { result })
+        Ok(if is_excused {
+            ProbeResult::Skipped(None)
+        } else {
+            result
+        })
     }
 
     fn gets_short_run(&self, index: u64, scale: Scale) -> bool {
@@ -140,12 +174,20 @@ impl Prober<'_> {
 
     fn try_candidate(&self, runner: &mut Runner, input: Vec<u8>) -> Result<ProbeResult> {
         let content = Content::from(input.clone());
-        if self.inputs.ask_validators(runner, &content, self.inputs.usual_args())?.is_some() {
+        if self
+            .inputs
+            .ask_validators(runner, &content, self.inputs.usual_args())?
+            .is_some()
+        {
             return Ok(ProbeResult::Skipped(None));
         }
         match self.inputs.answer(runner, &content) {
             Ok(answer) => self.judge(runner, self.full_run(), input, &answer, Scale::Tiny),
-            Err(error) if error.blame == Blame::Machine || self.inputs.problem.reference.is_none() => Err(error),
+            Err(error)
+                if error.blame == Blame::Machine || self.inputs.problem.reference.is_none() =>
+            {
+                Err(error)
+            }
             Err(_) => Ok(ProbeResult::Skipped(None)),
         }
     }
@@ -164,14 +206,26 @@ impl Prober<'_> {
         {
             return Ok(ProbeResult::Skipped(None));
         }
-        let trial = runner.trial(problem, self.program, &Case::of_pair(settings, content, answer.clone()));
+        let trial = runner.trial(
+            problem,
+            self.program,
+            &Case::of_pair(settings, content, answer.clone()),
+        );
         match trial.result.verdict {
             Some(Verdict::Accepted) => Ok(ProbeResult::Passed),
             Some(Verdict::JudgeError) | None => Err(Error::machine(trial.result.message)),
             Some(_) => {
                 let expected = answer.to_vec()?;
-                let actual = trial.output.head(expected.len() + EXTRA_OUTPUT)?.into_owned();
-                let found = Counterexample { input, expected, actual, result: trial.result };
+                let actual = trial
+                    .output
+                    .head(expected.len() + EXTRA_OUTPUT)?
+                    .into_owned();
+                let found = Counterexample {
+                    input,
+                    expected,
+                    actual,
+                    result: trial.result,
+                };
                 Ok(ProbeResult::Failed(Box::new(found), scale))
             }
         }

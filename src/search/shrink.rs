@@ -20,17 +20,34 @@ pub fn shrink(
 ) -> Result<SearchResult> {
     let original = found.input.clone();
     let width = 2 * inputs.engine.jobs();
-    let mut oracle =
-        FailureOracle { pool, smallest: found, deadline, width, observe, error: None, is_unfinished: false };
+    let mut oracle = FailureOracle {
+        pool,
+        smallest: found,
+        deadline,
+        width,
+        observe,
+        error: None,
+        is_unfinished: false,
+    };
     match &inputs.spec {
         Some(spec) => spec.shrink(&original, &mut oracle),
         None if inputs.can_validate() => drop(shrink_words::shrink(&original, &mut oracle)),
         None => {}
     }
-    let FailureOracle { smallest, error, is_unfinished, .. } = oracle;
+    let FailureOracle {
+        smallest,
+        error,
+        is_unfinished,
+        ..
+    } = oracle;
     match error {
         Some(error) => Err(error),
-        None => Ok(SearchResult { tried: 0, counterexample: Some(smallest), original, is_unfinished }),
+        None => Ok(SearchResult {
+            tried: 0,
+            counterexample: Some(smallest),
+            original,
+            is_unfinished,
+        }),
     }
 }
 
@@ -56,20 +73,30 @@ impl Oracle for FailureOracle<'_> {
             return Err(Stop);
         }
         let mut passed = 0;
-        let found = self.pool.each(inputs.iter().cloned().map(Probe::Candidate), |result| {
-            (self.observe)(SearchEvent::Shrunk { bytes: self.smallest.input.len() });
-            match result {
-                Ok(ProbeResult::Failed(found, _)) if found.fails_like(&self.smallest) => return Break(Ok(*found)),
-                Err(error) => return Break(Err(error)),
-                Ok(_) => passed += 1,
-            }
-            Continue(())
-        });
+        let found = self
+            .pool
+            .each(inputs.iter().cloned().map(Probe::Candidate), |result| {
+                (self.observe)(SearchEvent::Shrunk {
+                    bytes: self.smallest.input.len(),
+                });
+                match result {
+                    Ok(ProbeResult::Failed(found, _)) if found.fails_like(&self.smallest) => {
+                        return Break(Ok(*found));
+                    }
+                    Err(error) => return Break(Err(error)),
+                    Ok(_) => passed += 1,
+                }
+                Continue(())
+            });
         match found {
             None => return Ok(None),
             Some(Ok(found)) => self.smallest = found,
             Some(Err(error)) => self.error = Some(error),
         }
-        if self.error.is_some() { Err(Stop) } else { Ok(Some(passed)) }
+        if self.error.is_some() {
+            Err(Stop)
+        } else {
+            Ok(Some(passed))
+        }
     }
 }

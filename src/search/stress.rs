@@ -84,7 +84,15 @@ fn scale_at(index: u64, may_be_large: bool) -> Scale {
 impl<'a> StressTest<'a> {
     pub fn new(inputs: &'a InputTools<'a>, program: &'a Program, time: Duration) -> Self {
         let settings = &inputs.problem.settings;
-        Self { inputs, program, settings, seed: 1, time, scope: FailureScope::All, avoid: None }
+        Self {
+            inputs,
+            program,
+            settings,
+            seed: 1,
+            time,
+            scope: FailureScope::All,
+            avoid: None,
+        }
     }
 
     pub fn search(&self, observe: &dyn Fn(SearchEvent)) -> Result<SearchResult> {
@@ -94,33 +102,73 @@ impl<'a> StressTest<'a> {
         self.prober().with_pool(|pool| {
             let mut position = Position::default();
             let found = self.first_failure(pool, &mut position, observe)?;
-            let shrunk = found.map(|found| self.shrink_with_restarts(pool, found, &mut position, observe));
-            Ok(SearchResult { tried: position.tried, ..shrunk.transpose()?.unwrap_or_default() })
+            let shrunk =
+                found.map(|found| self.shrink_with_restarts(pool, found, &mut position, observe));
+            Ok(SearchResult {
+                tried: position.tried,
+                ..shrunk.transpose()?.unwrap_or_default()
+            })
         })
     }
 
     /// Shrinks a given input, if the program fails on it. `answer` is that input's own.
-    pub fn shrink(&self, input: Vec<u8>, answer: &Content, observe: &dyn Fn(SearchEvent)) -> Result<SearchResult> {
+    pub fn shrink(
+        &self,
+        input: Vec<u8>,
+        answer: &Content,
+        observe: &dyn Fn(SearchEvent),
+    ) -> Result<SearchResult> {
         if !self.inputs.can_validate() {
             return Err(self.inputs.missing_tool("validator"));
         }
         let mut runner = self.inputs.engine.runner();
-        let check = self.inputs.validate(&mut runner, &input.clone().into(), self.inputs.usual_args())?;
+        let check =
+            self.inputs
+                .validate(&mut runner, &input.clone().into(), self.inputs.usual_args())?;
         if let Some(violation) = check.violation {
-            let error = Error::input(format!("the case is not a legal input: {}", violation.message));
+            let error = Error::input(format!(
+                "the case is not a legal input: {}",
+                violation.message
+            ));
             return Err(error.help("run `judge verify`"));
         }
         let prober = self.prober();
         let ProbeResult::Failed(found, _) = prober.try_answered(&mut runner, input, answer)? else {
-            return Ok(SearchResult { tried: 1, ..SearchResult::default() });
+            return Ok(SearchResult {
+                tried: 1,
+                ..SearchResult::default()
+            });
         };
-        let shrunk = prober.with_pool(|pool| shrink(self.inputs, pool, *found, Instant::now() + self.time, observe))?;
+        let shrunk = prober.with_pool(|pool| {
+            shrink(
+                self.inputs,
+                pool,
+                *found,
+                Instant::now() + self.time,
+                observe,
+            )
+        })?;
         Ok(SearchResult { tried: 1, ..shrunk })
     }
 
     fn prober(&self) -> Prober<'a> {
-        let Self { inputs, program, settings, seed, scope, avoid, time: _ } = *self;
-        Prober { inputs, program, settings, seed, scope, avoid }
+        let Self {
+            inputs,
+            program,
+            settings,
+            seed,
+            scope,
+            avoid,
+            time: _,
+        } = *self;
+        Prober {
+            inputs,
+            program,
+            settings,
+            seed,
+            scope,
+            avoid,
+        }
     }
 
     /// The first small failing input, or a large one if no small one follows it soon.
@@ -136,12 +184,17 @@ impl<'a> StressTest<'a> {
         let mut generator_error = None;
         // Whether an input is large must not depend on how far ahead the other threads were.
         for may_be_large in [self.scope != FailureScope::SmallInputs, false] {
-            let indices = (position.next_index..end_index).take_while(|&index| index == 0 || Instant::now() < deadline);
-            let probes = indices.map(|index| Probe::Generate { index, scale: scale_at(index, may_be_large) });
+            let indices = (position.next_index..end_index)
+                .take_while(|&index| index == 0 || Instant::now() < deadline);
+            let probes = indices.map(|index| Probe::Generate {
+                index,
+                scale: scale_at(index, may_be_large),
+            });
             let found = pool.each(probes, |result| {
                 position.next_index += 1;
                 observe(SearchEvent::Tried);
-                let was_judged = matches!(result, Ok(ProbeResult::Passed | ProbeResult::Failed(..)));
+                let was_judged =
+                    matches!(result, Ok(ProbeResult::Passed | ProbeResult::Failed(..)));
                 if was_judged && large_failure.is_none() {
                     position.tried += 1;
                 }
@@ -181,12 +234,21 @@ impl<'a> StressTest<'a> {
     ) -> Result<SearchResult> {
         let deadline = Instant::now() + self.time;
         let mut result = shrink(self.inputs, pool, found, deadline, observe)?;
-        let may_get_smaller = |best: &&Counterexample| (FEW_WORDS + 1..8 * FEW_WORDS).contains(&best.word_count());
+        let may_get_smaller =
+            |best: &&Counterexample| (FEW_WORDS + 1..8 * FEW_WORDS).contains(&best.word_count());
         for _ in 0..RESTARTS {
-            let Some(best) = result.counterexample.as_ref().filter(may_get_smaller) else { break };
-            let Some(other) = similar_failure(pool, best, position, deadline) else { break };
+            let Some(best) = result.counterexample.as_ref().filter(may_get_smaller) else {
+                break;
+            };
+            let Some(other) = similar_failure(pool, best, position, deadline) else {
+                break;
+            };
             let other = shrink(self.inputs, pool, other, deadline, observe)?;
-            if other.counterexample.as_ref().is_some_and(|other| other.word_count() < best.word_count()) {
+            if other
+                .counterexample
+                .as_ref()
+                .is_some_and(|other| other.word_count() < best.word_count())
+            {
                 result = other;
             }
         }
@@ -203,7 +265,10 @@ fn similar_failure(
 ) -> Option<Counterexample> {
     let first = position.next_index;
     let indices = (first..first + INPUTS_PER_RESTART).take_while(|_| Instant::now() < deadline);
-    let probes = indices.map(|index| Probe::Generate { index, scale: scale_at(index, false).min(Scale::Small) });
+    let probes = indices.map(|index| Probe::Generate {
+        index,
+        scale: scale_at(index, false).min(Scale::Small),
+    });
     pool.each(probes, |result| {
         position.next_index += 1;
         match result {

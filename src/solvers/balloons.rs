@@ -10,7 +10,12 @@ pub fn read(input: &[u8]) -> Result<Vec<i32>> {
     let mut moves = Vec::new();
     for balloon in 1..=count {
         match numbers.next("a balloon's number", -count..=count)? {
-            0 => return Err(numbers.fault(format!("balloon {balloon} holds 0"), "a balloon's number must not be 0")),
+            0 => {
+                return Err(numbers.fault(
+                    format!("balloon {balloon} holds 0"),
+                    "a balloon's number must not be 0",
+                ));
+            }
             steps => moves.push(steps),
         }
     }
@@ -20,6 +25,9 @@ pub fn read(input: &[u8]) -> Result<Vec<i32>> {
 
 /// The answer for balloons popped in `order`, which counts from 0.
 pub fn write(order: &[usize]) -> Vec<u8> {
-    let names: Vec<String> = order.iter().map(|balloon| (balloon + 1).to_string()).collect();
+    let names: Vec<String> = order
+        .iter()
+        .map(|balloon| (balloon + 1).to_string())
+        .collect();
     (names.join(" ") + "\n").into_bytes()
 }

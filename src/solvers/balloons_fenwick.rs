@@ -1,4 +1,5 @@
-//! `balloons` in O(N log N): compute the next balloon's rank among those left, and select it by rank.
+//! `balloons` in O(N log N): compute the next balloon's rank among those left, and select it by
+//! rank.
 
 use super::balloons;
 use crate::model::Result;
@@ -18,7 +19,8 @@ pub fn solve(input: &[u8]) -> Result<Vec<u8>> {
     Ok(balloons::write(&order))
 }
 
-/// A Fenwick tree: `counts[i]` is how many balloons remain of the `lowest_bit(i)` that end with the i-th.
+/// A Fenwick tree: `counts[i]` is how many balloons remain of the `lowest_bit(i)` that end with the
+/// i-th.
 struct Remaining {
     counts: Vec<usize>,
 }

@@ -31,16 +31,30 @@ pub fn read(input: &[u8]) -> Result<Start> {
         let row = numbers.next("r", 1..=size)? - 1;
         let column = numbers.next("c", 1..=size)? - 1;
         if std::mem::replace(&mut taken[(row * size + column) as usize], true) {
-            let message = format!("a second fireball starts at row {}, column {}", row + 1, column + 1);
+            let message = format!(
+                "a second fireball starts at row {}, column {}",
+                row + 1,
+                column + 1
+            );
             return Err(numbers.fault(message, "each fireball must start in a cell of its own"));
         }
         let mass = numbers.next("m", 1..=1000)?;
         let speed = numbers.next("s", 1..=1000)?;
         let direction = numbers.next("d", 0..=7)?;
-        fireballs.push(Fireball { row, column, mass, speed, direction });
+        fireballs.push(Fireball {
+            row,
+            column,
+            mass,
+            speed,
+            direction,
+        });
     }
     numbers.end()?;
-    Ok(Start { size, moves, fireballs })
+    Ok(Start {
+        size,
+        moves,
+        fireballs,
+    })
 }
 
 pub fn write(total_mass: i32) -> Vec<u8> {

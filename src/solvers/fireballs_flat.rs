@@ -1,4 +1,5 @@
-//! `fireballs` in O(K·F) for F fireballs: one flat array of sums, of which only the cells that were hit are read.
+//! `fireballs` in O(K·F) for F fireballs: one flat array of sums, of which only the cells that were
+//! hit are read.
 
 use super::fireballs::{self, Fireball};
 use crate::model::Result;

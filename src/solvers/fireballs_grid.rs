@@ -1,4 +1,5 @@
-//! `fireballs` the plain way, in O(K·(N² + F)) for F fireballs: a list for each cell, and a new grid each move.
+//! `fireballs` the plain way, in O(K·(N² + F)) for F fireballs: a list for each cell, and a new
+//! grid each move.
 
 use super::fireballs::{self, Fireball};
 use crate::model::Result;

@@ -1,7 +1,8 @@
 //! The built-in reference solvers: for each bundled problem, a fast method and a plain one.
 //!
-//! The solvers of a problem share the reading of its input and nothing else, so that their agreement
-//! means something. To add one, write a file with a `solve` function and give it a line below.
+//! The solvers of a problem share the reading of its input and nothing else, so that their
+//! agreement means something. To add one, write a file with a `solve` function and give it a line
+//! below.
 
 mod balloons;
 mod fireballs;
@@ -44,15 +45,24 @@ impl Solver {
 
 /// A problem's solvers, the one to use as its reference first.
 pub fn for_problem(problem: &str) -> impl Iterator<Item = &'static Solver> {
-    SOLVERS.iter().filter(move |solver| solver.problem == problem)
+    SOLVERS
+        .iter()
+        .filter(move |solver| solver.problem == problem)
 }
 
 /// The solver called `balloons/deque`, or the reference of the problem called `balloons`.
 pub fn find(name: &str) -> Result<&'static Solver> {
-    SOLVERS.iter().find(|solver| solver.problem == name || solver.full_name() == name).ok_or_else(|| {
-        let mut known: Vec<String> = SOLVERS.iter().map(|solver| solver.problem.to_owned()).collect();
-        known.dedup();
-        known.extend(SOLVERS.iter().map(Solver::full_name));
-        Error::input(format!("there is no built-in solver `{name}`")).suggest(name, known.iter().map(String::as_str))
-    })
+    SOLVERS
+        .iter()
+        .find(|solver| solver.problem == name || solver.full_name() == name)
+        .ok_or_else(|| {
+            let mut known: Vec<String> = SOLVERS
+                .iter()
+                .map(|solver| solver.problem.to_owned())
+                .collect();
+            known.dedup();
+            known.extend(SOLVERS.iter().map(Solver::full_name));
+            Error::input(format!("there is no built-in solver `{name}`"))
+                .suggest(name, known.iter().map(String::as_str))
+        })
 }

@@ -17,13 +17,20 @@ pub struct Numbers<'a> {
 
 impl<'a> Numbers<'a> {
     pub fn new(input: &'a [u8], layout: &'static str) -> Self {
-        Self { text: text::decode(input).0, position: 0, layout }
+        Self {
+            text: text::decode(input).0,
+            position: 0,
+            layout,
+        }
     }
 
     /// The next integer, which the statement calls `name`.
     pub fn next(&mut self, name: &str, range: RangeInclusive<i32>) -> Result<i32> {
         let Some(token) = self.token() else {
-            return Err(self.fault(format!("the input ends where {name} should be"), self.layout));
+            return Err(self.fault(
+                format!("the input ends where {name} should be"),
+                self.layout,
+            ));
         };
         let value = match token.parse::<i32>() {
             Ok(value) if range.contains(&value) => return Ok(value),
@@ -40,14 +47,20 @@ impl<'a> Numbers<'a> {
     /// Checks that nothing is left.
     pub fn end(mut self) -> Result<()> {
         match self.token().map(shortened) {
-            Some(token) => Err(self.fault(format!("`{token}` comes after the input's end"), self.layout)),
+            Some(token) => Err(self.fault(
+                format!("`{token}` comes after the input's end"),
+                self.layout,
+            )),
             None => Ok(()),
         }
     }
 
     /// An error on the line of the last token.
     pub fn fault(&self, message: String, remedy: &str) -> Error {
-        let line = text::unix_newlines(&self.text[..self.position]).matches('\n').count() + 1;
+        let line = text::unix_newlines(&self.text[..self.position])
+            .matches('\n')
+            .count()
+            + 1;
         Error::input(message).line(line).help(remedy)
     }
 
@@ -61,5 +74,9 @@ impl<'a> Numbers<'a> {
 
 fn shortened(token: &str) -> String {
     let clip = Clip::of(token.as_bytes(), 24);
-    if clip.cut { clip.text + "…" } else { clip.text }
+    if clip.cut {
+        clip.text + "…"
+    } else {
+        clip.text
+    }
 }

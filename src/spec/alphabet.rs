@@ -9,7 +9,8 @@ pub struct Alphabet {
 }
 
 impl Alphabet {
-    /// Reads `a-z_` or `.#`. A dash makes a range between two letters or digits, or else from a blank or `!` to `~`.
+    /// Reads `a-z_` or `.#`. A dash makes a range between two letters or digits, or else from a
+    /// blank or `!` to `~`.
     pub fn parse(written: &str) -> Result<Self, String> {
         let (mut ranges, mut rest) = (Vec::new(), &written.chars().collect::<Vec<_>>()[..]);
         loop {
@@ -19,7 +20,9 @@ impl Alphabet {
                 ['\\', 'd', ..] => (('0', '9'), 2),
                 ['\\', 's', ..] => ((' ', ' '), 2),
                 ['\\', escaped, ..] => ((escaped, escaped), 2),
-                [first, '-', last, ..] if (first.is_alphanumeric() && last.is_alphanumeric()) || last == '~' => {
+                [first, '-', last, ..]
+                    if (first.is_alphanumeric() && last.is_alphanumeric()) || last == '~' =>
+                {
                     if first > last {
                         return Err(format!("the range `{first}-{last}` runs backwards"));
                     }
@@ -34,15 +37,22 @@ impl Alphabet {
 
     /// Every printable ASCII character but the blank.
     pub fn visible() -> Self {
-        Self { ranges: vec![('a', '~'), ('!', '`')] }
+        Self {
+            ranges: vec![('a', '~'), ('!', '`')],
+        }
     }
 
     pub fn contains(&self, letter: char) -> bool {
-        self.ranges.iter().any(|&(first, last)| first <= letter && letter <= last)
+        self.ranges
+            .iter()
+            .any(|&(first, last)| first <= letter && letter <= last)
     }
 
     pub fn size(&self) -> usize {
-        self.ranges.iter().map(|&(first, last)| last as usize - first as usize + 1).sum()
+        self.ranges
+            .iter()
+            .map(|&(first, last)| last as usize - first as usize + 1)
+            .sum()
     }
 
     /// The letter at `position`, in the order written, going round.
@@ -60,8 +70,17 @@ impl Alphabet {
 
 impl fmt::Display for Alphabet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let written =
-            |&(first, last): &(char, char)| if first == last { first.into() } else { format!("{first}-{last}") };
-        write!(f, "[{}]", self.ranges.iter().map(written).collect::<String>())
+        let written = |&(first, last): &(char, char)| {
+            if first == last {
+                first.into()
+            } else {
+                format!("{first}-{last}")
+            }
+        };
+        write!(
+            f,
+            "[{}]",
+            self.ranges.iter().map(written).collect::<String>()
+        )
     }
 }

@@ -23,7 +23,11 @@ pub struct CollectionChecker {
 
 /// Exact for one 64-bit integer or two of 32 bits, else a hash.
 fn key_of(numbers: &[Number]) -> u64 {
-    let small = |number: &i128| i32::try_from(*number).ok().map(|number| u64::from(number as u32));
+    let small = |number: &i128| {
+        i32::try_from(*number)
+            .ok()
+            .map(|number| u64::from(number as u32))
+    };
     match numbers {
         [Number::Whole(only)] if i64::try_from(*only).is_ok() => return *only as u64,
         [Number::Whole(a), Number::Whole(b)] => {
@@ -40,12 +44,23 @@ fn key_of(numbers: &[Number]) -> u64 {
             Number::Real(number) => i128::from(number.to_bits()).to_le_bytes(),
         });
     }
-    hasher.finalize().as_bytes().first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes))
+    hasher
+        .finalize()
+        .as_bytes()
+        .first_chunk()
+        .map_or(0, |bytes| u64::from_le_bytes(*bytes))
 }
 
 fn written(tuple: &[Value]) -> String {
-    let values: Vec<String> = tuple.iter().map(|value| value.to_string().chars().take(40).collect()).collect();
-    if let [only] = &values[..] { only.clone() } else { format!("({})", values.join(", ")) }
+    let values: Vec<String> = tuple
+        .iter()
+        .map(|value| value.to_string().chars().take(40).collect())
+        .collect();
+    if let [only] = &values[..] {
+        only.clone()
+    } else {
+        format!("({})", values.join(", "))
+    }
 }
 
 impl CollectionChecker {
@@ -55,18 +70,30 @@ impl CollectionChecker {
         members: impl Iterator<Item = (&'v Value, Number)> + Clone,
     ) -> Result<(), BrokenConstraint<'a>> {
         self.withdraw();
-        self.offered.extend(members.clone().map(|(value, _)| value.clone()));
+        self.offered
+            .extend(members.clone().map(|(value, _)| value.clone()));
         let mut numbers: Vec<Number> = members.map(|(_, number)| number).collect();
         if collection.is_unordered {
-            numbers.sort_by(|a, b| a.real().total_cmp(&b.real()).then(a.floor().cmp(&b.floor())));
+            numbers.sort_by(|a, b| {
+                a.real()
+                    .total_cmp(&b.real())
+                    .then(a.floor().cmp(&b.floor()))
+            });
         }
         let key = key_of(&numbers);
         if let Some(span) = &collection.distinct
             && self.has_seen(key)
         {
-            return Err(BrokenConstraint::Property { span, why: format!("{} came before", written(&self.offered)) });
+            return Err(BrokenConstraint::Property {
+                span,
+                why: format!("{} came before", written(&self.offered)),
+            });
         }
-        if let Some((relation, span)) = collection.order.as_ref().filter(|_| !self.previous.is_empty()) {
+        if let Some((relation, span)) = collection
+            .order
+            .as_ref()
+            .filter(|_| !self.previous.is_empty())
+        {
             if !relation.holds(Value::compare_tuples(&self.previous, &self.offered)) {
                 return Err(BrokenConstraint::Property {
                     span,
@@ -77,7 +104,10 @@ impl CollectionChecker {
         if let (Some(span), Some((u, v))) = (&collection.forest, self.edge())
             && self.leader(u) == self.leader(v)
         {
-            return Err(BrokenConstraint::Property { span, why: format!("the edge ({u}, {v}) closes a cycle") });
+            return Err(BrokenConstraint::Property {
+                span,
+                why: format!("the edge ({u}, {v}) closes a cycle"),
+            });
         }
         self.key = Some(key);
         Ok(())
@@ -96,9 +126,11 @@ impl CollectionChecker {
         if let Some((u, v)) = self.edge() {
             if collection.forest.is_some() || collection.connected.is_some() {
                 let (u, v) = (self.leader(u), self.leader(v));
-                self.parents.extend((u != v).then_some((u.max(v), u.min(v))));
+                self.parents
+                    .extend((u != v).then_some((u.max(v), u.min(v))));
             }
-            self.edges.extend(collection.acyclic.as_ref().map(|_| (u, v)));
+            self.edges
+                .extend(collection.acyclic.as_ref().map(|_| (u, v)));
         }
         std::mem::swap(&mut self.previous, &mut self.offered);
     }
@@ -118,9 +150,10 @@ impl CollectionChecker {
             }
         }
         match &collection.acyclic {
-            Some(span) if has_cycle(self.edges) => {
-                Err(BrokenConstraint::Property { span, why: "the edges make a cycle".into() })
-            }
+            Some(span) if has_cycle(self.edges) => Err(BrokenConstraint::Property {
+                span,
+                why: "the edges make a cycle".into(),
+            }),
             _ => Ok(()),
         }
     }
@@ -131,12 +164,18 @@ impl CollectionChecker {
     }
 
     fn edge(&self) -> Option<(i128, i128)> {
-        if let [Value::Integer(u), Value::Integer(v)] = self.offered[..] { Some((u, v)) } else { None }
+        if let [Value::Integer(u), Value::Integer(v)] = self.offered[..] {
+            Some((u, v))
+        } else {
+            None
+        }
     }
 
     fn leader(&mut self, mut vertex: i128) -> i128 {
         while let Some(&parent) = self.parents.get(&vertex) {
-            let Some(&grandparent) = self.parents.get(&parent) else { return parent };
+            let Some(&grandparent) = self.parents.get(&parent) else {
+                return parent;
+            };
             self.parents.insert(vertex, grandparent);
             vertex = grandparent;
         }
@@ -148,11 +187,20 @@ impl CollectionChecker {
 fn has_cycle(mut edges: Vec<(i128, i128)>) -> bool {
     edges.sort_unstable();
     let mut entering: HashMap<i128, usize> = edges.iter().map(|&(from, _)| (from, 0)).collect();
-    edges.iter().for_each(|&(_, to)| *entering.entry(to).or_default() += 1);
-    let mut free: Vec<i128> = entering.iter().filter(|(_, count)| **count == 0).map(|(vertex, _)| *vertex).collect();
+    edges
+        .iter()
+        .for_each(|&(_, to)| *entering.entry(to).or_default() += 1);
+    let mut free: Vec<i128> = entering
+        .iter()
+        .filter(|(_, count)| **count == 0)
+        .map(|(vertex, _)| *vertex)
+        .collect();
     while let Some(vertex) = free.pop() {
         let first = edges.partition_point(|&(from, _)| from < vertex);
-        for &(_, to) in edges[first..].iter().take_while(|&&(from, _)| from == vertex) {
+        for &(_, to) in edges[first..]
+            .iter()
+            .take_while(|&&(from, _)| from == vertex)
+        {
             let count = entering.entry(to).or_insert(1);
             *count -= 1;
             free.extend((*count == 0).then_some(to));

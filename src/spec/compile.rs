@@ -1,4 +1,5 @@
-//! From a spec as written to its compiled form: names get slots and types, and constraints become rules.
+//! From a spec as written to its compiled form: names get slots and types, and constraints become
+//! rules.
 
 use super::compiled::{Arm, Expr, Field, Item, Kind, Lookahead, Loop, Spec, Variable};
 use super::compiler::Compiler;
@@ -33,12 +34,21 @@ pub fn compile(text: &str, is_pinned: bool) -> Parsed<Spec> {
         match constraint {
             Constraint::Formula(formula) => formulas.push((formula, &formula.span)),
             Constraint::Phrase(phrase) => {
-                formulas.extend(phrase.formulas.iter().map(|formula| (formula, &phrase.span)));
+                formulas.extend(
+                    phrase
+                        .formulas
+                        .iter()
+                        .map(|formula| (formula, &phrase.span)),
+                );
                 phrases.push(&**phrase);
             }
         }
     }
-    infer_types(&mut compiler, &phrases, formulas.iter().map(|(formula, _)| *formula))?;
+    infer_types(
+        &mut compiler,
+        &phrases,
+        formulas.iter().map(|(formula, _)| *formula),
+    )?;
     compiler.spec.body = compiler.items(&layout, &mut Next::default())?;
     for (formula, span) in formulas {
         compiler.add_rules(formula, span)?;
@@ -60,18 +70,50 @@ impl Compiler {
         for part in parts {
             match part {
                 Part::EndLine => {}
-                Part::Value { name, dimensions, span } => {
-                    let field = Field { span: span.clone(), loops: loops.clone(), is_optional, ..Field::default() };
+                Part::Value {
+                    name,
+                    dimensions,
+                    span,
+                } => {
+                    let field = Field {
+                        span: span.clone(),
+                        loops: loops.clone(),
+                        is_optional,
+                        ..Field::default()
+                    };
                     self.add_field(name.clone(), Kind::Integer, *dimensions, field)?;
                 }
                 Part::Word { text, span } => {
-                    let field = Field { span: span.clone(), loops: loops.clone(), is_optional, ..Field::default() };
-                    self.add_field(format!("\"{text}\""), Kind::Word(vec![text.clone()]), 0, field)?;
+                    let field = Field {
+                        span: span.clone(),
+                        loops: loops.clone(),
+                        is_optional,
+                        ..Field::default()
+                    };
+                    self.add_field(
+                        format!("\"{text}\""),
+                        Kind::Word(vec![text.clone()]),
+                        0,
+                        field,
+                    )?;
                 }
-                Part::Choice { arms, .. } => arms.iter().try_for_each(|(_, arm)| self.declare(arm, loops, true))?,
-                Part::Loop { counter, body, span, .. } => {
-                    if let Some((name, _)) = counter.as_ref().filter(|(name, _)| self.counter(name).is_none()) {
-                        self.counters.push((name.clone(), self.spec.new_slot(name.clone(), Interval::ALL)));
+                Part::Choice { arms, .. } => arms
+                    .iter()
+                    .try_for_each(|(_, arm)| self.declare(arm, loops, true))?,
+                Part::Loop {
+                    counter,
+                    body,
+                    span,
+                    ..
+                } => {
+                    if let Some((name, _)) = counter
+                        .as_ref()
+                        .filter(|(name, _)| self.counter(name).is_none())
+                    {
+                        self.counters.push((
+                            name.clone(),
+                            self.spec.new_slot(name.clone(), Interval::ALL),
+                        ));
                     }
                     loops.push(self.spec.loops.len());
                     self.spec.loops.push(Loop {
@@ -91,7 +133,13 @@ impl Compiler {
         Ok(())
     }
 
-    fn add_field(&mut self, name: String, kind: Kind, dimensions: usize, field: Field) -> Parsed<()> {
+    fn add_field(
+        &mut self,
+        name: String,
+        kind: Kind,
+        dimensions: usize,
+        field: Field,
+    ) -> Parsed<()> {
         let spec = &mut self.spec;
         if spec.fields.len().max(spec.loops.len()) >= MOST_FIELDS {
             return Err(SpecError::new(
@@ -99,14 +147,30 @@ impl Compiler {
                 format!("a layout has at most {MOST_FIELDS} names, words and loops"),
             ));
         }
-        let variable = spec.variables.iter().position(|variable| variable.name == name).unwrap_or(spec.variables.len());
+        let variable = spec
+            .variables
+            .iter()
+            .position(|variable| variable.name == name)
+            .unwrap_or(spec.variables.len());
         if variable == spec.variables.len() {
             let value = spec.new_slot(name.clone(), Interval::ALL);
             let measure = spec.new_slot(format!("len({name})"), Interval::NATURAL);
             let (fields, options) = (Vec::new(), Vec::new());
-            spec.variables.push(Variable { name, kind, dimensions, value, measure, fields, is_stored: false, options });
+            spec.variables.push(Variable {
+                name,
+                kind,
+                dimensions,
+                value,
+                measure,
+                fields,
+                is_stored: false,
+                options,
+            });
         } else if spec.variables[variable].dimensions != dimensions {
-            return Err(SpecError::new(&field.span, format!("`{name}` has another shape above")).help("rename one"));
+            return Err(
+                SpecError::new(&field.span, format!("`{name}` has another shape above"))
+                    .help("rename one"),
+            );
         }
         spec.variables[variable].fields.push(spec.fields.len());
         spec.fields.push(Field { variable, ..field });
@@ -123,20 +187,32 @@ impl Compiler {
                     Item::Field(next.field - 1)
                 }
                 Part::Choice { arms, span } => Item::Choice(self.arms(arms, span, next)?),
-                Part::Loop { extent, counter, body, .. } => {
+                Part::Loop {
+                    extent,
+                    counter,
+                    body,
+                    ..
+                } => {
                     let index = next.repeat;
                     next.repeat += 1;
                     let count = match extent {
                         Extent::Count(count) => self.count(count)?,
                         Extent::Until(ending) => {
                             self.spec.loops[index].ending = Some(ending.clone());
-                            Expr::Slot(self.spec.new_slot("the number of lines".into(), Interval::NATURAL))
+                            Expr::Slot(
+                                self.spec
+                                    .new_slot("the number of lines".into(), Interval::NATURAL),
+                            )
                         }
                     };
-                    count.slots().into_iter().for_each(|slot| self.spec.slots[slot].is_size = true);
+                    count
+                        .slots()
+                        .into_iter()
+                        .for_each(|slot| self.spec.slots[slot].is_size = true);
                     self.spec.loops[index].count = count;
                     if let Some((name, first)) = counter {
-                        self.spec.loops[index].counter = self.counter(name).zip(Some(self.count(first)?));
+                        self.spec.loops[index].counter =
+                            self.counter(name).zip(Some(self.count(first)?));
                     }
                     self.spec.loops[index].body = self.items(body, next)?;
                     Item::Loop(index)
@@ -148,20 +224,46 @@ impl Compiler {
 
     fn count(&mut self, formula: &Formula) -> Parsed<Expr> {
         let count = self.number(formula, &Context::default())?;
-        if self.spec.is_whole(&count) { Ok(count) } else { Err(SpecError::new(&formula.span, "a count must be whole")) }
+        if self.spec.is_whole(&count) {
+            Ok(count)
+        } else {
+            Err(SpecError::new(&formula.span, "a count must be whole"))
+        }
     }
 
-    fn arms(&mut self, arms: &[(Option<Formula>, Vec<Part>)], span: &Span, next: &mut Next) -> Parsed<Vec<Arm>> {
+    fn arms(
+        &mut self,
+        arms: &[(Option<Formula>, Vec<Part>)],
+        span: &Span,
+        next: &mut Next,
+    ) -> Parsed<Vec<Arm>> {
         let mut compiled: Vec<Arm> = Vec::new();
         for (condition, parts) in arms {
-            let condition = condition.as_ref().map(|test| self.test(test, &Context::default())).transpose()?;
-            let word = |part: &Part| if let Part::Word { text, .. } = part { Some(text.clone()) } else { None };
+            let condition = condition
+                .as_ref()
+                .map(|test| self.test(test, &Context::default()))
+                .transpose()?;
+            let word = |part: &Part| {
+                if let Part::Word { text, .. } = part {
+                    Some(text.clone())
+                } else {
+                    None
+                }
+            };
             let words: Vec<String> = parts.iter().map_while(word).collect();
-            if condition.is_none() && (words.is_empty() || compiled.iter().any(|arm| arm.words == words)) {
-                return Err(SpecError::new(span, "these alternatives cannot be told apart")
-                    .help("start each with a word or number of its own, or choose with `if`"));
+            if condition.is_none()
+                && (words.is_empty() || compiled.iter().any(|arm| arm.words == words))
+            {
+                return Err(
+                    SpecError::new(span, "these alternatives cannot be told apart")
+                        .help("start each with a word or number of its own, or choose with `if`"),
+                );
             }
-            compiled.push(Arm { condition, words, body: self.items(parts, next)? });
+            compiled.push(Arm {
+                condition,
+                words,
+                body: self.items(parts, next)?,
+            });
         }
         Ok(compiled)
     }

@@ -1,6 +1,7 @@
 //! A spec with its names resolved: what the reader, the generator and the shrinker walk.
 //!
-//! Every quantity that a formula can name (a value, a string's length, a sum, a counter) has a *slot*.
+//! Every quantity that a formula can name (a value, a string's length, a sum, a counter) has a
+//! *slot*.
 
 use std::path::PathBuf;
 
@@ -168,7 +169,8 @@ pub(super) struct Aggregate {
     pub each: Slot,
 }
 
-/// The loops that an aggregate or collection spans: it starts afresh with `outer`, and grows with each round of `inner`.
+/// The loops that an aggregate or collection spans: it starts afresh with `outer`, and grows with
+/// each round of `inner`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Scope {
     pub outer: usize,
@@ -258,8 +260,14 @@ impl Expr {
 
     /// A copy in which `replacement` has had its say on every slot.
     pub fn replacing(&self, replacement: &impl Fn(Slot) -> Option<Self>) -> Self {
-        let all = |parts: &[Self]| parts.iter().map(|part| part.replacing(replacement)).collect();
-        let both = |parts: &[Self; 2]| Box::new(parts.each_ref().map(|part| part.replacing(replacement)));
+        let all = |parts: &[Self]| {
+            parts
+                .iter()
+                .map(|part| part.replacing(replacement))
+                .collect()
+        };
+        let both =
+            |parts: &[Self; 2]| Box::new(parts.each_ref().map(|part| part.replacing(replacement)));
         match self {
             Self::Slot(slot) => replacement(*slot).unwrap_or(Self::Slot(*slot)),
             Self::Constant(_) | Self::AnyOf(_) | Self::Position(_) => self.clone(),
@@ -275,10 +283,16 @@ impl Expr {
 
     /// A comparison as (lesser, greater, whether strictly).
     pub fn as_bound(&self) -> Option<(&Self, &Self, bool)> {
-        let Self::Compare(relation, sides) = self else { return None };
+        let Self::Compare(relation, sides) = self else {
+            return None;
+        };
         match relation {
-            Relation::Less | Relation::AtMost => Some((&sides[0], &sides[1], *relation == Relation::Less)),
-            Relation::Greater | Relation::AtLeast => Some((&sides[1], &sides[0], *relation == Relation::Greater)),
+            Relation::Less | Relation::AtMost => {
+                Some((&sides[0], &sides[1], *relation == Relation::Less))
+            }
+            Relation::Greater | Relation::AtLeast => {
+                Some((&sides[1], &sides[0], *relation == Relation::Greater))
+            }
             Relation::Equal | Relation::Unequal => None,
         }
     }
@@ -301,7 +315,14 @@ impl Spec {
     }
 
     pub(super) fn new_slot(&mut self, name: String, range: Interval) -> Slot {
-        self.slots.push(SlotInfo { name, is_whole: true, is_text: false, is_size: false, has_labels: false, range });
+        self.slots.push(SlotInfo {
+            name,
+            is_whole: true,
+            is_text: false,
+            is_size: false,
+            has_labels: false,
+            range,
+        });
         self.slots.len() - 1
     }
 

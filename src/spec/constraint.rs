@@ -1,6 +1,8 @@
-//! The part of a spec below `---`, as it is written. A line is a formula, or a phrase that describes some names.
+//! The part of a spec below `---`, as it is written. A line is a formula, or a phrase that
+//! describes some names.
 //!
-//! The words of a phrase may come in any order, so `sorted A`, `sorted(A)` and `A is sorted` are the same.
+//! The words of a phrase may come in any order, so `sorted A`, `sorted(A)` and `A is sorted` are
+//! the same.
 
 use super::alphabet::Alphabet;
 use super::formula::{Form, Formula, Relation};
@@ -76,8 +78,9 @@ const ALPHABETS: &[(&str, &str)] = &[
     ("alphanumeric", "a-zA-Z0-9"),
 ];
 const FILLERS: &[&str] = &[
-    "is", "are", "a", "an", "the", "form", "forms", "all", "pairwise", "and", "of", "on", "in", "over", "from", "with",
-    "matches", "edges", "pairs", "vertices", "nodes", "at", "most", "order", "number", "numbers", "consists",
+    "is", "are", "a", "an", "the", "form", "forms", "all", "pairwise", "and", "of", "on", "in",
+    "over", "from", "with", "matches", "edges", "pairs", "vertices", "nodes", "at", "most",
+    "order", "number", "numbers", "consists",
 ];
 
 /// A constraint in words, such as `A is sorted` or `tree (u, v) on N`.
@@ -113,17 +116,26 @@ impl Phrase {
 
     fn add_parity(&mut self, span: &Span) {
         for (parity, remainder) in [(Keyword::Even, 0), (Keyword::Odd, 1)] {
-            for subject in self.subjects.iter().filter(|_| self.keywords.contains(&parity)) {
-                let modulo_two = subject.clone().arithmetic(Operator::Remainder, Formula::whole(2, span));
-                self.formulas.push(modulo_two.compare(Relation::Equal, Formula::whole(remainder, span)));
+            for subject in self
+                .subjects
+                .iter()
+                .filter(|_| self.keywords.contains(&parity))
+            {
+                let modulo_two = subject
+                    .clone()
+                    .arithmetic(Operator::Remainder, Formula::whole(2, span));
+                self.formulas
+                    .push(modulo_two.compare(Relation::Equal, Formula::whole(remainder, span)));
             }
         }
     }
 
     /// A phrase must name a value, and say something about it.
     fn check_complete(&self) -> Parsed<()> {
-        let says_nothing =
-            self.keywords.is_empty() && self.alphabets.is_empty() && self.words.is_empty() && self.formulas.is_empty();
+        let says_nothing = self.keywords.is_empty()
+            && self.alphabets.is_empty()
+            && self.words.is_empty()
+            && self.formulas.is_empty();
         let lack = if says_nothing {
             "says nothing about its names"
         } else if self.subjects.is_empty() {
@@ -131,23 +143,37 @@ impl Phrase {
         } else {
             return Ok(());
         };
-        Err(SpecError::new(&self.span, format!("this constraint {lack}"))
-            .help("write it like `1 <= N <= 100`, `distinct A`, `tree (u, v)` or `S over [a-z]`"))
+        Err(
+            SpecError::new(&self.span, format!("this constraint {lack}")).help(
+                "write it like `1 <= N <= 100`, `distinct A`, `tree (u, v)` or `S over [a-z]`",
+            ),
+        )
     }
 
     fn measure(&mut self, function: &str, low: Option<Formula>, high: Option<Formula>) {
         for subject in &self.subjects {
-            let measured =
-                Formula { form: Form::Call(function.into(), vec![subject.clone()]), span: subject.span.clone() };
-            self.formulas.extend(low.clone().map(|low| low.compare(Relation::AtMost, measured.clone())));
-            self.formulas.extend(high.clone().map(|high| measured.compare(Relation::AtMost, high)));
+            let measured = Formula {
+                form: Form::Call(function.into(), vec![subject.clone()]),
+                span: subject.span.clone(),
+            };
+            self.formulas.extend(
+                low.clone()
+                    .map(|low| low.compare(Relation::AtMost, measured.clone())),
+            );
+            self.formulas.extend(
+                high.clone()
+                    .map(|high| measured.compare(Relation::AtMost, high)),
+            );
         }
     }
 }
 
 fn keyword_named(word: &str) -> Option<Keyword> {
     let word = word.to_lowercase().replace('_', "");
-    KEYWORDS.iter().find(|(_, spellings)| spellings.contains(&word.as_str())).map(|(named, _)| *named)
+    KEYWORDS
+        .iter()
+        .find(|(_, spellings)| spellings.contains(&word.as_str()))
+        .map(|(named, _)| *named)
 }
 
 /// The word after the 2 of `2 places`.
@@ -156,7 +182,10 @@ fn is_unit_of_places(token: &Token) -> bool {
 }
 
 fn alphabet_named(word: &str) -> Option<&'static str> {
-    ALPHABETS.iter().find(|(name, _)| *name == word).map(|(_, letters)| *letters)
+    ALPHABETS
+        .iter()
+        .find(|(name, _)| *name == word)
+        .map(|(_, letters)| *letters)
 }
 
 impl Parser<'_> {
@@ -167,11 +196,15 @@ impl Parser<'_> {
             match self.peek() {
                 Token::End => return Ok(constraints),
                 Token::Newline | Token::Divider => self.advance(),
-                _ if self.is_phrase(is_name) => constraints.push(Constraint::Phrase(Box::new(self.phrase(is_name)?))),
+                _ if self.is_phrase(is_name) => {
+                    constraints.push(Constraint::Phrase(Box::new(self.phrase(is_name)?)))
+                }
                 _ => {
                     constraints.push(Constraint::Formula(self.condition(true)?));
                     if *self.peek() != Token::Newline {
-                        return Err(self.expected("the end of the line").help("write one constraint a line"));
+                        return Err(self
+                            .expected("the end of the line")
+                            .help("write one constraint a line"));
                     }
                 }
             }
@@ -180,13 +213,20 @@ impl Parser<'_> {
 
     fn is_phrase(&self, is_name: &dyn Fn(&str) -> bool) -> bool {
         let line: Vec<&Token> = self.line().collect();
-        let compares = line.iter().any(|token| matches!(token, Token::Sign("<" | "<=" | "=" | "!=" | ">=" | ">")));
-        let has_word =
-            |wanted: &[&str]| line.iter().any(|t| matches!(t, Token::Name(word) if wanted.contains(&&**word)));
-        let has_text = line.iter().any(|token| matches!(token, Token::Class(_) | Token::Quoted(_)));
-        let describes =
-            |token: &&Token| matches!(token, Token::Name(word) if !is_name(word) && keyword_named(word).is_some());
-        !compares && !has_word(&["if", "not"]) && (has_text || !has_word(&["in"]) || line.iter().any(describes))
+        let compares = line
+            .iter()
+            .any(|token| matches!(token, Token::Sign("<" | "<=" | "=" | "!=" | ">=" | ">")));
+        let has_word = |wanted: &[&str]| {
+            line.iter()
+                .any(|t| matches!(t, Token::Name(word) if wanted.contains(&&**word)))
+        };
+        let has_text = line
+            .iter()
+            .any(|token| matches!(token, Token::Class(_) | Token::Quoted(_)));
+        let describes = |token: &&Token| matches!(token, Token::Name(word) if !is_name(word) && keyword_named(word).is_some());
+        !compares
+            && !has_word(&["if", "not"])
+            && (has_text || !has_word(&["in"]) || line.iter().any(describes))
     }
 
     fn phrase(&mut self, is_name: &dyn Fn(&str) -> bool) -> Parsed<Phrase> {
@@ -194,16 +234,26 @@ impl Parser<'_> {
         let (mut previous, mut length, mut places) = (String::new(), (None, None), None);
         while *self.peek() != Token::Newline {
             let (span, token) = (self.span(), self.peek().clone());
-            let word = if let Token::Name(word) = &token { word.as_str() } else { "" };
-            let is_article = matches!(word, "a" | "an") && matches!(&*previous, "is" | "are" | "form" | "forms");
-            let starts_range =
-                phrase.can_take_range() && matches!(&*previous, "on" | "of" | "over" | "with" | "vertices" | "nodes");
+            let word = if let Token::Name(word) = &token {
+                word.as_str()
+            } else {
+                ""
+            };
+            let is_article =
+                matches!(word, "a" | "an") && matches!(&*previous, "is" | "are" | "form" | "forms");
+            let starts_range = phrase.can_take_range()
+                && matches!(
+                    &*previous,
+                    "on" | "of" | "over" | "with" | "vertices" | "nodes"
+                );
             match &token {
                 _ if starts_range && (is_name(word) || matches!(token, Token::Number(_))) => {
                     let (low, high) = self.range()?;
                     phrase.range = Some((low.unwrap_or_else(|| Formula::whole(1, &span)), high));
                 }
-                Token::Name(_) if is_name(word) && !is_article => phrase.subjects.push(self.subject(word)?),
+                Token::Name(_) if is_name(word) && !is_article => {
+                    phrase.subjects.push(self.subject(word)?)
+                }
                 Token::Name(_) if word == "length" => {
                     self.advance();
                     let at_most = self.eat("at") && self.eat("most");
@@ -218,7 +268,9 @@ impl Parser<'_> {
                     }
                 }
                 Token::Class(letters) | Token::Quoted(letters) => {
-                    phrase.alphabets.push(Alphabet::parse(letters).map_err(|why| SpecError::new(&span, why))?);
+                    phrase
+                        .alphabets
+                        .push(Alphabet::parse(letters).map_err(|why| SpecError::new(&span, why))?);
                     phrase.is_member = previous == "in";
                     self.advance();
                     if let Some(repeats) = self.quantifier(phrase.alphabets.len() > 1)? {
@@ -226,19 +278,31 @@ impl Parser<'_> {
                         length = repeats;
                     }
                 }
-                Token::Sign("{") if matches!(self.ahead(1), Token::Quoted(_)) => phrase.words = self.word_set()?,
+                Token::Sign("{") if matches!(self.ahead(1), Token::Quoted(_)) => {
+                    phrase.words = self.word_set()?
+                }
                 Token::Sign(sign @ ("(" | "{" | ")" | "}" | "," | ":" | "..")) => {
                     phrase.is_tuple |= matches!(*sign, "(" | "{");
-                    phrase.keywords.extend((*sign == "{").then_some(Keyword::Unordered));
+                    phrase
+                        .keywords
+                        .extend((*sign == "{").then_some(Keyword::Unordered));
                     self.advance();
                 }
-                _ => return Err(self.expected("a comparison such as `<=`, or a word such as `distinct`")),
+                _ => {
+                    return Err(
+                        self.expected("a comparison such as `<=`, or a word such as `distinct`")
+                    );
+                }
             }
             previous = word.to_owned();
         }
         phrase.span = self.since(&start);
         phrase.measure("len", length.0, length.1);
-        phrase.measure("decimals", places.clone().filter(|_| phrase.has(Keyword::Exactly)), places);
+        phrase.measure(
+            "decimals",
+            places.clone().filter(|_| phrase.has(Keyword::Exactly)),
+            places,
+        );
         phrase.add_parity(&start);
         phrase.check_complete()?;
         Ok(phrase)
@@ -252,35 +316,49 @@ impl Parser<'_> {
             self.advance();
             self.expect("]")?;
         }
-        Ok(Formula { form: Form::Name(name.into(), Vec::new()), span })
+        Ok(Formula {
+            form: Form::Name(name.into(), Vec::new()),
+            span,
+        })
     }
 
     fn describing_word(&mut self, word: &str, phrase: &mut Phrase) -> Parsed<()> {
         let (span, mut word) = (self.span(), word.to_owned());
         self.advance();
-        if let (true, Token::Sign("-"), Token::Name(rest)) = (word == "non", self.peek(), self.ahead(1)) {
+        if let (true, Token::Sign("-"), Token::Name(rest)) =
+            (word == "non", self.peek(), self.ahead(1))
+        {
             word += rest;
             self.advance();
             self.advance();
         }
-        if let Some(named) = keyword_named(&word).or((word == "decimals").then_some(Keyword::Decimal)) {
+        if let Some(named) =
+            keyword_named(&word).or((word == "decimals").then_some(Keyword::Decimal))
+        {
             phrase.keywords.push(named);
         } else if let Some(letters) = alphabet_named(&word) {
             // In `lowercase letters` the second word adds nothing.
             if phrase.alphabets.is_empty() {
                 phrase.alphabets.extend(Alphabet::parse(letters));
-            } else if !["letters", "digits"].contains(&word.as_str()) || self.text[..span.start].ends_with("and ") {
-                return Err(SpecError::new(&span, "this is a second alphabet").help("write one, such as `[a-z0-9]`"));
+            } else if !["letters", "digits"].contains(&word.as_str())
+                || self.text[..span.start].ends_with("and ")
+            {
+                return Err(SpecError::new(&span, "this is a second alphabet")
+                    .help("write one, such as `[a-z0-9]`"));
             }
         } else if !FILLERS.contains(&word.as_str()) {
-            let known = KEYWORDS.iter().flat_map(|(_, spellings)| spellings.iter().copied());
+            let known = KEYWORDS
+                .iter()
+                .flat_map(|(_, spellings)| spellings.iter().copied());
             let help = match nearest(&word, known.chain(ALPHABETS.iter().map(|(name, _)| *name))) {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "a validator program can check what a spec cannot say".into(),
             };
-            return Err(
-                SpecError::new(&span, format!("`{word}` is no name of the layout and no known word")).help(help)
-            );
+            return Err(SpecError::new(
+                &span,
+                format!("`{word}` is no name of the layout and no known word"),
+            )
+            .help(help));
         }
         Ok(())
     }
@@ -288,11 +366,19 @@ impl Parser<'_> {
     /// `N` or `0..N-1`
     fn range(&mut self) -> Parsed<(Option<Formula>, Formula)> {
         let first = self.sum()?;
-        Ok(if self.eat("..") || self.eat("to") { (Some(first), self.sum()?) } else { (None, first) })
+        Ok(if self.eat("..") || self.eat("to") {
+            (Some(first), self.sum()?)
+        } else {
+            (None, first)
+        })
     }
 
-    /// The lengths that `+`, `*`, `{N}` or `{1,9}` allow. They count a first letter that has an alphabet of its own.
-    fn quantifier(&mut self, has_first: bool) -> Parsed<Option<(Option<Formula>, Option<Formula>)>> {
+    /// The lengths that `+`, `*`, `{N}` or `{1,9}` allow. They count a first letter that has an
+    /// alphabet of its own.
+    fn quantifier(
+        &mut self,
+        has_first: bool,
+    ) -> Parsed<Option<(Option<Formula>, Option<Formula>)>> {
         let span = self.span();
         let (low, high) = if self.sees("+") || self.sees("*") {
             let least = Formula::whole(self.sees("+").into(), &span);
@@ -300,13 +386,23 @@ impl Parser<'_> {
             (least, None)
         } else if self.eat("{") {
             let low = self.sum()?;
-            let high = if self.eat(",") { self.sum()? } else { low.clone() };
+            let high = if self.eat(",") {
+                self.sum()?
+            } else {
+                low.clone()
+            };
             self.expect("}")?;
             (low, Some(high))
         } else {
             return Ok(None);
         };
-        let with_first = |n: Formula| if has_first { n.arithmetic(Operator::Add, Formula::whole(1, &span)) } else { n };
+        let with_first = |n: Formula| {
+            if has_first {
+                n.arithmetic(Operator::Add, Formula::whole(1, &span))
+            } else {
+                n
+            }
+        };
         Ok(Some((Some(with_first(low)), high.map(with_first))))
     }
 

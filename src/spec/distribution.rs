@@ -1,4 +1,5 @@
-//! The generator's choices: which value, length, count or alternative to try next within what is legal.
+//! The generator's choices: which value, length, count or alternative to try next within what is
+//! legal.
 
 use super::alphabet::Alphabet;
 use super::compiled::{Field, Kind, Slot, Spec, Variable};
@@ -51,47 +52,94 @@ pub struct Distribution<'a> {
 impl<'a> Distribution<'a> {
     pub fn new(spec: &'a Spec, mut sampler: Sampler, scale: Scale, size_cap: i128) -> Self {
         let (shared, is_shared) = (Style::choose(&mut sampler, scale), sampler.one_in(4));
-        let mut styles: Vec<Style> =
-            spec.slots.iter().map(|_| if is_shared { shared } else { Style::choose(&mut sampler, scale) }).collect();
+        let mut styles: Vec<Style> = spec
+            .slots
+            .iter()
+            .map(|_| {
+                if is_shared {
+                    shared
+                } else {
+                    Style::choose(&mut sampler, scale)
+                }
+            })
+            .collect();
         for &(slot, is_highest) in &spec.extremes {
-            styles[slot] = if is_highest { Style::Highest(0) } else { Style::Lowest(0) };
+            styles[slot] = if is_highest {
+                Style::Highest(0)
+            } else {
+                Style::Lowest(0)
+            };
         }
-        Self { spec, sampler, scale, size_cap, styles, last_text: Vec::new() }
+        Self {
+            spec,
+            sampler,
+            scale,
+            size_cap,
+            styles,
+            last_text: Vec::new(),
+        }
     }
 
     /// A count or a length. `share` is how many values the input can afford here.
     pub fn size(&mut self, slot: Slot, range: Interval, share: i128) -> i128 {
         let (low, high) = ends(range, 0);
-        let high = if range.high.is_infinite() { low.max(0) + USUAL_SIZE } else { high };
-        if let Some(&(_, is_highest)) = self.spec.extremes.iter().find(|(pinned, _)| *pinned == slot) {
+        let high = if range.high.is_infinite() {
+            low.max(0) + USUAL_SIZE
+        } else {
+            high
+        };
+        if let Some(&(_, is_highest)) = self
+            .spec
+            .extremes
+            .iter()
+            .find(|(pinned, _)| *pinned == slot)
+        {
             return if is_highest { high } else { low };
         }
         let most = high.min(share).min(self.size_cap).max(low) - low;
         low + match self.scale {
-            Scale::Tiny => self.sampler.between(0, most.min(if low > 2 { 1 } else { 4 })),
-            Scale::Small if low > 2 && self.sampler.one_in(2) => self.sampler.between(0, most.min(1)),
+            Scale::Tiny => self
+                .sampler
+                .between(0, most.min(if low > 2 { 1 } else { 4 })),
+            Scale::Small if low > 2 && self.sampler.one_in(2) => {
+                self.sampler.between(0, most.min(1))
+            }
             Scale::Small => self.sampler.between(0, most.min(12)),
             Scale::Medium => self.sampler.between(0, most.min(100)),
             Scale::Large if self.sampler.one_in(3) => self.sampler.any_magnitude(most),
             Scale::Large => self.sampler.between(most / 2, most),
             // With several tests in a file, one largest test matters as much as the most tests.
-            Scale::Max if self.counts_tests(slot) && self.sampler.one_in(2) => self.sampler.between(0, most.min(1)),
+            Scale::Max if self.counts_tests(slot) && self.sampler.one_in(2) => {
+                self.sampler.between(0, most.min(1))
+            }
             Scale::Max => most,
         }
     }
 
     fn is_pinned(&self, variable: &Variable) -> bool {
-        self.spec.extremes.iter().any(|(slot, _)| *slot == variable.value)
+        self.spec
+            .extremes
+            .iter()
+            .any(|(slot, _)| *slot == variable.value)
     }
 
     fn counts_tests(&self, slot: Slot) -> bool {
-        let is_inside = |field: &Field| field.loops.iter().any(|&index| self.spec.loops[index].count.mentions(slot));
+        let is_inside = |field: &Field| {
+            field
+                .loops
+                .iter()
+                .any(|&index| self.spec.loops[index].count.mentions(slot))
+        };
         // A list of words is no list of tests, unless their lengths share a sum.
         let is_size = |field: &Field| {
             let Variable { value, measure, .. } = self.spec.variables[field.variable];
-            self.spec.slots[value].is_size || (self.spec.slots[measure].is_size && !field.aggregates.is_empty())
+            self.spec.slots[value].is_size
+                || (self.spec.slots[measure].is_size && !field.aggregates.is_empty())
         };
-        self.spec.fields.iter().any(|field| is_inside(field) && is_size(field))
+        self.spec
+            .fields
+            .iter()
+            .any(|field| is_inside(field) && is_size(field))
     }
 
     /// After some `failures` the variable's style gives way, as it may not suit the constraints.
@@ -103,31 +151,51 @@ impl<'a> Distribution<'a> {
         share: i128,
         failures: usize,
     ) -> Value {
-        let style = if failures < FAILURES_IN_STYLE { self.styles[variable.value] } else { Style::Uniform };
-        let mut index_below = |count: usize| style.draw(&mut self.sampler, (0, count as i128 - 1), progress) as usize;
+        let style = if failures < FAILURES_IN_STYLE {
+            self.styles[variable.value]
+        } else {
+            Style::Uniform
+        };
+        let mut index_below =
+            |count: usize| style.draw(&mut self.sampler, (0, count as i128 - 1), progress) as usize;
         match &variable.kind {
             Kind::Word(words) => Value::Text(words[index_below(words.len())].clone()),
             Kind::Character(alphabet) => {
                 let drawn = alphabet.letter(index_below(alphabet.size()));
-                let only_one = domain.value.single().and_then(|code| char::from_u32(code.floor().try_into().ok()?));
-                Value::Character(only_one.filter(|&letter| alphabet.contains(letter)).unwrap_or(drawn))
+                let only_one = domain
+                    .value
+                    .single()
+                    .and_then(|code| char::from_u32(code.floor().try_into().ok()?));
+                Value::Character(
+                    only_one
+                        .filter(|&letter| alphabet.contains(letter))
+                        .unwrap_or(drawn),
+                )
             }
             Kind::Integer if !variable.options.is_empty() => {
                 Value::Integer(variable.options[index_below(variable.options.len())].floor())
             }
-            Kind::Integer => Value::Integer(self.integer(variable, style, domain.value, progress, share)),
+            Kind::Integer => {
+                Value::Integer(self.integer(variable, style, domain.value, progress, share))
+            }
             Kind::Decimal => {
                 let (fewest, most) = ends(domain.measure, 0);
                 let places = if failures < FAILURES_IN_STYLE {
-                    self.styles[variable.measure].draw(&mut self.sampler, (fewest, most), progress) as u32
+                    self.styles[variable.measure].draw(&mut self.sampler, (fewest, most), progress)
+                        as u32
                 } else {
                     most as u32
                 };
-                Value::Decimal { units: style.draw(&mut self.sampler, ends(domain.value, places), progress), places }
+                Value::Decimal {
+                    units: style.draw(&mut self.sampler, ends(domain.value, places), progress),
+                    places,
+                }
             }
             Kind::Text { first, rest } => {
                 // Short strings run out where they must be distinct, so failures make them longer.
-                let length = self.size(variable.measure, domain.measure, share).max(failures as i128 / 8);
+                let length = self
+                    .size(variable.measure, domain.measure, share)
+                    .max(failures as i128 / 8);
                 let (_, longest) = ends(domain.measure, 0);
                 let length = length.min(longest).clamp(0, MOST_VALUES as i128);
                 Value::Text(self.text(style, [first, rest], length as usize))
@@ -151,8 +219,13 @@ impl<'a> Distribution<'a> {
         if slot.has_labels && self.scale <= Scale::Medium {
             return self.size(variable.value, range, i128::MAX);
         }
-        let wants_most_labels = slot.has_labels && self.scale == Scale::Max && !self.is_pinned(variable);
-        let style = if wants_most_labels { Style::Highest(0) } else { style };
+        let wants_most_labels =
+            slot.has_labels && self.scale == Scale::Max && !self.is_pinned(variable);
+        let style = if wants_most_labels {
+            Style::Highest(0)
+        } else {
+            style
+        };
         style.draw(&mut self.sampler, ends(range, 0), progress)
     }
 
@@ -160,10 +233,18 @@ impl<'a> Distribution<'a> {
     fn text(&mut self, style: Style, [first, rest]: [&Alphabet; 2], length: usize) -> String {
         let mut letters: Vec<char> = Vec::with_capacity(length);
         let (pattern, period) = (self.sampler.below(10), 1 + self.sampler.below(4));
-        let echo_from = if self.sampler.one_in(2) { 0 } else { self.sampler.below(self.last_text.len()) };
+        let echo_from = if self.sampler.one_in(2) {
+            0
+        } else {
+            self.sampler.below(self.last_text.len())
+        };
         for at in 0..length {
             let alphabet = if at == 0 { first } else { rest };
-            let position = style.draw(&mut self.sampler, (0, alphabet.size() as i128 - 1), (at + 1, length));
+            let position = style.draw(
+                &mut self.sampler,
+                (0, alphabet.size() as i128 - 1),
+                (at + 1, length),
+            );
             let fresh = alphabet.letter(position as usize);
             let copied = match pattern {
                 0 => at.checked_sub(period).map(|earlier| letters[earlier]),
@@ -171,19 +252,39 @@ impl<'a> Distribution<'a> {
                 2 => self.last_text.get(echo_from + at).copied(),
                 _ => None,
             };
-            let letter = copied.filter(|&letter| alphabet.contains(letter)).unwrap_or(fresh);
+            let letter = copied
+                .filter(|&letter| alphabet.contains(letter))
+                .unwrap_or(fresh);
             // A blank at either end would be taken for untidiness.
-            let visible = || (0..alphabet.size().min(3)).map(|at| alphabet.letter(at)).find(|&letter| letter != ' ');
+            let visible = || {
+                (0..alphabet.size().min(3))
+                    .map(|at| alphabet.letter(at))
+                    .find(|&letter| letter != ' ')
+            };
             let is_outer_blank = letter == ' ' && (at == 0 || at + 1 == length);
-            letters.push(if is_outer_blank { visible().unwrap_or(letter) } else { letter });
+            letters.push(if is_outer_blank {
+                visible().unwrap_or(letter)
+            } else {
+                letter
+            });
         }
         self.last_text = letters;
         self.last_text.iter().collect()
     }
 
     /// One of `count` alternatives. `slot` lends its style, so that some inputs favour one.
-    pub fn arm(&mut self, slot: Slot, count: usize, progress: (usize, usize), failures: usize) -> usize {
-        let style = if failures > 0 || self.sampler.one_in(3) { Style::Uniform } else { self.styles[slot] };
+    pub fn arm(
+        &mut self,
+        slot: Slot,
+        count: usize,
+        progress: (usize, usize),
+        failures: usize,
+    ) -> usize {
+        let style = if failures > 0 || self.sampler.one_in(3) {
+            Style::Uniform
+        } else {
+            self.styles[slot]
+        };
         style.draw(&mut self.sampler, (0, count as i128 - 1), progress) as usize
     }
 
@@ -197,17 +298,28 @@ impl<'a> Distribution<'a> {
         share: i128,
     ) -> Vec<Vec<Value>> {
         let collection = &self.spec.collections[index];
-        let members: Vec<&Variable> = collection.members.iter().map(|&member| &self.spec.variables[member]).collect();
+        let members: Vec<&Variable> = collection
+            .members
+            .iter()
+            .map(|&member| &self.spec.variables[member])
+            .collect();
         let order = collection.order.as_ref().map(|(relation, _)| *relation);
-        let is_distinct = collection.distinct.is_some() || matches!(order, Some(Relation::Less | Relation::Greater));
+        let is_distinct = collection.distinct.is_some()
+            || matches!(order, Some(Relation::Less | Relation::Greater));
         let integers = |tuples: Vec<Vec<i128>>| {
-            tuples.into_iter().map(|tuple| tuple.into_iter().map(Value::Integer).collect()).collect()
+            tuples
+                .into_iter()
+                .map(|tuple| tuple.into_iter().map(Value::Integer).collect())
+                .collect()
         };
-        let are_integers = members.iter().all(|member| member.kind == Kind::Integer && member.options.is_empty());
+        let are_integers = members
+            .iter()
+            .all(|member| member.kind == Kind::Integer && member.options.is_empty());
         let mut tuples: Vec<Vec<Value>> = if let Some(vertices) = vertices {
             integers(lists::graph(&mut self.sampler, collection, vertices, count))
         } else if is_distinct && are_integers {
-            let ranges: Vec<(i128, i128)> = domains.iter().map(|domain| ends(domain.value, 0)).collect();
+            let ranges: Vec<(i128, i128)> =
+                domains.iter().map(|domain| ends(domain.value, 0)).collect();
             integers(lists::distinct(&mut self.sampler, &ranges, count))
         } else if order.is_some() {
             let failures = if is_distinct { 8 } else { 0 };
@@ -215,7 +327,9 @@ impl<'a> Distribution<'a> {
                 members
                     .iter()
                     .zip(domains)
-                    .map(|(member, domain)| self.value(member, *domain, (round, count), share, failures))
+                    .map(|(member, domain)| {
+                        self.value(member, *domain, (round, count), share, failures)
+                    })
                     .collect()
             };
             (1..=count).map(&mut tuple).collect()

@@ -8,10 +8,12 @@ use super::parser::Parser;
 
 const MOST_PAIRS: usize = 200;
 const KEYWORDS: &[&str] = &[
-    "and", "or", "not", "if", "then", "in", "mod", "times", "lines", "until", "else", "vertices", "nodes", "is",
-    "with", "over", "of", "to",
+    "and", "or", "not", "if", "then", "in", "mod", "times", "lines", "until", "else", "vertices",
+    "nodes", "is", "with", "over", "of", "to",
 ];
-pub const FUNCTIONS: &[&str] = &["abs", "min", "max", "len", "length", "sum", "total", "count", "seen", "decimals"];
+pub const FUNCTIONS: &[&str] = &[
+    "abs", "min", "max", "len", "length", "sum", "total", "count", "seen", "decimals",
+];
 
 /// A comparison operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,15 +75,24 @@ pub enum Form {
 
 impl Formula {
     pub fn whole(number: i128, span: &Span) -> Self {
-        Self { form: Form::Number(Number::Whole(number)), span: span.clone() }
+        Self {
+            form: Form::Number(Number::Whole(number)),
+            span: span.clone(),
+        }
     }
 
     pub fn arithmetic(self, operator: Operator, other: Self) -> Self {
-        Self { span: self.span_to(&other), form: Form::Arithmetic(operator, Box::new([self, other])) }
+        Self {
+            span: self.span_to(&other),
+            form: Form::Arithmetic(operator, Box::new([self, other])),
+        }
     }
 
     pub fn compare(self, relation: Relation, other: Self) -> Self {
-        Self { span: self.span_to(&other), form: Form::Compare(relation, Box::new([self, other])) }
+        Self {
+            span: self.span_to(&other),
+            form: Form::Compare(relation, Box::new([self, other])),
+        }
     }
 
     fn span_to(&self, other: &Self) -> Span {
@@ -91,7 +102,9 @@ impl Formula {
     pub fn children(&self) -> &[Self] {
         match &self.form {
             Form::Number(_) | Form::Quoted(_) => &[],
-            Form::Name(_, parts) | Form::Call(_, parts) | Form::All(parts) | Form::Any(parts) => parts,
+            Form::Name(_, parts) | Form::Call(_, parts) | Form::All(parts) | Form::Any(parts) => {
+                parts
+            }
             Form::Arithmetic(_, parts) | Form::Compare(_, parts) => &parts[..],
             Form::Not(part) => std::slice::from_ref(part),
         }
@@ -99,7 +112,9 @@ impl Formula {
 
     /// This formula and all within it.
     pub fn parts(&self) -> Vec<&Self> {
-        std::iter::once(self).chain(self.children().iter().flat_map(Self::parts)).collect()
+        std::iter::once(self)
+            .chain(self.children().iter().flat_map(Self::parts))
+            .collect()
     }
 
     /// The name, if that is all there is.
@@ -111,13 +126,19 @@ impl Formula {
     }
 
     fn is_constant(&self) -> bool {
-        !self.parts().iter().any(|part| matches!(part.form, Form::Name(..)))
+        !self
+            .parts()
+            .iter()
+            .any(|part| matches!(part.form, Form::Name(..)))
     }
 }
 
 impl Parser<'_> {
     fn formula(&self, start: &Span, form: Form) -> Formula {
-        Formula { form, span: self.since(start) }
+        Formula {
+            form,
+            span: self.since(start),
+        }
     }
 
     /// A formula with comparisons and logic. With `lists`, `1 <= r, c <= N` speaks of both names.
@@ -129,7 +150,10 @@ impl Parser<'_> {
                 parser.joined(["and", "&&"], Form::All, |parser| parser.negation(lists))
             })?;
             if parser.eat("=>") || (has_if && (parser.eat("then") || parser.eat(":"))) {
-                let unless = Formula { span: premise.span.clone(), form: Form::Not(Box::new(premise)) };
+                let unless = Formula {
+                    span: premise.span.clone(),
+                    form: Form::Not(Box::new(premise)),
+                };
                 let consequence = parser.condition(lists)?;
                 Ok(parser.formula(&start, Form::Any(vec![unless, consequence])))
             } else if has_if {
@@ -151,7 +175,11 @@ impl Parser<'_> {
         while joints.iter().any(|joint| self.eat(joint)) {
             parts.push(part(self)?);
         }
-        Ok(if parts.len() == 1 { parts.remove(0) } else { self.formula(&start, form(parts)) })
+        Ok(if parts.len() == 1 {
+            parts.remove(0)
+        } else {
+            self.formula(&start, form(parts))
+        })
     }
 
     fn negation(&mut self, lists: bool) -> Parsed<Formula> {
@@ -165,11 +193,25 @@ impl Parser<'_> {
 
     fn relation(&self) -> Option<Relation> {
         use Relation::*;
-        let signs = [("<", Less), ("<=", AtMost), ("=", Equal), ("!=", Unequal), (">=", AtLeast), (">", Greater)];
-        signs.into_iter().find(|(sign, _)| self.sees(sign)).map(|(_, relation)| relation)
+        let signs = [
+            ("<", Less),
+            ("<=", AtMost),
+            ("=", Equal),
+            ("!=", Unequal),
+            (">=", AtLeast),
+            (">", Greater),
+        ];
+        signs
+            .into_iter()
+            .find(|(sign, _)| self.sees(sign))
+            .map(|(_, relation)| relation)
     }
 
-    pub fn list(&mut self, many: bool, item: impl Fn(&mut Self) -> Parsed<Formula>) -> Parsed<Vec<Formula>> {
+    pub fn list(
+        &mut self,
+        many: bool,
+        item: impl Fn(&mut Self) -> Parsed<Formula>,
+    ) -> Parsed<Vec<Formula>> {
         let mut items = vec![item(self)?];
         while many && self.eat(",") {
             items.push(item(self)?);
@@ -189,10 +231,18 @@ impl Parser<'_> {
             let mut right = self.list(lists, Self::sum)?;
             // In `1 <= N <= 9, 1 <= M <= 9` the comma starts another chain.
             let goes_on = right.len() > 1 && self.relation().is_some();
-            let is_two = goes_on && (relation == Relation::Unequal || right.iter().any(Formula::is_constant));
-            let next = if is_two { right.split_off(1) } else { right.clone() };
+            let is_two = goes_on
+                && (relation == Relation::Unequal || right.iter().any(Formula::is_constant));
+            let next = if is_two {
+                right.split_off(1)
+            } else {
+                right.clone()
+            };
             if pairs.len() + left.len() * right.len() > MOST_PAIRS {
-                return Err(SpecError::new(&self.since(&start), format!("this makes over {MOST_PAIRS} comparisons")));
+                return Err(SpecError::new(
+                    &self.since(&start),
+                    format!("this makes over {MOST_PAIRS} comparisons"),
+                ));
             }
             for a in &left {
                 pairs.extend(right.iter().map(|b| a.clone().compare(relation, b.clone())));
@@ -216,14 +266,18 @@ impl Parser<'_> {
             let options = self.list(true, Self::sum)?;
             self.expect("}")?;
             for member in members {
-                let equal = options.iter().map(|option| member.clone().compare(Relation::Equal, option.clone()));
+                let equal = options
+                    .iter()
+                    .map(|option| member.clone().compare(Relation::Equal, option.clone()));
                 tests.push(self.formula(start, Form::Any(equal.collect())));
             }
         } else {
             let bracketed = self.eat("[");
             let low = self.sum()?;
             if !(self.eat("..") || self.eat("...") || (bracketed && self.eat(","))) {
-                return Err(self.expected("`..`").help("write a range as `1..N` and a set as `{1, 2, 3}`"));
+                return Err(self
+                    .expected("`..`")
+                    .help("write a range as `1..N` and a set as `{1, 2, 3}`"));
             }
             let high = self.sum()?;
             if bracketed {
@@ -235,7 +289,13 @@ impl Parser<'_> {
                 tests.push(self.formula(start, Form::All(vec![above, below])));
             }
         }
-        let deny = |test: Formula| if denied { self.formula(start, Form::Not(Box::new(test))) } else { test };
+        let deny = |test: Formula| {
+            if denied {
+                self.formula(start, Form::Not(Box::new(test)))
+            } else {
+                test
+            }
+        };
         Ok(self.formula(start, Form::All(tests.into_iter().map(deny).collect())))
     }
 
@@ -255,7 +315,8 @@ impl Parser<'_> {
     fn product(&mut self) -> Parsed<Formula> {
         let mut product = self.power()?;
         loop {
-            let is_factor = self.sees("(") || matches!(self.peek(), Token::Name(name) if !KEYWORDS.contains(&&**name));
+            let is_factor = self.sees("(")
+                || matches!(self.peek(), Token::Name(name) if !KEYWORDS.contains(&&**name));
             let operator = match () {
                 () if self.eat("*") || (is_factor && self.touches()) => Operator::Multiply,
                 () if self.eat("/") => Operator::Divide,
@@ -270,16 +331,25 @@ impl Parser<'_> {
         self.nested(|parser| {
             let start = parser.span();
             if parser.eat("-") {
-                return Ok(Formula::whole(0, &start).arithmetic(Operator::Subtract, parser.power()?));
+                return Ok(
+                    Formula::whole(0, &start).arithmetic(Operator::Subtract, parser.power()?)
+                );
             }
             let base = parser.atom()?;
-            Ok(if parser.eat("^") { base.arithmetic(Operator::Power, parser.power()?) } else { base })
+            Ok(if parser.eat("^") {
+                base.arithmetic(Operator::Power, parser.power()?)
+            } else {
+                base
+            })
         })
     }
 
     fn atom(&mut self) -> Parsed<Formula> {
         let (start, token) = (self.span(), self.peek().clone());
-        if !matches!(token, Token::Number(_) | Token::Quoted(_) | Token::Name(_) | Token::Sign("(" | "|" | "{")) {
+        if !matches!(
+            token,
+            Token::Number(_) | Token::Quoted(_) | Token::Name(_) | Token::Sign("(" | "|" | "{")
+        ) {
             return Err(self.expected("a number or a name"));
         }
         self.advance();

@@ -20,11 +20,15 @@ impl Spec {
     /// scale if none is given.
     pub fn generate(&self, seed: u64, scale: Option<Scale>) -> Result<Vec<u8>> {
         let mut sampler = Sampler::new(seed);
-        let by_seed = sampler.pick([Tiny, Tiny, Tiny, Small, Small, Small, Medium, Medium, Large, Max]);
+        let by_seed = sampler.pick([
+            Tiny, Tiny, Tiny, Small, Small, Small, Medium, Medium, Large, Max,
+        ]);
         let mut dead_end = DeadEnd::TooLong;
         let mut long_attempts = 0;
         for attempt in 0..MOST_ATTEMPTS {
-            let Some(&size_cap) = SIZE_CAPS.get(long_attempts) else { break };
+            let Some(&size_cap) = SIZE_CAPS.get(long_attempts) else {
+                break;
+            };
             let scale = if attempt < ATTEMPTS_AT_ONE_SCALE {
                 scale.unwrap_or(by_seed)
             } else {
@@ -32,8 +36,12 @@ impl Spec {
             };
             let attempt_seed = sampler.between(0, u64::MAX.into()) as u64;
             let distribution = Distribution::new(self, Sampler::new(attempt_seed), scale, size_cap);
-            dead_end = match InputWriter::write_input(self, distribution, None, long_attempts >= ATTEMPTS_TO_STAY_SHORT)
-            {
+            dead_end = match InputWriter::write_input(
+                self,
+                distribution,
+                None,
+                long_attempts >= ATTEMPTS_TO_STAY_SHORT,
+            ) {
                 Ok(input) if self.is_legal(&input) => return Ok(input),
                 Ok(_) => DeadEnd::Field(0),
                 Err(dead_end) => dead_end,
@@ -46,19 +54,24 @@ impl Spec {
     }
 
     fn is_legal(&self, input: &[u8]) -> bool {
-        self.validate(input).is_ok_and(|validation| validation.violation.is_none())
+        self.validate(input)
+            .is_ok_and(|validation| validation.violation.is_none())
     }
 
     fn failure(&self, dead_end: DeadEnd) -> Error {
         let span = match dead_end {
             DeadEnd::Field(field) => &self.fields[field].span,
             DeadEnd::Loop(index) => &self.loops[index].span,
-            DeadEnd::TooLong => return Error::input(format!("such an input has more than {MOST_VALUES} values")),
+            DeadEnd::TooLong => {
+                return Error::input(format!("such an input has more than {MOST_VALUES} values"));
+            }
         };
         let help = "the constraints, with those of --set, contradict each other or are rarely met by chance; \
                     a generator program can make such inputs";
-        Error::input(format!("found no legal input in {MOST_ATTEMPTS} attempts; the last got stuck here"))
-            .span(&self.text, span.clone())
-            .help(help)
+        Error::input(format!(
+            "found no legal input in {MOST_ATTEMPTS} attempts; the last got stuck here"
+        ))
+        .span(&self.text, span.clone())
+        .help(help)
     }
 }

@@ -29,8 +29,18 @@ pub fn infer_types<'a>(
 ) -> Parsed<()> {
     let formulas: Vec<&Formula> = formulas.flat_map(Formula::parts).collect();
     for variable in 0..compiler.spec.variables.len() {
-        let mut evidence = Evidence { compiler, variable, phrases: Vec::new(), formulas: &formulas };
-        let describes_it = |phrase: &&Phrase| phrase.subjects.iter().any(|subject| evidence.is_it(subject));
+        let mut evidence = Evidence {
+            compiler,
+            variable,
+            phrases: Vec::new(),
+            formulas: &formulas,
+        };
+        let describes_it = |phrase: &&Phrase| {
+            phrase
+                .subjects
+                .iter()
+                .any(|subject| evidence.is_it(subject))
+        };
         evidence.phrases = phrases.iter().copied().filter(describes_it).collect();
         let kind = evidence.kind()?;
         let states_places = evidence.is_argument_of(&["decimals"]);
@@ -44,7 +54,11 @@ fn set_kind(spec: &mut Spec, index: usize, kind: Kind, states_places: bool) {
     let measure = &mut spec.slots[variable.measure];
     if kind == Kind::Decimal {
         measure.name = format!("decimals({})", variable.name);
-        measure.range.high = Number::Whole(if states_places { MOST_PLACES } else { USUAL_PLACES });
+        measure.range.high = Number::Whole(if states_places {
+            MOST_PLACES
+        } else {
+            USUAL_PLACES
+        });
     }
     measure.is_size = matches!(kind, Kind::Text { .. });
     let value = &mut spec.slots[variable.value];
@@ -56,7 +70,9 @@ fn set_kind(spec: &mut Spec, index: usize, kind: Kind, states_places: bool) {
 /// Whether a formula is a constant with a decimal point. `2.5 * 10^5` is a way to write an integer.
 fn is_decimal_constant(formula: &Formula) -> bool {
     let parts = formula.parts();
-    let has_point = parts.iter().any(|part| matches!(part.form, Form::Number(Number::Real(_))));
+    let has_point = parts
+        .iter()
+        .any(|part| matches!(part.form, Form::Number(Number::Real(_))));
     let has_name = parts.iter().any(|part| matches!(part.form, Form::Name(..)));
     has_point && !has_name && !matches!(formula.form, Form::Arithmetic(Operator::Multiply, _))
 }
@@ -76,7 +92,9 @@ impl Evidence<'_> {
 
     fn is_argument_of(&self, functions: &[&str]) -> bool {
         self.formulas.iter().any(|formula| match &formula.form {
-            Form::Call(name, arguments) => functions.contains(&name.as_str()) && self.is_it(&arguments[0]),
+            Form::Call(name, arguments) => {
+                functions.contains(&name.as_str()) && self.is_it(&arguments[0])
+            }
             _ => false,
         })
     }
@@ -92,10 +110,14 @@ impl Evidence<'_> {
 
     /// The one phrase that gives the variable an alphabet or a set of words.
     fn alphabet_phrase(&self) -> Parsed<Option<&Phrase>> {
-        let mut found =
-            self.phrases.iter().copied().filter(|phrase| !phrase.alphabets.is_empty() || !phrase.words.is_empty());
+        let mut found = self
+            .phrases
+            .iter()
+            .copied()
+            .filter(|phrase| !phrase.alphabets.is_empty() || !phrase.words.is_empty());
         let (first, second) = (found.next(), found.next());
-        let is_contradictory = |phrase: &&Phrase| self.is_called_a_number() || phrase.alphabets.len() > 2;
+        let is_contradictory =
+            |phrase: &&Phrase| self.is_called_a_number() || phrase.alphabets.len() > 2;
         if let Some(phrase) = second.or(first.filter(is_contradictory)) {
             let name = &self.compiler.spec.variables[self.variable].name;
             return Err(SpecError::new(&phrase.span, format!("this gives `{name}` a second type or alphabet"))
@@ -107,10 +129,13 @@ impl Evidence<'_> {
     fn kind(&self) -> Parsed<Kind> {
         let variable = &self.compiler.spec.variables[self.variable];
         let phrase = self.alphabet_phrase()?;
-        let has_length = self.is_argument_of(&["len", "length"]) || (phrase.is_some() && self.is_argument_of(&["|"]));
-        let is_string = (self.is_called(Keyword::String) || has_length) && !self.is_called_a_number();
-        let is_decimal =
-            self.is_called(Keyword::Decimal) || self.is_argument_of(&["decimals"]) || self.has_decimal_bound();
+        let has_length = self.is_argument_of(&["len", "length"])
+            || (phrase.is_some() && self.is_argument_of(&["|"]));
+        let is_string =
+            (self.is_called(Keyword::String) || has_length) && !self.is_called_a_number();
+        let is_decimal = self.is_called(Keyword::Decimal)
+            || self.is_argument_of(&["decimals"])
+            || self.has_decimal_bound();
         let alphabets = phrase.map_or(&[][..], |phrase| &phrase.alphabets);
         let first = alphabets.first().cloned().unwrap_or_else(Alphabet::visible);
         let rest = alphabets.last().cloned().unwrap_or_else(Alphabet::visible);

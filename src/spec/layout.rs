@@ -1,5 +1,5 @@
-//! The part of a spec above `---`, as it is written. An array becomes a loop here, so that all else knows one kind
-//! of repetition.
+//! The part of a spec above `---`, as it is written. An array becomes a loop here, so that all else
+//! knows one kind of repetition.
 
 use super::formula::{Formula, Relation};
 use super::lexer::{Parsed, Span, SpecError, Token};
@@ -27,7 +27,8 @@ pub enum Part {
         body: Vec<Part>,
         span: Span,
     },
-    /// Arms with conditions come from `if`; the others are told apart by the words that they start with.
+    /// Arms with conditions come from `if`; the others are told apart by the words that they start
+    /// with.
     Choice {
         arms: Vec<(Option<Formula>, Vec<Part>)>,
         span: Span,
@@ -56,8 +57,9 @@ impl Parser<'_> {
             return Err(SpecError::new(&self.span(), "this `}` closes nothing"));
         }
         if parts.is_empty() {
-            return Err(SpecError::new(&self.span(), "the spec has no layout")
-                .help("name the input's values line for line, then write `---`, then the constraints"));
+            return Err(SpecError::new(&self.span(), "the spec has no layout").help(
+                "name the input's values line for line, then write `---`, then the constraints",
+            ));
         }
         self.advance();
         Ok(parts)
@@ -90,20 +92,29 @@ impl Parser<'_> {
             self.skip_blank_lines();
             arms.push(self.layout_line(inline)?);
         }
-        Ok(if arms.len() == 1 { arms.remove(0) } else { vec![choice(arms, self.since(&start))] })
+        Ok(if arms.len() == 1 {
+            arms.remove(0)
+        } else {
+            vec![choice(arms, self.since(&start))]
+        })
     }
 
     /// An `inline` line is a piece of a longer one.
     fn layout_line(&mut self, inline: bool) -> Parsed<Vec<Part>> {
         let mut parts = Vec::new();
-        while !matches!(self.peek(), Token::Newline | Token::End | Token::Sign("|" | "}")) {
+        while !matches!(
+            self.peek(),
+            Token::Newline | Token::End | Token::Sign("|" | "}")
+        ) {
             let starts_line = parts.is_empty() && !inline;
             if let Some(construct) = self.nested(|parser| parser.construct(!starts_line))? {
                 if starts_line {
                     return Ok(vec![construct]);
                 }
                 parts.push(construct);
-            } else if matches!(self.peek(), Token::Quoted(text) if text.trim().is_empty()) && starts_line {
+            } else if matches!(self.peek(), Token::Quoted(text) if text.trim().is_empty())
+                && starts_line
+            {
                 self.advance();
                 return Ok(vec![Part::EndLine]);
             } else if let Some(words) = self.words() {
@@ -111,9 +122,8 @@ impl Parser<'_> {
             } else {
                 let (value, is_grid) = self.value()?;
                 if is_grid && (!starts_line || matches!(self.peek(), Token::Name(_))) {
-                    return Err(
-                        SpecError::new(&self.span(), "a grid takes whole lines").help("give it a line of its own")
-                    );
+                    return Err(SpecError::new(&self.span(), "a grid takes whole lines")
+                        .help("give it a line of its own"));
                 } else if is_grid {
                     return Ok(vec![value]);
                 }
@@ -142,7 +152,14 @@ impl Parser<'_> {
             _ => return None,
         };
         self.advance();
-        Some(text.split_whitespace().map(|word| Part::Word { text: word.into(), span: self.since(&start) }).collect())
+        Some(
+            text.split_whitespace()
+                .map(|word| Part::Word {
+                    text: word.into(),
+                    span: self.since(&start),
+                })
+                .collect(),
+        )
     }
 
     /// `N`, `A[N]`, `A[]` or `G[N][M]`, and whether it takes whole lines.
@@ -154,9 +171,15 @@ impl Parser<'_> {
                 Token::Sign("..." | "..") => {
                     error.help("write N values on a line as `A[N]`, N lines as `repeat N { }`")
                 }
-                Token::Sign("<" | "<=" | ">" | ">=" | "=" | "!=") => error.help("constraints go below a line `---`"),
-                Token::Sign("{") => error.help("a block starts with `repeat`, `until`, `for`, `if` or `one of`"),
-                Token::Sign(":") => error.help("types go below a line `---`, as in `S is a string over [a-z]`"),
+                Token::Sign("<" | "<=" | ">" | ">=" | "=" | "!=") => {
+                    error.help("constraints go below a line `---`")
+                }
+                Token::Sign("{") => {
+                    error.help("a block starts with `repeat`, `until`, `for`, `if` or `one of`")
+                }
+                Token::Sign(":") => {
+                    error.help("types go below a line `---`, as in `S is a string over [a-z]`")
+                }
                 _ => error,
             });
         };
@@ -171,13 +194,35 @@ impl Parser<'_> {
             self.expect("]")?;
         }
         let (span, dimensions) = (self.since(&start), extents.len());
-        if dimensions > 3 || extents.iter().rev().skip(1).any(|extent| matches!(extent, Extent::Until(_))) {
-            return Err(SpecError::new(&span, "an array has at most three sizes, and only the last may be left out"));
+        if dimensions > 3
+            || extents
+                .iter()
+                .rev()
+                .skip(1)
+                .any(|extent| matches!(extent, Extent::Until(_)))
+        {
+            return Err(SpecError::new(
+                &span,
+                "an array has at most three sizes, and only the last may be left out",
+            ));
         }
-        let mut part = Part::Value { name, dimensions, span: span.clone() };
+        let mut part = Part::Value {
+            name,
+            dimensions,
+            span: span.clone(),
+        };
         for (level, extent) in extents.into_iter().rev().enumerate() {
-            let body = if level == 1 { vec![part, Part::EndLine] } else { vec![part] };
-            part = Part::Loop { extent, counter: None, body, span: span.clone() };
+            let body = if level == 1 {
+                vec![part, Part::EndLine]
+            } else {
+                vec![part]
+            };
+            part = Part::Loop {
+                extent,
+                counter: None,
+                body,
+                span: span.clone(),
+            };
         }
         Ok((part, dimensions > 1))
     }
@@ -185,7 +230,11 @@ impl Parser<'_> {
     /// `N`, or `1..N`.
     fn count(&mut self) -> Parsed<Formula> {
         let first = self.sum()?;
-        Ok(if self.eat("..") { span_of(first, self.sum()?) } else { first })
+        Ok(if self.eat("..") {
+            span_of(first, self.sum()?)
+        } else {
+            first
+        })
     }
 
     fn construct(&mut self, inline: bool) -> Parsed<Option<Part>> {
@@ -193,7 +242,8 @@ impl Parser<'_> {
         if self.eat("if") {
             return self.conditional(&start, inline).map(Some);
         }
-        let is_one_of = self.sees("one") && *self.ahead(1) == Token::Name("of".into()) && self.eat("one");
+        let is_one_of =
+            self.sees("one") && *self.ahead(1) == Token::Name("of".into()) && self.eat("one");
         if (is_one_of && self.eat("of")) || self.eat("oneof") || self.eat("either") {
             let arms = self.braces(|parser| {
                 let mut arms = Vec::new();
@@ -207,7 +257,9 @@ impl Parser<'_> {
         }
         let mut counter = None;
         let extent = if self.eat("for") {
-            let Token::Name(name) = self.peek().clone() else { return Err(self.expected("a counter's name")) };
+            let Token::Name(name) = self.peek().clone() else {
+                return Err(self.expected("a counter's name"));
+            };
             self.advance();
             if !self.eat("=") {
                 self.expect("in")?;
@@ -233,18 +285,28 @@ impl Parser<'_> {
             Some(extent) => extent,
             None if self.sees("until") => self.until(inline)?,
             None => {
-                return Err(SpecError::new(&span, "this does not say how often")
-                    .help("write `repeat N { }`, `repeat until 0 0 { }` or `repeat until EOF { }`"));
+                return Err(SpecError::new(&span, "this does not say how often").help(
+                    "write `repeat N { }`, `repeat until 0 0 { }` or `repeat until EOF { }`",
+                ));
             }
         };
-        Ok(Some(Part::Loop { extent, counter, body, span }))
+        Ok(Some(Part::Loop {
+            extent,
+            counter,
+            body,
+            span,
+        }))
     }
 
     fn until(&mut self, inline: bool) -> Parsed<Extent> {
         self.advance();
         if ["EOF", "eof", "end"].iter().any(|word| self.eat(word)) {
             let _ = self.eat("of") && (self.eat("file") || self.eat("input") || self.eat("line"));
-            return Ok(Extent::Until(if inline { Ending::Line } else { Ending::File }));
+            return Ok(Extent::Until(if inline {
+                Ending::Line
+            } else {
+                Ending::File
+            }));
         }
         let mut words = Vec::new();
         loop {
@@ -256,10 +318,17 @@ impl Parser<'_> {
                     Part::Word { text, .. } => Some(text),
                     _ => None,
                 }));
-            } else if words.is_empty() || !matches!(self.peek(), Token::Newline | Token::Sign("{" | "}")) {
-                return Err(self.expected("the line that ends the list").help("write `until 0 0` or `until EOF`"));
+            } else if words.is_empty()
+                || !matches!(self.peek(), Token::Newline | Token::Sign("{" | "}"))
+            {
+                return Err(self
+                    .expected("the line that ends the list")
+                    .help("write `until 0 0` or `until EOF`"));
             } else {
-                return Ok(Extent::Until(Ending::Sentinel { words, own_line: !inline }));
+                return Ok(Extent::Until(Ending::Sentinel {
+                    words,
+                    own_line: !inline,
+                }));
             }
         }
     }
@@ -272,16 +341,33 @@ impl Parser<'_> {
             }
             let has_else = self.eat("else");
             if !has_else || !self.eat("if") {
-                let always = Formula::whole(0, start).compare(Relation::Equal, Formula::whole(0, start));
-                arms.push((Some(always), if has_else { self.block(inline)? } else { Vec::new() }));
-                return Ok(Part::Choice { arms, span: start.clone() });
+                let always =
+                    Formula::whole(0, start).compare(Relation::Equal, Formula::whole(0, start));
+                arms.push((
+                    Some(always),
+                    if has_else {
+                        self.block(inline)?
+                    } else {
+                        Vec::new()
+                    },
+                ));
+                return Ok(Part::Choice {
+                    arms,
+                    span: start.clone(),
+                });
             }
             arms.push((Some(self.condition(false)?), self.block(inline)?));
         }
     }
 
     fn block(&mut self, inline: bool) -> Parsed<Vec<Part>> {
-        self.braces(|parser| if inline { parser.alternatives(true) } else { parser.lines() })
+        self.braces(|parser| {
+            if inline {
+                parser.alternatives(true)
+            } else {
+                parser.lines()
+            }
+        })
     }
 
     fn braces<T>(&mut self, inside: impl FnOnce(&mut Self) -> Parsed<Vec<T>>) -> Parsed<Vec<T>> {
@@ -289,29 +375,41 @@ impl Parser<'_> {
             self.advance();
         }
         let open = self.span();
-        self.expect("{").map_err(|error| error.help("put the lines that belong to it between `{` and `}`"))?;
+        self.expect("{")
+            .map_err(|error| error.help("put the lines that belong to it between `{` and `}`"))?;
         self.skip_blank_lines();
         let parts = inside(self)?;
         self.skip_blank_lines();
         if !self.eat("}") {
             return Err(SpecError::new(&open, "this `{` is never closed"));
         }
-        if parts.is_empty() { Err(SpecError::new(&self.since(&open), "this block is empty")) } else { Ok(parts) }
+        if parts.is_empty() {
+            Err(SpecError::new(&self.since(&open), "this block is empty"))
+        } else {
+            Ok(parts)
+        }
     }
 }
 
 /// How many numbers lie from `first` to `last`.
 fn span_of(first: Formula, last: Formula) -> Formula {
     let one = Formula::whole(1, &first.span);
-    last.arithmetic(Operator::Subtract, first).arithmetic(Operator::Add, one)
+    last.arithmetic(Operator::Subtract, first)
+        .arithmetic(Operator::Add, one)
 }
 
 /// The name that starts an alternative is its command word, with or without quotes.
 fn choice(mut arms: Vec<Vec<Part>>, span: Span) -> Part {
     for first in arms.iter_mut().filter_map(|arm| arm.first_mut()) {
         if let Part::Value { name, span, .. } = first {
-            *first = Part::Word { text: std::mem::take(name), span: span.clone() };
+            *first = Part::Word {
+                text: std::mem::take(name),
+                span: span.clone(),
+            };
         }
     }
-    Part::Choice { arms: arms.into_iter().map(|arm| (None, arm)).collect(), span }
+    Part::Choice {
+        arms: arms.into_iter().map(|arm| (None, arm)).collect(),
+        span,
+    }
 }

@@ -1,4 +1,5 @@
-//! A spec's text as tokens. Signs pasted from a statement (≤, ×, ², curly quotes) read as their plain forms.
+//! A spec's text as tokens. Signs pasted from a statement (≤, ×, ², curly quotes) read as their
+//! plain forms.
 
 use std::ops::Range;
 
@@ -22,11 +23,18 @@ pub type Parsed<T> = Result<T, SpecError>;
 
 impl SpecError {
     pub fn new(span: &Span, message: impl Into<String>) -> Self {
-        Self { span: span.clone(), message: message.into(), help: None }
+        Self {
+            span: span.clone(),
+            message: message.into(),
+            help: None,
+        }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
     }
 }
 
@@ -65,7 +73,12 @@ struct Lexer<'a> {
 }
 
 pub fn tokens(text: &str) -> Parsed<Vec<(Token, Span)>> {
-    let mut lexer = Lexer { text, at: 0, tokens: Vec::new(), line_start: 0 };
+    let mut lexer = Lexer {
+        text,
+        at: 0,
+        tokens: Vec::new(),
+        line_start: 0,
+    };
     while let Some(first) = lexer.rest().chars().next() {
         lexer.next(first)?;
         if lexer.tokens.len() - lexer.line_start > MOST_TOKENS_A_LINE {
@@ -74,7 +87,9 @@ pub fn tokens(text: &str) -> Parsed<Vec<(Token, Span)>> {
         }
     }
     let end = text.trim_end().len();
-    lexer.tokens.extend([(Token::Newline, end..end), (Token::End, end..end)]);
+    lexer
+        .tokens
+        .extend([(Token::Newline, end..end), (Token::End, end..end)]);
     Ok(lexer.tokens)
 }
 
@@ -102,18 +117,29 @@ impl<'a> Lexer<'a> {
                 self.push(Token::Newline, 1);
                 self.line_start = self.tokens.len();
             }
-            _ if first.is_whitespace() || matches!(first, '\u{200b}' | '\u{feff}' | '$') => self.at = here.end,
+            _ if first.is_whitespace() || matches!(first, '\u{200b}' | '\u{feff}' | '$') => {
+                self.at = here.end
+            }
             _ if first == '#' || rest.starts_with("//") => self.at += line.len(),
             _ if starts_line && (rest.starts_with("---") || first == '—') => {
-                self.push(Token::Divider, length_while(line, |c| matches!(c, '-' | '—')));
+                self.push(
+                    Token::Divider,
+                    length_while(line, |c| matches!(c, '-' | '—')),
+                );
             }
             '"' | '“' | '”' | '\'' | '‘' | '’' => {
-                let closers =
-                    if matches!(first, '"' | '“' | '”') { ['"', '“', '”'] } else { ['\'', '‘', '’'] };
+                let closers = if matches!(first, '"' | '“' | '”') {
+                    ['"', '“', '”']
+                } else {
+                    ['\'', '‘', '’']
+                };
                 let body = &line[first.len_utf8()..];
                 let (length, closer) = (body.char_indices().find(|(_, c)| closers.contains(c)))
                     .ok_or_else(|| SpecError::new(&here, "this quote is never closed"))?;
-                self.push(Token::Quoted(body[..length].to_owned()), first.len_utf8() + length + closer.len_utf8());
+                self.push(
+                    Token::Quoted(body[..length].to_owned()),
+                    first.len_utf8() + length + closer.len_utf8(),
+                );
             }
             '[' if self.expects_class() && !is_interval(line) => {
                 let mut escaped = false;
@@ -122,35 +148,57 @@ impl<'a> Lexer<'a> {
                     escaped = c == '\\' && !escaped;
                     closes
                 });
-                let length = length.ok_or_else(|| SpecError::new(&here, "this `[` is never closed"))?;
+                let length =
+                    length.ok_or_else(|| SpecError::new(&here, "this `[` is never closed"))?;
                 self.push(Token::Class(line[1..length].to_owned()), length + 1);
             }
             '0'..='9' => self.number(line)?,
             '∈' => self.push(Token::Name("in".into()), first.len_utf8()),
             _ if SUPERSCRIPTS.contains(first) => {
                 let length = length_while(line, |c| SUPERSCRIPTS.contains(c));
-                let digits = line[..length].chars().filter_map(|c| SUPERSCRIPTS.chars().position(|digit| digit == c));
-                let exponent = digits.fold(0, |number, digit| (number * 10 + digit as i128).min(1000));
+                let digits = line[..length]
+                    .chars()
+                    .filter_map(|c| SUPERSCRIPTS.chars().position(|digit| digit == c));
+                let exponent =
+                    digits.fold(0, |number, digit| (number * 10 + digit as i128).min(1000));
                 self.push(Token::Sign("^"), 0);
                 self.push(Token::Number(Number::Whole(exponent)), length);
             }
             _ if first.is_alphabetic() || first == '_' => {
-                let length = length_while(line, |c| (c.is_alphanumeric() && !SUPERSCRIPTS.contains(c)) || c == '_');
+                let length = length_while(line, |c| {
+                    (c.is_alphanumeric() && !SUPERSCRIPTS.contains(c)) || c == '_'
+                });
                 self.push(Token::Name(line[..length].to_owned()), length);
             }
-            _ => match SIGNS.iter().find(|(spelling, _)| rest.starts_with(spelling)) {
-                Some((spelling, sign)) => self.push(Token::Sign(sign), spelling.len()),
-                None => {
-                    return Err(SpecError::new(&here, format!("`{first}` means nothing here"))
+            _ => {
+                match SIGNS
+                    .iter()
+                    .find(|(spelling, _)| rest.starts_with(spelling))
+                {
+                    Some((spelling, sign)) => self.push(Token::Sign(sign), spelling.len()),
+                    None => {
+                        return Err(SpecError::new(&here, format!("`{first}` means nothing here"))
                         .help("put text that the input holds in quotes, and start a comment with #"));
+                    }
                 }
-            },
+            }
         }
         Ok(())
     }
 
     fn expects_class(&self) -> bool {
-        const BEFORE: &[&str] = &["in", "over", "of", "from", "matches", "is", "string", "char", "character", "word"];
+        const BEFORE: &[&str] = &[
+            "in",
+            "over",
+            "of",
+            "from",
+            "matches",
+            "is",
+            "string",
+            "char",
+            "character",
+            "word",
+        ];
         match self.tokens.last() {
             Some((Token::Name(word), _)) => BEFORE.contains(&word.as_str()),
             Some((Token::Class(_) | Token::Sign(":" | ".."), _)) => true,
@@ -161,7 +209,9 @@ impl<'a> Lexer<'a> {
     /// Reads `12`, `100_000`, `100,000`, `0.5`, `2e5` or `1e-6`.
     fn number(&mut self, line: &str) -> Parsed<()> {
         let digits = |from: usize| length_while(&line[from..], |c| c.is_ascii_digit() || c == '_');
-        let signs = self.tokens[self.line_start..].iter().map(|(token, _)| token);
+        let signs = self.tokens[self.line_start..]
+            .iter()
+            .map(|(token, _)| token);
         let in_list = signs.fold(0, |depth, token| match token {
             Token::Sign("{" | "[") => depth + 1,
             Token::Sign("}" | "]") => depth - 1,
@@ -182,13 +232,18 @@ impl<'a> Lexer<'a> {
         if line[end..].starts_with(['e', 'E']) {
             let start = end + 1 + usize::from(line[end + 1..].starts_with(['-', '+']));
             if digits(start) > 0 {
-                exponent = Some(line[end + 1..start + digits(start)].parse::<i16>().map_or(9999, i32::from));
+                exponent = Some(
+                    line[end + 1..start + digits(start)]
+                        .parse::<i16>()
+                        .map_or(9999, i32::from),
+                );
                 end = start + digits(start);
             }
         }
         let shift = exponent.unwrap_or(0) - places as i32;
         let units = mantissa.parse::<i128>().ok();
-        let units = units.filter(|_| mantissa.len() + shift.max(0) as usize <= MOST_DIGITS && shift > -36);
+        let units =
+            units.filter(|_| mantissa.len() + shift.max(0) as usize <= MOST_DIGITS && shift > -36);
         let units = units.ok_or_else(|| {
             SpecError::new(&(self.at..self.at + end), format!("a number has at most {MOST_DIGITS} digits"))
                 .help("describe a longer one as a string, as in `A matches [1-9][0-9]*` and `len(A) <= 1000`")
@@ -210,7 +265,12 @@ fn is_interval(line: &str) -> bool {
             .as_bytes()
             .windows(3)
             .any(|w| w[1] == b'-' && w[0].is_ascii_alphabetic() && w[2].is_ascii_alphabetic());
-        side.trim_end().ends_with(|c: char| c.is_alphanumeric() || c == ')') && !is_letter_range
+        side.trim_end()
+            .ends_with(|c: char| c.is_alphanumeric() || c == ')')
+            && !is_letter_range
     };
-    inside.split_once("..").or_else(|| inside.split_once(',')).is_some_and(|(a, b)| is_bound(a) && is_bound(b))
+    inside
+        .split_once("..")
+        .or_else(|| inside.split_once(','))
+        .is_some_and(|(a, b)| is_bound(a) && is_bound(b))
 }

@@ -1,4 +1,5 @@
-//! Whole lists drawn at once, where value by value would hit dead ends: distinct tuples, and graphs of all shapes.
+//! Whole lists drawn at once, where value by value would hit dead ends: distinct tuples, and graphs
+//! of all shapes.
 
 use std::collections::HashSet;
 
@@ -9,7 +10,9 @@ use super::sampler::Sampler;
 fn sample(sampler: &mut Sampler, room: i128, count: usize) -> Vec<i128> {
     let (mut taken, mut chosen) = (HashSet::new(), Vec::new());
     for last in (room - count as i128).max(0)..room {
-        let number = Some(sampler.between(0, last)).filter(|number| !taken.contains(number)).unwrap_or(last);
+        let number = Some(sampler.between(0, last))
+            .filter(|number| !taken.contains(number))
+            .unwrap_or(last);
         taken.insert(number);
         chosen.push(number);
     }
@@ -20,8 +23,11 @@ fn sample(sampler: &mut Sampler, room: i128, count: usize) -> Vec<i128> {
 /// Different tuples from the given ranges, at times crowded into a corner of them.
 pub fn distinct(sampler: &mut Sampler, ranges: &[(i128, i128)], count: usize) -> Vec<Vec<i128>> {
     let mut ranges = ranges.to_vec();
-    let room =
-        |ranges: &[(i128, i128)]| ranges.iter().fold(1i128, |room, (low, high)| room.saturating_mul(high - low + 1));
+    let room = |ranges: &[(i128, i128)]| {
+        ranges.iter().fold(1i128, |room, (low, high)| {
+            room.saturating_mul(high - low + 1)
+        })
+    };
     let crowding = sampler.pick([None, None, Some(1), Some(2), Some(4)]);
     let wanted = crowding.map_or(1 << 120, |factor| factor * count as i128);
     // The ranges are halved towards their top, their bottom or zero.
@@ -68,22 +74,40 @@ fn tree(sampler: &mut Sampler, vertices: usize) -> Vec<(usize, usize)> {
     (1..vertices).map(|child| (parent(child), child)).collect()
 }
 
-pub fn graph(sampler: &mut Sampler, graph: &Collection, (first, last): (i128, i128), count: usize) -> Vec<Vec<i128>> {
+pub fn graph(
+    sampler: &mut Sampler,
+    graph: &Collection,
+    (first, last): (i128, i128),
+    count: usize,
+) -> Vec<Vec<i128>> {
     // More vertices than the edges can touch need no numbers of their own.
     let vertices = (last - first + 1).clamp(0, 2 * count as i128 + 2) as usize;
     if vertices == 0 {
         return Vec::new();
     }
     let is_spanned = graph.connected.is_some() || graph.forest.is_some() || sampler.one_in(3);
-    let mut edges = if is_spanned { tree(sampler, vertices) } else { Vec::new() };
+    let mut edges = if is_spanned {
+        tree(sampler, vertices)
+    } else {
+        Vec::new()
+    };
     sampler.shuffle(&mut edges);
     let is_one_way = graph.is_unordered || graph.acyclic.is_some();
-    let tidy = |(u, v): (usize, usize)| if is_one_way { (u.min(v), u.max(v)) } else { (u, v) };
+    let tidy = |(u, v): (usize, usize)| {
+        if is_one_way {
+            (u.min(v), u.max(v))
+        } else {
+            (u, v)
+        }
+    };
     if graph.distinct.is_some() || graph.acyclic.is_some() {
         let mut present: HashSet<_> = edges.iter().copied().collect();
         let side = vertices as i128;
         let as_pair = |cell: i128| ((cell / side) as usize, (cell % side) as usize);
-        let pairs = sample(sampler, side.pow(2), 3 * count + vertices).into_iter().map(as_pair).map(tidy);
+        let pairs = sample(sampler, side.pow(2), 3 * count + vertices)
+            .into_iter()
+            .map(as_pair)
+            .map(tidy);
         edges.extend(pairs.filter(|&(u, v)| u != v && present.insert((u, v))));
     }
     edges.truncate(count);
@@ -98,9 +122,14 @@ pub fn graph(sampler: &mut Sampler, graph: &Collection, (first, last): (i128, i1
     } else {
         sampler.shuffle(&mut edges);
     }
-    let may_turn = !is_tidy && graph.acyclic.is_none() && (graph.is_unordered || graph.distinct.is_none());
+    let may_turn =
+        !is_tidy && graph.acyclic.is_none() && (graph.is_unordered || graph.distinct.is_none());
     let mut label = |(u, v): (usize, usize)| {
-        let (u, v) = if may_turn && sampler.one_in(2) { (v, u) } else { (u, v) };
+        let (u, v) = if may_turn && sampler.one_in(2) {
+            (v, u)
+        } else {
+            (u, v)
+        };
         vec![first + labels[u], first + labels[v]]
     };
     edges.into_iter().map(&mut label).collect()

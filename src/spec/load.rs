@@ -12,8 +12,12 @@ const LARGEST_SPEC: Size = Size::kib(64);
 
 impl Spec {
     pub fn read(path: &Path) -> Result<Self> {
-        let spec = Self::from_bytes(&files::read_bytes(path, LARGEST_SPEC)?).map_err(|error| error.at(path))?;
-        Ok(Self { path: path.to_owned(), ..spec })
+        let spec = Self::from_bytes(&files::read_bytes(path, LARGEST_SPEC)?)
+            .map_err(|error| error.at(path))?;
+        Ok(Self {
+            path: path.to_owned(),
+            ..spec
+        })
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
@@ -21,21 +25,31 @@ impl Spec {
         compile(&text, false).map_err(|error| located(error, &text))
     }
 
-    /// This spec with more constraints. `N=max` and `N=min` choose whatever end the other values leave.
+    /// This spec with more constraints. `N=max` and `N=min` choose whatever end the other values
+    /// leave.
     pub fn pinned(&self, pins: &[String]) -> Result<Self> {
-        let has_divider =
-            lexer::tokens(&self.text).is_ok_and(|all| all.iter().any(|(token, _)| *token == Token::Divider));
+        let has_divider = lexer::tokens(&self.text)
+            .is_ok_and(|all| all.iter().any(|(token, _)| *token == Token::Divider));
         let mut text = format!("{}\n{}", self.text, if has_divider { "" } else { "---\n" });
         let pins_start = text.len();
         let mut extremes = Vec::new();
         for pin in pins {
-            match pin.split_once('=').map(|(name, end)| (name.trim(), end.trim())) {
-                Some((name, end @ ("max" | "min"))) => extremes.push((self.pinned_slot(pin, name)?, end == "max")),
+            match pin
+                .split_once('=')
+                .map(|(name, end)| (name.trim(), end.trim()))
+            {
+                Some((name, end @ ("max" | "min"))) => {
+                    extremes.push((self.pinned_slot(pin, name)?, end == "max"))
+                }
                 _ => text += &format!("{}\n", text::nfc(pin)),
             }
         }
         match compile(&text, true) {
-            Ok(spec) => Ok(Self { path: self.path.clone(), extremes, ..spec }),
+            Ok(spec) => Ok(Self {
+                path: self.path.clone(),
+                extremes,
+                ..spec
+            }),
             Err(error) if error.span.start >= pins_start => {
                 let span = error.span.start - pins_start..error.span.end - pins_start;
                 Err(located(SpecError { span, ..error }, &text[pins_start..]).at("--set"))
@@ -45,16 +59,30 @@ impl Spec {
     }
 
     fn pinned_slot(&self, pin: &str, name: &str) -> Result<Slot> {
-        self.slots.iter().position(|slot| slot.name == name).ok_or_else(|| {
-            let variables = self.variables.iter().filter(|variable| !variable.is_literal());
-            let names = variables.map(|variable| variable.name.as_str());
-            Error::input(format!("--set {pin}: the layout has no `{name}`")).suggest(name, names)
-        })
+        self.slots
+            .iter()
+            .position(|slot| slot.name == name)
+            .ok_or_else(|| {
+                let variables = self
+                    .variables
+                    .iter()
+                    .filter(|variable| !variable.is_literal());
+                let names = variables.map(|variable| variable.name.as_str());
+                Error::input(format!("--set {pin}: the layout has no `{name}`"))
+                    .suggest(name, names)
+            })
     }
 }
 
 /// The error as the user sees it, with the line of `text` that it is about.
-fn located(SpecError { span, message, help }: SpecError, text: &str) -> Error {
+fn located(
+    SpecError {
+        span,
+        message,
+        help,
+    }: SpecError,
+    text: &str,
+) -> Error {
     let error = Error::input(message).span(text, span);
     match help {
         Some(help) => error.help(help),

@@ -1,4 +1,5 @@
-//! The numbers that constraints speak of, and ranges of them. Arithmetic saturates, so none of it can overflow.
+//! The numbers that constraints speak of, and ranges of them. Arithmetic saturates, so none of it
+//! can overflow.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -51,7 +52,9 @@ impl Number {
     pub fn floor(self) -> i128 {
         match self {
             Whole(number) => number,
-            Real(number) if self == Real(number.round()) => (number.round() as i128).clamp(-INFINITE, INFINITE),
+            Real(number) if self == Real(number.round()) => {
+                (number.round() as i128).clamp(-INFINITE, INFINITE)
+            }
             Real(number) => (number.floor() as i128).clamp(-INFINITE, INFINITE),
         }
     }
@@ -76,7 +79,11 @@ impl Number {
             (Operator::Divide | Operator::Remainder, ..) if !other.is_true() => return None,
             (Operator::Power, ..) => return self.power(other.floor()),
             (Operator::Add | Operator::Subtract | Operator::Divide, ..) if self.is_infinite() => {
-                if operator == Operator::Divide && other < Self::ZERO { -self } else { self }
+                if operator == Operator::Divide && other < Self::ZERO {
+                    -self
+                } else {
+                    self
+                }
             }
             (_, Whole(a), Whole(b)) => Whole(
                 match operator {
@@ -104,9 +111,17 @@ impl Number {
 
     fn power(self, exponent: i128) -> Option<Self> {
         // Past this, all has saturated but 0 and ±1, for which only the parity counts.
-        let steps = if exponent.abs() > 128 { 128 + exponent.abs() % 2 } else { exponent.abs() };
+        let steps = if exponent.abs() > 128 {
+            128 + exponent.abs() % 2
+        } else {
+            exponent.abs()
+        };
         let product = (0..steps).fold(Self::ONE, |product, _| product * self);
-        if exponent < 0 { Real(1.0).apply(Operator::Divide, product) } else { Some(product) }
+        if exponent < 0 {
+            Real(1.0).apply(Operator::Divide, product)
+        } else {
+            Some(product)
+        }
     }
 }
 
@@ -148,7 +163,11 @@ impl Ord for Number {
             return a.cmp(b);
         }
         let (a, b) = (self.real(), other.real());
-        if (a - b).abs() <= a.abs().max(b.abs()) * 2.0 * f64::EPSILON { Ordering::Equal } else { a.total_cmp(&b) }
+        if (a - b).abs() <= a.abs().max(b.abs()) * 2.0 * f64::EPSILON {
+            Ordering::Equal
+        } else {
+            a.total_cmp(&b)
+        }
     }
 }
 
@@ -183,22 +202,37 @@ pub struct Interval {
 }
 
 impl Interval {
-    pub const ALL: Self = Self { low: Number::LOWEST, high: Number::HIGHEST };
+    pub const ALL: Self = Self {
+        low: Number::LOWEST,
+        high: Number::HIGHEST,
+    };
     pub const NATURAL: Self = Self::at_least(Number::ZERO);
     pub const TRUE: Self = Self::point(Number::ONE);
     pub const FALSE: Self = Self::point(Number::ZERO);
-    pub const UNDECIDED: Self = Self { low: Number::ZERO, high: Number::ONE };
+    pub const UNDECIDED: Self = Self {
+        low: Number::ZERO,
+        high: Number::ONE,
+    };
 
     pub const fn point(number: Number) -> Self {
-        Self { low: number, high: number }
+        Self {
+            low: number,
+            high: number,
+        }
     }
 
     pub const fn at_least(low: Number) -> Self {
-        Self { low, high: Number::HIGHEST }
+        Self {
+            low,
+            high: Number::HIGHEST,
+        }
     }
 
     pub const fn at_most(high: Number) -> Self {
-        Self { low: Number::LOWEST, high }
+        Self {
+            low: Number::LOWEST,
+            high,
+        }
     }
 
     pub fn is_empty(self) -> bool {
@@ -210,20 +244,32 @@ impl Interval {
     }
 
     pub fn meet(self, other: Self) -> Self {
-        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
+        Self {
+            low: self.low.max(other.low),
+            high: self.high.min(other.high),
+        }
     }
 
     pub fn hull(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+        Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+        }
     }
 
     pub fn negated(self) -> Self {
-        Self { low: -self.high, high: -self.low }
+        Self {
+            low: -self.high,
+            high: -self.low,
+        }
     }
 
     /// The whole numbers in it.
     pub fn whole(self) -> Self {
-        Self { low: Whole(self.low.ceil()), high: Whole(self.high.floor()) }
+        Self {
+            low: Whole(self.low.ceil()),
+            high: Whole(self.high.floor()),
+        }
     }
 
     /// A range that holds every result of the operator.
@@ -231,12 +277,28 @@ impl Interval {
         let monotone = match operator {
             _ if self.single().is_some() && other.single().is_some() => true,
             Operator::Divide => other.low > Number::ZERO || other.high < Number::ZERO,
-            Operator::Remainder => return Self { low: Number::ZERO, high: other.high.max(-other.low) },
+            Operator::Remainder => {
+                return Self {
+                    low: Number::ZERO,
+                    high: other.high.max(-other.low),
+                };
+            }
             Operator::Power => self.low >= Number::ZERO && other.low >= Number::ZERO,
             _ => true,
         };
-        let corners = [(self.low, other.low), (self.low, other.high), (self.high, other.low), (self.high, other.high)];
-        let results = corners.into_iter().filter_map(|(a, b)| a.apply(operator, b)).map(Self::point);
-        results.reduce(Self::hull).filter(|_| monotone).unwrap_or(Self::ALL)
+        let corners = [
+            (self.low, other.low),
+            (self.low, other.high),
+            (self.high, other.low),
+            (self.high, other.high),
+        ];
+        let results = corners
+            .into_iter()
+            .filter_map(|(a, b)| a.apply(operator, b))
+            .map(Self::point);
+        results
+            .reduce(Self::hull)
+            .filter(|_| monotone)
+            .unwrap_or(Self::ALL)
     }
 }

@@ -1,4 +1,5 @@
-//! The cursor over a spec's tokens. `layout`, `constraint` and `formula` each add their grammar to it.
+//! The cursor over a spec's tokens. `layout`, `constraint` and `formula` each add their grammar to
+//! it.
 
 use super::lexer::{self, Parsed, Span, SpecError, Token};
 
@@ -14,11 +15,18 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str) -> Parsed<Self> {
-        Ok(Self { text, tokens: lexer::tokens(text)?, at: 0, depth: 0 })
+        Ok(Self {
+            text,
+            tokens: lexer::tokens(text)?,
+            at: 0,
+            depth: 0,
+        })
     }
 
     pub fn ahead(&self, distance: usize) -> &Token {
-        self.tokens.get(self.at + distance).map_or(&Token::End, |(token, _)| token)
+        self.tokens
+            .get(self.at + distance)
+            .map_or(&Token::End, |(token, _)| token)
     }
 
     pub fn peek(&self) -> &Token {
@@ -27,7 +35,10 @@ impl<'a> Parser<'a> {
 
     /// The tokens from here to the end of the line.
     pub fn line(&self) -> impl Iterator<Item = &Token> {
-        self.tokens[self.at..].iter().map(|(token, _)| token).take_while(|token| **token != Token::Newline)
+        self.tokens[self.at..]
+            .iter()
+            .map(|(token, _)| token)
+            .take_while(|token| **token != Token::Newline)
     }
 
     pub fn span(&self) -> Span {
@@ -36,7 +47,11 @@ impl<'a> Parser<'a> {
 
     /// From `start` to the last token taken.
     pub fn since(&self, start: &Span) -> Span {
-        start.start..self.tokens[self.at.saturating_sub(1)].1.end.max(start.start)
+        start.start
+            ..self.tokens[self.at.saturating_sub(1)]
+                .1
+                .end
+                .max(start.start)
     }
 
     /// Whether no blank lies between the last token and the next.
@@ -64,7 +79,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expect(&mut self, wanted: &str) -> Parsed<()> {
-        if self.eat(wanted) { Ok(()) } else { Err(self.expected(&format!("`{wanted}`"))) }
+        if self.eat(wanted) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{wanted}`")))
+        }
     }
 
     pub fn expected(&self, what: &str) -> SpecError {
@@ -78,7 +97,10 @@ impl<'a> Parser<'a> {
 
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth == DEEPEST {
-            return Err(SpecError::new(&self.span(), format!("this is nested more than {DEEPEST} deep")));
+            return Err(SpecError::new(
+                &self.span(),
+                format!("this is nested more than {DEEPEST} deep"),
+            ));
         }
         self.depth += 1;
         let parsed = parse(self);

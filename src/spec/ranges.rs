@@ -6,7 +6,8 @@ use super::narrow::Narrower;
 use super::number::{Interval, Number};
 
 impl Spec {
-    /// Finds what each slot can be in any input. With pins, an impossible loop is one that has no rounds.
+    /// Finds what each slot can be in any input. With pins, an impossible loop is one that has no
+    /// rounds.
     pub(super) fn find_ranges(&mut self, is_pinned: bool) -> Parsed<()> {
         // The second pass knows the range of each sum's term.
         for _ in 0..2 {
@@ -22,7 +23,11 @@ impl Spec {
             }
         }
         // A string is not empty unless a constraint says that it may be.
-        for variable in self.variables.iter().filter(|variable| matches!(variable.kind, Kind::Text { .. })) {
+        for variable in self
+            .variables
+            .iter()
+            .filter(|variable| matches!(variable.kind, Kind::Text { .. }))
+        {
             let is_lower_bound = |test: &Expr| match test.as_bound() {
                 Some((_, greater, _)) => greater.mentions(variable.measure),
                 None => test.mentions(variable.measure),
@@ -42,7 +47,9 @@ impl Spec {
             let is_always_there = field.loops.is_empty() && !field.is_optional;
             if narrower.narrow(&field.lookahead, &[]) {
                 let found = [variable.value, variable.measure].map(|slot| narrower.slot(slot));
-                ranges = Some(ranges.map_or(found, |[value, measure]| [value.hull(found[0]), measure.hull(found[1])]));
+                ranges = Some(ranges.map_or(found, |[value, measure]| {
+                    [value.hull(found[0]), measure.hull(found[1])]
+                }));
             } else if !is_pinned || is_always_there {
                 return Err(self.contradiction(&field.lookahead, &field.span));
             }
@@ -55,13 +62,27 @@ impl Spec {
         let is_culprit = |at: &usize| {
             let mut tests = lookahead.tests.clone();
             tests.remove(*at);
-            Narrower::new(self, None).narrow(&Lookahead { open: lookahead.open.clone(), tests, looks_ahead: true }, &[])
+            Narrower::new(self, None).narrow(
+                &Lookahead {
+                    open: lookahead.open.clone(),
+                    tests,
+                    looks_ahead: true,
+                },
+                &[],
+            )
         };
         let culprits = (0..lookahead.tests.len().min(64)).filter(is_culprit);
-        let rules = culprits.filter_map(|at| self.rules.iter().find(|rule| rule.test == lookahead.tests[at]));
+        let rules = culprits.filter_map(|at| {
+            self.rules
+                .iter()
+                .find(|rule| rule.test == lookahead.tests[at])
+        });
         let mut spans: Vec<&Span> = rules.map(|rule| &rule.span).collect();
         spans.sort_by_key(|span| span.start);
-        let error = SpecError::new(spans.last().unwrap_or(&place), "no input can meet this and the other constraints");
+        let error = SpecError::new(
+            spans.last().unwrap_or(&place),
+            "no input can meet this and the other constraints",
+        );
         match spans.first().filter(|first| Some(*first) != spans.last()) {
             Some(&first) => error.help(format!("it contradicts `{}`", &self.text[first.clone()])),
             None => error,
@@ -74,17 +95,24 @@ impl Spec {
             let is_outside = |variable: &Variable| {
                 let depth = |field: usize| self.fields[field].loops.len();
                 variable.value == slot
-                    && (0..self.fields.len()).any(|field| depth(field) > depth(variable.fields[0]) && is_label(field))
+                    && (0..self.fields.len())
+                        .any(|field| depth(field) > depth(variable.fields[0]) && is_label(field))
             };
-            self.slots[slot].has_labels = self.slots[slot].is_whole && self.variables.iter().any(is_outside);
+            self.slots[slot].has_labels =
+                self.slots[slot].is_whole && self.variables.iter().any(is_outside);
         }
     }
 
-    /// Whether `count` bounds the field from above, at once or through later fields, as in `l <= r <= N`.
+    /// Whether `count` bounds the field from above, at once or through later fields, as in `l <= r
+    /// <= N`.
     pub(super) fn is_label(&self, field: usize, count: Slot) -> bool {
         let (variable, lookahead) = (self.variable_at(field), &self.fields[field].lookahead);
-        let is_bound = |test: &Expr| test.as_bound().is_some_and(|(_, greater, _)| greater.mentions(count));
-        let is_position = variable.kind == Kind::Integer && self.slots[variable.value].range.low >= Number::ZERO;
+        let is_bound = |test: &Expr| {
+            test.as_bound()
+                .is_some_and(|(_, greater, _)| greater.mentions(count))
+        };
+        let is_position =
+            variable.kind == Kind::Integer && self.slots[variable.value].range.low >= Number::ZERO;
         is_position
             && variable.value != count
             && !self.slots[variable.value].is_size

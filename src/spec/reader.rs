@@ -1,4 +1,5 @@
-//! The validator: reads an input against a spec in one pass, keeping only what the constraints look back at.
+//! The validator: reads an input against a spec in one pass, keeping only what the constraints look
+//! back at.
 
 use std::io::Read;
 
@@ -47,18 +48,38 @@ pub fn read<'a>(
         has_run_out: false,
         empty_rounds: 0,
     };
-    let outcome = reader.block(&spec.body).and_then(|nodes| reader.finish().map(|()| nodes));
+    let outcome = reader
+        .block(&spec.body)
+        .and_then(|nodes| reader.finish().map(|()| nodes));
     let (format_issues, reached) = (reader.input.format_issues, reader.state.reached);
     match (reader.input.failure, outcome) {
         (Some(failure), _) => Err(failure),
-        (None, Ok(nodes)) => Ok((Validation { violation: None, format_issues, reached }, nodes)),
-        (None, Err(violation)) => Ok((Validation { violation: Some(violation), format_issues, reached }, Vec::new())),
+        (None, Ok(nodes)) => Ok((
+            Validation {
+                violation: None,
+                format_issues,
+                reached,
+            },
+            nodes,
+        )),
+        (None, Err(violation)) => Ok((
+            Validation {
+                violation: Some(violation),
+                format_issues,
+                reached,
+            },
+            Vec::new(),
+        )),
     }
 }
 
 fn shortened(text: &str) -> String {
     let kept: String = text.chars().take(40).collect();
-    if kept.len() < text.len() { kept + "…" } else { kept }
+    if kept.len() < text.len() {
+        kept + "…"
+    } else {
+        kept
+    }
 }
 
 /// Reads `-12` or `-12.50`, spelled the one way that every language reads alike.
@@ -69,10 +90,16 @@ fn number(word: &str, may_have_places: bool) -> Result<(i128, u32), &'static str
         match byte {
             b'0'..=b'9' if at < MOST_DIGITS => units = units * 10 + i128::from(byte - b'0'),
             b'0'..=b'9' => return Err("; it has too many digits"),
-            b'.' if may_have_places && point.is_none() && at > 0 && at + 1 < unsigned.len() => point = Some(at),
+            b'.' if may_have_places && point.is_none() && at > 0 && at + 1 < unsigned.len() => {
+                point = Some(at)
+            }
             b'+' if at == 0 => return Err("; write it without `+`"),
             b',' => return Err("; write numbers without commas, with one blank between them"),
-            0x80.. => return Err("; it holds a character that is not ASCII, perhaps a wide or invisible one"),
+            0x80.. => {
+                return Err(
+                    "; it holds a character that is not ASCII, perhaps a wide or invisible one",
+                );
+            }
             _ => return Err(""),
         }
     }
@@ -80,9 +107,10 @@ fn number(word: &str, may_have_places: bool) -> Result<(i128, u32), &'static str
         (0, _) => Err(""),
         (2.., _) if unsigned.starts_with('0') => Err("; write it without leading zeros"),
         (_, true) if units == 0 => Err("; write zero without a sign"),
-        (whole, is_negative) => {
-            Ok((if is_negative { -units } else { units }, unsigned.len().saturating_sub(whole + 1) as u32))
-        }
+        (whole, is_negative) => Ok((
+            if is_negative { -units } else { units },
+            unsigned.len().saturating_sub(whole + 1) as u32,
+        )),
     }
 }
 
@@ -95,11 +123,20 @@ impl<'a> Reader<'a> {
                     self.end_line()?;
                     continue;
                 }
-                Item::Field(field) => Node::Value { field: *field, value: self.field(*field)? },
-                Item::Loop(index) => Node::Rows { of: *index, rows: self.rounds(*index)? },
+                Item::Field(field) => Node::Value {
+                    field: *field,
+                    value: self.field(*field)?,
+                },
+                Item::Loop(index) => Node::Rows {
+                    of: *index,
+                    rows: self.rounds(*index)?,
+                },
                 Item::Choice(arms) => {
                     let index = self.choose(arms)?;
-                    Node::Arm { index, nodes: self.block(&arms[index].body)? }
+                    Node::Arm {
+                        index,
+                        nodes: self.block(&arms[index].body)?,
+                    }
                 }
             };
             if self.keeps_nodes {
@@ -110,15 +147,22 @@ impl<'a> Reader<'a> {
     }
 
     fn here(&self, message: String) -> Violation {
-        Violation { line: self.input.line, column: self.input.column, message }
+        Violation {
+            line: self.input.line,
+            column: self.input.column,
+            message,
+        }
     }
 
     fn found(&mut self) -> String {
         match self.input.peek() {
             _ if self.input.ends_file() => "the end of the file".into(),
-            _ if self.input.ends_line() => {
-                if self.starts_line { "an empty line" } else { "the end of the line" }.into()
+            _ if self.input.ends_line() => if self.starts_line {
+                "an empty line"
+            } else {
+                "the end of the line"
             }
+            .into(),
             Some(' ') => "an extra blank".into(),
             Some('\t') => "a tab".into(),
             _ => format!("`{}`", shortened(self.input.word())),
@@ -134,7 +178,9 @@ impl<'a> Reader<'a> {
     fn name(&self, field: usize) -> String {
         let variable = self.spec.variable_at(field);
         let own = &self.state.rounds[self.state.rounds.len() - variable.dimensions..];
-        own.iter().fold(variable.name.clone(), |name, round| format!("{name}[{}]", round.number))
+        own.iter().fold(variable.name.clone(), |name, round| {
+            format!("{name}[{}]", round.number)
+        })
     }
 
     fn missing(&mut self, field: usize, kind: &str, remark: &str) -> Violation {
@@ -144,8 +190,20 @@ impl<'a> Reader<'a> {
         } else {
             self.name(field) + kind
         };
-        if let Some((number, count)) = self.state.rounds.last().and_then(|round| Some((round.number, round.count?))) {
-            what += &format!(" ({} {number} of {count})", if variable.dimensions > 0 { "value" } else { "round" });
+        if let Some((number, count)) = self
+            .state
+            .rounds
+            .last()
+            .and_then(|round| Some((round.number, round.count?)))
+        {
+            what += &format!(
+                " ({} {number} of {count})",
+                if variable.dimensions > 0 {
+                    "value"
+                } else {
+                    "round"
+                }
+            );
         }
         self.expected(&what, remark)
     }
@@ -166,10 +224,22 @@ impl<'a> Reader<'a> {
             Kind::Integer | Kind::Decimal => {
                 let is_decimal = variable.kind == Kind::Decimal;
                 let (units, places) = number(self.input.word(), is_decimal).map_err(|remark| {
-                    self.missing(field, if is_decimal { ", a decimal" } else { ", an integer" }, remark)
+                    self.missing(
+                        field,
+                        if is_decimal {
+                            ", a decimal"
+                        } else {
+                            ", an integer"
+                        },
+                        remark,
+                    )
                 })?;
                 self.input.take_word();
-                if is_decimal { Value::Decimal { units, places } } else { Value::Integer(units) }
+                if is_decimal {
+                    Value::Decimal { units, places }
+                } else {
+                    Value::Integer(units)
+                }
             }
             Kind::Word(words) => {
                 let word = self.input.word();
@@ -197,11 +267,19 @@ impl<'a> Reader<'a> {
         self.state.offer(field, &value, numbers).map_err(|broken| {
             let subject = match &value {
                 Value::Text(_) | Value::Character(_) => {
-                    format!("{} = \"{}\"", self.name(field), shortened(&value.to_string()))
+                    format!(
+                        "{} = \"{}\"",
+                        self.name(field),
+                        shortened(&value.to_string())
+                    )
                 }
                 _ => format!("{} = {value}", self.name(field)),
             };
-            let subject = if variable.is_literal() { format!("`{value}`") } else { subject };
+            let subject = if variable.is_literal() {
+                format!("`{value}`")
+            } else {
+                subject
+            };
             self.explain(broken, Some((subject, variable.value)))
         })?;
         Ok(value)
@@ -210,15 +288,21 @@ impl<'a> Reader<'a> {
     fn text(&mut self, field: usize) -> Checked<(String, TextCode)> {
         let variable = self.spec.variable_at(field);
         let (mut text, mut code) = (String::new(), TextCode::default());
-        let Kind::Text { first, rest } = &variable.kind else { return Ok((text, code)) };
+        let Kind::Text { first, rest } = &variable.kind else {
+            return Ok((text, code));
+        };
         while let Some(letter) = self.input.peek() {
             let alphabet = if code.length == 0 { first } else { rest };
             if letter == '\n'
-                || (matches!(letter, ' ' | '\t') && (!alphabet.contains(letter) || self.input.ends_line()))
+                || (matches!(letter, ' ' | '\t')
+                    && (!alphabet.contains(letter) || self.input.ends_line()))
             {
                 break;
             } else if !alphabet.contains(letter) {
-                return Err(self.here(format!("`{letter}` in {} is not a character of {alphabet}", self.name(field))));
+                return Err(self.here(format!(
+                    "`{letter}` in {} is not a character of {alphabet}",
+                    self.name(field)
+                )));
             }
             self.input.take(letter);
             code.push(letter);
@@ -226,43 +310,80 @@ impl<'a> Reader<'a> {
                 text.push(letter);
             }
         }
-        let may_be_empty = self.spec.slots[variable.measure].range.low == Number::ZERO && self.input.ends_line();
-        if text.is_empty() && !may_be_empty { Err(self.missing(field, ", a string", "")) } else { Ok((text, code)) }
+        let may_be_empty =
+            self.spec.slots[variable.measure].range.low == Number::ZERO && self.input.ends_line();
+        if text.is_empty() && !may_be_empty {
+            Err(self.missing(field, ", a string", ""))
+        } else {
+            Ok((text, code))
+        }
     }
 
     /// `subject` is the value just read, in words, and its slot.
     fn explain(&self, broken: BrokenConstraint, subject: Option<(String, usize)>) -> Violation {
         let quote = |span: &Span| format!("`{}`", &self.spec.text[span.clone()]);
-        let who = subject.as_ref().map_or("the list that ends here", |(words, _)| words);
+        let who = subject
+            .as_ref()
+            .map_or("the list that ends here", |(words, _)| words);
         let message = match broken {
-            BrokenConstraint::Property { span, why } => format!("{who} breaks {}: {why}", quote(span)),
+            BrokenConstraint::Property { span, why } => {
+                format!("{who} breaks {}: {why}", quote(span))
+            }
             BrokenConstraint::Rule(rule) => {
                 let rule = &self.spec.rules[rule];
                 let is_news = |slot: &usize| {
-                    !self.spec.slots[*slot].is_text && subject.as_ref().is_none_or(|(_, own)| own != slot)
+                    !self.spec.slots[*slot].is_text
+                        && subject.as_ref().is_none_or(|(_, own)| own != slot)
                 };
-                let describe = |slot: usize| format!("{} = {}", self.spec.slots[slot].name, self.state.numbers[slot]);
-                let mut context: Vec<String> = rule.test.slots().into_iter().filter(is_news).map(describe).collect();
+                let describe = |slot: usize| {
+                    format!(
+                        "{} = {}",
+                        self.spec.slots[slot].name, self.state.numbers[slot]
+                    )
+                };
+                let mut context: Vec<String> = rule
+                    .test
+                    .slots()
+                    .into_iter()
+                    .filter(is_news)
+                    .map(describe)
+                    .collect();
                 rule.test.has(&mut |part| {
                     context.extend(self.element(part));
                     false
                 });
-                let context =
-                    if context.is_empty() { String::new() } else { format!(", where {}", context.join(" and ")) };
+                let context = if context.is_empty() {
+                    String::new()
+                } else {
+                    format!(", where {}", context.join(" and "))
+                };
                 format!("{who} breaks {}{context}", quote(&rule.span))
             }
         };
-        Violation { line: self.place.0, column: self.place.1, message }
+        Violation {
+            line: self.place.0,
+            column: self.place.1,
+            message,
+        }
     }
 
     /// `A[2] = 7`, for an element that a rule looked up.
     fn element(&self, expr: &Expr) -> Option<String> {
-        let Expr::Element(variable, subscripts) = expr else { return None };
-        let variable =
-            Some(&self.spec.variables[*variable]).filter(|variable| !self.spec.slots[variable.value].is_text)?;
-        let subscripts: Option<String> =
-            subscripts.iter().map(|at| Some(format!("[{}]", self.state.evaluate(at)?))).collect();
-        Some(format!("{}{} = {}", variable.name, subscripts?, self.state.evaluate(expr)?))
+        let Expr::Element(variable, subscripts) = expr else {
+            return None;
+        };
+        let variable = Some(&self.spec.variables[*variable])
+            .filter(|variable| !self.spec.slots[variable.value].is_text)?;
+        let subscripts: Option<String> = subscripts
+            .iter()
+            .map(|at| Some(format!("[{}]", self.state.evaluate(at)?)))
+            .collect();
+        Some(format!(
+            "{}{} = {}",
+            variable.name,
+            subscripts?,
+            self.state.evaluate(expr)?
+        ))
     }
 
     fn skip_blanks(&mut self) -> bool {
@@ -276,13 +397,22 @@ impl<'a> Reader<'a> {
     fn end_line(&mut self) -> Checked<()> {
         let had_blanks = self.skip_blanks();
         if !self.input.ends_line() {
-            return Err(self.expected(if self.starts_line { "an empty line" } else { "the end of the line" }, ""));
+            return Err(self.expected(
+                if self.starts_line {
+                    "an empty line"
+                } else {
+                    "the end of the line"
+                },
+                "",
+            ));
         } else if had_blanks {
             self.input.note(FormatIssue::TrailingBlanks);
         }
         match self.input.peek() {
             Some(newline) => self.input.take(newline),
-            None if self.has_run_out && self.input.column == 1 => return Err(self.expected("another line", "")),
+            None if self.has_run_out && self.input.column == 1 => {
+                return Err(self.expected("another line", ""));
+            }
             None => {
                 self.has_run_out |= self.input.column == 1;
                 self.input.column = 1;
@@ -298,23 +428,42 @@ impl<'a> Reader<'a> {
             self.input.note(FormatIssue::BlankLinesAtEnd);
             self.input.take(blank);
         }
-        if self.input.peek().is_some() { Err(self.expected("the end of the file", "")) } else { Ok(()) }
+        if self.input.peek().is_some() {
+            Err(self.expected("the end of the file", ""))
+        } else {
+            Ok(())
+        }
     }
 
     fn rounds(&mut self, index: usize) -> Checked<Vec<Vec<Node>>> {
         let repeat = &self.spec.loops[index];
-        let count = match (&repeat.ending, self.state.evaluate(&repeat.count).map(Number::floor)) {
+        let count = match (
+            &repeat.ending,
+            self.state.evaluate(&repeat.count).map(Number::floor),
+        ) {
             (Some(_), _) => None,
             (None, Some(count @ 0..)) => Some(usize::try_from(count).unwrap_or(usize::MAX)),
             (None, count) => {
                 let count = count.map_or("undefined".into(), |count| count.to_string());
-                let message = format!("the count of `{}` is {count}", &self.spec.text[repeat.span.clone()]);
-                return Err(Violation { line: self.place.0, column: self.place.1, message });
+                let message = format!(
+                    "the count of `{}` is {count}",
+                    &self.spec.text[repeat.span.clone()]
+                );
+                return Err(Violation {
+                    line: self.place.0,
+                    column: self.place.1,
+                    message,
+                });
             }
         };
         self.state.start_loop(index, count);
         let (mut rows, mut done) = (Vec::new(), 0);
-        while Some(done) != count && !repeat.ending.as_ref().map_or(Ok(false), |ending| self.ends(ending))? {
+        while Some(done) != count
+            && !repeat
+                .ending
+                .as_ref()
+                .map_or(Ok(false), |ending| self.ends(ending))?
+        {
             let before = (self.input.line, self.input.column);
             done += 1;
             self.state.start_round(index, done);
@@ -323,10 +472,14 @@ impl<'a> Reader<'a> {
             rows.extend(self.keeps_nodes.then_some(row));
             self.empty_rounds += usize::from(before == (self.input.line, self.input.column));
             if self.empty_rounds > MOST_EMPTY_ROUNDS {
-                return Err(self.here(format!("more than {MOST_EMPTY_ROUNDS} rounds of a list hold nothing")));
+                return Err(self.here(format!(
+                    "more than {MOST_EMPTY_ROUNDS} rounds of a list hold nothing"
+                )));
             }
         }
-        self.state.end_loop(index).map_err(|broken| self.explain(broken, None))?;
+        self.state
+            .end_loop(index)
+            .map_err(|broken| self.explain(broken, None))?;
         Ok(rows)
     }
 
@@ -337,7 +490,11 @@ impl<'a> Reader<'a> {
             Ending::Sentinel { words, own_line } => (words, *own_line),
         };
         if !self.input.goes_on_with(words, own_line) {
-            let is_over = if own_line { self.input.ends_file() } else { self.input.ends_line() };
+            let is_over = if own_line {
+                self.input.ends_file()
+            } else {
+                self.input.ends_line()
+            };
             return if is_over {
                 Err(self.expected(&format!("`{}` to end the list", words.join(" ")), ""))
             } else {
@@ -364,13 +521,19 @@ impl<'a> Reader<'a> {
         if let Some(index) = self.state.decided_arm(arms) {
             return Ok(index);
         }
-        let fitting = (0..arms.len()).filter(|&index| self.input.goes_on_with(&arms[index].words, false));
-        fitting.max_by_key(|&index| arms[index].words.len()).ok_or_else(|| {
-            let words: Vec<String> = arms.iter().map(|arm| format!("`{}`", arm.words.join(" "))).collect();
-            if !self.starts_line {
-                self.skip_blanks();
-            }
-            self.expected(&format!("one of {}", words.join(", ")), "")
-        })
+        let fitting =
+            (0..arms.len()).filter(|&index| self.input.goes_on_with(&arms[index].words, false));
+        fitting
+            .max_by_key(|&index| arms[index].words.len())
+            .ok_or_else(|| {
+                let words: Vec<String> = arms
+                    .iter()
+                    .map(|arm| format!("`{}`", arm.words.join(" ")))
+                    .collect();
+                if !self.starts_line {
+                    self.skip_blanks();
+                }
+                self.expected(&format!("one of {}", words.join(", ")), "")
+            })
     }
 }

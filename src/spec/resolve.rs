@@ -1,7 +1,8 @@
 //! From formulas to rules: what each name, subscript and function means.
 //!
-//! A constraint on an array speaks of each element as it is read. `A[i] < A[i+1]` or `G[1][1] = 0` becomes one rule
-//! for each element that it names: that element is the one being read, and the others are looked up.
+//! A constraint on an array speaks of each element as it is read. `A[i] < A[i+1]` or `G[1][1] = 0`
+//! becomes one rule for each element that it names: that element is the one being read, and the
+//! others are looked up.
 
 use super::compiled::{Aggregate, Expr, Kind, Rule, Scope};
 use super::compiler::Compiler;
@@ -30,7 +31,9 @@ pub struct Context<'a> {
 fn free_names(formula: &Formula) -> Vec<&Formula> {
     let within = || formula.children().iter().flat_map(free_names);
     match &formula.form {
-        Form::Call(name, arguments) if FOLDS.contains(&&**name) && (arguments.len() == 1 || name == "count") => {
+        Form::Call(name, arguments)
+            if FOLDS.contains(&&**name) && (arguments.len() == 1 || name == "count") =>
+        {
             Vec::new()
         }
         Form::Name(..) => std::iter::once(formula).chain(within()).collect(),
@@ -45,29 +48,47 @@ impl Compiler {
         }
         let context = self.context(formula);
         let names = free_names(formula);
-        let is_element = |name: &&Formula| !name.children().is_empty() && self.variable_of(name) == context.variable;
+        let is_element = |name: &&Formula| {
+            !name.children().is_empty() && self.variable_of(name) == context.variable
+        };
         let elements: Vec<&Formula> = names.into_iter().filter(is_element).collect();
         if context.subscripts_say_each || elements.is_empty() {
             let test = self.test(formula, &context)?;
             let is_placed = test.has(&mut |part| matches!(part, Expr::Position(_)));
-            let reached = if is_placed { None } else { self.tight(formula, &test) };
+            let reached = if is_placed {
+                None
+            } else {
+                self.tight(formula, &test)
+            };
             self.note_options(&test);
             let anchor = context.variable.filter(|_| is_placed);
-            return self.add_rule(Rule { test, span: span.clone(), reached, anchor, is_implied: false });
+            return self.add_rule(Rule {
+                test,
+                span: span.clone(),
+                reached,
+                anchor,
+                is_implied: false,
+            });
         }
         for element in elements {
-            let mut context =
-                Context { element: Some(&element.span), variable: context.variable, ..Context::default() };
+            let mut context = Context {
+                element: Some(&element.span),
+                variable: context.variable,
+                ..Context::default()
+            };
             let mut exceptions = Vec::new();
             for (level, subscript) in element.children().iter().rev().enumerate().rev() {
-                let is_unbound = |(name, _): &(&str, Number)| context.indices.iter().all(|(bound, _)| bound != name);
+                let is_unbound = |(name, _): &(&str, Number)| {
+                    context.indices.iter().all(|(bound, _)| bound != name)
+                };
                 let position = Expr::Position(level);
                 match self.index_in(subscript).filter(is_unbound) {
                     Some((name, offset)) => {
                         let index = position.with(Operator::Subtract, Expr::Constant(offset));
                         context.indices.push((name, index));
                     }
-                    None => exceptions.push(position.is(Relation::Unequal, self.number(subscript, &context)?)),
+                    None => exceptions
+                        .push(position.is(Relation::Unequal, self.number(subscript, &context)?)),
                 }
             }
             exceptions.push(self.test(formula, &context)?);
@@ -85,13 +106,21 @@ impl Compiler {
 
     pub fn add_rule(&mut self, rule: Rule) -> Parsed<()> {
         if self.spec.rules.len() == MOST_RULES {
-            return Err(SpecError::new(&rule.span, format!("a spec makes at most {MOST_RULES} comparisons")));
+            return Err(SpecError::new(
+                &rule.span,
+                format!("a spec makes at most {MOST_RULES} comparisons"),
+            ));
         }
         // What a length or a count is held equal to decides the input's size as much as they do.
         if let Expr::Compare(Relation::Equal, sides) = &rule.test
-            && sides.iter().any(|side| matches!(side, Expr::Slot(slot) if self.spec.slots[*slot].is_size))
+            && sides
+                .iter()
+                .any(|side| matches!(side, Expr::Slot(slot) if self.spec.slots[*slot].is_size))
         {
-            rule.test.slots().into_iter().for_each(|slot| self.spec.slots[slot].is_size = true);
+            rule.test
+                .slots()
+                .into_iter()
+                .for_each(|slot| self.spec.slots[slot].is_size = true);
         }
         self.spec.rules.push(rule);
         Ok(())
@@ -102,7 +131,9 @@ impl Compiler {
         for variable in &mut self.spec.variables {
             let option = |case: &Expr| match case {
                 Expr::Compare(Relation::Equal, sides) => match **sides {
-                    [Expr::Slot(slot), Expr::Constant(option)] if slot == variable.value => Some(option),
+                    [Expr::Slot(slot), Expr::Constant(option)] if slot == variable.value => {
+                        Some(option)
+                    }
                     _ => None,
                 },
                 _ => None,
@@ -114,20 +145,27 @@ impl Compiler {
     }
 
     fn variable_of(&self, formula: &Formula) -> Option<usize> {
-        if let Form::Name(name, _) = &formula.form { self.variable(name) } else { None }
+        if let Form::Name(name, _) = &formula.form {
+            self.variable(name)
+        } else {
+            None
+        }
     }
 
     /// Reads `i`, `i+1` or `i-1` as a name that the layout lacks, and an offset.
     fn index_in<'a>(&self, subscript: &'a Formula) -> Option<(&'a str, Number)> {
         let (name, offset) = match &subscript.form {
-            Form::Arithmetic(operator @ (Operator::Add | Operator::Subtract), sides) => match sides[1].form {
-                Form::Number(offset) => (&sides[0], Number::ZERO.apply(*operator, offset)?),
-                _ => return None,
-            },
+            Form::Arithmetic(operator @ (Operator::Add | Operator::Subtract), sides) => {
+                match sides[1].form {
+                    Form::Number(offset) => (&sides[0], Number::ZERO.apply(*operator, offset)?),
+                    _ => return None,
+                }
+            }
             _ => (subscript, Number::ZERO),
         };
-        let is_index =
-            |name: &&str| self.variable(name).is_none() && name.len() == 1 && name.starts_with(char::is_lowercase);
+        let is_index = |name: &&str| {
+            self.variable(name).is_none() && name.len() == 1 && name.starts_with(char::is_lowercase)
+        };
         Some((name.bare_name().filter(is_index)?, offset))
     }
 
@@ -135,52 +173,87 @@ impl Compiler {
         let names = free_names(formula);
         let variable = names.iter().filter_map(|name| self.variable_of(name)).max();
         let plain = |name: &&'a Formula| -> Option<Vec<&'a str>> {
-            name.children().iter().map(|subscript| self.index_in(subscript).and(subscript.bare_name())).collect()
+            name.children()
+                .iter()
+                .map(|subscript| self.index_in(subscript).and(subscript.bare_name()))
+                .collect()
         };
-        let subscripted: Vec<_> = names.iter().filter(|name| !name.children().is_empty()).map(plain).collect();
-        let mut context = Context { variable, ..Context::default() };
+        let subscripted: Vec<_> = names
+            .iter()
+            .filter(|name| !name.children().is_empty())
+            .map(plain)
+            .collect();
+        let mut context = Context {
+            variable,
+            ..Context::default()
+        };
         if let Some(Some(indices)) = subscripted.first()
-            && subscripted.iter().all(|other| other.as_ref() == Some(indices))
+            && subscripted
+                .iter()
+                .all(|other| other.as_ref() == Some(indices))
             && (1..indices.len()).all(|at| !indices[..at].contains(&indices[at]))
         {
             context.subscripts_say_each = true;
-            context.indices =
-                indices.iter().rev().enumerate().map(|(level, name)| (*name, Expr::Position(level))).collect();
+            context.indices = indices
+                .iter()
+                .rev()
+                .enumerate()
+                .map(|(level, name)| (*name, Expr::Position(level)))
+                .collect();
         }
         context
     }
 
     pub fn test(&mut self, formula: &Formula, context: &Context) -> Parsed<Expr> {
-        let mut all = |parts: &[Formula]| parts.iter().map(|part| self.test(part, context)).collect::<Parsed<_>>();
+        let mut all = |parts: &[Formula]| {
+            parts
+                .iter()
+                .map(|part| self.test(part, context))
+                .collect::<Parsed<_>>()
+        };
         match &formula.form {
             Form::All(parts) => all(parts).map(Expr::All),
             Form::Any(parts) => all(parts).map(Expr::Any),
             Form::Not(part) => Ok(Expr::Not(Box::new(self.test(part, context)?))),
             Form::Compare(relation, sides) => {
-                let (a, b) = (self.term(&sides[0], context)?, self.term(&sides[1], context)?);
-                let is_text = [(&sides[0], &a), (&sides[1], &b)].map(|(side, expr)| self.is_text(side, expr));
+                let (a, b) = (
+                    self.term(&sides[0], context)?,
+                    self.term(&sides[1], context)?,
+                );
+                let is_text =
+                    [(&sides[0], &a), (&sides[1], &b)].map(|(side, expr)| self.is_text(side, expr));
                 let is_ordered = !matches!(relation, Relation::Equal | Relation::Unequal);
                 let is_string = |side: &Formula| {
-                    self.variable_of(side)
-                        .is_some_and(|found| !matches!(self.spec.variables[found].kind, Kind::Character(_)))
+                    self.variable_of(side).is_some_and(|found| {
+                        !matches!(self.spec.variables[found].kind, Kind::Character(_))
+                    })
                 };
                 if is_text[0] != is_text[1] {
-                    return Err(SpecError::new(&formula.span, "this compares text with a number").help(
-                        "bound a string's length with `len(S)`, put characters in quotes, and give text an alphabet: `S over [a-z]`",
-                    ));
+                    return Err(
+                        SpecError::new(&formula.span, "this compares text with a number").help(
+                            "bound a string's length with `len(S)`, put characters in quotes, and \
+                         give text an alphabet: `S over [a-z]`",
+                        ),
+                    );
                 } else if is_text[0] && is_ordered && sides.iter().any(is_string) {
-                    return Err(SpecError::new(&formula.span, "strings can be compared only with `=` and `!=`"));
+                    return Err(SpecError::new(
+                        &formula.span,
+                        "strings can be compared only with `=` and `!=`",
+                    ));
                 }
                 Ok(a.is(*relation, b))
             }
-            _ => Err(SpecError::new(&formula.span, "this is no comparison").help("compare it, as in `1 <= N <= 100`")),
+            _ => Err(SpecError::new(&formula.span, "this is no comparison")
+                .help("compare it, as in `1 <= N <= 100`")),
         }
     }
 
     fn is_text(&self, formula: &Formula, expr: &Expr) -> bool {
         match expr {
             Expr::Slot(slot) => self.spec.slots[*slot].is_text,
-            Expr::Element(variable, _) => self.spec.slots[self.spec.variables[*variable].value].is_text,
+            Expr::Element(variable, _) => {
+                self.spec.slots[self.spec.variables[*variable].value].is_text
+            }
             _ => matches!(formula.form, Form::Quoted(_)),
         }
     }
@@ -188,9 +261,8 @@ impl Compiler {
     pub fn number(&mut self, formula: &Formula, context: &Context) -> Parsed<Expr> {
         let expr = self.term(formula, context)?;
         if self.is_text(formula, &expr) {
-            return Err(
-                SpecError::new(&formula.span, "this is text, not a number").help("a string's length is `len(S)`")
-            );
+            return Err(SpecError::new(&formula.span, "this is text, not a number")
+                .help("a string's length is `len(S)`"));
         }
         Ok(expr)
     }
@@ -200,15 +272,21 @@ impl Compiler {
             Form::Number(number) => Expr::Constant(*number),
             Form::Quoted(text) => Expr::Constant(TextCode::of(text).number()),
             Form::Name(name, subscripts) => self.name(name, subscripts, &formula.span, context)?,
-            Form::Call(function, arguments) => self.call(function, arguments, &formula.span, context)?,
+            Form::Call(function, arguments) => {
+                self.call(function, arguments, &formula.span, context)?
+            }
             Form::Arithmetic(operator, sides) => {
-                let result = self.number(&sides[0], context)?.with(*operator, self.number(&sides[1], context)?);
+                let result = self
+                    .number(&sides[0], context)?
+                    .with(*operator, self.number(&sides[1], context)?);
                 match &result {
                     Expr::Constant(number) if number.is_infinite() => {
                         return Err(SpecError::new(&formula.span, "this number is too large")
                             .help("describe a long number as a string: `A matches [1-9][0-9]*` and `len(A) <= 1000`"));
                     }
-                    Expr::Arithmetic(Operator::Divide | Operator::Remainder, sides) if sides[1] == Expr::whole(0) => {
+                    Expr::Arithmetic(Operator::Divide | Operator::Remainder, sides)
+                        if sides[1] == Expr::whole(0) =>
+                    {
                         return Err(SpecError::new(&formula.span, "this divides by zero"));
                     }
                     _ => result,
@@ -218,42 +296,81 @@ impl Compiler {
         })
     }
 
-    fn name(&mut self, name: &str, subscripts: &[Formula], span: &Span, context: &Context) -> Parsed<Expr> {
+    fn name(
+        &mut self,
+        name: &str,
+        subscripts: &[Formula],
+        span: &Span,
+        context: &Context,
+    ) -> Parsed<Expr> {
         let Some(index) = self.variable(name) else {
-            let bound = context.indices.iter().find(|(index, _)| *index == name).map(|(_, position)| position.clone());
+            let bound = context
+                .indices
+                .iter()
+                .find(|(index, _)| *index == name)
+                .map(|(_, position)| position.clone());
             let round = (name == "i").then_some(Expr::Position(0));
             let counter = self.counter(name).map(Expr::Slot);
-            let found = if context.element.is_some() { bound.or(counter) } else { counter.or(bound) };
-            return found.or(round).filter(|_| subscripts.is_empty()).ok_or_else(|| self.unknown(name, span));
+            let found = if context.element.is_some() {
+                bound.or(counter)
+            } else {
+                counter.or(bound)
+            };
+            return found
+                .or(round)
+                .filter(|_| subscripts.is_empty())
+                .ok_or_else(|| self.unknown(name, span));
         };
         let variable = &self.spec.variables[index];
         let is_repeated = !self.spec.fields[variable.fields[0]].loops.is_empty();
         if !subscripts.is_empty() && (!is_repeated || subscripts.len() != variable.subscripts()) {
-            let shape =
-                "[i]".repeat(if is_repeated { variable.subscripts() } else { 0 }).replacen("[i][i]", "[i][j]", 1);
+            let shape = "[i]"
+                .repeat(if is_repeated {
+                    variable.subscripts()
+                } else {
+                    0
+                })
+                .replacen("[i][i]", "[i][j]", 1);
             let error = SpecError::new(span, format!("`{name}` is written `{name}{shape}` here"));
             return Err(match variable.kind {
-                Kind::Text { .. } => error.help(format!("to speak of its letters, lay it out as `{name}[N]`")),
+                Kind::Text { .. } => error.help(format!(
+                    "to speak of its letters, lay it out as `{name}[N]`"
+                )),
                 _ => error,
             });
         }
         let says_each = subscripts.is_empty() || context.subscripts_say_each;
-        let is_beside = |other: usize| other != index && self.spec.variables[other].dimensions == variable.dimensions;
-        let subscripts = if says_each && variable.dimensions > 0 && context.variable.is_some_and(is_beside) {
-            (0..variable.dimensions).rev().map(Expr::Position).collect()
-        } else if says_each || context.element == Some(span) {
-            return Ok(Expr::Slot(variable.value));
-        } else {
-            subscripts.iter().map(|subscript| self.number(subscript, context)).collect::<Parsed<_>>()?
+        let is_beside = |other: usize| {
+            other != index && self.spec.variables[other].dimensions == variable.dimensions
         };
+        let subscripts =
+            if says_each && variable.dimensions > 0 && context.variable.is_some_and(is_beside) {
+                (0..variable.dimensions).rev().map(Expr::Position).collect()
+            } else if says_each || context.element == Some(span) {
+                return Ok(Expr::Slot(variable.value));
+            } else {
+                subscripts
+                    .iter()
+                    .map(|subscript| self.number(subscript, context))
+                    .collect::<Parsed<_>>()?
+            };
         self.spec.variables[index].is_stored = true;
         Ok(Expr::Element(index, subscripts))
     }
 
     fn unknown(&self, name: &str, span: &Span) -> SpecError {
-        let names = || self.spec.variables.iter().filter(|v| !v.is_literal()).map(|variable| variable.name.as_str());
+        let names = || {
+            self.spec
+                .variables
+                .iter()
+                .filter(|v| !v.is_literal())
+                .map(|variable| variable.name.as_str())
+        };
         let help = if self.variable(&format!("\"{name}\"")).is_some() {
-            format!("a name that starts an alternative is a word of the input; `count({name})` counts its lines")
+            format!(
+                "a name that starts an alternative is a word of the input; `count({name})` counts \
+                 its lines"
+            )
         } else if self.spec.text[span.end..].starts_with('(') {
             format!("the functions are {}", FUNCTIONS.join(", "))
         } else if let Some(near) = nearest(name, names()) {
@@ -264,40 +381,69 @@ impl Compiler {
         SpecError::new(span, format!("the layout has no `{name}`")).help(help)
     }
 
-    fn call(&mut self, function: &str, arguments: &[Formula], span: &Span, context: &Context) -> Parsed<Expr> {
-        let measured = self.variable_of(&arguments[0]).map(|variable| &self.spec.variables[variable]);
-        let measure = |wanted: fn(&Kind) -> bool| measured.filter(|v| wanted(&v.kind)).map(|v| Expr::Slot(v.measure));
+    fn call(
+        &mut self,
+        function: &str,
+        arguments: &[Formula],
+        span: &Span,
+        context: &Context,
+    ) -> Parsed<Expr> {
+        let measured = self
+            .variable_of(&arguments[0])
+            .map(|variable| &self.spec.variables[variable]);
+        let measure = |wanted: fn(&Kind) -> bool| {
+            measured
+                .filter(|v| wanted(&v.kind))
+                .map(|v| Expr::Slot(v.measure))
+        };
         let length = measure(|kind| matches!(kind, Kind::Text { .. } | Kind::Word(_)));
         match (function, arguments) {
-            ("len" | "length", [_]) => length.ok_or_else(|| SpecError::new(span, "only a string has a length")),
-            ("decimals", [_]) => {
-                measure(|kind| *kind == Kind::Decimal).ok_or_else(|| SpecError::new(span, "only a decimal has places"))
+            ("len" | "length", [_]) => {
+                length.ok_or_else(|| SpecError::new(span, "only a string has a length"))
             }
+            ("decimals", [_]) => measure(|kind| *kind == Kind::Decimal)
+                .ok_or_else(|| SpecError::new(span, "only a decimal has places")),
             ("|" | "abs", [inner]) => match length {
                 Some(length) => Ok(length),
                 None => Ok(Expr::Absolute(Box::new(self.number(inner, context)?))),
             },
-            ("count", [subject, wanted]) => {
-                self.aggregate(function, &subject.clone().compare(Relation::Equal, wanted.clone()), span)
-            }
+            ("count", [subject, wanted]) => self.aggregate(
+                function,
+                &subject.clone().compare(Relation::Equal, wanted.clone()),
+                span,
+            ),
             (_, [term]) => self.aggregate(function, term, span),
             ("min" | "max", [first, rest @ ..]) => {
-                let operator = if function == "min" { Operator::Min } else { Operator::Max };
+                let operator = if function == "min" {
+                    Operator::Min
+                } else {
+                    Operator::Max
+                };
                 let first = self.number(first, context)?;
-                rest.iter().try_fold(first, |best, next| Ok(best.with(operator, self.number(next, context)?)))
+                rest.iter().try_fold(first, |best, next| {
+                    Ok(best.with(operator, self.number(next, context)?))
+                })
             }
-            _ => Err(SpecError::new(span, format!("`{function}` takes one argument"))),
+            _ => Err(SpecError::new(
+                span,
+                format!("`{function}` takes one argument"),
+            )),
         }
     }
 
     fn aggregate(&mut self, function: &str, argument: &Formula, span: &Span) -> Parsed<Expr> {
         let word = self.spec.text[argument.span.clone()].trim_matches(['"', '\'', '“', '”']);
-        let literal = self.variable(&format!("\"{word}\"")).filter(|_| self.variable_of(argument).is_none());
+        let literal = self
+            .variable(&format!("\"{word}\""))
+            .filter(|_| self.variable_of(argument).is_none());
         let context = self.context(argument);
         let Some(variable) = literal.or(context.variable) else {
             self.term(argument, &context)?;
-            return Err(SpecError::new(span, format!("`{function}` needs a value of the layout that is repeated"))
-                .help("`total(x)` adds up over the whole input"));
+            return Err(SpecError::new(
+                span,
+                format!("`{function}` needs a value of the layout that is repeated"),
+            )
+            .help("`total(x)` adds up over the whole input"));
         };
         let term = match function {
             _ if literal.is_some() => Expr::whole(1),
@@ -314,16 +460,29 @@ impl Compiler {
             "max" => Operator::Max,
             _ => Operator::Add,
         };
-        let is_same = |t: &Aggregate| (t.operator, &t.term, t.variable, t.scope) == (operator, &term, variable, scope);
-        let index = self.spec.aggregates.iter().position(is_same).unwrap_or(self.spec.aggregates.len());
+        let is_same = |t: &Aggregate| {
+            (t.operator, &t.term, t.variable, t.scope) == (operator, &term, variable, scope)
+        };
+        let index = self
+            .spec
+            .aggregates
+            .iter()
+            .position(is_same)
+            .unwrap_or(self.spec.aggregates.len());
         if index == self.spec.aggregates.len() {
-            let (name, is_whole) = (self.spec.text[span.clone()].to_owned(), self.spec.is_whole(&term));
+            let (name, is_whole) = (
+                self.spec.text[span.clone()].to_owned(),
+                self.spec.is_whole(&term),
+            );
             let [result, completed, seen, each] = [(); 4].map(|()| {
                 let slot = self.spec.new_slot(name.clone(), Interval::ALL);
                 self.spec.slots[slot].is_whole = is_whole;
                 slot
             });
-            let (left, rounds) = (self.spec.new_slot(name, Interval::NATURAL), self.rounds(variable, scope));
+            let (left, rounds) = (
+                self.spec.new_slot(name, Interval::NATURAL),
+                self.rounds(variable, scope),
+            );
             let span = span.clone();
             self.spec.aggregates.push(Aggregate {
                 operator,
@@ -340,26 +499,43 @@ impl Compiler {
             });
         }
         let aggregate = &self.spec.aggregates[index];
-        Ok(Expr::Slot(if function == "seen" { aggregate.seen } else { aggregate.result }))
+        Ok(Expr::Slot(if function == "seen" {
+            aggregate.seen
+        } else {
+            aggregate.result
+        }))
     }
 
     /// An array's own loops, or the `repeat` around a single value.
     pub fn scope(&self, variable: usize, span: &Span) -> Parsed<Scope> {
         let variable = &self.spec.variables[variable];
         let (name, loops) = (&variable.name, &self.spec.fields[variable.fields[0]].loops);
-        if variable.fields.iter().any(|&field| self.spec.fields[field].loops != *loops) {
+        if variable
+            .fields
+            .iter()
+            .any(|&field| self.spec.fields[field].loops != *loops)
+        {
             return Err(
-                SpecError::new(span, format!("`{name}` stands in more than one list")).help("give each its own name")
+                SpecError::new(span, format!("`{name}` stands in more than one list"))
+                    .help("give each its own name"),
             );
         }
         match (loops.len().checked_sub(variable.subscripts()), loops.last()) {
-            (Some(outer), Some(&inner)) => Ok(Scope { outer: loops[outer], inner }),
+            (Some(outer), Some(&inner)) => Ok(Scope {
+                outer: loops[outer],
+                inner,
+            }),
             _ if matches!(variable.kind, Kind::Text { .. }) => {
-                Err(SpecError::new(span, format!("the input has only one `{name}`"))
-                    .help(format!("to speak of its letters, lay it out as `{name}[N]` or `{name}[]`")))
+                Err(
+                    SpecError::new(span, format!("the input has only one `{name}`")).help(format!(
+                        "to speak of its letters, lay it out as `{name}[N]` or `{name}[]`"
+                    )),
+                )
             }
-            _ => Err(SpecError::new(span, format!("the input has only one `{name}`"))
-                .help("this needs an array or a `repeat`")),
+            _ => Err(
+                SpecError::new(span, format!("the input has only one `{name}`"))
+                    .help("this needs an array or a `repeat`"),
+            ),
         }
     }
 
@@ -368,7 +544,9 @@ impl Compiler {
         let variable = &self.spec.variables[variable];
         let field = &self.spec.fields[variable.fields[0]];
         let spanned = &field.loops[field.loops.iter().position(|&index| index == scope.outer)?..];
-        let counts = spanned.iter().map(|&index| self.spec.loops[index].count.clone());
+        let counts = spanned
+            .iter()
+            .map(|&index| self.spec.loops[index].count.clone());
         let rounds = counts.reduce(|a, b| a.with(Operator::Multiply, b))?;
         let is_fixed = !rounds.has(&mut |part| matches!(part, Expr::Position(_)));
         (is_fixed && !field.is_optional && spanned.len() <= variable.subscripts()).then_some(rounds)

@@ -1,4 +1,5 @@
-//! Random choices that are the same on every machine, and the styles that make them good at finding bugs.
+//! Random choices that are the same on every machine, and the styles that make them good at finding
+//! bugs.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -31,8 +32,11 @@ impl Sampler {
         let width = high.saturating_sub(low).max(0) as u128 + 1;
         let bits = u128::from(self.0.next_u64());
         // A narrow range is scaled from 64 bits, and a wide one takes 64 more.
-        let offset =
-            if width >> 32 == 0 { (bits * width) >> 64 } else { (bits << 64 | u128::from(self.0.next_u64())) % width };
+        let offset = if width >> 32 == 0 {
+            (bits * width) >> 64
+        } else {
+            (bits << 64 | u128::from(self.0.next_u64())) % width
+        };
         low + offset as i128
     }
 
@@ -82,9 +86,14 @@ pub enum Style {
 
 impl Style {
     pub fn choose(sampler: &mut Sampler, scale: Scale) -> Self {
-        let (spot, reach) = (sampler.below(1 << 16) as u16, sampler.pick([0, 1, 1, 2, 3, 4, 9]));
+        let (spot, reach) = (
+            sampler.below(1 << 16) as u16,
+            sampler.pick([0, 1, 1, 2, 3, 4, 9]),
+        );
         match (sampler.below(20), scale) {
-            (0..=6, Scale::Tiny | Scale::Small) => Self::Small(sampler.pick([1, 2, 3, 5, 9, 9, 20])),
+            (0..=6, Scale::Tiny | Scale::Small) => {
+                Self::Small(sampler.pick([1, 2, 3, 5, 9, 9, 20]))
+            }
             (0..=4, Scale::Max) => Self::Highest(sampler.pick([0, 0, 1, 9])),
             (0..=1, _) => Self::Small(sampler.pick([3, 9, 20, 100])),
             (2..=10, _) => Self::Uniform,
@@ -101,9 +110,15 @@ impl Style {
     }
 
     /// `progress` is the round of the list being written, and its count.
-    pub fn draw(self, sampler: &mut Sampler, (low, high): (i128, i128), progress: (usize, usize)) -> i128 {
+    pub fn draw(
+        self,
+        sampler: &mut Sampler,
+        (low, high): (i128, i128),
+        progress: (usize, usize),
+    ) -> i128 {
         let width = high - low;
-        // A spot is a share of the width, in 65536ths. The width is split so that no product overflows.
+        // A spot is a share of the width, in 65536ths. The width is split so that no product
+        // overflows.
         let at = |spot: u16| {
             let of_high_bits = (width >> 16) * i128::from(spot);
             let of_low_bits = (((width & 0xffff) + 1) * i128::from(spot)) >> 16;
@@ -116,13 +131,22 @@ impl Style {
                 nearest_zero - sampler.any_magnitude(nearest_zero - low)
             }
             Self::AnyMagnitude => nearest_zero + sampler.any_magnitude(high - nearest_zero),
-            Self::Small(reach) => sampler.between(low.max(nearest_zero - reach), high.min(nearest_zero + reach)),
+            Self::Small(reach) => sampler.between(
+                low.max(nearest_zero - reach),
+                high.min(nearest_zero + reach),
+            ),
             Self::Lowest(reach) => sampler.between(low, high.min(low + reach)),
             Self::Highest(reach) => sampler.between(low.max(high - reach), high),
             Self::Ends => sampler.pick([low, low, low + 1, high - 1, high, high, nearest_zero]),
-            Self::Window(reach, spot) => at(spot).min(high - reach).max(low) + sampler.between(0, reach.min(width)),
-            Self::Few(count, spot) => at(spot.wrapping_add((sampler.between(1, count) as u16).wrapping_mul(40_503))),
-            Self::Slope(_) | Self::Mostly(_) if progress.1 < 2 || sampler.one_in(8) => sampler.between(low, high),
+            Self::Window(reach, spot) => {
+                at(spot).min(high - reach).max(low) + sampler.between(0, reach.min(width))
+            }
+            Self::Few(count, spot) => {
+                at(spot.wrapping_add((sampler.between(1, count) as u16).wrapping_mul(40_503)))
+            }
+            Self::Slope(_) | Self::Mostly(_) if progress.1 < 2 || sampler.one_in(8) => {
+                sampler.between(low, high)
+            }
             Self::Slope(rises) => {
                 let (round, count) = progress;
                 let rounds_done = round.min(count).saturating_sub(1) as u128;
@@ -131,7 +155,12 @@ impl Style {
             }
             Self::Mostly(spot) => [low, high, at(spot)][usize::from(spot % 3)],
             Self::Mixed => {
-                let style = sampler.pick([Self::Uniform, Self::Ends, Self::Small(5), Self::AnyMagnitude]);
+                let style = sampler.pick([
+                    Self::Uniform,
+                    Self::Ends,
+                    Self::Small(5),
+                    Self::AnyMagnitude,
+                ]);
                 style.draw(sampler, (low, high), progress)
             }
         };

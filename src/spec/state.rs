@@ -1,7 +1,8 @@
-//! What is known partway through an input, and the checks that each new value must pass. The reader and the
-//! generator both go through here, so they agree on what is legal.
+//! What is known partway through an input, and the checks that each new value must pass. The reader
+//! and the generator both go through here, so they agree on what is legal.
 //!
-//! A value joins its sums and collections only when its round ends, so the generator can try a round again.
+//! A value joins its sums and collections only when its round ends, so the generator can try a
+//! round again.
 
 use super::collection::CollectionChecker;
 use super::compiled::{Arm, Expr, Kind, Spec};
@@ -48,7 +49,11 @@ impl<'a> State<'a> {
             reached: vec![false; spec.rules.len()],
             latest: vec![Value::Integer(0); spec.variables.len()],
             stored: vec![Stored::default(); spec.variables.len()],
-            checkers: spec.collections.iter().map(|_| CollectionChecker::default()).collect(),
+            checkers: spec
+                .collections
+                .iter()
+                .map(|_| CollectionChecker::default())
+                .collect(),
         }
     }
 
@@ -58,23 +63,32 @@ impl<'a> State<'a> {
             Expr::Constant(number) => *number,
             Expr::Slot(slot) => self.numbers[*slot],
             Expr::AnyOf(_) => return None,
-            Expr::Position(level) => Number::Whole(self.rounds.iter().rev().nth(*level)?.number as i128),
+            Expr::Position(level) => {
+                Number::Whole(self.rounds.iter().rev().nth(*level)?.number as i128)
+            }
             Expr::Element(variable, subscripts) => {
                 let (stored, mut offset) = (&self.stored[*variable], 0usize);
                 for (level, subscript) in subscripts.iter().enumerate() {
                     let index = usize::try_from(self.evaluate(subscript)?.floor() - 1).ok()?;
-                    let width = if level == 0 { usize::MAX } else { *stored.widths.get(level - 1)? };
-                    offset = offset.checked_mul(width)?.checked_add(index).filter(|_| index < width)?;
+                    let width = if level == 0 {
+                        usize::MAX
+                    } else {
+                        *stored.widths.get(level - 1)?
+                    };
+                    offset = offset
+                        .checked_mul(width)?
+                        .checked_add(index)
+                        .filter(|_| index < width)?;
                 }
                 *stored.elements.get(offset)?
             }
             Expr::Absolute(inner) => self.evaluate(inner).map(|number| number.max(-number))?,
-            Expr::Arithmetic(operator, sides) => {
-                self.evaluate(&sides[0])?.apply(*operator, self.evaluate(&sides[1])?)?
-            }
-            Expr::Compare(relation, sides) => {
-                relation.holds(self.evaluate(&sides[0])?.cmp(&self.evaluate(&sides[1])?)).into()
-            }
+            Expr::Arithmetic(operator, sides) => self
+                .evaluate(&sides[0])?
+                .apply(*operator, self.evaluate(&sides[1])?)?,
+            Expr::Compare(relation, sides) => relation
+                .holds(self.evaluate(&sides[0])?.cmp(&self.evaluate(&sides[1])?))
+                .into(),
             Expr::All(parts) => parts.iter().all(|part| self.holds(part)).into(),
             Expr::Any(parts) => parts.iter().any(|part| self.holds(part)).into(),
             Expr::Not(inner) => (!self.evaluate(inner)?.is_true()).into(),
@@ -87,13 +101,18 @@ impl<'a> State<'a> {
 
     /// The arm that the conditions of an `if` choose.
     pub fn decided_arm(&self, arms: &[Arm]) -> Option<usize> {
-        arms.iter().position(|arm| arm.condition.as_ref().is_some_and(|condition| self.holds(condition)))
+        arms.iter().position(|arm| {
+            arm.condition
+                .as_ref()
+                .is_some_and(|condition| self.holds(condition))
+        })
     }
 
     /// Whether the value at `field` follows the one before it without a blank.
     pub fn is_joined(&self, field: usize) -> bool {
         let variable = self.spec.variable_at(field);
-        let is_row_of_characters = variable.dimensions > 0 && matches!(variable.kind, Kind::Character(_));
+        let is_row_of_characters =
+            variable.dimensions > 0 && matches!(variable.kind, Kind::Character(_));
         is_row_of_characters && self.rounds.last().is_some_and(|round| round.number > 1)
     }
 
@@ -103,15 +122,24 @@ impl<'a> State<'a> {
             if !self.holds(&rule.test) {
                 return Err(BrokenConstraint::Rule(index));
             }
-            if let Some((lesser, greater, strictly)) = rule.test.as_bound().filter(|_| !self.reached[index]) {
-                self.reached[index] = self.evaluate(lesser).map(|low| low + strictly.into()) == self.evaluate(greater);
+            if let Some((lesser, greater, strictly)) =
+                rule.test.as_bound().filter(|_| !self.reached[index])
+            {
+                self.reached[index] = self.evaluate(lesser).map(|low| low + strictly.into())
+                    == self.evaluate(greater);
             }
         }
         Ok(())
     }
 
-    /// Checks a value at `field`. `numbers` are those of the whole value, of which a long string is only the start.
-    pub fn offer(&mut self, index: usize, value: &Value, numbers: (Number, usize)) -> Result<(), BrokenConstraint<'a>> {
+    /// Checks a value at `field`. `numbers` are those of the whole value, of which a long string is
+    /// only the start.
+    pub fn offer(
+        &mut self,
+        index: usize,
+        value: &Value,
+        numbers: (Number, usize),
+    ) -> Result<(), BrokenConstraint<'a>> {
         let spec = self.spec;
         let (field, variable) = (&spec.fields[index], spec.variable_at(index));
         self.numbers[variable.value] = numbers.0;
@@ -122,14 +150,24 @@ impl<'a> State<'a> {
         if variable.is_stored {
             let stored = &mut self.stored[field.variable];
             let rounds = &self.rounds[self.rounds.len().saturating_sub(variable.subscripts())..];
-            stored.widths = rounds.iter().skip(1).map(|round| round.count.unwrap_or(0)).collect();
-            let offset = rounds.iter().fold(0, |offset, round| offset * round.count.unwrap_or(0) + round.number - 1);
+            stored.widths = rounds
+                .iter()
+                .skip(1)
+                .map(|round| round.count.unwrap_or(0))
+                .collect();
+            let offset = rounds.iter().fold(0, |offset, round| {
+                offset * round.count.unwrap_or(0) + round.number - 1
+            });
             stored.elements.truncate(offset);
             if stored.elements.len() == offset {
                 stored.elements.push(numbers.0);
             }
         }
-        for aggregate in field.aggregates.iter().map(|&aggregate| &spec.aggregates[aggregate]) {
+        for aggregate in field
+            .aggregates
+            .iter()
+            .map(|&aggregate| &spec.aggregates[aggregate])
+        {
             let completed = self.numbers[aggregate.completed];
             self.numbers[aggregate.seen] = self
                 .evaluate(&aggregate.term)
@@ -139,10 +177,12 @@ impl<'a> State<'a> {
         self.check(&field.rules)?;
         for &at in &field.collections {
             let collection = &spec.collections[at];
-            let members = collection
-                .members
-                .iter()
-                .map(|&member| (&self.latest[member], self.numbers[spec.variables[member].value]));
+            let members = collection.members.iter().map(|&member| {
+                (
+                    &self.latest[member],
+                    self.numbers[spec.variables[member].value],
+                )
+            });
             self.checkers[at].offer(collection, members)?;
         }
         Ok(())
@@ -150,15 +190,22 @@ impl<'a> State<'a> {
 
     pub fn start_loop(&mut self, index: usize, count: Option<usize>) {
         let spec = self.spec;
-        for aggregate in spec.aggregates.iter().filter(|aggregate| aggregate.scope.outer == index) {
+        for aggregate in spec
+            .aggregates
+            .iter()
+            .filter(|aggregate| aggregate.scope.outer == index)
+        {
             self.numbers[aggregate.completed] = match aggregate.operator {
                 Operator::Min => Number::HIGHEST,
                 Operator::Max => Number::LOWEST,
                 _ => Number::ZERO,
             };
-            self.numbers[aggregate.left] =
-                aggregate.rounds.as_ref().and_then(|rounds| self.evaluate(rounds)).unwrap_or(Number::ZERO)
-                    - Number::ONE;
+            self.numbers[aggregate.left] = aggregate
+                .rounds
+                .as_ref()
+                .and_then(|rounds| self.evaluate(rounds))
+                .unwrap_or(Number::ZERO)
+                - Number::ONE;
         }
         for (collection, checker) in spec.collections.iter().zip(&mut self.checkers) {
             if collection.scope.outer == index {
@@ -173,11 +220,15 @@ impl<'a> State<'a> {
         let spec = self.spec;
         let current = self.rounds.pop();
         if let Some((slot, first)) = &spec.loops[index].counter {
-            self.numbers[*slot] = self.evaluate(first).unwrap_or(Number::ONE) + Number::Whole(number as i128 - 1);
+            self.numbers[*slot] =
+                self.evaluate(first).unwrap_or(Number::ONE) + Number::Whole(number as i128 - 1);
         }
-        self.rounds.extend(current.map(|round| Round { number, ..round }));
-        for aggregate in
-            spec.aggregates.iter().filter(|aggregate| aggregate.scope.inner == index || aggregate.scope.outer == index)
+        self.rounds
+            .extend(current.map(|round| Round { number, ..round }));
+        for aggregate in spec
+            .aggregates
+            .iter()
+            .filter(|aggregate| aggregate.scope.inner == index || aggregate.scope.outer == index)
         {
             self.numbers[aggregate.seen] = self.numbers[aggregate.completed];
         }
@@ -189,7 +240,12 @@ impl<'a> State<'a> {
     }
 
     pub fn end_round(&mut self, index: usize) {
-        for aggregate in self.spec.aggregates.iter().filter(|aggregate| aggregate.scope.inner == index) {
+        for aggregate in self
+            .spec
+            .aggregates
+            .iter()
+            .filter(|aggregate| aggregate.scope.inner == index)
+        {
             self.numbers[aggregate.completed] = self.numbers[aggregate.seen];
             self.numbers[aggregate.left] = self.numbers[aggregate.left] - Number::ONE;
         }
@@ -203,13 +259,23 @@ impl<'a> State<'a> {
     pub fn end_loop(&mut self, index: usize) -> Result<(), BrokenConstraint<'a>> {
         let spec = self.spec;
         let rounds = self.rounds.pop().map_or(0, |round| round.number);
-        if let (Some(_), Expr::Slot(count)) = (&spec.loops[index].ending, &spec.loops[index].count) {
+        if let (Some(_), Expr::Slot(count)) = (&spec.loops[index].ending, &spec.loops[index].count)
+        {
             self.numbers[*count] = Number::Whole(rounds as i128);
         }
-        for aggregate in spec.aggregates.iter().filter(|aggregate| aggregate.scope.outer == index) {
+        for aggregate in spec
+            .aggregates
+            .iter()
+            .filter(|aggregate| aggregate.scope.outer == index)
+        {
             self.numbers[aggregate.result] = self.numbers[aggregate.completed];
         }
-        for (at, collection) in spec.collections.iter().enumerate().filter(|(_, c)| c.scope.outer == index) {
+        for (at, collection) in spec
+            .collections
+            .iter()
+            .enumerate()
+            .filter(|(_, c)| c.scope.outer == index)
+        {
             let vertices = self.vertices(at);
             std::mem::take(&mut self.checkers[at]).finish(collection, vertices)?;
         }

@@ -1,4 +1,5 @@
-//! An input as a stream of characters with a little look-ahead, in whatever encoding and line ends it was saved.
+//! An input as a stream of characters with a little look-ahead, in whatever encoding and line ends
+//! it was saved.
 
 use std::io::{self, Read};
 
@@ -74,11 +75,17 @@ impl<'a> InputStream<'a> {
         let mut bytes = Vec::with_capacity(CHUNK);
         self.failure = self.stream.take(CHUNK as u64).read_to_end(&mut bytes).err();
         self.has_ended = bytes.len() < CHUNK;
-        let mut decoder = self.decoder.take().unwrap_or_else(|| self.encoding(&bytes).new_decoder());
+        let mut decoder = self
+            .decoder
+            .take()
+            .unwrap_or_else(|| self.encoding(&bytes).new_decoder());
         let mut decoded = String::with_capacity(3 * bytes.len() + 16);
         let _ = decoder.decode_to_string(&bytes, &mut decoded, self.has_ended);
         self.decoder = Some(decoder);
-        let fresh = decoded.strip_prefix('\n').filter(|_| self.after_return).unwrap_or(&decoded);
+        let fresh = decoded
+            .strip_prefix('\n')
+            .filter(|_| self.after_return)
+            .unwrap_or(&decoded);
         self.after_return = fresh.ends_with('\r');
         if fresh.contains('\r') {
             self.note(FormatIssue::CarriageReturns);
@@ -111,13 +118,20 @@ impl<'a> InputStream<'a> {
 
     pub fn take(&mut self, letter: char) {
         self.at += letter.len_utf8();
-        (self.line, self.column) = if letter == '\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
+        (self.line, self.column) = if letter == '\n' {
+            (self.line + 1, 1)
+        } else {
+            (self.line, self.column + 1)
+        };
     }
 
     /// The next run of characters that are not white space, as far as `ahead` reaches.
     pub fn word(&mut self) -> &str {
         let ahead = self.ahead();
-        &ahead[..ahead.bytes().position(|byte| matches!(byte, b' ' | b'\t' | b'\n')).unwrap_or(ahead.len())]
+        &ahead[..ahead
+            .bytes()
+            .position(|byte| matches!(byte, b' ' | b'\t' | b'\n'))
+            .unwrap_or(ahead.len())]
     }
 
     pub fn take_word(&mut self) {
@@ -128,7 +142,11 @@ impl<'a> InputStream<'a> {
 
     /// Whether only blanks are left on this line.
     pub fn ends_line(&mut self) -> bool {
-        match self.ahead().bytes().find(|byte| !matches!(byte, b' ' | b'\t')) {
+        match self
+            .ahead()
+            .bytes()
+            .find(|byte| !matches!(byte, b' ' | b'\t'))
+        {
             Some(byte) => byte == b'\n',
             None => self.has_ended,
         }
@@ -136,18 +154,29 @@ impl<'a> InputStream<'a> {
 
     /// Whether only white space is left.
     pub fn ends_file(&mut self) -> bool {
-        self.ahead().trim_start_matches([' ', '\t', '\n']).is_empty() && self.has_ended
+        self.ahead()
+            .trim_start_matches([' ', '\t', '\n'])
+            .is_empty()
+            && self.has_ended
     }
 
     /// Whether this line goes on with `words`, and ends there if they are to be `all` of it.
     pub fn goes_on_with(&mut self, words: &[String], all: bool) -> bool {
         let mut rest = self.ahead();
         for word in words {
-            match rest.trim_start_matches([' ', '\t']).strip_prefix(word.as_str()) {
-                Some(after) if after.is_empty() || after.starts_with([' ', '\t', '\n']) => rest = after,
+            match rest
+                .trim_start_matches([' ', '\t'])
+                .strip_prefix(word.as_str())
+            {
+                Some(after) if after.is_empty() || after.starts_with([' ', '\t', '\n']) => {
+                    rest = after
+                }
                 _ => return false,
             }
         }
-        !all || matches!(rest.trim_start_matches([' ', '\t']).chars().next(), None | Some('\n'))
+        !all || matches!(
+            rest.trim_start_matches([' ', '\t']).chars().next(),
+            None | Some('\n')
+        )
     }
 }

@@ -71,7 +71,10 @@ impl Value {
 
     pub fn with_units(&self, units: i128) -> Self {
         match self {
-            Self::Decimal { places, .. } => Self::Decimal { units, places: *places },
+            Self::Decimal { places, .. } => Self::Decimal {
+                units,
+                places: *places,
+            },
             _ => Self::Integer(units),
         }
     }
@@ -79,7 +82,9 @@ impl Value {
     /// Compares by the first values that differ.
     pub fn compare_tuples(a: &[Self], b: &[Self]) -> Ordering {
         let mut orderings = a.iter().zip(b).map(|(a, b)| a.compare(b));
-        orderings.find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
+        orderings
+            .find(|ordering| ordering.is_ne())
+            .unwrap_or(Ordering::Equal)
     }
 
     fn compare(&self, other: &Self) -> Ordering {
@@ -95,8 +100,17 @@ impl fmt::Display for Value {
         match self {
             Self::Integer(units) | Self::Decimal { units, places: 0 } => units.fmt(f),
             Self::Decimal { units, places } => {
-                let (sign, unit, width) = (if *units < 0 { "-" } else { "" }, 10i128.pow(*places), *places as usize);
-                write!(f, "{sign}{}.{:0width$}", units.abs() / unit, units.abs() % unit)
+                let (sign, unit, width) = (
+                    if *units < 0 { "-" } else { "" },
+                    10i128.pow(*places),
+                    *places as usize,
+                );
+                write!(
+                    f,
+                    "{sign}{}.{:0width$}",
+                    units.abs() / unit,
+                    units.abs() % unit
+                )
             }
             Self::Character(letter) => letter.fmt(f),
             Self::Text(text) => text.fmt(f),

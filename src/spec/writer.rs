@@ -1,7 +1,7 @@
 //! Writes an input value by value, checking each as the reader would.
 //!
-//! The generator lets its distribution choose. The shrinker hands in an edited input as a guide, and where the edit has made
-//! a value illegal, the nearest legal one takes its place.
+//! The generator lets its distribution choose. The shrinker hands in an edited input as a guide,
+//! and where the edit has made a value illegal, the nearest legal one takes its place.
 
 use std::fmt::Write;
 
@@ -81,14 +81,24 @@ impl<'a> InputWriter<'a> {
     fn block(&mut self, items: &'a [Item], guide: Option<&[Node]>) -> Result<(), DeadEnd> {
         let mut guides = guide.into_iter().flatten();
         for item in items {
-            let guide = if matches!(item, Item::EndLine) { None } else { guides.next() };
+            let guide = if matches!(item, Item::EndLine) {
+                None
+            } else {
+                guides.next()
+            };
             match (item, guide) {
                 (Item::EndLine, _) => self.end_line(),
-                (Item::Field(field), Some(Node::Value { value, .. })) => self.field(*field, Some(value))?,
+                (Item::Field(field), Some(Node::Value { value, .. })) => {
+                    self.field(*field, Some(value))?
+                }
                 (Item::Field(field), _) => self.field(*field, None)?,
-                (Item::Loop(index), Some(Node::Rows { rows, .. })) => self.rounds(*index, Some(rows))?,
+                (Item::Loop(index), Some(Node::Rows { rows, .. })) => {
+                    self.rounds(*index, Some(rows))?
+                }
                 (Item::Loop(index), _) => self.rounds(*index, None)?,
-                (Item::Choice(arms), Some(Node::Arm { index, nodes })) => self.choice(arms, Some((*index, nodes)))?,
+                (Item::Choice(arms), Some(Node::Arm { index, nodes })) => {
+                    self.choice(arms, Some((*index, nodes)))?
+                }
                 (Item::Choice(arms), _) => self.choice(arms, None)?,
             }
         }
@@ -101,30 +111,57 @@ impl<'a> InputWriter<'a> {
     }
 
     fn write(&mut self, word: &dyn std::fmt::Display, is_joined: bool) {
-        let blank = if std::mem::take(&mut self.starts_line) || is_joined { "" } else { " " };
+        let blank = if std::mem::take(&mut self.starts_line) || is_joined {
+            ""
+        } else {
+            " "
+        };
         let _ = write!(self.text, "{blank}{word}");
     }
 
     fn progress(&self) -> (usize, usize) {
-        self.state.rounds.last().map_or((1, 1), |round| (round.number, round.count.unwrap_or(1)))
+        self.state
+            .rounds
+            .last()
+            .map_or((1, 1), |round| (round.number, round.count.unwrap_or(1)))
     }
 
     /// How many values each round that is still to come can afford.
     fn share(&self) -> i128 {
-        let left =
-            self.state.rounds.iter().map(|round| (round.count.unwrap_or(0) + 1).saturating_sub(round.number).max(1));
-        left.fold((USUAL_VALUES / 2).saturating_sub(self.values), |share, rounds| share / rounds) as i128
+        let left = self.state.rounds.iter().map(|round| {
+            (round.count.unwrap_or(0) + 1)
+                .saturating_sub(round.number)
+                .max(1)
+        });
+        left.fold(
+            (USUAL_VALUES / 2).saturating_sub(self.values),
+            |share, rounds| share / rounds,
+        ) as i128
     }
 
-    fn choice(&mut self, arms: &'a [Arm], guide: Option<(usize, &Vec<Node>)>) -> Result<(), DeadEnd> {
-        let index = self.state.decided_arm(arms).or(guide.map(|(index, _)| index)).unwrap_or_else(|| {
-            let slot = match arms[0].body.first() {
-                Some(Item::Field(field)) => self.spec.variable_at(*field).value,
-                _ => 0,
-            };
-            self.distribution.arm(slot, arms.len(), self.progress(), self.failures)
-        });
-        self.block(&arms[index].body, guide.filter(|(guided, _)| *guided == index).map(|(_, nodes)| &nodes[..]))
+    fn choice(
+        &mut self,
+        arms: &'a [Arm],
+        guide: Option<(usize, &Vec<Node>)>,
+    ) -> Result<(), DeadEnd> {
+        let index = self
+            .state
+            .decided_arm(arms)
+            .or(guide.map(|(index, _)| index))
+            .unwrap_or_else(|| {
+                let slot = match arms[0].body.first() {
+                    Some(Item::Field(field)) => self.spec.variable_at(*field).value,
+                    _ => 0,
+                };
+                self.distribution
+                    .arm(slot, arms.len(), self.progress(), self.failures)
+            });
+        self.block(
+            &arms[index].body,
+            guide
+                .filter(|(guided, _)| *guided == index)
+                .map(|(_, nodes)| &nodes[..]),
+        )
     }
 
     /// Writes `value` if it is legal and leaves the constraints ahead possible.
@@ -132,27 +169,50 @@ impl<'a> InputWriter<'a> {
         let variable = self.spec.variable_at(field);
         let lookahead = &self.spec.fields[field].lookahead;
         let numbers = value.numbers();
-        let assumed = [(variable.value, numbers.0), (variable.measure, Number::Whole(numbers.1 as i128))];
+        let assumed = [
+            (variable.value, numbers.0),
+            (variable.measure, Number::Whole(numbers.1 as i128)),
+        ];
         let is_fit = self.state.offer(field, value, numbers).is_ok()
-            && (!lookahead.looks_ahead || Narrower::new(self.spec, Some(&self.state)).narrow(lookahead, &assumed));
+            && (!lookahead.looks_ahead
+                || Narrower::new(self.spec, Some(&self.state)).narrow(lookahead, &assumed));
         if !is_fit {
             self.refusals += 1;
         } else if numbers.1 > 0 || !matches!(value, Value::Text(_)) {
             self.write(value, self.state.is_joined(field));
-            self.values += if matches!(value, Value::Text(_)) { numbers.1 } else { 1 };
+            self.values += if matches!(value, Value::Text(_)) {
+                numbers.1
+            } else {
+                1
+            };
         }
         is_fit
     }
 
     fn planned(&self, field: usize) -> Option<Value> {
-        self.spec.collections.iter().zip(&self.plans).find_map(|(collection, plan)| {
-            let at = collection.members.iter().position(|&member| member == self.spec.fields[field].variable)?;
-            // The second try turns a pair round, which may be all that `u < v` wants.
-            let is_turned = self.failures == 1 && collection.members.len() == 2;
-            let tuple = plan.last().filter(|_| self.failures < 3)?;
-            let is_alike = std::mem::discriminant(&tuple[at]) == std::mem::discriminant(&tuple[tuple.len() - 1 - at]);
-            Some(tuple[if is_turned && is_alike && collection.is_graph { 1 - at } else { at }].clone())
-        })
+        self.spec
+            .collections
+            .iter()
+            .zip(&self.plans)
+            .find_map(|(collection, plan)| {
+                let at = collection
+                    .members
+                    .iter()
+                    .position(|&member| member == self.spec.fields[field].variable)?;
+                // The second try turns a pair round, which may be all that `u < v` wants.
+                let is_turned = self.failures == 1 && collection.members.len() == 2;
+                let tuple = plan.last().filter(|_| self.failures < 3)?;
+                let is_alike = std::mem::discriminant(&tuple[at])
+                    == std::mem::discriminant(&tuple[tuple.len() - 1 - at]);
+                Some(
+                    tuple[if is_turned && is_alike && collection.is_graph {
+                        1 - at
+                    } else {
+                        at
+                    }]
+                    .clone(),
+                )
+            })
     }
 
     fn field(&mut self, field: usize, guide: Option<&Value>) -> Result<(), DeadEnd> {
@@ -161,7 +221,10 @@ impl<'a> InputWriter<'a> {
         if preferred.is_some_and(|preferred| self.attempt(field, preferred)) {
             return Ok(());
         }
-        let (variable, mut narrower) = (self.spec.variable_at(field), Narrower::new(self.spec, Some(&self.state)));
+        let (variable, mut narrower) = (
+            self.spec.variable_at(field),
+            Narrower::new(self.spec, Some(&self.state)),
+        );
         let is_hopeless = self.refusals > 20_000 + 60 * self.values;
         if is_hopeless
             || (planned.is_some() && self.failures < 2)
@@ -169,14 +232,25 @@ impl<'a> InputWriter<'a> {
         {
             return Err(DeadEnd::Field(field));
         }
-        let domain = Domain { value: narrower.slot(variable.value), measure: narrower.slot(variable.measure) };
+        let domain = Domain {
+            value: narrower.slot(variable.value),
+            measure: narrower.slot(variable.measure),
+        };
         if preferred.is_some_and(|preferred| self.attempt_near(field, preferred, domain)) {
             return Ok(());
         }
         let mut last = None;
         for draw in 0..if variable.is_literal() { 1 } else { DRAWS } {
-            let value = self.distribution.value(variable, domain, self.progress(), self.share(), self.failures + draw);
-            if (draw + 1 == DRAWS || !self.is_premature(field, &value)) && self.attempt(field, &value) {
+            let value = self.distribution.value(
+                variable,
+                domain,
+                self.progress(),
+                self.share(),
+                self.failures + draw,
+            );
+            if (draw + 1 == DRAWS || !self.is_premature(field, &value))
+                && self.attempt(field, &value)
+            {
                 return Ok(());
             }
             last = Some(value);
@@ -191,41 +265,62 @@ impl<'a> InputWriter<'a> {
     /// Without this, the one `S` that a grid may hold would always lie in its first cells.
     fn is_premature(&mut self, field: usize, value: &Value) -> bool {
         let spec = self.spec;
-        let counts = spec.fields[field].aggregates.iter().map(|&aggregate| &spec.aggregates[aggregate]);
-        let is_count =
-            |aggregate: &&Aggregate| aggregate.operator == Operator::Add && matches!(aggregate.term, Expr::Compare(..));
+        let counts = spec.fields[field]
+            .aggregates
+            .iter()
+            .map(|&aggregate| &spec.aggregates[aggregate]);
+        let is_count = |aggregate: &&Aggregate| {
+            aggregate.operator == Operator::Add && matches!(aggregate.term, Expr::Compare(..))
+        };
         counts.filter(is_count).any(|aggregate| {
-            let Some(most) = self.upper_limit(aggregate) else { return false };
+            let Some(most) = self.upper_limit(aggregate) else {
+                return false;
+            };
             self.state.numbers[spec.variable_at(field).value] = value.numbers().0;
             let spare = (most - self.state.numbers[aggregate.completed]).floor();
             let rounds_left = self.state.numbers[aggregate.left].floor();
-            self.state.holds(&aggregate.term) && self.distribution.sampler.between(0, rounds_left) >= spare
+            self.state.holds(&aggregate.term)
+                && self.distribution.sampler.between(0, rounds_left) >= spare
         })
     }
 
     /// The least of the values that rules compare a count with from below.
     fn upper_limit(&self, aggregate: &Aggregate) -> Option<Number> {
         let result = Expr::Slot(aggregate.result);
-        let limits = self.spec.rules.iter().filter_map(|rule| match (&rule.test, rule.test.as_bound()) {
-            (_, Some((lesser, greater, _))) => (*lesser == result).then_some(greater),
-            (Expr::Compare(_, sides), _) => (sides[0] == result).then_some(&sides[1]),
-            _ => None,
-        });
+        let limits =
+            self.spec
+                .rules
+                .iter()
+                .filter_map(|rule| match (&rule.test, rule.test.as_bound()) {
+                    (_, Some((lesser, greater, _))) => (*lesser == result).then_some(greater),
+                    (Expr::Compare(_, sides), _) => (sides[0] == result).then_some(&sides[1]),
+                    _ => None,
+                });
         limits.filter_map(|limit| self.state.evaluate(limit)).min()
     }
 
     fn attempt_near(&mut self, field: usize, preferred: &Value, domain: Domain) -> bool {
-        match (preferred, preferred.units(), &self.spec.variable_at(field).kind) {
+        match (
+            preferred,
+            preferred.units(),
+            &self.spec.variable_at(field).kind,
+        ) {
             (Value::Text(text), _, Kind::Text { rest, .. }) => {
                 let (shortest, longest) = ends(domain.measure, 0);
-                let length = (text.chars().count() as i128).clamp(shortest, longest).min(MOST_VALUES as i128);
-                let resized = text.chars().chain(std::iter::repeat(rest.letter(0))).take(length as usize);
+                let length = (text.chars().count() as i128)
+                    .clamp(shortest, longest)
+                    .min(MOST_VALUES as i128);
+                let resized = text
+                    .chars()
+                    .chain(std::iter::repeat(rest.letter(0)))
+                    .take(length as usize);
                 self.attempt(field, &Value::Text(resized.collect()))
             }
             (_, Some(units), _) => {
                 let (low, high) = ends(domain.value, preferred.numbers().1 as u32);
                 let start = units.clamp(low, high);
-                let nearby = (0..=REACH.min(high - low)).flat_map(|step| [start - step, start + step + 1]);
+                let nearby =
+                    (0..=REACH.min(high - low)).flat_map(|step| [start - step, start + step + 1]);
                 nearby
                     .filter(|units| (low..=high).contains(units))
                     .any(|units| self.attempt(field, &preferred.with_units(units)))
@@ -261,20 +356,41 @@ impl<'a> InputWriter<'a> {
 
     fn draw_plans(&mut self, index: usize, count: usize) {
         let spec = self.spec;
-        for (at, collection) in spec.collections.iter().enumerate().filter(|(_, c)| c.scope.outer == index) {
+        for (at, collection) in spec
+            .collections
+            .iter()
+            .enumerate()
+            .filter(|(_, c)| c.scope.outer == index)
+        {
             let mut narrower = Narrower::new(spec, Some(&self.state));
-            let variables = collection.members.iter().map(|&member| &spec.variables[member]);
+            let variables = collection
+                .members
+                .iter()
+                .map(|&member| &spec.variables[member]);
             let inner = &spec.loops[collection.scope.inner].count;
-            let width =
-                if collection.scope.inner == index { Some(1) } else { self.state.evaluate(inner).map(Number::floor) };
+            let width = if collection.scope.inner == index {
+                Some(1)
+            } else {
+                self.state.evaluate(inner).map(Number::floor)
+            };
             let count = (count as i128).saturating_mul(width.unwrap_or(0));
             self.plans[at].clear();
-            if narrower.narrow(&collection.lookahead, &[]) && (1..=self.most_values as i128).contains(&count) {
+            if narrower.narrow(&collection.lookahead, &[])
+                && (1..=self.most_values as i128).contains(&count)
+            {
                 let domains: Vec<Domain> = variables
-                    .map(|v| Domain { value: narrower.slot(v.value), measure: narrower.slot(v.measure) })
+                    .map(|v| Domain {
+                        value: narrower.slot(v.value),
+                        measure: narrower.slot(v.measure),
+                    })
                     .collect();
-                self.plans[at] =
-                    self.distribution.plan(at, &domains, self.state.vertices(at), count as usize, self.share() / count);
+                self.plans[at] = self.distribution.plan(
+                    at,
+                    &domains,
+                    self.state.vertices(at),
+                    count as usize,
+                    self.share() / count,
+                );
                 self.plans[at].reverse();
             }
         }
@@ -291,7 +407,9 @@ impl<'a> InputWriter<'a> {
             self.round(index, number, guide.and_then(|rows| rows.get(number - 1)))?;
         }
         self.failures = outer_failures;
-        self.state.end_loop(index).map_err(|_| DeadEnd::Loop(index))?;
+        self.state
+            .end_loop(index)
+            .map_err(|_| DeadEnd::Loop(index))?;
         if let Some(Ending::Sentinel { words, own_line }) = &repeat.ending {
             words.iter().for_each(|word| self.write(word, false));
             if *own_line {
@@ -301,7 +419,12 @@ impl<'a> InputWriter<'a> {
         Ok(())
     }
 
-    fn round(&mut self, index: usize, number: usize, guide: Option<&Vec<Node>>) -> Result<(), DeadEnd> {
+    fn round(
+        &mut self,
+        index: usize,
+        number: usize,
+        guide: Option<&Vec<Node>>,
+    ) -> Result<(), DeadEnd> {
         let repeat = &self.spec.loops[index];
         let before = Checkpoint {
             text_length: self.text.len(),
@@ -349,8 +472,16 @@ impl<'a> InputWriter<'a> {
 
     /// Whether the round written from `start` on would be read as the end of its list.
     fn is_sentinel(&self, ending: Option<&Ending>, start: usize) -> bool {
-        let Some(Ending::Sentinel { words, own_line }) = ending else { return false };
-        let written = self.text[start..].lines().next().unwrap_or_default().split_whitespace();
-        written.take(if *own_line { usize::MAX } else { words.len() }).eq(words)
+        let Some(Ending::Sentinel { words, own_line }) = ending else {
+            return false;
+        };
+        let written = self.text[start..]
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .split_whitespace();
+        written
+            .take(if *own_line { usize::MAX } else { words.len() })
+            .eq(words)
     }
 }

@@ -49,7 +49,10 @@ impl Store {
         let place = self.place(kind, key);
         let kept: CacheEntry<T> = unseal(&fs::read(place.join(MANIFEST)).ok()?)?;
         touch(&File::open(&place).ok()?);
-        Some(CacheEntry { folder: place.join(FILES), ..kept })
+        Some(CacheEntry {
+            folder: place.join(FILES),
+            ..kept
+        })
     }
 
     /// Keeps a copy of the regular files below `from`, which may be untrusted but must be at rest.
@@ -66,7 +69,11 @@ impl Store {
             let folder = stage.path().join(FILES);
             fs::create_dir(&folder)?;
             let files = from.map_or(Ok(Vec::new()), |from| copy_regular_files(from, &folder))?;
-            let kept = CacheEntry { record, files, folder: place.join(FILES) };
+            let kept = CacheEntry {
+                record,
+                files,
+                folder: place.join(FILES),
+            };
             fs::write(stage.path().join(MANIFEST), seal(&kept))?;
             make_folder(&self.root.join(kind.name()))?;
             if fs::rename(stage.path(), &place).is_err() {
@@ -76,7 +83,10 @@ impl Store {
                 }
                 remove_tree(&place);
                 if let Err(error) = fs::rename(stage.path(), &place) {
-                    return self.find(kind, key).filter(CacheEntry::is_whole).ok_or(error);
+                    return self
+                        .find(kind, key)
+                        .filter(CacheEntry::is_whole)
+                        .ok_or(error);
                 }
             }
             Ok(kept)
@@ -90,7 +100,9 @@ fn copy_regular_files(from: &Path, to: &Path) -> io::Result<Vec<(String, String)
     let mut files = Vec::new();
     for entry in WalkDir::new(from).min_depth(1) {
         let entry = entry?;
-        let Some(name) = entry.path().strip_prefix(from).ok().and_then(Path::to_str) else { continue };
+        let Some(name) = entry.path().strip_prefix(from).ok().and_then(Path::to_str) else {
+            continue;
+        };
         let copy = to.join(name);
         if entry.file_type().is_dir() {
             fs::create_dir(copy)?;
@@ -98,7 +110,9 @@ fn copy_regular_files(from: &Path, to: &Path) -> io::Result<Vec<(String, String)
             io::copy(&mut File::open(entry.path())?, &mut File::create(&copy)?)?;
             // Where the sandbox denies chmod, a linker cannot mark its own output.
             make_executable(&copy)?;
-            let hash = blake3::Hasher::new().update_reader(File::open(copy)?)?.finalize();
+            let hash = blake3::Hasher::new()
+                .update_reader(File::open(copy)?)?
+                .finalize();
             files.push((name.to_owned(), hash.to_hex().to_string()));
         }
     }

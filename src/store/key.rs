@@ -30,5 +30,7 @@ impl std::fmt::Display for Key {
 }
 
 pub fn hash_file(path: &Path) -> Result<blake3::Hash> {
-    File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize())).cannot("read", path)
+    File::open(path)
+        .and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()))
+        .cannot("read", path)
 }

@@ -37,7 +37,8 @@ impl CacheKind {
 pub fn home() -> Result<PathBuf> {
     if let Some(chosen) = std::env::var_os("JUDGE_CACHE_DIR").filter(|value| !value.is_empty()) {
         let created = create_in(Path::new(&chosen));
-        return created.map_err(|error| error.help("point JUDGE_CACHE_DIR at a folder that you can write"));
+        return created
+            .map_err(|error| error.help("point JUDGE_CACHE_DIR at a folder that you can write"));
     }
     if let Ok(folders) = etcetera::choose_base_strategy()
         && let Ok(home) = create_in(&folders.cache_dir().join("judge"))
@@ -47,7 +48,8 @@ pub fn home() -> Result<PathBuf> {
     // Containers and batch jobs often have no home.
     match permissions::own_folder_in(&std::env::temp_dir(), "judge") {
         Some(fallback) => create_in(&fallback),
-        None => Err(Error::machine("there is no folder for the cache").help("set JUDGE_CACHE_DIR to one of your own")),
+        None => Err(Error::machine("there is no folder for the cache")
+            .help("set JUDGE_CACHE_DIR to one of your own")),
     }
 }
 
@@ -70,7 +72,10 @@ pub fn make_folder(path: &Path) -> std::io::Result<()> {
 
 /// Marks a file as used, so that it is trimmed last. An hour is fine enough.
 pub fn touch(file: &File) {
-    let age = file.metadata().and_then(|metadata| metadata.modified()).map(|time| time.elapsed().unwrap_or_default());
+    let age = file
+        .metadata()
+        .and_then(|metadata| metadata.modified())
+        .map(|time| time.elapsed().unwrap_or_default());
     if age.is_ok_and(|age| age > Duration::from_secs(3600)) {
         let _ = file.set_modified(SystemTime::now());
     }

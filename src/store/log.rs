@@ -19,7 +19,10 @@ pub struct Log<'a> {
 
 impl Store {
     pub fn log(&self, build: Key) -> Log<'_> {
-        Log { store: self, path: self.root.join(RESULTS).join(build.to_string()) }
+        Log {
+            store: self,
+            path: self.root.join(RESULTS).join(build.to_string()),
+        }
     }
 }
 
@@ -28,8 +31,13 @@ impl Log<'_> {
     /// changes by itself.
     pub fn read(&self) -> HashMap<String, CaseResult> {
         let mut bytes = Vec::new();
-        let _ = File::open(&self.path).inspect(touch).and_then(|mut file| file.read_to_end(&mut bytes));
-        bytes.rsplit(|&byte| byte == b'\n').filter_map(unseal).collect()
+        let _ = File::open(&self.path)
+            .inspect(touch)
+            .and_then(|mut file| file.read_to_end(&mut bytes));
+        bytes
+            .rsplit(|&byte| byte == b'\n')
+            .filter_map(unseal)
+            .collect()
     }
 
     /// A result that cannot be kept is only run again.
@@ -37,7 +45,8 @@ impl Log<'_> {
         // The line break comes first, to end whatever a killed judge left unfinished.
         let line = [&b"\n"[..], &seal(&(key.to_string(), result))].concat();
         let open = || File::options().append(true).create(true).open(&self.path);
-        let file = open().or_else(|_| make_folder(&self.store.root.join(RESULTS)).and_then(|()| open()));
+        let file =
+            open().or_else(|_| make_folder(&self.store.root.join(RESULTS)).and_then(|()| open()));
         let _ = file.and_then(|mut file| file.write_all(&line));
         self.store.note_growth();
     }

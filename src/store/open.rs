@@ -36,10 +36,22 @@ impl Store {
         // A file system without locks still serves; nothing is then trimmed.
         let _ = lock.lock_shared();
         let temps = home.join(TEMP);
-        let made = make_folder(&temps).and_then(|()| tempfile::TempDir::with_prefix_in(upkeep::host(), &temps));
+        let made = make_folder(&temps)
+            .and_then(|()| tempfile::TempDir::with_prefix_in(upkeep::host(), &temps));
         let temp = made.cannot("create a folder in", &temps)?.keep();
-        let root = if lasting { home.clone() } else { temp.join("cache") };
-        Ok(Self { home, root, temp, lock, bound, grew: AtomicBool::new(false) })
+        let root = if lasting {
+            home.clone()
+        } else {
+            temp.join("cache")
+        };
+        Ok(Self {
+            home,
+            root,
+            temp,
+            lock,
+            bound,
+            grew: AtomicBool::new(false),
+        })
     }
 
     pub fn home(&self) -> &Path {
@@ -53,7 +65,11 @@ impl Store {
 
     /// A small fact about this machine that took time to learn.
     pub fn recall<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
-        unseal(fs::read(self.root.join(PROBES).join(key.to_string())).ok()?.as_slice())
+        unseal(
+            fs::read(self.root.join(PROBES).join(key.to_string()))
+                .ok()?
+                .as_slice(),
+        )
     }
 
     pub fn remember(&self, key: Key, fact: &impl Serialize) {

@@ -13,7 +13,9 @@ pub fn seal(value: &impl Serialize) -> Vec<u8> {
 
 pub fn unseal<T: DeserializeOwned>(line: &[u8]) -> Option<T> {
     let (stated, rest) = line.split_at_checked(CHECKSUM_LENGTH)?;
-    let json = rest.strip_prefix(b" ").filter(|json| checksum(json) == stated)?;
+    let json = rest
+        .strip_prefix(b" ")
+        .filter(|json| checksum(json) == stated)?;
     serde_json::from_slice(json).ok()
 }
 

@@ -71,7 +71,18 @@ pub struct LatePolicy {
 }
 
 /// Which of a student's several attempts counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    Deserialize,
+    JsonSchema,
+    clap::ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum AttemptPolicy {
     /// The last one that was handed in.
@@ -119,7 +130,10 @@ impl TryFrom<f64> for Points {
     type Error = &'static str;
 
     fn try_from(points: f64) -> Result<Self, Self::Error> {
-        (0.0..=1e6).contains(&points).then_some(Self(points)).ok_or("points are from 0 to 1000000")
+        (0.0..=1e6)
+            .contains(&points)
+            .then_some(Self(points))
+            .ok_or("points are from 0 to 1000000")
     }
 }
 
@@ -127,7 +141,10 @@ impl TryFrom<f64> for Percent {
     type Error = &'static str;
 
     fn try_from(percent: f64) -> Result<Self, Self::Error> {
-        (0.0..=100.0).contains(&percent).then_some(Self(percent)).ok_or("a percentage is from 0 to 100")
+        (0.0..=100.0)
+            .contains(&percent)
+            .then_some(Self(percent))
+            .ok_or("a percentage is from 0 to 100")
     }
 }
 
@@ -135,47 +152,73 @@ impl TryFrom<String> for Zone {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        let zone = offset(name.trim()).map(TimeZone::fixed).or_else(|| TimeZone::get(name.trim()).ok());
-        zone.map(Self).ok_or(format!("`{name}` is not a time zone: write one such as \"Asia/Seoul\" or \"+09:00\""))
+        let zone = offset(name.trim())
+            .map(TimeZone::fixed)
+            .or_else(|| TimeZone::get(name.trim()).ok());
+        zone.map(Self).ok_or(format!(
+            "`{name}` is not a time zone: write one such as \"Asia/Seoul\" or \"+09:00\""
+        ))
     }
 }
 
 impl Moment {
     /// `None` if neither the moment nor `zone` says where it is.
     pub fn timestamp(self, zone: Option<&TimeZone>) -> Option<Timestamp> {
-        self.offset.map(TimeZone::fixed).as_ref().or(zone)?.to_timestamp(self.civil).ok()
+        self.offset
+            .map(TimeZone::fixed)
+            .as_ref()
+            .or(zone)?
+            .to_timestamp(self.civil)
+            .ok()
     }
 }
 
-/// Reads year, month, day and then time. What is left out runs to its end, so "23:59" includes 23:59:59.
+/// Reads year, month, day and then time. What is left out runs to its end, so "23:59" includes
+/// 23:59:59.
 impl FromStr for Moment {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let example = "write year first, such as \"2026-03-15 23:59\" or \"2026-03-15 23:59 +09:00\"";
+        let example =
+            "write year first, such as \"2026-03-15 23:59\" or \"2026-03-15 23:59 +09:00\"";
         moment(text.trim()).ok_or_else(|| format!("`{text}` is not a date and time: {example}"))
     }
 }
 
 fn moment(text: &str) -> Option<Moment> {
     // A minus sign starts an offset only after a time of day.
-    let zone_at = text.find(':').and_then(|colon| Some(colon + text[colon..].find(['+', '-', 'Z', 'z', 'U', 'K'])?));
+    let zone_at = text
+        .find(':')
+        .and_then(|colon| Some(colon + text[colon..].find(['+', '-', 'Z', 'z', 'U', 'K'])?));
     let (local, offset) = match zone_at {
         Some(at) => (&text[..at], Some(offset(&text[at..])?)),
         None => (text, None),
     };
-    let fields: Vec<&str> = local.split(|c| "-./:_ Tt년월일시분초".contains(c)).filter(|it| !it.is_empty()).collect();
+    let fields: Vec<&str> = local
+        .split(|c| "-./:_ Tt년월일시분초".contains(c))
+        .filter(|it| !it.is_empty())
+        .collect();
     let (year, rest) = fields.split_first().filter(|(year, _)| year.len() == 4)?;
-    if !fields.iter().all(|field| field.bytes().all(|byte| byte.is_ascii_digit())) {
+    if !fields
+        .iter()
+        .all(|field| field.bytes().all(|byte| byte.is_ascii_digit()))
+    {
         return None;
     }
-    let rest: Vec<i8> = rest.iter().take(5).map(|field| field.parse().ok()).collect::<Option<_>>()?;
-    let at =
-        |month, day, hour, minute, second| DateTime::new(year.parse().ok()?, month, day, hour, minute, second, 0).ok();
+    let rest: Vec<i8> = rest
+        .iter()
+        .take(5)
+        .map(|field| field.parse().ok())
+        .collect::<Option<_>>()?;
+    let at = |month, day, hour, minute, second| {
+        DateTime::new(year.parse().ok()?, month, day, hour, minute, second, 0).ok()
+    };
     let civil = match rest[..] {
         [month, day] | [month, day, 24, 0] | [month, day, 24, 0, 0] => at(month, day, 23, 59, 59),
         [month, day, hour, minute] => at(month, day, hour, minute, 59),
-        [month, day, hour, minute, second] if fields.len() <= 7 => at(month, day, hour, minute, second),
+        [month, day, hour, minute, second] if fields.len() <= 7 => {
+            at(month, day, hour, minute, second)
+        }
         _ => None,
     }?;
     Some(Moment { civil, offset })
@@ -185,14 +228,20 @@ fn offset(text: &str) -> Option<Offset> {
     let (sign, digits) = match text.strip_prefix("UTC").unwrap_or(text) {
         "Z" | "z" | "" if !text.is_empty() => return Some(Offset::UTC),
         "KST" => (1, "9"),
-        signed => (if signed.starts_with('-') { -1 } else { 1 }, signed.strip_prefix(['+', '-'])?),
+        signed => (
+            if signed.starts_with('-') { -1 } else { 1 },
+            signed.strip_prefix(['+', '-'])?,
+        ),
     };
     let (hours, minutes) = match digits.split_once(':') {
         Some(parts) => parts,
         None if digits.len() == 4 => digits.split_at_checked(2)?,
         None => (digits, "0"),
     };
-    let (hours, minutes) = (hours.parse::<u8>().ok()?, minutes.parse::<u8>().ok().filter(|&it| it < 60)?);
+    let (hours, minutes) = (
+        hours.parse::<u8>().ok()?,
+        minutes.parse::<u8>().ok().filter(|&it| it < 60)?,
+    );
     Offset::from_seconds(sign * (i32::from(hours) * 3600 + i32::from(minutes) * 60)).ok()
 }
 
@@ -210,8 +259,14 @@ impl<'de> Deserialize<'de> for Moment {
 /// Writes what `from_str` reads.
 impl serde::Serialize for Moment {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let offset = self.offset.map(|offset| format!(" {offset}")).unwrap_or_default();
-        serializer.collect_str(&format_args!("{}{offset}", self.civil.strftime("%Y-%m-%d %H:%M:%S")))
+        let offset = self
+            .offset
+            .map(|offset| format!(" {offset}"))
+            .unwrap_or_default();
+        serializer.collect_str(&format_args!(
+            "{}{offset}",
+            self.civil.strftime("%Y-%m-%d %H:%M:%S")
+        ))
     }
 }
 
@@ -231,14 +286,21 @@ mod tests {
 
     fn in_seoul(text: &str) -> String {
         let moment: Moment = text.parse().unwrap();
-        moment.timestamp(Some(&TimeZone::get("Asia/Seoul").unwrap())).unwrap().to_string()
+        moment
+            .timestamp(Some(&TimeZone::get("Asia/Seoul").unwrap()))
+            .unwrap()
+            .to_string()
     }
 
     #[test]
     fn a_deadline_runs_to_the_end_of_what_it_names() {
-        for text in
-            ["2026-03-15", "2026-03-15 23:59", "2026. 3. 15. 24:00", "2026년 3월 15일 23시 59분", "2026/3/15 23:59 KST"]
-        {
+        for text in [
+            "2026-03-15",
+            "2026-03-15 23:59",
+            "2026. 3. 15. 24:00",
+            "2026년 3월 15일 23시 59분",
+            "2026/3/15 23:59 KST",
+        ] {
             assert_eq!(in_seoul(text), "2026-03-15T14:59:59Z", "{text}");
         }
     }
@@ -246,16 +308,28 @@ mod tests {
     #[test]
     fn reads_the_times_of_platforms() {
         assert_eq!(in_seoul("2026-03-15-10-20-30"), "2026-03-15T01:20:30Z");
-        assert_eq!(in_seoul("2026-03-15 10:20:30.123456000 -08:00"), "2026-03-15T18:20:30Z");
+        assert_eq!(
+            in_seoul("2026-03-15 10:20:30.123456000 -08:00"),
+            "2026-03-15T18:20:30Z"
+        );
         assert_eq!(in_seoul("2026-03-15T10:20:30Z"), "2026-03-15T10:20:30Z");
-        assert_eq!(in_seoul("2026-03-15 10:20:30 +0530"), "2026-03-15T04:50:30Z");
+        assert_eq!(
+            in_seoul("2026-03-15 10:20:30 +0530"),
+            "2026-03-15T04:50:30Z"
+        );
     }
 
     #[test]
     fn refuses_what_could_be_read_two_ways() {
-        for text in
-            ["03/04/2026", "26-03-04", "2026-02-30", "2026-03-15 11:59 PM", "2026-03-15 23", "", "2026-03-15 1:00+99"]
-        {
+        for text in [
+            "03/04/2026",
+            "26-03-04",
+            "2026-02-30",
+            "2026-03-15 11:59 PM",
+            "2026-03-15 23",
+            "",
+            "2026-03-15 1:00+99",
+        ] {
             assert!(text.parse::<Moment>().is_err(), "{text}");
         }
     }

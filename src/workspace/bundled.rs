@@ -22,7 +22,10 @@ pub fn files_of<'a>(folder: &Dir<'a>) -> Vec<&'a File<'a>> {
 /// Lays the problems out in the cache, mending whatever differs, and returns their folder.
 pub fn unpack() -> Result<PathBuf> {
     let files = files_of(&BUNDLED);
-    let contents: Vec<_> = files.iter().map(|file| (file.path(), blake3::hash(file.contents()))).collect();
+    let contents: Vec<_> = files
+        .iter()
+        .map(|file| (file.path(), blake3::hash(file.contents())))
+        .collect();
     let key = Key::for_input(&contents);
     let folder = home()?.join(key.to_string());
     for file in files {

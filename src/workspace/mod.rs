@@ -40,7 +40,10 @@ impl Workspace {
             Some(folder) => folder.canonicalize().cannot("open the workspace", folder)?,
             None => {
                 let here = std::env::current_dir().cannot("read the current folder", ".")?;
-                here.ancestors().find(|folder| folder.join(SETTINGS).exists()).unwrap_or(&here).to_owned()
+                here.ancestors()
+                    .find(|folder| folder.join(SETTINGS).exists())
+                    .unwrap_or(&here)
+                    .to_owned()
             }
         };
         let path = files::shortened(&root.join(SETTINGS));
@@ -49,29 +52,43 @@ impl Workspace {
         let settings = file.as_ref().unwrap_or(&empty);
         let config: Config = settings.parse()?;
         let languages = Languages::new(settings, &config.languages)?;
-        Ok(Self { root, file, config, languages })
+        Ok(Self {
+            root,
+            file,
+            config,
+            languages,
+        })
     }
 
     pub fn problems_folder(&self) -> PathBuf {
         files::shortened(&self.root.join(PROBLEMS))
     }
 
-    /// The workspace's problems in natural order. Outside a workspace, and with no `problems/` here, the bundled ones.
+    /// The workspace's problems in natural order. Outside a workspace, and with no `problems/`
+    /// here, the bundled ones.
     pub fn problem_paths(&self) -> Result<Vec<PathBuf>> {
         let own = problems_in(&self.problems_folder())?;
-        if own.is_empty() && self.file.is_none() { problems_in(&bundled::unpack()?) } else { Ok(own) }
+        if own.is_empty() && self.file.is_none() {
+            problems_in(&bundled::unpack()?)
+        } else {
+            Ok(own)
+        }
     }
 
     /// Refuses a problem whose folder is only a copy in the cache, where nothing may be saved.
     pub fn require_writable(&self, problem: &Problem) -> Result<()> {
         let id = &problem.id;
         if bundled::holds(&problem.folder) {
-            let error =
-                Error::input(format!("`{id}` is the judge's own copy of a bundled problem, and cannot be changed"));
+            let error = Error::input(format!(
+                "`{id}` is the judge's own copy of a bundled problem, and cannot be changed"
+            ));
             return Err(error.help("run `judge init` for a workspace with a copy of your own"));
         }
         if problem.is_unpacked() {
-            return Err(Error::input(format!("`{id}` is an archive, and cannot be changed")).help("unpack it first"));
+            return Err(
+                Error::input(format!("`{id}` is an archive, and cannot be changed"))
+                    .help("unpack it first"),
+            );
         }
         Ok(())
     }
@@ -79,9 +96,22 @@ impl Workspace {
     pub fn load(&self, path: &Path) -> Result<Problem> {
         let defaults = Defaults {
             limits: self.config.limits.over(Limits::default()),
-            include_paths: self.config.include_paths.iter().map(|folder| self.root.join(folder)).collect(),
-            languages: self.languages.iter().map(|language| language.id.clone()).collect(),
-            extensions: self.languages.iter().flat_map(|language| language.extensions.clone()).collect(),
+            include_paths: self
+                .config
+                .include_paths
+                .iter()
+                .map(|folder| self.root.join(folder))
+                .collect(),
+            languages: self
+                .languages
+                .iter()
+                .map(|language| language.id.clone())
+                .collect(),
+            extensions: self
+                .languages
+                .iter()
+                .flat_map(|language| language.extensions.clone())
+                .collect(),
             scratch: None,
         };
         problem::load(path, &defaults)
@@ -115,9 +145,17 @@ fn problems_in(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
-    let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>).cannot("read", folder)?;
-    let entries = entries.into_iter().filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(|path| problem::is_problem(path)).collect();
+    let entries = folder
+        .read_dir()
+        .and_then(Iterator::collect::<Result<Vec<_>, _>>)
+        .cannot("read", folder)?;
+    let entries = entries
+        .into_iter()
+        .filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+    let mut paths: Vec<_> = entries
+        .map(|entry| entry.path())
+        .filter(|path| problem::is_problem(path))
+        .collect();
     paths.sort_by(|a, b| natural_cmp(&name_of(a), &name_of(b)));
     Ok(paths)
 }
@@ -127,17 +165,27 @@ fn other_names(identity: &Identity) -> impl Iterator<Item = &String> {
 }
 
 fn find(name: &str, paths: &[PathBuf]) -> Result<Option<PathBuf>> {
-    // A broken problem still answers to its folder's name, so that its error is shown, and stands in no other's way.
+    // A broken problem still answers to its folder's name, so that its error is shown, and stands
+    // in no other's way.
     let identify = |path: &PathBuf| {
         let id = name_of(Path::new(path.file_name().unwrap_or_default()));
-        problem::identify(path).unwrap_or(Identity { title: id.clone(), id, aliases: Vec::new() })
+        problem::identify(path).unwrap_or(Identity {
+            title: id.clone(),
+            id,
+            aliases: Vec::new(),
+        })
     };
     let identified: Vec<_> = paths.iter().map(|path| (path, identify(path))).collect();
     let wanted = fold(name);
-    let tests: [&dyn Fn(&Identity) -> bool; 2] =
-        [&|it| fold(&it.id) == wanted, &|it| other_names(it).any(|other| fold(other) == wanted)];
+    let tests: [&dyn Fn(&Identity) -> bool; 2] = [&|it| fold(&it.id) == wanted, &|it| {
+        other_names(it).any(|other| fold(other) == wanted)
+    }];
     for is_match in tests {
-        match &identified.iter().filter(|(_, identity)| is_match(identity)).collect::<Vec<_>>()[..] {
+        match &identified
+            .iter()
+            .filter(|(_, identity)| is_match(identity))
+            .collect::<Vec<_>>()[..]
+        {
             [] => {}
             [(path, _)] => return Ok(Some(path.to_path_buf())),
             several => {
@@ -151,12 +199,19 @@ fn find(name: &str, paths: &[PathBuf]) -> Result<Option<PathBuf>> {
 }
 
 fn no_problem(name: &str, paths: &[PathBuf]) -> Error {
-    let (identities, broken): (Vec<_>, Vec<_>) =
-        paths.iter().map(|path| problem::identify(path)).partition(Result::is_ok);
+    let (identities, broken): (Vec<_>, Vec<_>) = paths
+        .iter()
+        .map(|path| problem::identify(path))
+        .partition(Result::is_ok);
     let identities: Vec<_> = identities.into_iter().flatten().collect();
     let error = Error::input(format!("there is no problem `{name}`"));
-    let names = identities.iter().flat_map(|identity| [&identity.id].into_iter().chain(other_names(identity)));
-    match (crate::model::text::nearest(name, names.map(String::as_str)), broken.into_iter().find_map(Result::err)) {
+    let names = identities
+        .iter()
+        .flat_map(|identity| [&identity.id].into_iter().chain(other_names(identity)));
+    match (
+        crate::model::text::nearest(name, names.map(String::as_str)),
+        broken.into_iter().find_map(Result::err),
+    ) {
         (Some(nearest), _) => error.suggest(name, [nearest]),
         // The name may be an alias of the problem that cannot be read.
         (None, Some(unreadable)) => unreadable,

@@ -16,13 +16,26 @@ const FROM_TOP: &str = "cli report exchange authoring class search engine worksp
 fn sources() -> BTreeMap<Module, String> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut sources = BTreeMap::new();
-    for path in WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path()) {
+    for path in WalkDir::new(&root)
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path())
+    {
         let name = path.strip_prefix(&root).unwrap().to_string_lossy();
-        let Some(name) = name.strip_suffix(".rs").filter(|name| *name != "main" && !name.ends_with("tests")) else {
+        let Some(name) = name
+            .strip_suffix(".rs")
+            .filter(|name| *name != "main" && !name.ends_with("tests"))
+        else {
             continue;
         };
-        let module = if name == "lib" { "" } else { name.trim_end_matches("/mod") };
-        sources.insert(module.replace('/', "::"), fs::read_to_string(&path).unwrap());
+        let module = if name == "lib" {
+            ""
+        } else {
+            name.trim_end_matches("/mod")
+        };
+        sources.insert(
+            module.replace('/', "::"),
+            fs::read_to_string(&path).unwrap(),
+        );
     }
     sources
 }
@@ -31,7 +44,10 @@ fn sources() -> BTreeMap<Module, String> {
 fn depth(module: &str) -> usize {
     match module.split("::").next().unwrap() {
         "" | "fuzzing" => 0,
-        layer => FROM_TOP.split(' ').position(|known| known == layer).expect("every layer is listed"),
+        layer => FROM_TOP
+            .split(' ')
+            .position(|known| known == layer)
+            .expect("every layer is listed"),
     }
 }
 
@@ -39,9 +55,16 @@ fn depth(module: &str) -> usize {
 fn misplaced(words: &[&str], allowed: impl Fn(&str) -> bool) -> Vec<String> {
     let find = |(module, source): (Module, String)| {
         let code = without_comments(&source);
-        Some(format!("{module}: {}", words.iter().find(|word| code.contains(*word))?))
+        Some(format!(
+            "{module}: {}",
+            words.iter().find(|word| code.contains(*word))?
+        ))
     };
-    sources().into_iter().filter(|(module, _)| !allowed(module)).filter_map(find).collect()
+    sources()
+        .into_iter()
+        .filter(|(module, _)| !allowed(module))
+        .filter_map(find)
+        .collect()
 }
 
 #[test]
@@ -62,20 +85,40 @@ fn no_files_import_each_other_in_a_circle() {
 
 #[test]
 fn only_the_top_layers_print() {
-    assert_eq!(misplaced(&["print!", "println!", "io::stdout("], |module| depth(module) <= depth("report")), [""; 0]);
+    assert_eq!(
+        misplaced(&["print!", "println!", "io::stdout("], |module| depth(
+            module
+        ) <= depth(
+            "report"
+        )),
+        [""; 0]
+    );
 }
 
 #[test]
 fn unix_is_known_only_to_the_sandbox_and_to_file_permissions() {
-    let words = ["os::unix", "os::linux", "os::fd", "libc::", "rustix::", "landlock::", "\"/proc/", "\"/sys/"];
-    let allowed = |module: &str| module.starts_with("sandbox::linux") || module == "files::permissions";
+    let words = [
+        "os::unix",
+        "os::linux",
+        "os::fd",
+        "libc::",
+        "rustix::",
+        "landlock::",
+        "\"/proc/",
+        "\"/sys/",
+    ];
+    let allowed =
+        |module: &str| module.starts_with("sandbox::linux") || module == "files::permissions";
     assert_eq!(misplaced(&words, allowed), [""; 0]);
 }
 
 #[test]
 fn unsafe_code_is_only_in_the_sandboxs_system_calls() {
     let allowed = |module: &str| module.starts_with("sandbox::linux::sys");
-    assert_eq!(misplaced(&["unsafe_code", "unsafe {", "unsafe fn"], allowed), [""; 0]);
+    assert_eq!(
+        misplaced(&["unsafe_code", "unsafe {", "unsafe fn"], allowed),
+        [""; 0]
+    );
 }
 
 #[test]
@@ -83,11 +126,22 @@ fn a_circle_is_seen_through_braces_re_exports_and_paths() {
     let files = [
         ("", "mod a;\nmod b;\nmod c;"),
         ("a", "mod inner;\npub use inner::Thing;"),
-        ("a::inner", "use crate::{b::{self, Other}, c};\npub struct Thing(Other);"),
-        ("b", "use super::c;\npub struct Other;\nfn call() { c::work() }"),
-        ("c", "// crate::b::Other\npub fn work() -> crate::a::Thing { \"crate::b::Other\" }"),
+        (
+            "a::inner",
+            "use crate::{b::{self, Other}, c};\npub struct Thing(Other);",
+        ),
+        (
+            "b",
+            "use super::c;\npub struct Other;\nfn call() { c::work() }",
+        ),
+        (
+            "c",
+            "// crate::b::Other\npub fn work() -> crate::a::Thing { \"crate::b::Other\" }",
+        ),
     ];
-    let sources = files.map(|(module, source)| (module.to_owned(), source.to_owned())).into();
+    let sources = files
+        .map(|(module, source)| (module.to_owned(), source.to_owned()))
+        .into();
     let found = circles(&Crate::parse(&sources).dependencies());
     assert_eq!(Vec::from_iter(found), ["a::inner -> b -> c -> a::inner"]);
 }

@@ -1,4 +1,5 @@
-//! Just enough of the DevTools protocol to use a page with a real mouse and keyboard. It goes over pipes: no port.
+//! Just enough of the DevTools protocol to use a page with a real mouse and keyboard. It goes over
+//! pipes: no port.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -31,27 +32,53 @@ impl Chromium {
     pub fn find() -> Option<PathBuf> {
         let path = std::env::var_os("PATH").unwrap_or_default();
         let names = ["chromium", "chromium-browser", "google-chrome"];
-        let mut places = std::env::split_paths(&path).flat_map(|folder| names.map(|name| folder.join(name)));
-        std::env::var_os("CHROMIUM").map(PathBuf::from).or_else(|| places.find(|place| place.is_file()))
+        let mut places =
+            std::env::split_paths(&path).flat_map(|folder| names.map(|name| folder.join(name)));
+        std::env::var_os("CHROMIUM")
+            .map(PathBuf::from)
+            .or_else(|| places.find(|place| place.is_file()))
     }
 
     pub fn start(program: &Path) -> Self {
         let profile = TempDir::new().unwrap();
-        // Chromium reads commands from descriptor 3 and answers on 4, and ends when they are closed.
+        // Chromium reads commands from descriptor 3 and answers on 4, and ends when they are
+        // closed.
         let mut process = Command::new("sh")
-            .args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#])
+            .args([
+                "-c",
+                r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#,
+            ])
             .arg(program)
             .args(OFF_THE_NETWORK)
-            .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
-            .args(["--remote-debugging-pipe", &format!("--user-data-dir={}", profile.path().display()), "about:blank"])
+            .args(
+                rustix::process::geteuid()
+                    .is_root()
+                    .then_some("--no-sandbox"),
+            )
+            .args([
+                "--remote-debugging-pipe",
+                &format!("--user-data-dir={}", profile.path().display()),
+                "about:blank",
+            ])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
-        let mut browser = Self { process, replies, session: None, calls: 0, events: Vec::new(), _profile: profile };
-        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        let mut attached = browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}));
+        let mut browser = Self {
+            process,
+            replies,
+            session: None,
+            calls: 0,
+            events: Vec::new(),
+            _profile: profile,
+        };
+        let target =
+            browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
+        let mut attached = browser.call(
+            "Target.attachToTarget",
+            json!({"targetId": target, "flatten": true}),
+        );
         browser.session = Some(attached["sessionId"].take());
         for domain in ["Page", "Runtime", "Log", "Network"] {
             browser.call(&format!("{domain}.enable"), json!({}));
@@ -66,7 +93,12 @@ impl Chromium {
         if let Some(session) = &self.session {
             message["sessionId"] = session.clone();
         }
-        self.process.stdin.as_mut().unwrap().write_all(format!("{message}\0").as_bytes()).unwrap();
+        self.process
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(format!("{message}\0").as_bytes())
+            .unwrap();
         loop {
             let mut reply = self.receive();
             if reply["id"] == self.calls {
@@ -82,27 +114,39 @@ impl Chromium {
         self.replies.read_until(0, &mut bytes).unwrap();
         assert_eq!(bytes.pop(), Some(0), "Chromium ended");
         let message: Value = serde_json::from_slice(&bytes).unwrap();
-        assert_ne!(message["method"], "Page.javascriptDialogOpening", "a script ran that is not the page's");
+        assert_ne!(
+            message["method"], "Page.javascriptDialogOpening",
+            "a script ran that is not the page's"
+        );
         message
     }
 
     pub fn open(&mut self, path: &Path) {
         self.call("Page.setLifecycleEventsEnabled", json!({"enabled": true}));
-        let loader =
-            self.call("Page.navigate", json!({"url": format!("file://{}", path.display())}))["loaderId"].take();
-        while !self.events.iter().any(|it| it["params"]["name"] == "load" && it["params"]["loaderId"] == loader) {
+        let loader = self.call(
+            "Page.navigate",
+            json!({"url": format!("file://{}", path.display())}),
+        )["loaderId"]
+            .take();
+        while !self
+            .events
+            .iter()
+            .any(|it| it["params"]["name"] == "load" && it["params"]["loaderId"] == loader)
+        {
             let event = self.receive();
             self.events.push(event);
         }
     }
 
     pub fn resize(&mut self, width: u32, height: u32) {
-        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        let metrics =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
         self.call("Emulation.setDeviceMetricsOverride", metrics);
     }
 
     pub fn eval(&mut self, expression: &str) -> Value {
-        let request = json!({"expression": expression, "returnByValue": true, "awaitPromise": true});
+        let request =
+            json!({"expression": expression, "returnByValue": true, "awaitPromise": true});
         let mut reply = self.call("Runtime.evaluate", request);
         assert!(reply["exceptionDetails"].is_null(), "{expression}: {reply}");
         reply["result"]["value"].take()
@@ -120,8 +164,12 @@ impl Chromium {
 
     /// The text of each visible element that `selector` finds.
     pub fn texts(&mut self, selector: &str) -> Vec<String> {
-        let visible = format!("[...document.querySelectorAll({})].filter(it => it.checkVisibility())", json!(selector));
-        serde_json::from_value(self.eval(&format!("{visible}.map(it => it.textContent.trim())"))).unwrap()
+        let visible = format!(
+            "[...document.querySelectorAll({})].filter(it => it.checkVisibility())",
+            json!(selector)
+        );
+        serde_json::from_value(self.eval(&format!("{visible}.map(it => it.textContent.trim())")))
+            .unwrap()
     }
 
     pub fn click(&mut self, selector: &str) {
@@ -144,7 +192,8 @@ impl Chromium {
             _ => (0, key),
         };
         for (action, text) in [("keyDown", text), ("keyUp", "")] {
-            let event = json!({"type": action, "key": key, "text": text, "windowsVirtualKeyCode": code});
+            let event =
+                json!({"type": action, "key": key, "text": text, "windowsVirtualKeyCode": code});
             self.call("Input.dispatchKeyEvent", event);
         }
     }
@@ -155,13 +204,16 @@ impl Chromium {
         self.call("Input.insertText", json!({"text": text}));
     }
 
-    /// Uncaught errors, what the page's policy had to block, and requests for anything but a page that was opened.
+    /// Uncaught errors, what the page's policy had to block, and requests for anything but a page
+    /// that was opened.
     pub fn complaints(&self) -> Vec<&Value> {
         let is_complaint = |event: &&Value| match event["method"].as_str() {
             Some("Runtime.exceptionThrown") => true,
             Some("Log.entryAdded") => event["params"]["entry"]["level"] == "error",
             Some("Network.requestWillBeSent") => {
-                let url = event["params"]["request"]["url"].as_str().unwrap_or_default();
+                let url = event["params"]["request"]["url"]
+                    .as_str()
+                    .unwrap_or_default();
                 event["params"]["type"] != "Document" && !url.starts_with("data:")
             }
             _ => false,
@@ -172,7 +224,12 @@ impl Chromium {
 
 impl Drop for Chromium {
     fn drop(&mut self) {
-        let _ = self.process.stdin.as_mut().unwrap().write_all(b"{\"id\":0,\"method\":\"Browser.close\"}\0");
+        let _ = self
+            .process
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(b"{\"id\":0,\"method\":\"Browser.close\"}\0");
         let _ = self.process.wait();
     }
 }

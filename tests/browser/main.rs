@@ -13,23 +13,51 @@ const FOLDER: &str = "<img src=x onerror=alert(3)> #%\"'";
 const IDS: &str = "#grades tbody th a";
 const STUDENTS: usize = 1000;
 
-/// Of a thousand students 1001 is right, 1002 and 1003 hand in one wrong program, and 1004 tries to get markup in.
-/// So does a stranger, with the name of a folder.
+/// Of a thousand students 1001 is right, 1002 and 1003 hand in one wrong program, and 1004 tries to
+/// get markup in. So does a stranger, with the name of a folder.
 fn graded_class() -> Bench {
     let bench = Bench::workspace().with_sum_problem();
-    let names = ["홍길동", "성춘향", "이몽룡", &format!("\"{}\"", MARKUP.replace('"', "\"\""))].map(str::to_owned);
-    let names = names.into_iter().chain(std::iter::repeat("Example".to_owned()));
-    let rows: String = (1001..).zip(names).take(STUDENTS - 1).map(|(id, name)| format!("{id},{name}\n")).collect();
+    let names = [
+        "홍길동",
+        "성춘향",
+        "이몽룡",
+        &format!("\"{}\"", MARKUP.replace('"', "\"\"")),
+    ]
+    .map(str::to_owned);
+    let names = names
+        .into_iter()
+        .chain(std::iter::repeat("Example".to_owned()));
+    let rows: String = (1001..)
+        .zip(names)
+        .take(STUDENTS - 1)
+        .map(|(id, name)| format!("{id},{name}\n"))
+        .collect();
     bench.write("roster.csv", format!("학번,이름\n{rows}"));
     let hostile = format!("cat <<'END'\n{MARKUP}\nEND\ncat >&2 <<'END'\n{MARKUP}\u{202e}\nEND");
     let wrong = "echo $((${a#-} + b))";
-    for (student, line) in
-        [("1001", "echo $((a + b))"), ("1002", wrong), ("1003", wrong), ("1004", &hostile), (FOLDER, "")]
-    {
-        bench.write(format!("class/{student}/sum.sh"), format!("#!/bin/sh\nread a b\n{line}\n"));
+    for (student, line) in [
+        ("1001", "echo $((a + b))"),
+        ("1002", wrong),
+        ("1003", wrong),
+        ("1004", &hostile),
+        (FOLDER, ""),
+    ] {
+        bench.write(
+            format!("class/{student}/sum.sh"),
+            format!("#!/bin/sh\nread a b\n{line}\n"),
+        );
     }
     bench.write(format!("class/1004/{FOLDER}.hwp"), "");
-    bench.judge(&["grade", "class", "--problem", "sum", "--roster", "roster.csv"]).exits(0);
+    bench
+        .judge(&[
+            "grade",
+            "class",
+            "--problem",
+            "sum",
+            "--roster",
+            "roster.csv",
+        ])
+        .exits(0);
     bench
 }
 
@@ -51,15 +79,28 @@ fn the_pages_work_in_chromium() {
 
     page.open(&bench.path("grades/feedback/1004.html"));
     assert!(page.texts("samp").iter().any(|text| text.contains(MARKUP)));
-    assert_eq!(page.eval("document.querySelectorAll('img, script').length"), 0);
-    assert_eq!(page.eval("document.documentElement.scrollWidth <= innerWidth"), true);
+    assert_eq!(
+        page.eval("document.querySelectorAll('img, script').length"),
+        0
+    );
+    assert_eq!(
+        page.eval("document.documentElement.scrollWidth <= innerWidth"),
+        true
+    );
     assert!(page.complaints().is_empty(), "{:#?}", page.complaints());
 }
 
 fn tells_what_matters(page: &mut Chromium) {
     let concerns = page.texts("#attention summary b");
-    for concern in ["1 extra file not graded", "1 student not on the roster", "1 set of identical sources"] {
-        assert!(concerns.iter().any(|title| title == concern), "{concerns:?}");
+    for concern in [
+        "1 extra file not graded",
+        "1 student not on the roster",
+        "1 set of identical sources",
+    ] {
+        assert!(
+            concerns.iter().any(|title| title == concern),
+            "{concerns:?}"
+        );
     }
     assert_eq!(page.texts(".rates th")[0], "secret/2 alone catches 2");
     assert_eq!(page.texts(".mistake a"), ["1002 성춘향", "1003 이몽룡"]);
@@ -109,8 +150,14 @@ fn keeps_markup_as_text(page: &mut Chromium) {
     page.until("document.querySelector('dialog').open");
     assert_eq!(page.texts("#detail-title"), [format!("1004 {MARKUP}")]);
     assert!(page.texts("dialog code")[0].contains(MARKUP));
-    assert!(page.texts("dialog samp").contains(&format!("{MARKUP}\\u{{202e}}")));
-    assert_eq!(page.eval("document.querySelectorAll('img, dialog script').length"), 0);
+    assert!(
+        page.texts("dialog samp")
+            .contains(&format!("{MARKUP}\\u{{202e}}"))
+    );
+    assert_eq!(
+        page.eval("document.querySelectorAll('img, dialog script').length"),
+        0
+    );
     page.click("#close");
     page.until("location.hash === ''");
 
@@ -123,15 +170,16 @@ fn keeps_markup_as_text(page: &mut Chromium) {
 
 fn fits_a_phone_and_follows_dark_mode(page: &mut Chromium) {
     page.resize(360, 740);
-    let overflows =
-        "[document.documentElement, document.querySelector('.scroller')].some(it => it.scrollWidth > it.clientWidth)";
+    let overflows = "[document.documentElement, document.querySelector('.scroller')].some(it => it.scrollWidth > it.clientWidth)";
     assert_eq!(page.eval(overflows), false);
     let mut red_of_page = |scheme: &str| {
         page.call(
             "Emulation.setEmulatedMedia",
             json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]}),
         );
-        page.eval("parseInt(getComputedStyle(document.body).backgroundColor.slice(4))").as_u64().unwrap()
+        page.eval("parseInt(getComputedStyle(document.body).backgroundColor.slice(4))")
+            .as_u64()
+            .unwrap()
     };
     assert!(red_of_page("light") > 200 && red_of_page("dark") < 50);
 }

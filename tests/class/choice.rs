@@ -6,7 +6,8 @@ use crate::*;
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
-const READ_C: &str = "int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", add(a, b)); }\n";
+const READ_C: &str =
+    "int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", add(a, b)); }\n";
 const ADD_C: &str = "int add(int a, int b) { return a + b; }\n";
 const ADD_PY: &str = "def add(a, b): return a + b\n";
 const USE_PY: &str = "print(helper.add(*map(int, input().split())))\n";
@@ -15,7 +16,9 @@ const USE_PY: &str = "print(helper.add(*map(int, input().split())))\n";
 fn class_with(students: &[(&str, Files)]) -> Bench {
     let bench = course();
     for (student, files) in students {
-        files.iter().for_each(|(name, text)| drop(bench.write(format!("class/{student}/{name}"), text)));
+        files
+            .iter()
+            .for_each(|(name, text)| drop(bench.write(format!("class/{student}/{name}"), text)));
     }
     bench
 }
@@ -28,12 +31,17 @@ fn both_accept(bench: &Bench, options: &str) -> Value {
     let messages = lines(&results, "results", "student message");
     assert_eq!(
         scores(&results),
-        students.iter().map(|id| format!("{id} sum AC 100")).collect::<Vec<_>>(),
+        students
+            .iter()
+            .map(|id| format!("{id} sum AC 100"))
+            .collect::<Vec<_>>(),
         "{messages:#?}"
     );
     assert_eq!(lines(&results, "warnings", "message"), NONE);
     let mut command = bench.command(&["run", "sum"]);
-    command.args(students.iter().map(|id| format!("class/{id}"))).args(options.split_whitespace());
+    command
+        .args(students.iter().map(|id| format!("class/{id}")))
+        .args(options.split_whitespace());
     Ran::from(command.output().unwrap()).exits(0);
     results
 }
@@ -44,11 +52,17 @@ fn a_script_gets_the_modules_that_it_loads_in_any_way() {
         return;
     }
     let with = |head: &str| format!("{head}\n{USE_PY}");
-    let (tried, dynamic) =
-        (with("try: import helper\nexcept ImportError: pass"), with("helper = __import__('hel' + 'per')"));
-    let far = with("import os, sys\nsys.path.append(os.path.dirname(__file__) + '/../lib')\nimport helper");
-    let (lazy, commented) =
-        (format!("def never(): import draft\n{RIGHT}"), format!("# important: unlike the draft\n{RIGHT}"));
+    let (tried, dynamic) = (
+        with("try: import helper\nexcept ImportError: pass"),
+        with("helper = __import__('hel' + 'per')"),
+    );
+    let far = with(
+        "import os, sys\nsys.path.append(os.path.dirname(__file__) + '/../lib')\nimport helper",
+    );
+    let (lazy, commented) = (
+        format!("def never(): import draft\n{RIGHT}"),
+        format!("# important: unlike the draft\n{RIGHT}"),
+    );
     let package = with("from tools import (\n    helper,\n)");
     let script = "const {\n add } =\n require('./lib');\n\
                   console.log(add(...require('fs').readFileSync(0, 'utf8').split(' ').map(Number)));";
@@ -57,10 +71,27 @@ fn a_script_gets_the_modules_that_it_loads_in_any_way() {
         ("dynamic", &[("sum.py", &dynamic), ("helper.py", ADD_PY)]),
         ("far", &[("app/sum.py", &far), ("lib/helper.py", ADD_PY)]),
         ("lazy", &[("sum.py", &lazy), ("draft.py", "def (")]),
-        ("commented", &[("sum.py", &commented), ("draft.py", "def (")]),
-        ("package", &[("sum.py", &package), ("tools/helper.py", "from .core import add"), ("tools/core.py", ADD_PY)]),
+        (
+            "commented",
+            &[("sum.py", &commented), ("draft.py", "def (")],
+        ),
+        (
+            "package",
+            &[
+                ("sum.py", &package),
+                ("tools/helper.py", "from .core import add"),
+                ("tools/core.py", ADD_PY),
+            ],
+        ),
         ("tested", &[("sum.py", RIGHT), ("test_it.py", "import sum")]),
-        ("node", &[("sum.js", script), ("lib/index.js", "exports.add = (a, b) => a + b;"), ("draft.js", "let let")]),
+        (
+            "node",
+            &[
+                ("sum.js", script),
+                ("lib/index.js", "exports.add = (a, b) => a + b;"),
+                ("draft.js", "let let"),
+            ],
+        ),
     ]);
     both_accept(&bench, "");
 }
@@ -71,21 +102,32 @@ fn a_compiled_program_gets_what_the_linker_needs_and_no_scrap() {
         return;
     }
     let with = |head: &str| format!("#include <stdio.h>\n{head}\nint add(int, int);\n{READ_C}");
-    let (comment, switched) = (with("/*\n#include \"add.c\"\n*/"), with("#if 0\n#include \"add.c\"\n#endif"));
+    let (comment, switched) = (
+        with("/*\n#include \"add.c\"\n*/"),
+        with("#if 0\n#include \"add.c\"\n#endif"),
+    );
     let (included, plain) = (with("#include \"add.c\""), with(""));
     let global = plain.replace("int add(int, int);", "extern int (*add)(int, int);");
     let with_test = format!("{ADD_C}#ifdef TEST\nint main(void) {{ return 1; }}\n#endif\n");
-    let class_h = "struct N { int v; N(int); static int zero; };\nN operator+(const N &, const N &);\n";
+    let class_h =
+        "struct N { int v; N(int); static int zero; };\nN operator+(const N &, const N &);\n";
     let uses_class = with("#include \"n.h\"").replace("add(a, b)", "(N(a) + N(b)).v + N::zero");
     let java = "public class Sum { public static void main(String[] x) throws Exception {
         var in = new java.util.Scanner(System.in);
         Object zero = Class.forName(\"Ze\" + \"ro\").getField(\"v\").get(null);
         System.out.println(a.Node.of(in.nextInt()) + b.Node.of(in.nextInt()) + (int) zero); } }";
     let node = |package: &str| {
-        format!("package {package}; public class Node {{ public static int of(int n) {{ return n; }} }}")
+        format!(
+            "package {package}; public class Node {{ public static int of(int n) {{ return n; }} }}"
+        )
     };
-    let in_packages =
-        format!("package app; {}", java.replace("Class.forName(\"Ze\" + \"ro\").getField(\"v\").get(null)", "0"));
+    let in_packages = format!(
+        "package app; {}",
+        java.replace(
+            "Class.forName(\"Ze\" + \"ro\").getField(\"v\").get(null)",
+            "0"
+        )
+    );
     let bench = class_with(&[
         ("comment", &[("sum.c", &comment), ("add.c", ADD_C)]),
         ("switched", &[("sum.c", &switched), ("add.c", ADD_C)]),
@@ -103,11 +145,21 @@ fn a_compiled_program_gets_what_the_linker_needs_and_no_scrap() {
             "global",
             &[
                 ("sum.c", &global),
-                ("table.c", "static int plus(int a, int b) { return a + b; }\nint (*add)(int, int) = plus;"),
+                (
+                    "table.c",
+                    "static int plus(int a, int b) { return a + b; }\nint (*add)(int, int) = plus;",
+                ),
             ],
         ),
         ("apart", &[("app/sum.c", &plain), ("lib/maths.c", ADD_C)]),
-        ("packages", &[("app/Sum.java", &in_packages), ("a/Node.java", &node("a")), ("b/Node.java", &node("b"))]),
+        (
+            "packages",
+            &[
+                ("app/Sum.java", &in_packages),
+                ("a/Node.java", &node("a")),
+                ("b/Node.java", &node("b")),
+            ],
+        ),
         ("tested", &[("sum.c", &plain), ("add.c", &with_test)]),
         (
             "members",
@@ -116,7 +168,10 @@ fn a_compiled_program_gets_what_the_linker_needs_and_no_scrap() {
                 ("n.h", class_h),
                 ("make.cpp", "#include \"n.h\"\nN::N(int x) : v(x) {}"),
                 ("zero.cpp", "#include \"n.h\"\nint N::zero;"),
-                ("plus.cpp", "#include \"n.h\"\nN operator+(const N &a, const N &b) { return N(a.v + b.v); }"),
+                (
+                    "plus.cpp",
+                    "#include \"n.h\"\nN operator+(const N &a, const N &b) { return N(a.v + b.v); }",
+                ),
             ],
         ),
         (
@@ -137,16 +192,37 @@ fn modules_that_only_the_driver_imports_are_one_program() {
     if !have(&["python3"]) {
         return;
     }
-    let (a, b) = (("a.py", "def read(): return map(int, input().split())"), ("b.py", ADD_PY));
-    let bench = class_with(&[("kim", &[a, b]), ("lee", &[a, b, ("sum_try.py", "input()")])]);
-    bench.write("problems/sum/provided/main.py", "import a, b\nprint(b.add(*a.read()))\n");
+    let (a, b) = (
+        ("a.py", "def read(): return map(int, input().split())"),
+        ("b.py", ADD_PY),
+    );
+    let bench = class_with(&[
+        ("kim", &[a, b]),
+        ("lee", &[a, b, ("sum_try.py", "input()")]),
+    ]);
+    bench.write(
+        "problems/sum/provided/main.py",
+        "import a, b\nprint(b.add(*a.read()))\n",
+    );
     let results = both_accept(&bench, "");
-    assert_eq!(lines(&results, "results", "files"), [r#"["a.py","b.py"]"#; 2]);
+    assert_eq!(
+        lines(&results, "results", "files"),
+        [r#"["a.py","b.py"]"#; 2]
+    );
     assert_eq!(lines(&results, "ignored", "path"), ["lee/sum_try.py"]);
 
     // Canvas orders the files by their uploads, and nothing in these names tells the problem.
-    bench.write("canvas.zip", zip([member("park_71_501_a.py", a.1), member("park_71_502_b.py", b.1)]));
-    assert_eq!(scores(&graded(&bench, "canvas.zip --out other")), ["71 sum AC 100"]);
+    bench.write(
+        "canvas.zip",
+        zip([
+            member("park_71_501_a.py", a.1),
+            member("park_71_502_b.py", b.1),
+        ]),
+    );
+    assert_eq!(
+        scores(&graded(&bench, "canvas.zip --out other")),
+        ["71 sum AC 100"]
+    );
 }
 
 #[test]
@@ -154,11 +230,17 @@ fn a_program_finds_the_data_that_was_handed_in_with_it() {
     if !have(&["python3", "gcc", "javac", "node"]) {
         return;
     }
-    let plus = |zero: &str| format!("import os\nprint(sum(map(int, input().split())) + int({zero}) - 7)\n");
+    let plus = |zero: &str| {
+        format!("import os\nprint(sum(map(int, input().split())) + int({zero}) - 7)\n")
+    };
     let appends = plus("open('seven.txt').read()") + "open('seven.txt', 'a').write('7')\n";
-    let (computed, beside) =
-        (plus("open('level%d.dat' % 1).read()"), plus("open(os.path.dirname(__file__) + '/seven.log').read()"));
-    let local_input = format!("import os, sys\nif os.path.exists('input.txt'): sys.stdin = open('input.txt')\n{RIGHT}");
+    let (computed, beside) = (
+        plus("open('level%d.dat' % 1).read()"),
+        plus("open(os.path.dirname(__file__) + '/seven.log').read()"),
+    );
+    let local_input = format!(
+        "import os, sys\nif os.path.exists('input.txt'): sys.stdin = open('input.txt')\n{RIGHT}"
+    );
     let c = format!(
         "#include <stdio.h>\nint add(int a, int b) {{ return a + b + getc(fopen(\"Data\\\\Seven.txt\", \"r\")) - '7'; }}\n{READ_C}"
     );
@@ -174,9 +256,21 @@ fn a_program_finds_the_data_that_was_handed_in_with_it() {
             ("beside", &[("sum.py", &beside), ("seven.log", "7")]),
             ("local", &[("sum.py", &local_input), ("input.txt", "1 2\n")]),
             ("windows", &[("sum.c", &c), ("data/seven.txt", "7")]),
-            ("eclipse", &[("hw/src/Sum.java", java), ("hw/seven.txt", "7")]),
+            (
+                "eclipse",
+                &[("hw/src/Sum.java", java), ("hw/seven.txt", "7")],
+            ),
             ("node", &[("sum.js", node), ("seven.json", "7")]),
-            ("shell", &[("sum", "#!/bin/sh\nread a b; echo $((a + b + $(cat seven.txt) - 7))"), ("seven.txt", "7")]),
+            (
+                "shell",
+                &[
+                    (
+                        "sum",
+                        "#!/bin/sh\nread a b; echo $((a + b + $(cat seven.txt) - 7))",
+                    ),
+                    ("seven.txt", "7"),
+                ],
+            ),
         ]);
         if crate::common::has_level(level) {
             let results = both_accept(&bench, &format!("--sandbox {level}"));
@@ -199,7 +293,10 @@ fn a_report_beside_a_program_raises_no_alarm() {
         "park/sum.py",
         "park/product.hwp",
     ]);
-    bench.write("class/choi.zip", zip([member("sum.py", RIGHT), member("sum.docx", "")]));
+    bench.write(
+        "class/choi.zip",
+        zip([member("sum.py", RIGHT), member("sum.docx", "")]),
+    );
     let plan = planned(&bench, "class");
     let beside = ["choi.zip/sum.docx", "kim/report.pdf", "kim/shot.png"];
     assert_eq!(
@@ -207,7 +304,10 @@ fn a_report_beside_a_program_raises_no_alarm() {
         beside.map(|path| format!("{path} handed in beside the program"))
     );
     // These may be all that their students have for a problem.
-    assert_eq!(lines(&plan, "unmatched", "path"), ["lee/report.pdf", "park/product.hwp"]);
+    assert_eq!(
+        lines(&plan, "unmatched", "path"),
+        ["lee/report.pdf", "park/product.hwp"]
+    );
 }
 
 #[test]
@@ -223,7 +323,10 @@ fn a_long_chain_of_imports_is_one_program() {
             bench.write(format!("class/kim/sum/m{link}x.py"), import);
         }
         let plan = planned(&bench, "class");
-        assert_eq!(plan["results"][0]["files"].as_array().unwrap().len(), length);
+        assert_eq!(
+            plan["results"][0]["files"].as_array().unwrap().len(),
+            length
+        );
         assert_eq!(lines(&plan, "unmatched", "path"), NONE);
     }
 }

@@ -7,10 +7,18 @@ const WORKSHEET: &str = "Identifier,Full name,Email address,Status,Group,Grade,M
 
 /// Moodle's worksheet for participants 3 to 6, in these groups and with these grades.
 fn worksheet(groups: [&str; 4], grades: [&str; 4]) -> String {
-    let people = [(3, "Amy Ash"), (4, "Bob Birch"), (5, "Cy Cedar"), (6, "Di Dale")];
+    let people = [
+        (3, "Amy Ash"),
+        (4, "Bob Birch"),
+        (5, "Cy Cedar"),
+        (6, "Di Dale"),
+    ];
     let row = |index: usize| {
         let (id, name) = people[index];
-        format!("Participant {id},{name},p{id}@example.edu,Submitted,{},{},100.00\n", groups[index], grades[index])
+        format!(
+            "Participant {id},{name},p{id}@example.edu,Submitted,{},{},100.00\n",
+            groups[index], grades[index]
+        )
     };
     WORKSHEET.to_owned() + &(0..people.len()).map(row).collect::<String>()
 }
@@ -31,7 +39,9 @@ fn owners(document: &Value) -> Vec<String> {
 fn pending(document: &Value) -> Vec<String> {
     let missing = document["missing"].as_array().unwrap().iter();
     let pending = missing.filter(|missing| missing["pending"].is_string());
-    pending.map(|missing| missing["student"].as_str().unwrap().to_owned()).collect()
+    pending
+        .map(|missing| missing["student"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
@@ -48,10 +58,20 @@ fn every_member_of_a_moodle_group_gets_its_grade_and_page() {
         ]);
         bench.write("sheet.csv", worksheet(groups, [""; 4]));
         let results = graded(&bench, &format!("class --strict {flags}"));
-        assert_eq!(scores(&results), ["3 sum WA 0", "4 sum AC 100", "5 sum AC 100", "6 sum WA 50"], "{flags}");
-        assert_eq!(bench.read("grades/filled-sheet.csv"), worksheet(groups, ["0", "100", "100", "50"]));
+        assert_eq!(
+            scores(&results),
+            ["3 sum WA 0", "4 sum AC 100", "5 sum AC 100", "6 sum WA 50"],
+            "{flags}"
+        );
+        assert_eq!(
+            bench.read("grades/filled-sheet.csv"),
+            worksheet(groups, ["0", "100", "100", "50"])
+        );
         let page = bench.read("grades/feedback/3.html");
-        assert!(page.contains("Amy Ash") && page.contains("wrong answer"), "{page}");
+        assert!(
+            page.contains("Amy Ash") && page.contains("wrong answer"),
+            "{page}"
+        );
     }
 }
 
@@ -65,8 +85,16 @@ fn a_groups_id_is_never_taken_for_a_participants() {
             let bench = class_of(&[&format!("{group}_3_assignsubmission_file/sum.py")]);
             bench.write("sheet.csv", worksheet([""; 4], [""; 4]));
             let results = graded(&bench, &format!("class {flags}"));
-            assert_eq!(scores(&results), [format!("3_{group} sum AC 100")], "{flags}");
-            assert_eq!(bench.read("grades/filled-sheet.csv"), worksheet([""; 4], [""; 4]), "{group} {flags}");
+            assert_eq!(
+                scores(&results),
+                [format!("3_{group} sum AC 100")],
+                "{flags}"
+            );
+            assert_eq!(
+                bench.read("grades/filled-sheet.csv"),
+                worksheet([""; 4], [""; 4]),
+                "{group} {flags}"
+            );
         }
     }
 }
@@ -74,10 +102,16 @@ fn a_groups_id_is_never_taken_for_a_participants() {
 #[test]
 fn older_moodle_writes_the_group_before_each_members_name() {
     let bench = class_of(&["Team A-Amy Ash_3_assignsubmission_file_/sum.py"]);
-    bench.write("sheet.csv", worksheet(["Team A", "Team B", "Team B", "Team B"], [""; 4]));
+    bench.write(
+        "sheet.csv",
+        worksheet(["Team A", "Team B", "Team B", "Team B"], [""; 4]),
+    );
     let plan = planned(&bench, "class --problem sum --roster sheet.csv");
     assert_eq!(matches(&plan), ["3 sum"]);
-    assert_eq!((pending(&plan), lines(&plan, "warnings", "message")), (vec![], vec![]));
+    assert_eq!(
+        (pending(&plan), lines(&plan, "warnings", "message")),
+        (vec![], vec![])
+    );
 }
 
 #[test]
@@ -90,25 +124,38 @@ fn a_canvas_group_is_graded_by_the_rosters_column_or_waits() {
     let results = graded(&bench, "class --roster canvas.csv --fill canvas.csv");
     assert_eq!(pending(&results), ["20260002", "20260003"]);
     assert_warns(&results, "add a column `group` to the roster");
-    assert_eq!(bench.read("grades/filled-canvas.csv"), canvas_export(["100", "80", ""]));
+    assert_eq!(
+        bench.read("grades/filled-canvas.csv"),
+        canvas_export(["100", "80", ""])
+    );
 
     let roster = "id,name,team\n20260001,Amy Ash,Team A\n20260002,Bob Birch,Team A\n20260003,Cy Cedar,Team B\n";
     bench.write("roster.csv", roster);
     bench.write("canvas.csv", canvas_export([""; 3]));
-    graded(&bench, "class --roster roster.csv --fill canvas.csv --strict");
-    assert_eq!(bench.read("grades/filled-canvas.csv"), canvas_export(["100", "100", "0"]));
+    graded(
+        &bench,
+        "class --roster roster.csv --fill canvas.csv --strict",
+    );
+    assert_eq!(
+        bench.read("grades/filled-canvas.csv"),
+        canvas_export(["100", "100", "0"])
+    );
 }
 
 #[test]
 fn a_canvas_group_with_any_name_costs_its_members_nothing() {
     let bench = class_of(&["pandas_71_503_sum.py"]);
     bench.write("canvas.csv", canvas_export([""; 3]));
-    assert_eq!(pending(&planned(&bench, "class --roster canvas.csv")), ["20260001", "20260002", "20260003"]);
+    assert_eq!(
+        pending(&planned(&bench, "class --roster canvas.csv")),
+        ["20260001", "20260002", "20260003"]
+    );
 }
 
 #[test]
 fn the_rosters_groups_serve_every_layout() {
-    let roster = "username,name,group\namy,Amy Ash,Team 1\nbob,Bob Birch,Team 1\ncy,Cy Cedar,Team 2\n";
+    let roster =
+        "username,name,group\namy,Amy Ash,Team 1\nbob,Bob Birch,Team 1\ncy,Cy Cedar,Team 2\n";
     for path in [
         "HW_Team 1_attempt_2026-03-15-10-20-30_sum.py",
         "41001-77001 - Team 1 - Amy Ash - Mar 14, 2026 1105 PM/sum.py",
@@ -139,17 +186,30 @@ fn both_of_a_pair_get_the_grade() {
             grades[0], grades[1], grades[2]
         )
     };
-    for path in ["20260001_20260002_sum.py", "20260001_홍길동_20260002_성춘향/sum.py", "sum(20260002, 20260001).py"]
-    {
+    for path in [
+        "20260001_20260002_sum.py",
+        "20260001_홍길동_20260002_성춘향/sum.py",
+        "sum(20260002, 20260001).py",
+    ] {
         let bench = class_of(&[path]);
         bench.write("sheet.csv", sheet([""; 3]));
-        assert_eq!(matches(&planned(&bench, "class")), ["20260001 sum", "20260002 sum"], "{path}");
+        assert_eq!(
+            matches(&planned(&bench, "class")),
+            ["20260001 sum", "20260002 sum"],
+            "{path}"
+        );
         graded(&bench, "class --roster sheet.csv --fill sheet.csv --strict");
-        assert_eq!(bench.read("grades/filled-sheet.csv"), sheet(["100", "100", "0"]), "{path}");
+        assert_eq!(
+            bench.read("grades/filled-sheet.csv"),
+            sheet(["100", "100", "0"]),
+            "{path}"
+        );
     }
-    for path in
-        ["20260001_홍길동_성춘향_sum.py", "홍길동_71_503_20260001_20260002_sum.py", "홍길동/20260002_20260001_sum.py"]
-    {
+    for path in [
+        "20260001_홍길동_성춘향_sum.py",
+        "홍길동_71_503_20260001_20260002_sum.py",
+        "홍길동/20260002_20260001_sum.py",
+    ] {
         let bench = class_of(&[path]);
         bench.write("sheet.csv", sheet([""; 3]));
         let plan = planned(&bench, "class --roster sheet.csv");
@@ -164,10 +224,16 @@ fn an_id_alone_never_overrules_a_name() {
     let gradescope = "submission_1:\n  :submitters:\n  - :name: 변학도\n    :sid: '20260001'\n";
     let downloads: [&[(&str, &str)]; 3] = [
         &[("20260001_변학도_sum.py", RIGHT)],
-        &[("submission_1/sum.py", RIGHT), ("submission_metadata.yml", gradescope)],
+        &[
+            ("submission_1/sum.py", RIGHT),
+            ("submission_metadata.yml", gradescope),
+        ],
         &[
             ("HW_hong_attempt_2026-03-15-10-20-30_sum.py", RIGHT),
-            ("HW_hong_attempt_2026-03-15-10-20-30.txt", "Name: 변학도 (hong)\n"),
+            (
+                "HW_hong_attempt_2026-03-15-10-20-30.txt",
+                "Name: 변학도 (hong)\n",
+            ),
         ],
     ];
     for files in downloads {
@@ -182,36 +248,78 @@ fn an_id_alone_never_overrules_a_name() {
 
 #[test]
 fn the_teacher_is_asked_about_two_files_of_a_name_that_two_students_have() {
-    let bench = class_of(&["김민수_sum.py", "김민수_sum (1).py", "홍길동_sum.py", "홍길동_sum (1).py"]);
-    bench.write("roster.csv", "학번,이름\n20260001,홍길동\n20260002,김민수\n20260003,김민수\n20260004,이영희\n");
+    let bench = class_of(&[
+        "김민수_sum.py",
+        "김민수_sum (1).py",
+        "홍길동_sum.py",
+        "홍길동_sum (1).py",
+    ]);
+    bench.write(
+        "roster.csv",
+        "학번,이름\n20260001,홍길동\n20260002,김민수\n20260003,김민수\n20260004,이영희\n",
+    );
     let plan = planned(&bench, "class --roster roster.csv");
-    assert_eq!(owners(&plan), ["20260001 홍길동_sum (1).py", "김민수 김민수_sum.py", "김민수 (1) 김민수_sum (1).py"]);
+    assert_eq!(
+        owners(&plan),
+        [
+            "20260001 홍길동_sum (1).py",
+            "김민수 김민수_sum.py",
+            "김민수 (1) 김민수_sum (1).py"
+        ]
+    );
     assert_eq!(pending(&plan), ["20260002", "20260003"]);
     assert_warns(&plan, "may be 20260002 김민수 or 20260003 김민수");
 
-    bench.write("fixes.csv", "student,path\n20260002,김민수_sum.py\n20260003,김민수_sum (1).py\n");
-    let plan = planned(&bench, "class --roster roster.csv --corrections fixes.csv --strict");
-    assert_eq!(owners(&plan)[1..], ["20260002 김민수_sum.py", "20260003 김민수_sum (1).py"]);
+    bench.write(
+        "fixes.csv",
+        "student,path\n20260002,김민수_sum.py\n20260003,김민수_sum (1).py\n",
+    );
+    let plan = planned(
+        &bench,
+        "class --roster roster.csv --corrections fixes.csv --strict",
+    );
+    assert_eq!(
+        owners(&plan)[1..],
+        ["20260002 김민수_sum.py", "20260003 김민수_sum (1).py"]
+    );
     assert_eq!(pending(&plan), NONE);
 }
 
 #[test]
 fn a_program_in_a_text_box_is_listed_and_gets_no_zero() {
     let receipt = |user: &str, text: &str| {
-        let heading = format!("Name: Some One ({user})\nAssignment: HW\nCurrent Grade: Needs Grading\n");
+        let heading =
+            format!("Name: Some One ({user})\nAssignment: HW\nCurrent Grade: Needs Grading\n");
         let path = format!("HW_{user}_attempt_2026-03-15-10-20-30.txt");
-        (path, format!("{heading}\nSubmission Field:\n{text}\n\nComments:\nNone.\n"))
+        (
+            path,
+            format!("{heading}\nSubmission Field:\n{text}\n\nComments:\nNone.\n"),
+        )
     };
     let typed = receipt("amy", "<p>print(sum(map(int, input().split())))</p>");
-    let empty = receipt("bob", "There is no student submission text data for this assignment.");
+    let empty = receipt(
+        "bob",
+        "There is no student submission text data for this assignment.",
+    );
     let bench = class(&[(&typed.0, &typed.1), (&empty.0, &empty.1)]);
     let plan = planned(&bench, "class --problem sum");
-    assert_eq!(lines(&plan, "unmatched", "student path"), [format!("amy {}", typed.0)]);
+    assert_eq!(
+        lines(&plan, "unmatched", "student path"),
+        [format!("amy {}", typed.0)]
+    );
     assert_eq!(lines(&plan, "missing", "student"), ["amy", "bob"]);
     assert_eq!(pending(&plan), ["amy"]);
 
-    for path in ["amy_71_text.html", "amy_71_link.html", "Amy_71_assignsubmission_onlinetext/onlinetext.html"] {
-        assert_eq!(pending(&planned(&class_of(&[path]), "class --problem sum")), ["71"], "{path}");
+    for path in [
+        "amy_71_text.html",
+        "amy_71_link.html",
+        "Amy_71_assignsubmission_onlinetext/onlinetext.html",
+    ] {
+        assert_eq!(
+            pending(&planned(&class_of(&[path]), "class --problem sum")),
+            ["71"],
+            "{path}"
+        );
     }
 }
 

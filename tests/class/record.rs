@@ -27,8 +27,13 @@ fn remove(bench: &Bench, folder: &str) {
 }
 
 fn snapshot(bench: &Bench) -> Vec<(std::path::PathBuf, Vec<u8>)> {
-    let entries = walkdir::WalkDir::new(bench.path("grades")).sort_by_file_name().into_iter().map(Result::unwrap);
-    entries.filter_map(|entry| Some((entry.path().to_owned(), std::fs::read(entry.path()).ok()?))).collect()
+    let entries = walkdir::WalkDir::new(bench.path("grades"))
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap);
+    entries
+        .filter_map(|entry| Some((entry.path().to_owned(), std::fs::read(entry.path()).ok()?)))
+        .collect()
 }
 
 #[test]
@@ -36,23 +41,37 @@ fn late_work_is_added_to_the_class() {
     let bench = term();
     graded(&bench, "hw --roster r.csv --fill r.csv");
     remove(&bench, "hw");
-    assert_eq!(scores(&graded(&bench, "late --roster r.csv --fill r.csv")), [FIRST, SECOND, LATE]);
+    assert_eq!(
+        scores(&graded(&bench, "late --roster r.csv --fill r.csv")),
+        [FIRST, SECOND, LATE]
+    );
     let filled = "학번,이름,점수\n20260001,홍길동,100\n20260002,성춘향,50\n20260009,이몽룡,100\n";
     assert_eq!(bench.read("grades/filled-r.csv"), filled);
     let report = bench.read("grades/report.html");
-    assert!(["# first", "# second", "# third"].iter().all(|source| report.contains(source)));
+    assert!(
+        ["# first", "# second", "# third"]
+            .iter()
+            .all(|source| report.contains(source))
+    );
     assert!(bench.path("grades/feedback/20260002.html").exists());
 }
 
 #[test]
 fn a_download_with_nothing_to_grade_changes_nothing() {
     let bench = term();
-    grade(&bench, "late/20260009").exits(2).complains("nothing to grade");
+    grade(&bench, "late/20260009")
+        .exits(2)
+        .complains("nothing to grade");
     assert!(!bench.path("grades").exists());
     graded(&bench, "hw --roster r.csv");
     let before = snapshot(&bench);
     bench.write("papers/20260002/report.pdf", "%PDF");
-    for args in ["late/20260009", "papers", "late --student 20260001", "hw2 --problem sum"] {
+    for args in [
+        "late/20260009",
+        "papers",
+        "late --student 20260001",
+        "hw2 --problem sum",
+    ] {
         grade(&bench, args).exits(2).complains("nothing to grade");
         assert!(snapshot(&bench) == before, "{args}");
     }
@@ -74,7 +93,10 @@ fn the_whole_download_again_undoes_no_later_hand_in() {
     bench.write("moved/20260002/sum.sh", shell::wrong("newest"));
     let results = graded(&bench, "moved");
     assert_eq!(scores(&results)[1], "20260002 sum WA 0");
-    assert_eq!(results["results"][1]["attempts"].as_array().unwrap().len(), 3);
+    assert_eq!(
+        results["results"][1]["attempts"].as_array().unwrap().len(),
+        3
+    );
 }
 
 #[test]
@@ -98,11 +120,19 @@ fn new_work_from_moodle_does_not_take_the_time_of_the_old() {
         bench.write("worksheet.csv", format!("{header}\n{row}\n"));
     };
     hand_in(shell::half("in time"), 14);
-    assert_eq!(scores(&graded(&bench, "hw --fill worksheet.csv")), ["3 sum WA 50"]);
+    assert_eq!(
+        scores(&graded(&bench, "hw --fill worksheet.csv")),
+        ["3 sum WA 50"]
+    );
     graded(&bench, "hw");
     hand_in(shell::sum("late"), 17);
-    grade(&bench, "hw").exits(2).complains("download the grading worksheet again");
-    assert_eq!(scores(&graded(&bench, "hw --fill worksheet.csv")), ["3 sum AC 90"]);
+    grade(&bench, "hw")
+        .exits(2)
+        .complains("download the grading worksheet again");
+    assert_eq!(
+        scores(&graded(&bench, "hw --fill worksheet.csv")),
+        ["3 sum AC 90"]
+    );
     assert_eq!(scores(&graded(&bench, "")), ["3 sum AC 90"]);
 }
 
@@ -117,9 +147,15 @@ fn grading_needs_no_download_once_it_has_been_graded() {
     bench.write("problems/sum/cases/secret/3.out", "15\n");
     let results = graded(&bench, "");
     assert_eq!(scores(&results), [FIRST, "20260002 sum WA 66.67"]);
-    assert_eq!(lines(&results, "students", "name"), ["홍길동", "성춘향", "이몽룡"]);
+    assert_eq!(
+        lines(&results, "students", "name"),
+        ["홍길동", "성춘향", "이몽룡"]
+    );
     bench.judge(&["export", "sources"]).exits(0);
-    assert_eq!(bench.read("sources/20260001/sum/sum.sh"), shell::sum("first"));
+    assert_eq!(
+        bench.read("sources/20260001/sum/sum.sh"),
+        shell::sum("first")
+    );
 }
 
 #[test]
@@ -127,47 +163,86 @@ fn an_edited_title_or_a_forgotten_flag_keeps_the_assignment() {
     let bench = term();
     let settings = |name: &str, title: &str| {
         let other = "[assignments.other]\npoints = { sum = 1, product = 1 }\n";
-        bench.write("judge.toml", format!("[assignments.{name}]\ntitle = '{title}'\npoints = {{ sum = 10 }}\n{other}"));
+        bench.write(
+            "judge.toml",
+            format!("[assignments.{name}]\ntitle = '{title}'\npoints = {{ sum = 10 }}\n{other}"),
+        );
     };
     settings("hw", "One");
-    grade(&bench, "hw").exits(2).complains("choose one with --assignment: hw, other");
+    grade(&bench, "hw")
+        .exits(2)
+        .complains("choose one with --assignment: hw, other");
     graded(&bench, "hw --assignment hw");
     settings("hw", "Homework 1");
-    let all = ["20260001 sum AC 10", "20260002 sum WA 5", "20260009 sum AC 10"];
+    let all = [
+        "20260001 sum AC 10",
+        "20260002 sum WA 5",
+        "20260009 sum AC 10",
+    ];
     assert_eq!(scores(&graded(&bench, "late --student 20260009")), all);
     assert_eq!(scores(&graded(&bench, "hw")), all);
     settings("renamed", "Homework 1");
     assert_eq!(scores(&graded(&bench, "hw --assignment renamed")), all);
 
     bench.write("judge.toml", "");
-    grade(&bench, "late").exits(2).complains("`renamed`, which judge.toml no longer describes");
+    grade(&bench, "late")
+        .exits(2)
+        .complains("`renamed`, which judge.toml no longer describes");
 }
 
 #[test]
 fn the_assignment_is_found_by_its_problems() {
     let bench = term();
-    bench.write("judge.toml", "[assignments.a]\npoints = { sum = 10 }\n[assignments.b]\npoints = { product = 20 }\n");
+    bench.write(
+        "judge.toml",
+        "[assignments.a]\npoints = { sum = 10 }\n[assignments.b]\npoints = { product = 20 }\n",
+    );
     assert_eq!(scores(&graded(&bench, "hw"))[0], "20260001 sum AC 10");
     assert_eq!(scores(&graded(&bench, "hw2")), ["20260001 product AC 20"]);
-    assert!(bench.read("grades/b/gradebook.csv").contains("20260001,,20,20"));
+    assert!(
+        bench
+            .read("grades/b/gradebook.csv")
+            .contains("20260001,,20,20")
+    );
 }
 
 #[test]
 fn another_assignment_is_kept_apart() {
-    for (file, flags) in [("product.sh", ""), ("main.sh", ""), ("main.sh", "--problem product")] {
+    for (file, flags) in [
+        ("product.sh", ""),
+        ("main.sh", ""),
+        ("main.sh", "--problem product"),
+    ] {
         let bench = term();
         remove(&bench, "hw2");
         bench.write(format!("hw2/20260001/{file}"), shell::product("first"));
         graded(&bench, "hw --problem sum");
-        bench.write("grades/corrections.csv", "student,problem,score,comment\n20260001,,7,for the sum\n");
+        bench.write(
+            "grades/corrections.csv",
+            "student,problem,score,comment\n20260001,,7,for the sum\n",
+        );
         graded(&bench, "hw --problem sum");
         let gradebook = bench.read("grades/gradebook.csv");
 
-        let second = grade(&bench, &format!("hw2 {flags} --fill r.csv")).exits(0).complains("grades/product").json();
-        assert_eq!(lines(&second, "results", "problem score correction"), ["product 100 -"], "{file} {flags}");
-        assert!(bench.read("grades/product/filled-r.csv").contains("홍길동,100\n"));
+        let second = grade(&bench, &format!("hw2 {flags} --fill r.csv"))
+            .exits(0)
+            .complains("grades/product")
+            .json();
+        assert_eq!(
+            lines(&second, "results", "problem score correction"),
+            ["product 100 -"],
+            "{file} {flags}"
+        );
+        assert!(
+            bench
+                .read("grades/product/filled-r.csv")
+                .contains("홍길동,100\n")
+        );
         assert_eq!(bench.read("grades/gradebook.csv"), gradebook);
-        assert_eq!(scores(&graded(&bench, "late")), ["20260001 sum AC 7", SECOND, LATE]);
+        assert_eq!(
+            scores(&graded(&bench, "late")),
+            ["20260001 sum AC 7", SECOND, LATE]
+        );
         assert_eq!(scores(&graded(&bench, "hw2")), ["20260001 product AC 100"]);
         grade(&bench, "").exits(2).complains("say which with --out");
     }
@@ -189,8 +264,14 @@ fn the_first_corrections_file_serves_the_later_assignments_too() {
     bench.write("hw2/20260003/product.sh", shell::wrong("new"));
     graded(&bench, "hw");
     graded(&bench, "hw2");
-    bench.write("grades/corrections.csv", "student,problem,score\n20260003,product,30\n20260002,,60\n");
-    assert_eq!(scores(&graded(&bench, "--out grades/product"))[1], "20260003 product WA 30");
+    bench.write(
+        "grades/corrections.csv",
+        "student,problem,score\n20260003,product,30\n20260002,,60\n",
+    );
+    assert_eq!(
+        scores(&graded(&bench, "--out grades/product"))[1],
+        "20260003 product WA 30"
+    );
     let first = graded(&bench, "hw");
     assert_eq!(scores(&first), [FIRST, "20260002 sum WA 60"]);
     assert_eq!(lines(&first, "warnings", "message"), NONE);
@@ -200,13 +281,23 @@ fn the_first_corrections_file_serves_the_later_assignments_too() {
 fn a_folder_that_the_teacher_names_is_for_one_assignment() {
     let bench = term();
     graded(&bench, "hw --out grades");
-    bench.write("grades/corrections.csv", "student,problem,score\n20260001,,7\n");
+    bench.write(
+        "grades/corrections.csv",
+        "student,problem,score\n20260001,,7\n",
+    );
     let before = snapshot(&bench);
-    grade(&bench, "hw2 --out grades").exits(2).complains("another assignment: sum");
-    grade(&bench, "hw2 --out grades --afresh").exits(2).complains("corrections");
+    grade(&bench, "hw2 --out grades")
+        .exits(2)
+        .complains("another assignment: sum");
+    grade(&bench, "hw2 --out grades --afresh")
+        .exits(2)
+        .complains("corrections");
     assert!(snapshot(&bench) == before);
     std::fs::remove_file(bench.path("grades/corrections.csv")).unwrap();
-    assert_eq!(scores(&graded(&bench, "hw2 --out grades --afresh")), ["20260001 product AC 100"]);
+    assert_eq!(
+        scores(&graded(&bench, "hw2 --out grades --afresh")),
+        ["20260001 product AC 100"]
+    );
 }
 
 #[test]
@@ -214,8 +305,13 @@ fn two_weeks_of_one_repository_are_not_added_up_in_a_sheet() {
     let bench = term();
     bench.write("hw/20260001/product.sh", shell::product("first"));
     graded(&bench, "hw --problem sum --fill r.csv");
-    grade(&bench, "hw --problem product --fill r.csv").exits(2).complains("sum, product together");
-    assert_eq!(scores(&graded(&bench, "hw --problem product")), [FIRST, "20260001 product AC 100", SECOND]);
+    grade(&bench, "hw --problem product --fill r.csv")
+        .exits(2)
+        .complains("sum, product together");
+    assert_eq!(
+        scores(&graded(&bench, "hw --problem product")),
+        [FIRST, "20260001 product AC 100", SECOND]
+    );
     graded(&bench, "hw --problem product --problem sum --fill r.csv");
     assert!(bench.read("grades/filled-r.csv").contains("홍길동,200\n"));
 }
@@ -223,7 +319,10 @@ fn two_weeks_of_one_repository_are_not_added_up_in_a_sheet() {
 #[test]
 fn sections_join_with_their_rosters() {
     let bench = term();
-    bench.write("a.csv", "id,name\n20260001,홍길동\n20260002,성춘향\n20260003,방자\n");
+    bench.write(
+        "a.csv",
+        "id,name\n20260001,홍길동\n20260002,성춘향\n20260003,방자\n",
+    );
     bench.write("b.csv", "id,name\n20260009,이몽룡\n");
     graded(&bench, "hw --roster a.csv");
     let results = graded(&bench, "late --roster b.csv");
@@ -231,17 +330,25 @@ fn sections_join_with_their_rosters() {
     assert_eq!(lines(&results, "students", "on_roster"), ["true"; 4]);
 
     bench.write("a.csv", "id,name\n20260001,홍길동\n20260002,성춘향\n");
-    assert_eq!(lines(&graded(&bench, "hw --roster a.csv"), "students", "id"), ["20260001", "20260002", "20260009"]);
+    assert_eq!(
+        lines(&graded(&bench, "hw --roster a.csv"), "students", "id"),
+        ["20260001", "20260002", "20260009"]
+    );
 }
 
 #[test]
 fn another_sections_student_of_the_same_name_replaces_nobody() {
     let bench = course();
-    for (index, path) in ["a/kim", "a/lee", "b/kim", "b/park", "b/choi"].iter().enumerate() {
+    for (index, path) in ["a/kim", "a/lee", "b/kim", "b/park", "b/choi"]
+        .iter()
+        .enumerate()
+    {
         bench.write(format!("{path}/sum.sh"), shell::sum(&index.to_string()));
     }
     graded(&bench, "a");
-    grade(&bench, "b").exits(2).complains("`kim` has a grade already");
+    grade(&bench, "b")
+        .exits(2)
+        .complains("`kim` has a grade already");
     graded(&bench, "b --student kim");
     assert_eq!(scores(&graded(&bench, "b")).len(), 4);
 }
@@ -261,7 +368,10 @@ fn a_hand_in_added_by_hand_stays_until_it_is_withdrawn() {
     let results = graded(&bench, "hw");
     assert_eq!(scores(&results), appeal);
     assert_warns(&results, "added by hand, counts in place of the newer");
-    assert_eq!(scores(&graded(&bench, "hw --withdraw 20260002")), ["20260002_name sum WA 0"]);
+    assert_eq!(
+        scores(&graded(&bench, "hw --withdraw 20260002")),
+        ["20260002_name sum WA 0"]
+    );
 }
 
 #[test]
@@ -274,8 +384,15 @@ fn removing_a_student_takes_an_explicit_word() {
     assert_eq!(scores(&results), [FIRST, SECOND, LATE]);
     assert_warns(&results, "--withdraw 20260002");
 
-    assert_eq!(scores(&graded(&bench, "--withdraw 20260002")), [FIRST, LATE]);
-    assert!(snapshot(&bench).iter().all(|(_, bytes)| !String::from_utf8_lossy(bytes).contains("# second")));
+    assert_eq!(
+        scores(&graded(&bench, "--withdraw 20260002")),
+        [FIRST, LATE]
+    );
+    assert!(
+        snapshot(&bench)
+            .iter()
+            .all(|(_, bytes)| !String::from_utf8_lossy(bytes).contains("# second"))
+    );
     assert_eq!(scores(&graded(&bench, "hw --afresh")), [FIRST]);
 }
 
@@ -285,10 +402,17 @@ fn a_file_that_is_renamed_in_the_download_is_not_counted_twice() {
     bench.write("hw/20260003/product.sh", shell::sum("misnamed"));
     bench.write("hw/sum.sh", shell::sum("nobody's"));
     graded(&bench, "hw --roster r.csv");
-    std::fs::rename(bench.path("hw/20260003/product.sh"), bench.path("hw/20260003/sum.sh")).unwrap();
+    std::fs::rename(
+        bench.path("hw/20260003/product.sh"),
+        bench.path("hw/20260003/sum.sh"),
+    )
+    .unwrap();
     std::fs::rename(bench.path("hw/sum.sh"), bench.path("hw/20260009_sum.sh")).unwrap();
     let results = graded(&bench, "hw");
-    assert_eq!(scores(&results), [FIRST, SECOND, "20260003 sum AC 100", LATE]);
+    assert_eq!(
+        scores(&results),
+        [FIRST, SECOND, "20260003 sum AC 100", LATE]
+    );
     assert_eq!(lines(&results, "unmatched", "path"), NONE);
 }
 
@@ -298,9 +422,18 @@ fn an_output_that_was_edited_is_kept() {
     graded(&bench, "hw --fill r.csv");
     let names = ["gradebook.csv", "filled-r.csv", "feedback/20260002.html"];
     let edited = names.map(|name| bench.read(format!("grades/{name}")).replace("50", "77"));
-    names.iter().zip(&edited).for_each(|(name, text)| drop(bench.write(format!("grades/{name}"), text)));
-    grade(&bench, "hw --fill r.csv").exits(0).complains("3 files that you edited").complains("corrections.csv");
-    assert_eq!(names.map(|name| bench.read(format!("grades/edited/{}", name.replace('/', "-")))), edited);
+    names
+        .iter()
+        .zip(&edited)
+        .for_each(|(name, text)| drop(bench.write(format!("grades/{name}"), text)));
+    grade(&bench, "hw --fill r.csv")
+        .exits(0)
+        .complains("3 files that you edited")
+        .complains("corrections.csv");
+    assert_eq!(
+        names.map(|name| bench.read(format!("grades/edited/{}", name.replace('/', "-")))),
+        edited
+    );
     assert!(!grade(&bench, "late").exits(0).stderr.contains("edited"));
 
     bench.write("grades/gradebook.csv", "again");
@@ -314,16 +447,30 @@ fn damage_to_the_record_costs_no_grade() {
     let bench = term();
     graded(&bench, "hw");
     graded(&bench, "late");
-    bench.write("grades/results.json", &bench.read("grades/results.json")[..100]);
-    grade(&bench, "hw --problem sum").exits(2).complains("results.json").complains("damaged");
+    bench.write(
+        "grades/results.json",
+        &bench.read("grades/results.json")[..100],
+    );
+    grade(&bench, "hw --problem sum")
+        .exits(2)
+        .complains("results.json")
+        .complains("damaged");
     assert_eq!(scores(&graded(&bench, "hw")), [FIRST, SECOND, LATE]);
 
     remove(&bench, "grades/.record/files");
-    grade(&bench, "hw").exits(2).complains("20260009/sum.sh is lost");
-    assert_eq!(scores(&graded(&bench, "hw --withdraw 20260009")), [FIRST, SECOND]);
+    grade(&bench, "hw")
+        .exits(2)
+        .complains("20260009/sum.sh is lost");
+    assert_eq!(
+        scores(&graded(&bench, "hw --withdraw 20260009")),
+        [FIRST, SECOND]
+    );
 
     bench.write("grades/.record/record.json", "{");
-    grade(&bench, "hw").exits(2).complains("record.json").complains("--afresh");
+    grade(&bench, "hw")
+        .exits(2)
+        .complains("record.json")
+        .complains("--afresh");
     assert_eq!(scores(&graded(&bench, "hw --afresh")), [FIRST, SECOND]);
 }
 
@@ -331,7 +478,9 @@ fn damage_to_the_record_costs_no_grade() {
 fn merging_shares_keeps_what_was_added_to_the_class() {
     let bench = term();
     let merge = || {
-        ["1/2", "2/2"].iter().for_each(|share| drop(graded(&bench, &format!("hw --shard {share}"))));
+        ["1/2", "2/2"]
+            .iter()
+            .for_each(|share| drop(graded(&bench, &format!("hw --shard {share}"))));
         scores(&bench.judge(&["merge", "--format", "json"]).exits(0).json())
     };
     assert_eq!(merge(), [FIRST, SECOND]);
@@ -351,11 +500,18 @@ fn only_the_owner_can_read_the_grades() {
     graded(&bench, "hw --shard 1/1");
     bench.write("site/index.html", "");
     graded(&bench, "hw --out site");
-    let is_private = |path: &std::path::Path| path.metadata().unwrap().permissions().mode() & 0o077 == 0;
+    let is_private =
+        |path: &std::path::Path| path.metadata().unwrap().permissions().mode() & 0o077 == 0;
     assert!(is_private(&bench.path("grades")) && !is_private(&bench.path("site")));
     for folder in ["grades", "site"] {
-        for entry in walkdir::WalkDir::new(bench.path(folder)).min_depth(1).into_iter().map(Result::unwrap) {
-            let is_public = [".gitignore", "index.html"].iter().any(|name| entry.file_name() == *name);
+        for entry in walkdir::WalkDir::new(bench.path(folder))
+            .min_depth(1)
+            .into_iter()
+            .map(Result::unwrap)
+        {
+            let is_public = [".gitignore", "index.html"]
+                .iter()
+                .any(|name| entry.file_name() == *name);
             assert!(is_public || is_private(entry.path()), "{entry:?}");
         }
     }
@@ -363,17 +519,41 @@ fn only_the_owner_can_read_the_grades() {
 
 #[test]
 fn a_folder_that_cannot_be_written_is_found_before_anything_runs() {
-    let probe = Command::new("unshare").args(["--user", "--map-root-user", "--mount", "true"]).output();
-    if !available("user namespaces", probe.is_ok_and(|probe| probe.status.success())) {
+    let probe = Command::new("unshare")
+        .args(["--user", "--map-root-user", "--mount", "true"])
+        .output();
+    if !available(
+        "user namespaces",
+        probe.is_ok_and(|probe| probe.status.success()),
+    ) {
         return;
     }
     let bench = term().with_own_cache();
     let script = r#"mkdir grades && mount -t tmpfs -o ro tmpfs grades && "$0" grade hw"#;
     let mut command = bench.command_of("unshare");
-    let ran =
-        Ran::from(command.args(["--user", "--map-root-user", "--mount", "sh", "-c", script, JUDGE]).output().unwrap());
+    let ran = Ran::from(
+        command
+            .args([
+                "--user",
+                "--map-root-user",
+                "--mount",
+                "sh",
+                "-c",
+                script,
+                JUDGE,
+            ])
+            .output()
+            .unwrap(),
+    );
     assert_ne!(ran.status, Some(0));
     ran.complains("Read-only").complains("--out");
-    let cached = walkdir::WalkDir::new(bench.cache()).into_iter().map(Result::unwrap);
-    assert_eq!(cached.filter(|entry| entry.path().is_file() && entry.metadata().unwrap().len() > 0).count(), 0);
+    let cached = walkdir::WalkDir::new(bench.cache())
+        .into_iter()
+        .map(Result::unwrap);
+    assert_eq!(
+        cached
+            .filter(|entry| entry.path().is_file() && entry.metadata().unwrap().len() > 0)
+            .count(),
+        0
+    );
 }

@@ -1,4 +1,5 @@
-//! Programs that start fast and need no toolchain. Each ends in a comment that tells its copies apart.
+//! Programs that start fast and need no toolchain. Each ends in a comment that tells its copies
+//! apart.
 
 fn printing(expression: &str, comment: &str) -> String {
     format!("#!/bin/sh\nread a b\necho $(({expression}))\n# {comment}\n")

@@ -19,10 +19,16 @@ pub fn repository(path: &str) -> PathBuf {
 /// Whether to go on with a test that needs `what`. An absence skips the test, except in CI.
 pub fn available(what: &str, present: bool) -> bool {
     if !present {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "{what} is absent, and CI must have it");
+        assert!(
+            std::env::var("CI").as_deref() != Ok("true"),
+            "{what} is absent, and CI must have it"
+        );
         // Written past the test harness, which would hide `eprintln!` for a test that passes.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped {test}: no {what}\n").as_bytes());
+        let _ = std::io::Write::write_all(
+            &mut std::io::stderr(),
+            format!("skipped {test}: no {what}\n").as_bytes(),
+        );
     }
     present
 }
@@ -30,7 +36,12 @@ pub fn available(what: &str, present: bool) -> bool {
 /// Whether to go on with a test that needs these programs: `if !have(&["javac"]) { return; }`
 pub fn have(programs: &[&str]) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    programs.iter().all(|program| available(program, std::env::split_paths(&path).any(|at| at.join(program).is_file())))
+    programs.iter().all(|program| {
+        available(
+            program,
+            std::env::split_paths(&path).any(|at| at.join(program).is_file()),
+        )
+    })
 }
 
 /// Whether to go on with a test of a sandbox level. The kernel is asked, never the judge: a broken
@@ -41,12 +52,27 @@ pub fn has_level(level: &str) -> bool {
         !matches!(scope.trim(), "2" | "3")
     };
     let has_namespaces = || {
-        let flags = ["--map-root-user", "--mount", "--pid", "--ipc", "--net", "--fork", "--mount-proc"];
-        Command::new("unshare").args(flags).arg("true").output().is_ok_and(|ran| ran.status.success())
+        let flags = [
+            "--map-root-user",
+            "--mount",
+            "--pid",
+            "--ipc",
+            "--net",
+            "--fork",
+            "--mount-proc",
+        ];
+        Command::new("unshare")
+            .args(flags)
+            .arg("true")
+            .output()
+            .is_ok_and(|ran| ran.status.success())
     };
     let has_landlock = || {
         use landlock::{AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr};
-        Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(AccessFs::Execute).is_ok()
+        Ruleset::default()
+            .set_compatibility(CompatLevel::HardRequirement)
+            .handle_access(AccessFs::Execute)
+            .is_ok()
     };
     let is_offered = match level {
         "namespaces" => can_trace() && has_namespaces(),
@@ -66,7 +92,10 @@ impl Bench {
     /// An empty folder outside any workspace. It shares builds and toolchain probes with other
     /// tests.
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), cache: None }
+        Self {
+            folder: TempDir::new().unwrap(),
+            cache: None,
+        }
     }
 
     /// A folder with an empty `judge.toml`.
@@ -78,12 +107,17 @@ impl Bench {
 
     /// Gives this bench an empty cache of its own.
     pub fn with_own_cache(self) -> Self {
-        Self { cache: Some(TempDir::new().unwrap()), ..self }
+        Self {
+            cache: Some(TempDir::new().unwrap()),
+            ..self
+        }
     }
 
     pub fn cache(&self) -> PathBuf {
         let shared = || Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
-        self.cache.as_ref().map_or_else(shared, |own| own.path().to_owned())
+        self.cache
+            .as_ref()
+            .map_or_else(shared, |own| own.path().to_owned())
     }
 
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
@@ -109,9 +143,11 @@ impl Bench {
 
     /// Adds `problems/sum`: two numbers in, their sum out; one sample and two secret cases.
     pub fn with_sum_problem(self) -> Self {
-        for (name, input, answer) in
-            [("sample/1", "1 2\n", "3\n"), ("secret/1", "10 20\n", "30\n"), ("secret/2", "-5 5\n", "0\n")]
-        {
+        for (name, input, answer) in [
+            ("sample/1", "1 2\n", "3\n"),
+            ("secret/1", "10 20\n", "30\n"),
+            ("secret/2", "-5 5\n", "0\n"),
+        ] {
             self.write(format!("problems/sum/cases/{name}.in"), input);
             self.write(format!("problems/sum/cases/{name}.out"), answer);
         }
@@ -127,8 +163,16 @@ impl Bench {
     /// Any program, in the surroundings that the judge gets here.
     pub fn command_of(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.folder.path()).env("JUDGE_CACHE_DIR", self.cache()).env("LANGUAGE", "en");
-        for inherited in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE", "SLURM_ARRAY_TASK_ID"] {
+        command
+            .current_dir(self.folder.path())
+            .env("JUDGE_CACHE_DIR", self.cache())
+            .env("LANGUAGE", "en");
+        for inherited in [
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "CLICOLOR_FORCE",
+            "SLURM_ARRAY_TASK_ID",
+        ] {
             command.env_remove(inherited);
         }
         command
@@ -139,12 +183,18 @@ impl Bench {
     }
 
     pub fn judge_with_input(&self, args: &[&str], input: impl Into<Vec<u8>>) -> Ran {
-        assert_cmd::Command::from_std(self.command(args)).write_stdin(input).output().unwrap().into()
+        assert_cmd::Command::from_std(self.command(args))
+            .write_stdin(input)
+            .output()
+            .unwrap()
+            .into()
     }
 
     /// The JSON result of `judge run PROBLEM SUBMISSION`.
     pub fn result(&self, problem: &str, submission: &str) -> Value {
-        self.judge(&["run", problem, submission, "--format", "json"]).json()["results"][0].take()
+        self.judge(&["run", problem, submission, "--format", "json"])
+            .json()["results"][0]
+            .take()
     }
 }
 
@@ -159,31 +209,52 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 
 impl Ran {
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
-        assert_eq!(self.status, Some(status), "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.status,
+            Some(status),
+            "stdout:\n{}\nstderr:\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     #[track_caller]
     pub fn prints(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text), "no `{text}` in stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(text),
+            "no `{text}` in stdout:\n{}\nstderr:\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     #[track_caller]
     pub fn complains(self, text: &str) -> Self {
-        assert!(self.stderr.contains(text), "no `{text}` in stderr:\n{}\nstdout:\n{}", self.stderr, self.stdout);
+        assert!(
+            self.stderr.contains(text),
+            "no `{text}` in stderr:\n{}\nstdout:\n{}",
+            self.stderr,
+            self.stdout
+        );
         self
     }
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}:\n{}\n{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}:\n{}\n{}", self.stdout, self.stderr))
     }
 }

@@ -6,8 +6,13 @@ use crate::common::{Bench, has_level, have};
 fn is_accepted_everywhere(name: &str, source: &str) {
     let bench = Bench::workspace().with_sum_problem();
     bench.write(name, source);
-    for level in ["namespaces", "landlock", "none"].into_iter().filter(|level| has_level(level)) {
-        let result = bench.judge(&["run", "sum", name, "--sandbox", level, "--format", "json"]).json();
+    for level in ["namespaces", "landlock", "none"]
+        .into_iter()
+        .filter(|level| has_level(level))
+    {
+        let result = bench
+            .judge(&["run", "sum", name, "--sandbox", level, "--format", "json"])
+            .json();
         assert_eq!(result["results"][0]["verdict"], "AC", "{level}: {result:#}");
     }
 }
@@ -89,14 +94,23 @@ rm -r "$folder"
 #[test]
 fn both_sides_of_an_interaction_have_their_own_tmp() {
     let bench = Bench::workspace().with_sum_problem();
-    bench.write("problems/sum/problem.toml", "[checker]\nkind = 'testlib'\nprogram = 'ask.sh'\ninteractive = true\n");
+    bench.write(
+        "problems/sum/problem.toml",
+        "[checker]\nkind = 'testlib'\nprogram = 'ask.sh'\ninteractive = true\n",
+    );
     let own_note = "#!/bin/sh -e\n[ ! -e /tmp/judge-test-note ]\n";
-    let asking = "cat $1 > /tmp/judge-test-note; cat /tmp/judge-test-note; read sum; [ $sum = $(cat $3) ]";
+    let asking =
+        "cat $1 > /tmp/judge-test-note; cat /tmp/judge-test-note; read sum; [ $sum = $(cat $3) ]";
     bench.write("problems/sum/ask.sh", format!("{own_note}{asking}\n"));
     let answering = "read a b; echo $((a + b)) > /tmp/judge-test-note; cat /tmp/judge-test-note";
     bench.write("answer.sh", format!("{own_note}{answering}\n"));
-    for level in ["namespaces", "landlock"].into_iter().filter(|level| has_level(level)) {
-        bench.judge(&["run", "sum", "answer.sh", "--sandbox", level]).exits(0);
+    for level in ["namespaces", "landlock"]
+        .into_iter()
+        .filter(|level| has_level(level))
+    {
+        bench
+            .judge(&["run", "sum", "answer.sh", "--sandbox", level])
+            .exits(0);
     }
 }
 
@@ -117,15 +131,38 @@ int main(void) {
 }"#;
     bench.write("junk.c", source);
     let mut hashes = Vec::new();
-    for level in ["namespaces", "landlock", "none"].into_iter().filter(|level| has_level(level)) {
+    for level in ["namespaces", "landlock", "none"]
+        .into_iter()
+        .filter(|level| has_level(level))
+    {
         for cache in [&[][..], &["--no-cache"]] {
-            let args = [&["run", "sum", "junk.c", "--sandbox", level, "--format", "json"], cache].concat();
+            let args = [
+                &[
+                    "run",
+                    "sum",
+                    "junk.c",
+                    "--sandbox",
+                    level,
+                    "--format",
+                    "json",
+                ],
+                cache,
+            ]
+            .concat();
             let case = bench.judge(&args).json()["results"][0]["cases"][0].take();
-            assert_eq!([&case["verdict"], &case["hint"]], ["WA", "uninitialised-memory"], "{case:#}");
+            assert_eq!(
+                [&case["verdict"], &case["hint"]],
+                ["WA", "uninitialised-memory"],
+                "{case:#}"
+            );
             hashes.push(case["evidence"]["output_hash"].to_string());
         }
     }
-    let can_fix = bench.command_of("setarch").args(["-R", "true"]).status().is_ok_and(|status| status.success());
+    let can_fix = bench
+        .command_of("setarch")
+        .args(["-R", "true"])
+        .status()
+        .is_ok_and(|status| status.success());
     if crate::common::available("way to fix addresses", can_fix) {
         assert!(hashes.iter().all(|hash| *hash == hashes[0]), "{hashes:?}");
     }

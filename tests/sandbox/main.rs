@@ -24,21 +24,35 @@ fn has_level(level: &str) -> bool {
 /// Builds the program that runs another as on a machine without some features.
 fn denier(bench: &Bench) -> PathBuf {
     let program = bench.path("deny");
-    let built = Command::new("gcc").arg(repository("tests/fixtures/deny.c")).arg("-o").arg(&program).status();
+    let built = Command::new("gcc")
+        .arg(repository("tests/fixtures/deny.c"))
+        .arg("-o")
+        .arg(&program)
+        .status();
     assert!(built.unwrap().success());
     program
 }
 
 /// A name for processes and sockets that no other test has.
 fn tag(bench: &Bench) -> String {
-    format!("judge{}", bench.path("").file_name().unwrap().to_str().unwrap().trim_start_matches('.'))
+    format!(
+        "judge{}",
+        bench
+            .path("")
+            .file_name()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .trim_start_matches('.')
+    )
 }
 
 /// The living processes that have given themselves this name.
 fn processes_named(name: &str) -> Vec<i32> {
     let is_it = |pid: &i32| {
         let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
-        stat.split_once(&format!("({name}) ")).is_some_and(|(_, rest)| !rest.starts_with('Z'))
+        stat.split_once(&format!("({name}) "))
+            .is_some_and(|(_, rest)| !rest.starts_with('Z'))
     };
     fs::read_dir("/proc")
         .unwrap()

@@ -41,20 +41,34 @@ pub struct RunReport {
 }
 
 impl RunRequest<'_> {
-    pub fn run(&self, engine: &Engine, languages: &Languages, observer: &dyn Observer) -> RunReport {
+    pub fn run(
+        &self,
+        engine: &Engine,
+        languages: &Languages,
+        observer: &dyn Observer,
+    ) -> RunReport {
         let mut report = RunReport::default();
         let mut jobs = Vec::new();
         for path in self.paths {
             let submission = Submission::at(path).and_then(|found| self.complete(found, languages));
             match submission {
-                Ok(submission) => jobs.push(Job { problem: self.problem, submission, cases: self.cases.clone() }),
+                Ok(submission) => jobs.push(Job {
+                    problem: self.problem,
+                    submission,
+                    cases: self.cases.clone(),
+                }),
                 Err(error) => report.unreadable.push(error),
             }
         }
-        let mode = Mode { fail_fast: self.fail_fast, reuse_results: false };
+        let mode = Mode {
+            fail_fast: self.fail_fast,
+            reuse_results: false,
+        };
         report.judgements = engine.judge(&jobs, mode, &mut |event| match event {
             Event::Planned { cases } => observer.expect(cases),
-            Event::CasesDone { job, cases } => (0..cases).for_each(|_| observer.advance(&jobs[job].submission.label)),
+            Event::CasesDone { job, cases } => {
+                (0..cases).for_each(|_| observer.advance(&jobs[job].submission.label))
+            }
             Event::Judged(_) => {}
         });
         for (job, judgement) in jobs.iter().zip(&report.judgements) {
@@ -69,7 +83,11 @@ impl RunRequest<'_> {
 
     /// Adds the request's options to a submission, and fails if its language cannot be told.
     fn complete(&self, found: Submission, languages: &Languages) -> Result<Submission> {
-        let submission = Submission { language: self.language.clone(), allow_read: self.allow_read.clone(), ..found };
+        let submission = Submission {
+            language: self.language.clone(),
+            allow_read: self.allow_read.clone(),
+            ..found
+        };
         submission.form(languages)?;
         Ok(submission)
     }
@@ -78,6 +96,10 @@ impl RunRequest<'_> {
 impl RunReport {
     /// Each judgement, with its shrunk case if it has one.
     pub fn results(&self) -> impl Iterator<Item = (&Judgement, Option<&SearchResult>)> {
-        self.judgements.iter().zip(self.shrunk.iter().map(|shrunk| shrunk.as_ref().ok()?.as_ref()))
+        self.judgements.iter().zip(
+            self.shrunk
+                .iter()
+                .map(|shrunk| shrunk.as_ref().ok()?.as_ref()),
+        )
     }
 }

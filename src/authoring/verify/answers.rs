@@ -30,30 +30,48 @@ pub struct CaseCheck<'a> {
 
 impl<'a> CaseCheck<'a> {
     pub fn new(verifier: &'a Verifier<'a>, case: &'a SavedCase, fix: bool) -> Self {
-        Self { verifier, case, fix, findings: Vec::new(), fixed: Vec::new(), written_answer: None }
+        Self {
+            verifier,
+            case,
+            fix,
+            findings: Vec::new(),
+            fixed: Vec::new(),
+            written_answer: None,
+        }
     }
 
     /// The reference is not run on an input that is not legal.
     pub fn check_answer(&mut self, runner: &mut Runner, is_legal: bool) -> Result<()> {
         let (verifier, case) = (self.verifier, self.case);
         let (engine, problem) = (verifier.inputs.engine, verifier.inputs.problem);
-        // Where line ends count, a program that prints the answer's own would be wrong after cleaning.
-        if let Some(path) = case.answer.as_ref().filter(|_| !case.settings.comparison.sees_line_ends()) {
+        // Where line ends count, a program that prints the answer's own would be wrong after
+        // cleaning.
+        if let Some(path) = case
+            .answer
+            .as_ref()
+            .filter(|_| !case.settings.comparison.sees_line_ends())
+        {
             self.check_how_saved(path)?;
         }
         if verifier.inputs.is_interactive() {
             return Ok(());
         }
         let input = engine.case_input(problem, &case.input)?;
-        let output = if is_legal && problem.reference.is_some() { self.trusted_output(runner, &input)? } else { None };
+        let output = if is_legal && problem.reference.is_some() {
+            self.trusted_output(runner, &input)?
+        } else {
+            None
+        };
         match (&case.answer, output) {
             (Some(path), Some(output)) => {
                 let ruling = runner.check(problem, &engine.load_case(problem, case)?, &output);
                 if let Ruling::Failed { message } = ruling {
-                    self.findings.push(verifier.error(JUDGE_ERROR, path, message));
+                    self.findings
+                        .push(verifier.error(JUDGE_ERROR, path, message));
                 } else if let Some(why) = rejection(ruling) {
                     let message = format!("the reference disagrees with this answer: {why}");
-                    self.findings.push(verifier.error("wrong-answer", path, message));
+                    self.findings
+                        .push(verifier.error("wrong-answer", path, message));
                 }
             }
             (Some(_), None) => {}
@@ -70,7 +88,8 @@ impl<'a> CaseCheck<'a> {
                     None => "write it beside the input".into(),
                 };
                 let message = format!("the case {} has no answer; {remedy}", case.name);
-                self.findings.push(verifier.error("missing-answer", &case.input, message));
+                self.findings
+                    .push(verifier.error("missing-answer", &case.input, message));
             }
         }
         Ok(())
@@ -81,7 +100,11 @@ impl<'a> CaseCheck<'a> {
         let saved = Content::File(path.to_owned());
         let head = saved.head(EXAMINED)?;
         // A head must not end in the middle of a character.
-        let end = if head.len() < EXAMINED { head.len() } else { head.iter().rposition(u8::is_ascii).unwrap_or(0) };
+        let end = if head.len() < EXAMINED {
+            head.len()
+        } else {
+            head.iter().rposition(u8::is_ascii).unwrap_or(0)
+        };
         if *plain_text(&head[..end], || problem.region()) == head[..end] {
             return Ok(());
         }
@@ -89,8 +112,10 @@ impl<'a> CaseCheck<'a> {
             files::replace(path, &plain_text(&saved.to_vec()?, || problem.region()))?;
             self.fixed.push(path.to_owned());
         } else {
-            let message = format!("the file has a BOM, CRLF or another encoding than UTF-8; {FIX} cleans it");
-            self.findings.push(self.verifier.warning("untidy-file", path, message));
+            let message =
+                format!("the file has a BOM, CRLF or another encoding than UTF-8; {FIX} cleans it");
+            self.findings
+                .push(self.verifier.warning("untidy-file", path, message));
         }
         Ok(())
     }
@@ -106,31 +131,53 @@ impl<'a> CaseCheck<'a> {
             Err(error) => {
                 let mut failure = finding_of_error(problem, "reference-failed", &error);
                 if failure.path.is_none() || failure.message.starts_with("the reference failed") {
-                    failure = Finding { line: None, ..failure }.at(&self.case.input);
+                    failure = Finding {
+                        line: None,
+                        ..failure
+                    }
+                    .at(&self.case.input);
                 }
                 self.findings.push(failure);
                 return Ok(None);
             }
         };
         let is_trusted = match &problem.reference {
-            Some(Reference::Builtin(name)) => self.do_solvers_agree(runner, name, input, &output)?,
-            Some(Reference::Source(source)) => self.does_second_run_agree(runner, source, input, &output)?,
+            Some(Reference::Builtin(name)) => {
+                self.do_solvers_agree(runner, name, input, &output)?
+            }
+            Some(Reference::Source(source)) => {
+                self.does_second_run_agree(runner, source, input, &output)?
+            }
             None => true,
         };
         Ok(is_trusted.then_some(output))
     }
 
-    fn do_solvers_agree(&mut self, runner: &mut Runner, name: &str, input: &Content, output: &Content) -> Result<bool> {
+    fn do_solvers_agree(
+        &mut self,
+        runner: &mut Runner,
+        name: &str,
+        input: &Content,
+        output: &Content,
+    ) -> Result<bool> {
         let reference = solvers::find(name)?;
-        for other in solvers::for_problem(reference.problem).filter(|other| other.name != reference.name) {
+        for other in
+            solvers::for_problem(reference.problem).filter(|other| other.name != reference.name)
+        {
             let disagreement = match (other.solve)(&input.to_vec()?) {
-                Ok(other_output) => self.why_rejected(runner, [input, output, &other_output.into()]),
+                Ok(other_output) => {
+                    self.why_rejected(runner, [input, output, &other_output.into()])
+                }
                 Err(error) => Some(error.to_string()),
             };
             if let Some(why) = disagreement {
                 let (one, other) = (reference.full_name(), other.full_name());
                 let message = format!("the built-in solvers {one} and {other} disagree: {why}");
-                self.findings.push(self.verifier.error("solvers-disagree", &self.case.input, message));
+                self.findings.push(self.verifier.error(
+                    "solvers-disagree",
+                    &self.case.input,
+                    message,
+                ));
                 return Ok(false);
             }
         }
@@ -145,21 +192,34 @@ impl<'a> CaseCheck<'a> {
         output: &Content,
     ) -> Result<bool> {
         const CODE: &str = "nondeterministic-reference";
-        let second = runner.reference(self.verifier.inputs.problem, input).unwrap_or_default();
+        let second = runner
+            .reference(self.verifier.inputs.problem, input)
+            .unwrap_or_default();
         if are_identical(output, &second)? {
             return Ok(true);
         }
-        let message = "the reference is not deterministic: two runs on one input gave different outputs";
-        let agrees = self.why_rejected(runner, [input, output, &second]).is_none();
+        let message =
+            "the reference is not deterministic: two runs on one input gave different outputs";
+        let agrees = self
+            .why_rejected(runner, [input, output, &second])
+            .is_none();
         self.findings.push(if agrees {
             self.verifier.warning(CODE, source, message)
         } else {
-            self.verifier.error(CODE, source, format!("{message}, of which the checker accepts only one"))
+            self.verifier.error(
+                CODE,
+                source,
+                format!("{message}, of which the checker accepts only one"),
+            )
         });
         Ok(agrees)
     }
 
-    fn why_rejected(&self, runner: &Runner, [input, answer, output]: [&Content; 3]) -> Option<String> {
+    fn why_rejected(
+        &self,
+        runner: &Runner,
+        [input, answer, output]: [&Content; 3],
+    ) -> Option<String> {
         let case = Case::of_pair(&self.case.settings, input.clone(), answer.clone());
         rejection(runner.check(self.verifier.inputs.problem, &case, output))
     }

@@ -31,7 +31,9 @@ pub fn check(verifier: &Verifier, fix: bool, report: &mut Verification) -> Vec<(
         let mut facts = InputFacts::default();
         let is_legal = check_input(&mut check, runner, &mut facts);
         if let Err(error) = is_legal.and_then(|is_legal| check.check_answer(runner, is_legal)) {
-            check.findings.push(finding_of_error(problem, "broken-program", &error));
+            check
+                .findings
+                .push(finding_of_error(problem, "broken-program", &error));
         }
         verifier.observer.advance(&case.name);
         (check, facts)
@@ -46,11 +48,17 @@ pub fn check(verifier: &Verifier, fix: bool, report: &mut Verification) -> Vec<(
         validations.extend(facts.validation);
         written_answers.extend(check.written_answer.map(|path| (index, path)));
         // Packages link one case into several groups on purpose.
-        let Some(fingerprint) = facts.fingerprint.filter(|_| !case.input.is_symlink()) else { continue };
-        let first: &SavedCase = first_with_input.entry((fingerprint, &case.settings.program_args)).or_insert(case);
+        let Some(fingerprint) = facts.fingerprint.filter(|_| !case.input.is_symlink()) else {
+            continue;
+        };
+        let first: &SavedCase = first_with_input
+            .entry((fingerprint, &case.settings.program_args))
+            .or_insert(case);
         if first.name != case.name {
             let message = format!("this input is the same as that of {}", first.name);
-            report.findings.push(verifier.warning("duplicate-case", &case.input, message));
+            report
+                .findings
+                .push(verifier.warning("duplicate-case", &case.input, message));
         }
     }
     if !validations.is_empty() {
@@ -66,21 +74,32 @@ fn check_input(check: &mut CaseCheck, runner: &mut Runner, facts: &mut InputFact
     let saved = Content::File(case.input.clone());
     let given = inputs.engine.case_input(inputs.problem, &case.input)?;
     facts.fingerprint = Some(fingerprint(&given)?);
-    if !inputs.can_validate() && matches!(&given, Content::Bytes(bytes) if ends_in_empty_line(bytes)) {
+    if !inputs.can_validate()
+        && matches!(&given, Content::Bytes(bytes) if ends_in_empty_line(bytes))
+    {
         let message = "the input ends in an empty line, on which many right programs crash; \
                        remove it, or if it belongs there, say so in input.spec";
-        check.findings.push(verifier.warning("empty-last-line", &case.input, message));
+        check
+            .findings
+            .push(verifier.warning("empty-last-line", &case.input, message));
     }
-    let may_be_a_slip = |bytes: &[u8]| !bytes.contains(&0) && (has_loose_line_end(bytes) || is_legacy_text(bytes));
+    let may_be_a_slip =
+        |bytes: &[u8]| !bytes.contains(&0) && (has_loose_line_end(bytes) || is_legacy_text(bytes));
     if !inputs.can_validate() && matches!(&given, Content::Bytes(bytes) if may_be_a_slip(bytes)) {
         let message = "the input has blanks at the end of a line, has no last newline, or is not UTF-8; programs get it \
                        as it is saved, so mend the file or describe it in input.spec unless that is meant";
-        check.findings.push(verifier.warning("untidy-file", &case.input, message));
+        check
+            .findings
+            .push(verifier.warning("untidy-file", &case.input, message));
     }
-    let validated = inputs.validate(runner, &saved, &case.validator_args).unwrap_or_else(|error| {
-        check.findings.push(finding_of_error(inputs.problem, "broken-program", &error));
-        Default::default()
-    });
+    let validated = inputs
+        .validate(runner, &saved, &case.validator_args)
+        .unwrap_or_else(|error| {
+            check
+                .findings
+                .push(finding_of_error(inputs.problem, "broken-program", &error));
+            Default::default()
+        });
     match validated.format_warning(inputs, &saved)? {
         Some(_) if check.fix => {
             files::replace(&case.input, &inputs.tidied(&saved.to_vec()?))?;
@@ -88,12 +107,19 @@ fn check_input(check: &mut CaseCheck, runner: &mut Runner, facts: &mut InputFact
         }
         Some(warning) => {
             let message = format!("{}; {FIX} cleans it", warning.message);
-            check.findings.push(Finding { message, ..warning.at(&case.input) });
+            check.findings.push(Finding {
+                message,
+                ..warning.at(&case.input)
+            });
         }
         None => {}
     }
     let is_legal = validated.violation.is_none();
-    check.findings.extend(validated.violation.map(|violation| violation.at(&case.input)));
+    check.findings.extend(
+        validated
+            .violation
+            .map(|violation| violation.at(&case.input)),
+    );
     facts.validation = validated.validation;
     Ok(is_legal)
 }
@@ -101,13 +127,21 @@ fn check_input(check: &mut CaseCheck, runner: &mut Runner, facts: &mut InputFact
 /// Reports the bounds that no case reaches although some legal input does.
 fn check_coverage(verifier: &Verifier, validations: &[Validation], report: &mut Verification) {
     let problem = verifier.inputs.problem;
-    let Some((spec, path)) = verifier.inputs.spec.as_ref().zip(problem.spec.as_ref()) else { return };
+    let Some((spec, path)) = verifier.inputs.spec.as_ref().zip(problem.spec.as_ref()) else {
+        return;
+    };
     for remark in spec.unreached(validations) {
         if let Some(seed) = seed_that_reaches(spec, &remark) {
             let (id, bound) = (&problem.id, &remark.text);
-            let command = format!("judge gen {id} --set '{bound}' --size tiny --seed {seed} | judge add {id} -");
+            let command = format!(
+                "judge gen {id} --set '{bound}' --size tiny --seed {seed} | judge add {id} -"
+            );
             let message = format!("no case has {bound}; add one with `{command}`");
-            report.findings.push(verifier.warning("unreached-bound", path, message).line(remark.line));
+            report.findings.push(
+                verifier
+                    .warning("unreached-bound", path, message)
+                    .line(remark.line),
+            );
         }
     }
 }

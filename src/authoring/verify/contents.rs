@@ -14,9 +14,15 @@ pub fn check(verifier: &Verifier, report: &mut Verification) {
     if let Some((spec, path)) = verifier.inputs.spec.as_ref().zip(problem.spec.as_ref()) {
         for remark in spec.unbounded() {
             let name = &remark.text;
-            let message =
-                format!("`{name}` lacks a bound, so absurd inputs are legal; add one such as `1 <= {name} <= 1000`");
-            report.findings.push(verifier.warning("unbounded-value", path, message).line(remark.line));
+            let message = format!(
+                "`{name}` lacks a bound, so absurd inputs are legal; add one such as `1 <= {name} \
+                 <= 1000`"
+            );
+            report.findings.push(
+                verifier
+                    .warning("unbounded-value", path, message)
+                    .line(remark.line),
+            );
         }
     }
     if let Some(generator) = &problem.generator {
@@ -30,7 +36,9 @@ fn check_parts(verifier: &Verifier, findings: &mut Vec<Finding>) {
         let message = "the problem has no case; store one with `judge add`";
         findings.push(verifier.error("no-cases", &problem.folder, message));
     }
-    let is_reported = findings.iter().any(|finding| finding.code == "missing-reference");
+    let is_reported = findings
+        .iter()
+        .any(|finding| finding.code == "missing-reference");
     if problem.reference.is_none() && !is_reported {
         let message = "nothing checks the answers; put a right program in solutions/accepted/";
         findings.push(verifier.warning("no-reference", &problem.folder, message));

@@ -18,16 +18,26 @@ const LONGEST_SPELLED: usize = 400;
 pub fn check(verifier: &Verifier, report: &mut Verification) {
     let problem = verifier.inputs.problem;
     let mut known = Vec::new();
-    for solution in problem.solutions.iter().filter(|_| !problem.cases.is_empty()) {
+    for solution in problem
+        .solutions
+        .iter()
+        .filter(|_| !problem.cases.is_empty())
+    {
         match Job::of_solution(problem, solution) {
             Ok(job) => known.push((solution, job.submission)),
-            Err(error) => report.findings.push(finding_of_error(problem, "broken-program", &error)),
+            Err(error) => report
+                .findings
+                .push(finding_of_error(problem, "broken-program", &error)),
         }
     }
     let judgements = verifier.judge(problem, known.iter().map(|(_, submission)| submission));
     let mut all_judged = Vec::new();
     for ((solution, submission), judgement) in known.into_iter().zip(judgements) {
-        let judged = JudgedSolution { solution, submission, judgement };
+        let judged = JudgedSolution {
+            solution,
+            submission,
+            judgement,
+        };
         let finding = unexpected_verdict(verifier, &judged);
         report.solutions.push(summary(&judged, finding.is_none()));
         report.findings.extend(finding);
@@ -36,7 +46,14 @@ pub fn check(verifier: &Verifier, report: &mut Verification) {
     timing::check(verifier, &all_judged, report);
 }
 
-fn summary(JudgedSolution { solution, judgement, .. }: &JudgedSolution, is_expected: bool) -> SolutionResult {
+fn summary(
+    JudgedSolution {
+        solution,
+        judgement,
+        ..
+    }: &JudgedSolution,
+    is_expected: bool,
+) -> SolutionResult {
     let ran = judgement.cases.iter().filter(|case| case.verdict.is_some());
     let slowest = ran.max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
     SolutionResult {
@@ -44,21 +61,29 @@ fn summary(JudgedSolution { solution, judgement, .. }: &JudgedSolution, is_expec
         verdict: judgement.verdict,
         expected: solution.verdict,
         is_expected,
-        case: judgement.deciding_case().or(slowest).map(|case| case.name.clone()),
+        case: judgement
+            .deciding_case()
+            .or(slowest)
+            .map(|case| case.name.clone()),
         cpu_ms: slowest.map_or(0.0, |case| case.cpu_ms),
     }
 }
 
 fn unexpected_verdict(verifier: &Verifier, judged: &JudgedSolution) -> Option<Finding> {
-    let JudgedSolution { solution, judgement, .. } = judged;
+    let JudgedSolution {
+        solution,
+        judgement,
+        ..
+    } = judged;
     if judgement.verdict == Verdict::JudgeError {
         return Some(verifier.error(JUDGE_ERROR, &solution.source, &judgement.message));
     }
     let mismatch = verifier.inputs.problem.surprise(solution, judgement)?;
-    let is_uncaught = judgement.verdict == Verdict::Accepted && solution.verdict != Verdict::Accepted;
+    let is_uncaught =
+        judgement.verdict == Verdict::Accepted && solution.verdict != Verdict::Accepted;
     if is_uncaught {
-        let remedy =
-            how_to_catch(verifier, judged).unwrap_or_else(|error| format!("the search for one failed: {error}"));
+        let remedy = how_to_catch(verifier, judged)
+            .unwrap_or_else(|error| format!("the search for one failed: {error}"));
         let message = format!("{mismatch}: no case catches it; {remedy}");
         return Some(verifier.error("uncaught-solution", &solution.source, message));
     }
@@ -71,32 +96,51 @@ fn unexpected_verdict(verifier: &Verifier, judged: &JudgedSolution) -> Option<Fi
 }
 
 /// Stress-tests a wrong solution, and says how to add the case that it fails.
-fn how_to_catch(verifier: &Verifier, JudgedSolution { solution, submission, .. }: &JudgedSolution) -> Result<String> {
+fn how_to_catch(
+    verifier: &Verifier,
+    JudgedSolution {
+        solution,
+        submission,
+        ..
+    }: &JudgedSolution,
+) -> Result<String> {
     let inputs = &verifier.inputs;
     if !inputs.can_generate() {
         return Ok("with an input.spec, the judge would find one".into());
     }
-    let program = inputs.engine.build(inputs.problem, submission).map_err(|failure| failure.of(&solution.source))?;
+    let program = inputs
+        .engine
+        .build(inputs.problem, submission)
+        .map_err(|failure| failure.of(&solution.source))?;
     verifier.observer.expect(1);
     let result = StressTest::new(inputs, &program, SEARCH_TIME).search(&|_| {})?;
     verifier.observer.advance(&solution.name);
     let Some(found) = result.counterexample else {
-        return Ok(format!("nor did {} generated inputs, so it may be right", result.tried));
+        return Ok(format!(
+            "nor did {} generated inputs, so it may be right",
+            result.tried
+        ));
     };
     let (id, verdict) = (&inputs.problem.id, found.verdict());
     Ok(match printf_command(&found.input) {
-        Some(printf) => format!("this counterexample gives it {verdict}: `{printf} | judge add {id} -`"),
+        Some(printf) => {
+            format!("this counterexample gives it {verdict}: `{printf} | judge add {id} -`")
+        }
         None => {
             let path = files::shortened(&solution.source);
             let command = format!("judge stress {id} '{}' --seed 1 --save", path.display());
-            format!("a counterexample of {} bytes gives it {verdict}: `{command}`", found.input.len())
+            format!(
+                "a counterexample of {} bytes gives it {verdict}: `{command}`",
+                found.input.len()
+            )
         }
     })
 }
 
 /// A command that prints `input`, if that is short and needs no escapes but for its line breaks.
 fn printf_command(input: &[u8]) -> Option<String> {
-    let is_plain = |byte: &u8| !b"'\\%".contains(byte) && (*byte == b'\n' || !byte.is_ascii_control());
+    let is_plain =
+        |byte: &u8| !b"'\\%".contains(byte) && (*byte == b'\n' || !byte.is_ascii_control());
     if input.len() > LONGEST_SPELLED || !input.iter().all(is_plain) {
         return None;
     }

@@ -60,14 +60,25 @@ impl Verifier<'_> {
     }
 
     /// Cases without an answer have a finding of their own, and are left out.
-    pub fn judge<'a>(&self, problem: &Problem, submissions: impl Iterator<Item = &'a Submission>) -> Vec<Judgement> {
-        let can_be_judged = |&index: &usize| problem.cases[index].answer.is_some() || self.inputs.is_interactive();
+    pub fn judge<'a>(
+        &self,
+        problem: &Problem,
+        submissions: impl Iterator<Item = &'a Submission>,
+    ) -> Vec<Judgement> {
+        let can_be_judged =
+            |&index: &usize| problem.cases[index].answer.is_some() || self.inputs.is_interactive();
         let cases = Some((0..problem.cases.len()).filter(can_be_judged).collect());
-        let job =
-            |submission: &Submission| Job { problem, submission: submission.clone(), cases: Option::clone(&cases) };
+        let job = |submission: &Submission| Job {
+            problem,
+            submission: submission.clone(),
+            cases: Option::clone(&cases),
+        };
         let jobs: Vec<Job> = submissions.map(job).collect();
         // A package's rules speak of every case; a folder's name, only of the first that fails.
-        let mode = Mode { fail_fast: !problem.is_package, reuse_results: false };
+        let mode = Mode {
+            fail_fast: !problem.is_package,
+            reuse_results: false,
+        };
         self.observer.expect(jobs.len());
         self.inputs.engine.judge(&jobs, mode, &mut |event| {
             if let Event::Judged(judgement) = event {

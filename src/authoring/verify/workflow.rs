@@ -21,14 +21,25 @@ pub struct NamedProblem {
 }
 
 /// The problems with these `names`, or all of the workspace's. To `fix` them, all must be writable.
-pub fn problems_to_verify(workspace: &Workspace, names: &[String], fix: bool) -> Result<Vec<NamedProblem>> {
-    let by_name = |name: &String| NamedProblem { name: name.clone(), problem: workspace.problem(name) };
+pub fn problems_to_verify(
+    workspace: &Workspace,
+    names: &[String],
+    fix: bool,
+) -> Result<Vec<NamedProblem>> {
+    let by_name = |name: &String| NamedProblem {
+        name: name.clone(),
+        problem: workspace.problem(name),
+    };
     let by_path = |path: &Path| NamedProblem {
         name: files::name_of(path.file_name().unwrap_or_default().as_ref()),
         problem: workspace.load(path),
     };
     let problems: Vec<NamedProblem> = match names {
-        [] => workspace.problem_paths()?.iter().map(|path| by_path(path)).collect(),
+        [] => workspace
+            .problem_paths()?
+            .iter()
+            .map(|path| by_path(path))
+            .collect(),
         names => names.iter().map(by_name).collect(),
     };
     if problems.is_empty() {
@@ -44,12 +55,22 @@ pub fn problems_to_verify(workspace: &Workspace, names: &[String], fix: bool) ->
 }
 
 /// With `fix`, case files are cleaned and missing answers are written.
-pub fn verify(engine: &Engine, named: NamedProblem, fix: bool, observer: &dyn Observer) -> Verification {
+pub fn verify(
+    engine: &Engine,
+    named: NamedProblem,
+    fix: bool,
+    observer: &dyn Observer,
+) -> Verification {
     let mut problem = match named.problem {
         Ok(problem) => problem,
         Err(error) => {
             let findings = vec![Finding::from_error(&named.name, UNREADABLE, &error)];
-            return Verification { problem: named.name, findings, unreadable: Some(error), ..Verification::default() };
+            return Verification {
+                problem: named.name,
+                findings,
+                unreadable: Some(error),
+                ..Verification::default()
+            };
         }
     };
     let mut report = Verification {
@@ -58,18 +79,29 @@ pub fn verify(engine: &Engine, named: NamedProblem, fix: bool, observer: &dyn Ob
         findings: problem.findings.clone(),
         ..Verification::default()
     };
-    let spec = problem.spec.as_deref().map(Spec::read).transpose().unwrap_or_else(|error| {
-        report.unreadable = Some(error);
-        None
-    });
+    let spec = problem
+        .spec
+        .as_deref()
+        .map(Spec::read)
+        .transpose()
+        .unwrap_or_else(|error| {
+            report.unreadable = Some(error);
+            None
+        });
     if problem.obstacle().is_none() {
         if let Some(error) = &report.unreadable {
-            report.findings.push(Finding::from_error(&problem.id, UNREADABLE, error));
+            report
+                .findings
+                .push(Finding::from_error(&problem.id, UNREADABLE, error));
         }
         run_checks(engine, &mut problem, spec, fix, observer, &mut report);
     }
     let mut findings: Vec<Finding> = Vec::new();
-    for finding in report.findings.into_iter().map(|finding| problem.at_original(finding)) {
+    for finding in report
+        .findings
+        .into_iter()
+        .map(|finding| problem.at_original(finding))
+    {
         // A program that does not build says so on every case.
         if !findings.contains(&finding) {
             findings.push(finding);
@@ -86,7 +118,10 @@ fn run_checks(
     observer: &dyn Observer,
     report: &mut Verification,
 ) {
-    let verifier = Verifier { inputs: InputTools::with_spec(engine, problem, spec), observer };
+    let verifier = Verifier {
+        inputs: InputTools::with_spec(engine, problem, spec),
+        observer,
+    };
     contents::check(&verifier, report);
     let written_answers = cases::check(&verifier, fix, report);
     checker::check(&verifier, report);
@@ -97,9 +132,15 @@ fn run_checks(
         problem.cases[case].answer = Some(answer);
     }
     match engine.infer_time_limit(problem) {
-        Ok(()) => {
-            solutions::check(&Verifier { inputs: InputTools::with_spec(engine, problem, spec), observer }, report)
-        }
-        Err(error) => report.findings.push(finding_of_error(problem, "no-time-limit", &error)),
+        Ok(()) => solutions::check(
+            &Verifier {
+                inputs: InputTools::with_spec(engine, problem, spec),
+                observer,
+            },
+            report,
+        ),
+        Err(error) => report
+            .findings
+            .push(finding_of_error(problem, "no-time-limit", &error)),
     }
 }

@@ -1,13 +1,16 @@
 //! Finding problems' ids, aliases and titles in the names of files and folders.
 //!
-//! A name is found only as whole words, so `2346` is not in `20262346` and `sum` is not in `summary`.
+//! A name is found only as whole words, so `2346` is not in `20262346` and `sum` is not in
+//! `summary`.
 
 use std::ops::Range;
 
 use crate::files::words::{Word, is_hangul, words};
 
 /// Words that mark the letter or small number beside them as a problem's.
-const MARKS: &[&str] = &["p", "q", "no", "ex", "prob", "problem", "question", "exercise", "task", "문제", "번"];
+const MARKS: &[&str] = &[
+    "p", "q", "no", "ex", "prob", "problem", "question", "exercise", "task", "문제", "번",
+];
 
 /// Every problem that a file could be meant for, graded or not.
 #[derive(Clone, Debug, Default)]
@@ -36,15 +39,25 @@ pub struct Mention<'a> {
 
 impl Catalog {
     /// Adds a problem. Graded ones come first, for a name that they share with others is theirs.
-    pub fn add<'a>(&mut self, id: &'a str, other_names: impl IntoIterator<Item = &'a str>, is_graded: bool) {
+    pub fn add<'a>(
+        &mut self,
+        id: &'a str,
+        other_names: impl IntoIterator<Item = &'a str>,
+        is_graded: bool,
+    ) {
         let problem = self.ids.len();
         self.ids.push(id.to_owned());
         self.graded.extend(is_graded.then(|| id.to_owned()));
         for name in [id].into_iter().chain(other_names) {
             let text = joined(&words(name));
-            let is_short = text.chars().count() == 1 || (text.len() == 2 && text.parse::<u8>().is_ok());
+            let is_short =
+                text.chars().count() == 1 || (text.len() == 2 && text.parse::<u8>().is_ok());
             if !text.is_empty() && (is_graded || !self.keys.iter().any(|key| key.text == text)) {
-                self.keys.push(Key { problem, text, is_short });
+                self.keys.push(Key {
+                    problem,
+                    text,
+                    is_short,
+                });
             }
         }
     }
@@ -56,8 +69,17 @@ impl Catalog {
     /// The problem that the teacher means by `typed`: an id, else a whole alias or title.
     pub fn problem_called(&self, typed: &str) -> Option<&str> {
         let text = joined(&words(typed));
-        let by_name = || self.keys.iter().find(|key| key.text == text).map(|key| &self.ids[key.problem]);
-        self.ids.iter().find(|id| *id == typed).or_else(by_name).map(String::as_str)
+        let by_name = || {
+            self.keys
+                .iter()
+                .find(|key| key.text == text)
+                .map(|key| &self.ids[key.problem])
+        };
+        self.ids
+            .iter()
+            .find(|id| *id == typed)
+            .or_else(by_name)
+            .map(String::as_str)
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &str> {
@@ -89,17 +111,24 @@ impl Catalog {
 
     /// The distinct problems that `name` mentions.
     pub fn problems_in(&self, name: &str) -> Vec<&str> {
-        let mut problems: Vec<&str> = self.mentions(name).into_iter().map(|mention| mention.problem).collect();
+        let mut problems: Vec<&str> = self
+            .mentions(name)
+            .into_iter()
+            .map(|mention| mention.problem)
+            .collect();
         problems.sort_unstable();
         problems.dedup();
         problems
     }
 
-    /// Whether `name` is a problem's and says nothing else, like `2346. 풍선 터뜨리기` or `hw1_balloons`.
+    /// Whether `name` is a problem's and says nothing else, like `2346. 풍선 터뜨리기` or
+    /// `hw1_balloons`.
     pub fn is_only_a_problem(&self, name: &str) -> bool {
         let mentions = self.mentions(name);
         let is_spent = |word: &Word| {
-            mentions.iter().any(|mention| mention.span.contains(&word.span.start))
+            mentions
+                .iter()
+                .any(|mention| mention.span.contains(&word.span.start))
                 || word.is_filler()
                 || MARKS.contains(&word.text.as_str())
                 || (word.is_number() && word.text.len() <= 2)
@@ -150,11 +179,19 @@ fn joined(words: &[Word]) -> String {
     text
 }
 
-/// True for the `2` of `kim_2`, `p2` and `2번`; false for that of `hw2`, `hw_2`, `v2` and `main (2)`.
+/// True for the `2` of `kim_2`, `p2` and `2번`; false for that of `hw2`, `hw_2`, `v2` and `main
+/// (2)`.
 fn stands_alone(name: &str, words: &[Word], index: usize) -> bool {
     let span = &words[index].span;
-    let (before, after) = (index.checked_sub(1).map(|index| &words[index]), words.get(index + 1));
-    if [before, after].into_iter().flatten().any(|word| MARKS.contains(&word.text.as_str())) {
+    let (before, after) = (
+        index.checked_sub(1).map(|index| &words[index]),
+        words.get(index + 1),
+    );
+    if [before, after]
+        .into_iter()
+        .flatten()
+        .any(|word| MARKS.contains(&word.text.as_str()))
+    {
         return true;
     }
     let is_counted = words[index].is_number() && before.is_some_and(Word::is_filler);
@@ -170,7 +207,11 @@ mod tests {
 
     fn catalog() -> Catalog {
         let mut catalog = Catalog::default();
-        catalog.add("balloons", ["Popping Balloons", "2346", "풍선 터뜨리기"], true);
+        catalog.add(
+            "balloons",
+            ["Popping Balloons", "2346", "풍선 터뜨리기"],
+            true,
+        );
         catalog.add("fireballs", ["20056", "마법사 상어와 파이어볼"], true);
         catalog.add("sum", ["2", "합"], true);
         catalog.add("two-sum", ["b"], true);
@@ -203,9 +244,10 @@ mod tests {
 
     #[test]
     fn finds_none_in_a_part_of_a_word_or_number() {
-        for name in
-            ["20262346", "23460", "23_46", "summary", "hw2", "hw_2", "main (2)", "ring_v2", "종합", "b2", "2주차"]
-        {
+        for name in [
+            "20262346", "23460", "23_46", "summary", "hw2", "hw_2", "main (2)", "ring_v2", "종합",
+            "b2", "2주차",
+        ] {
             assert_eq!(catalog().problems_in(name), [""; 0], "{name}");
         }
     }
@@ -213,7 +255,10 @@ mod tests {
     #[test]
     fn the_longer_of_two_nested_names_counts() {
         assert_eq!(catalog().problems_in("kim_TwoSum"), ["two-sum"]);
-        assert_eq!(catalog().problems_in("sum_and_fireballs"), ["fireballs", "sum"]);
+        assert_eq!(
+            catalog().problems_in("sum_and_fireballs"),
+            ["fireballs", "sum"]
+        );
     }
 
     #[test]

@@ -7,14 +7,16 @@ use crate::class::results::Layout;
 use crate::files::words;
 use crate::workspace::assignment::Moment;
 
-/// Files that were handed in together. The record stores deliveries, so a new field needs a default.
+/// Files that were handed in together. The record stores deliveries, so a new field needs a
+/// default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Delivery {
     /// Several for a group's work; none if nothing tells whose it is.
     pub senders: Vec<Sender>,
     pub stamp: Stamp,
-    /// Names around it that may tell the problem, outermost first: the download's, a wrapper's, an assignment's.
+    /// Names around it that may tell the problem, outermost first: the download's, a wrapper's, an
+    /// assignment's.
     pub surroundings: Vec<String>,
     pub items: Vec<Item>,
 }
@@ -29,13 +31,15 @@ pub struct Sender {
     pub name: String,
     pub number: Option<String>,
     pub email: Option<String>,
-    /// The whole name that a person gave the file or folder, without its extension. Empty on a platform.
+    /// The whole name that a person gave the file or folder, without its extension. Empty on a
+    /// platform.
     pub typed: String,
     /// The folder of a course's section, within which a bare name is one student.
     pub section: String,
     /// It is a folder's or an archive's name, not a file's.
     pub is_bundle: bool,
-    /// The name alone does not show that this is a student, as for a lone `notes.py` beside students' folders.
+    /// The name alone does not show that this is a student, as for a lone `notes.py` beside
+    /// students' folders.
     pub is_doubtful: bool,
 }
 
@@ -71,9 +75,21 @@ pub struct Item {
 
 impl Item {
     pub fn new(path: &str, folders: Vec<String>, name: &str, leaf: Leaf) -> Self {
-        let version = path.split('/').map(|part| words::versioned(words::split_extension(part).0).1).sum();
+        let version = path
+            .split('/')
+            .map(|part| words::versioned(words::split_extension(part).0).1)
+            .sum();
         let (path, name) = (path.to_owned(), name.to_owned());
-        Self { path, folders, uploaded_as: name.clone(), name, version, leaf, hash: None, arrival: 0 }
+        Self {
+            path,
+            folders,
+            uploaded_as: name.clone(),
+            name,
+            version,
+            leaf,
+            hash: None,
+            arrival: 0,
+        }
     }
 
     /// Every leaf of `node`, which the student knows as `name`; a folder may have none.
@@ -92,8 +108,13 @@ fn collect(node: &Node, name: &str, folders: &mut Vec<String>, items: &mut Vec<I
         }
         Content::Folder(children) => {
             let depth = folders.len();
-            folders.extend((!name.is_empty()).then(|| crate::files::archive::stem(name).unwrap_or(name).to_owned()));
-            children.iter().for_each(|child| collect(child, &child.name, folders, items));
+            folders.extend(
+                (!name.is_empty())
+                    .then(|| crate::files::archive::stem(name).unwrap_or(name).to_owned()),
+            );
+            children
+                .iter()
+                .for_each(|child| collect(child, &child.name, folders, items));
             folders.truncate(depth);
         }
     }

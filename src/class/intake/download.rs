@@ -1,7 +1,7 @@
 //! The downloads of one assignment, and how a new one joins those that were graded before.
 //!
-//! A download only ever adds. A file that was seen before keeps its place in time, so reading an old download again
-//! does not undo a late hand-in.
+//! A download only ever adds. A file that was seen before keeps its place in time, so reading an
+//! old download again does not undo a late hand-in.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -22,7 +22,8 @@ const LARGEST_LOOSE_FILE: Size = Size::mib(1);
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Download {
-    /// Where it lay. A download that is read from the same place again is a newer state of this one.
+    /// Where it lay. A download that is read from the same place again is a newer state of this
+    /// one.
     pub source: String,
     /// The student whose work all of it is, if the teacher said so with `--as-student`.
     pub by_hand: Option<String>,
@@ -66,13 +67,20 @@ impl Provenance {
             self.arrival = self.arrival.max(item.arrival);
             content.update(item.hash.as_ref().map_or(&[][..], |hash| hash.as_bytes()));
         }
-        Self { content: Some(content.finalize()), ..self }
+        Self {
+            content: Some(content.finalize()),
+            ..self
+        }
     }
 }
 
 impl Attachment {
     pub fn of(path: &Path) -> Result<Self> {
-        Ok(Self { name: crate::files::name_of(path), hash: hash_file(path)?, location: path.to_owned() })
+        Ok(Self {
+            name: crate::files::name_of(path),
+            hash: hash_file(path)?,
+            location: path.to_owned(),
+        })
     }
 }
 
@@ -80,10 +88,14 @@ impl Download {
     /// Hashes every file, so that it can be recognised in a later download.
     pub(super) fn hashed(mut self) -> Result<Self> {
         for item in self.items_mut() {
-            let Leaf::File { location, .. } = &item.leaf else { continue };
+            let Leaf::File { location, .. } = &item.leaf else {
+                continue;
+            };
             match hash_file(location) {
                 Ok(hash) => item.hash = Some(hash),
-                Err(error) if error.blame == Blame::Input => item.leaf = Leaf::Unreadable(error.message.clone()),
+                Err(error) if error.blame == Blame::Input => {
+                    item.leaf = Leaf::Unreadable(error.message.clone())
+                }
                 Err(error) => return Err(error),
             }
         }
@@ -95,12 +107,17 @@ impl Download {
     }
 
     fn items_mut(&mut self) -> impl Iterator<Item = &mut Item> {
-        self.deliveries.iter_mut().flat_map(|delivery| &mut delivery.items)
+        self.deliveries
+            .iter_mut()
+            .flat_map(|delivery| &mut delivery.items)
     }
 
     /// The name, the hash and the present location of every file that the record keeps.
     pub fn files_mut(&mut self) -> impl Iterator<Item = (&str, Hash, &mut PathBuf)> {
-        let items = self.deliveries.iter_mut().flat_map(|delivery| &mut delivery.items);
+        let items = self
+            .deliveries
+            .iter_mut()
+            .flat_map(|delivery| &mut delivery.items);
         let handed_in = items.filter_map(|item| match &mut item.leaf {
             Leaf::File { location, .. } => Some((item.path.as_str(), item.hash?, location)),
             _ => None,
@@ -111,14 +128,20 @@ impl Download {
 
     /// Keeps only the files whose paths are wanted, and only the deliveries that still have a file.
     pub fn retain(&mut self, is_wanted: impl Fn(&str) -> bool) {
-        self.deliveries.iter_mut().for_each(|delivery| delivery.items.retain(|item| is_wanted(&item.path)));
-        self.deliveries.retain(|delivery| !delivery.items.is_empty());
+        self.deliveries
+            .iter_mut()
+            .for_each(|delivery| delivery.items.retain(|item| is_wanted(&item.path)));
+        self.deliveries
+            .retain(|delivery| !delivery.items.is_empty());
     }
 
     /// Lets go of large reports and videos, of which the name is enough.
     pub fn shed_large_files(&mut self, is_needed: impl Fn(&str) -> bool) {
         for item in self.items_mut().filter(|item| !is_needed(&item.path)) {
-            let is_large = |path: &Path| path.metadata().is_ok_and(|file| file.len() > LARGEST_LOOSE_FILE.0);
+            let is_large = |path: &Path| {
+                path.metadata()
+                    .is_ok_and(|file| file.len() > LARGEST_LOOSE_FILE.0)
+            };
             if matches!(&item.leaf, Leaf::File { location, .. } if is_large(location)) {
                 item.leaf = Leaf::Packed;
             }
@@ -130,7 +153,8 @@ impl Download {
         (&self.source, self.by_hand.as_deref())
     }
 
-    /// Whether most of its senders' work is unchanged in `others`, which makes it the same assignment's.
+    /// Whether most of its senders' work is unchanged in `others`, which makes it the same
+    /// assignment's.
     pub fn is_mostly_in(&self, others: &[Self]) -> bool {
         let known: Vec<FileIndex> = others.iter().map(FileIndex::of).collect();
         let mut is_unchanged: HashMap<&[Sender], bool> = HashMap::new();
@@ -138,15 +162,25 @@ impl Download {
             let is_known = known.iter().any(|index| index.find(file).is_some());
             *is_unchanged.entry(&delivery.senders).or_insert(true) &= is_known;
         }
-        is_unchanged.values().filter(|&&is_unchanged| is_unchanged).count() * 2 > is_unchanged.len()
+        is_unchanged
+            .values()
+            .filter(|&&is_unchanged| is_unchanged)
+            .count()
+            * 2
+            > is_unchanged.len()
     }
 
     fn files(&self) -> impl Iterator<Item = File<'_>> + Clone {
-        self.deliveries.iter().flat_map(|delivery| delivery.items.iter().map(move |item| (delivery, item)))
+        self.deliveries
+            .iter()
+            .flat_map(|delivery| delivery.items.iter().map(move |item| (delivery, item)))
     }
 
     fn senders(&self) -> HashSet<&[Sender]> {
-        let with_files = self.deliveries.iter().filter(|delivery| !delivery.items.is_empty());
+        let with_files = self
+            .deliveries
+            .iter()
+            .filter(|delivery| !delivery.items.is_empty());
         with_files.map(|delivery| &delivery.senders[..]).collect()
     }
 }
@@ -161,11 +195,20 @@ struct FileIndex<'a> {
 
 impl<'a> FileIndex<'a> {
     fn of(download: &'a Download) -> Self {
-        let mut index = Self { by_path: HashMap::new(), by_sender: HashMap::new() };
+        let mut index = Self {
+            by_path: HashMap::new(),
+            by_sender: HashMap::new(),
+        };
         for (delivery, item) in download.files() {
-            index.by_path.insert((item.hash, &item.path), (delivery, item));
+            index
+                .by_path
+                .insert((item.hash, &item.path), (delivery, item));
             if let Some(hash) = item.hash {
-                index.by_sender.entry((hash, &delivery.senders)).or_default().push((delivery, item));
+                index
+                    .by_sender
+                    .entry((hash, &delivery.senders))
+                    .or_default()
+                    .push((delivery, item));
             }
         }
         index
@@ -175,22 +218,33 @@ impl<'a> FileIndex<'a> {
     fn find(&self, (delivery, item): File) -> Option<File<'a>> {
         let renamed = || {
             let alike = self.by_sender.get(&(item.hash?, &delivery.senders[..]))?;
-            alike.iter().find(|(other, _)| other.stamp == delivery.stamp).copied()
+            alike
+                .iter()
+                .find(|(other, _)| other.stamp == delivery.stamp)
+                .copied()
         };
-        self.by_path.get(&(item.hash, item.path.as_str())).copied().or_else(renamed)
+        self.by_path
+            .get(&(item.hash, item.path.as_str()))
+            .copied()
+            .or_else(renamed)
     }
 }
 
-/// Adds `new` after the `recorded` downloads, and takes from those what it holds again. Files that were not seen
-/// before get the number `arrival`.
+/// Adds `new` after the `recorded` downloads, and takes from those what it holds again. Files that
+/// were not seen before get the number `arrival`.
 ///
-/// With `is_deliberate`, the teacher named the students, so their files are the latest even if they were seen before.
+/// With `is_deliberate`, the teacher named the students, so their files are the latest even if they
+/// were seen before.
 pub fn add(recorded: &mut Vec<Download>, mut new: Download, arrival: u32, is_deliberate: bool) {
     let mut arrivals = known_arrivals(recorded, &new, is_deliberate).into_iter();
     for item in new.items_mut() {
         item.arrival = arrivals.next().flatten().unwrap_or(arrival);
     }
-    for older in recorded.iter_mut().rev().filter(|older| older.by_hand == new.by_hand) {
+    for older in recorded
+        .iter_mut()
+        .rev()
+        .filter(|older| older.by_hand == new.by_hand)
+    {
         let had_files = older.items().next().is_some();
         remove_repeats(older, &new, is_deliberate);
         if new.place() == older.place() || (had_files && older.deliveries.is_empty()) {
@@ -199,7 +253,9 @@ pub fn add(recorded: &mut Vec<Download>, mut new: Download, arrival: u32, is_del
             older.warnings.clear();
         }
     }
-    recorded.retain(|older| !older.deliveries.is_empty() || older.roster.is_some() || older.sheet.is_some());
+    recorded.retain(|older| {
+        !older.deliveries.is_empty() || older.roster.is_some() || older.sheet.is_some()
+    });
     recorded.push(new);
 }
 
@@ -207,7 +263,11 @@ pub fn add(recorded: &mut Vec<Download>, mut new: Download, arrival: u32, is_del
 fn known_arrivals(recorded: &[Download], new: &Download, is_deliberate: bool) -> Vec<Option<u32>> {
     let mut arrivals = vec![None; new.items().count()];
     let mut current: HashSet<&[Sender]> = HashSet::new();
-    for older in recorded.iter().rev().filter(|older| older.by_hand == new.by_hand) {
+    for older in recorded
+        .iter()
+        .rev()
+        .filter(|older| older.by_hand == new.by_hand)
+    {
         let is_same_place = new.place() == older.place();
         if is_deliberate && !is_same_place {
             continue;
@@ -215,8 +275,12 @@ fn known_arrivals(recorded: &[Download], new: &Download, is_deliberate: bool) ->
         let index = FileIndex::of(older);
         for (arrival, file) in arrivals.iter_mut().zip(new.files()) {
             // A file that was edited and then put back is the latest again.
-            let is_current = |(delivery, _): &File| !is_same_place || !current.contains(&delivery.senders[..]);
-            let known = index.find(file).filter(is_current).map(|(_, item)| item.arrival);
+            let is_current =
+                |(delivery, _): &File| !is_same_place || !current.contains(&delivery.senders[..]);
+            let known = index
+                .find(file)
+                .filter(is_current)
+                .map(|(_, item)| item.arrival);
             *arrival = known.max(*arrival);
         }
         if is_same_place {
@@ -226,29 +290,44 @@ fn known_arrivals(recorded: &[Download], new: &Download, is_deliberate: bool) ->
     arrivals
 }
 
-/// Takes out the work of those whose files are all in `new`. Work that differs in one file stays whole, as an attempt.
+/// Takes out the work of those whose files are all in `new`. Work that differs in one file stays
+/// whole, as an attempt.
 fn remove_repeats(older: &mut Download, new: &Download, is_deliberate: bool) {
     let (index, senders) = (FileIndex::of(new), new.senders());
     let is_same_place = new.place() == older.place();
     let is_repeated = |delivery: &Delivery| {
         let was_sent_again = is_same_place && senders.contains(&delivery.senders[..]);
         // A folder with nothing in it still says that there is such a student.
-        let is_empty = delivery.items.iter().all(|item| matches!(item.leaf, Leaf::Noise(_)));
+        let is_empty = delivery
+            .items
+            .iter()
+            .all(|item| matches!(item.leaf, Leaf::Noise(_)));
         if is_empty {
             return (is_same_place && !is_deliberate)
-                || new.deliveries.iter().any(|other| other.senders == delivery.senders);
+                || new
+                    .deliveries
+                    .iter()
+                    .any(|other| other.senders == delivery.senders);
         }
         delivery.items.iter().all(|item| match item.leaf {
             Leaf::Noise(_) => true,
             _ => index.find((delivery, item)).is_some() || (item.hash.is_none() && was_sent_again),
         })
     };
-    let differing = older.deliveries.iter().filter(|delivery| !is_repeated(delivery));
+    let differing = older
+        .deliveries
+        .iter()
+        .filter(|delivery| !is_repeated(delivery));
     let differing: HashSet<&[Sender]> = differing.map(|delivery| &delivery.senders[..]).collect();
     let stays = |delivery: &Delivery| match delivery.senders[..] {
         [] => !is_repeated(delivery),
         _ => differing.contains(&delivery.senders[..]),
     };
-    let mut staying = older.deliveries.iter().map(stays).collect::<Vec<bool>>().into_iter();
+    let mut staying = older
+        .deliveries
+        .iter()
+        .map(stays)
+        .collect::<Vec<bool>>()
+        .into_iter();
     older.deliveries.retain(|_| staying.next().unwrap_or(true));
 }

@@ -51,9 +51,20 @@ impl<'a> Sorter<'a> {
                 Chooser { rules: self.rules }.choose(&mut files.sources, &files.data)?
             }
             _ => {
-                let too_many = format!("one of more than {MOST_SOURCES} source files that were handed in together");
-                let reason = if student.is_none() { "nothing in its path tells whose it is" } else { &too_many };
-                self.unmatched.extend(files.sources.drain(..).map(|source| listed(student, source.item, reason)));
+                let too_many = format!(
+                    "one of more than {MOST_SOURCES} source files that were handed in together"
+                );
+                let reason = if student.is_none() {
+                    "nothing in its path tells whose it is"
+                } else {
+                    &too_many
+                };
+                self.unmatched.extend(
+                    files
+                        .sources
+                        .drain(..)
+                        .map(|source| listed(student, source.item, reason)),
+                );
                 Vec::new()
             }
         };
@@ -69,12 +80,15 @@ impl<'a> Sorter<'a> {
     fn classify(&mut self, student: Option<&str>, deliveries: &[&'a Delivery]) -> Files<'a> {
         let languages = self.rules.languages;
         let (mut files, mut built) = (Files::default(), Vec::new());
-        let items = deliveries.iter().flat_map(|delivery| delivery.items.iter().map(move |item| (*delivery, item)));
+        let items = deliveries
+            .iter()
+            .flat_map(|delivery| delivery.items.iter().map(move |item| (*delivery, item)));
         for (delivery, item) in items {
             let target = self.rules.corrections.target(&item.path);
             match &item.leaf {
                 _ if target == Some(&Target::Nothing) => {
-                    self.ignored.push(listed(student, item, "set aside in the corrections file"));
+                    self.ignored
+                        .push(listed(student, item, "set aside in the corrections file"));
                 }
                 Leaf::Noise(reason) => self.ignored.push(listed(student, item, reason)),
                 Leaf::Unreadable(reason) => self.unmatched.push(listed(student, item, reason)),
@@ -89,24 +103,36 @@ impl<'a> Sorter<'a> {
                         modified: *modified,
                         stamp: delivery.stamp,
                         surroundings: &delivery.surroundings,
-                        language: name.as_ref().and_then(|name| languages.of_file(name.as_ref())),
+                        language: name
+                            .as_ref()
+                            .and_then(|name| languages.of_file(name.as_ref())),
                         name: name.unwrap_or_else(|| item.name.clone()),
                     };
                     match head(location) {
-                        Err(error) => self.unmatched.push(listed(student, item, &Error::io("read", &error).message)),
+                        Err(error) => self.unmatched.push(listed(
+                            student,
+                            item,
+                            &Error::io("read", &error).message,
+                        )),
                         Ok(_) if is_known => files.sources.push(source),
-                        Ok(head) if head.starts_with(b"\x7fELF") => built.push((item, Some(source))),
+                        Ok(head) if head.starts_with(b"\x7fELF") => {
+                            built.push((item, Some(source)))
+                        }
                         Ok(head) if let Some(shebang) = Shebang::of(&head) => {
-                            files.sources.push(Source { language: languages.of_interpreter(&shebang.name()), ..source })
+                            files.sources.push(Source {
+                                language: languages.of_interpreter(&shebang.name()),
+                                ..source
+                            })
                         }
                         Ok(_) if target.is_some() => {
-                            let reason =
-                                "nothing tells its language; give it an extension such as .py, and grade again";
+                            let reason = "nothing tells its language; give it an extension such as .py, and grade again";
                             self.unmatched.push(listed(student, item, reason));
                         }
                         Ok(_) => {
                             files.others.push(item);
-                            files.data.extend(language::is_data(&item.name).then_some(source));
+                            files
+                                .data
+                                .extend(language::is_data(&item.name).then_some(source));
                         }
                     }
                 }
@@ -119,9 +145,14 @@ impl<'a> Sorter<'a> {
         let has_origin = files.sources.iter().any(is_compiled);
         for (item, runnable) in built {
             match runnable {
-                _ if has_origin => self.ignored.push(listed(student, item, noise::BUILD_OUTPUT)),
+                _ if has_origin => self
+                    .ignored
+                    .push(listed(student, item, noise::BUILD_OUTPUT)),
                 Some(source) => files.sources.push(source),
-                None => self.unmatched.push(listed(student, item, noise::not_a_program(&item.name))),
+                None => {
+                    self.unmatched
+                        .push(listed(student, item, noise::not_a_program(&item.name)))
+                }
             }
         }
         files
@@ -129,34 +160,61 @@ impl<'a> Sorter<'a> {
 
     /// Gives a reason for each file that is in no program.
     fn list_unused(&mut self, student: Option<&str>, files: &Files, choices: &[Choice]) {
-        let used: HashSet<usize> = choices.iter().flat_map(|choice| choice.selection.sources()).collect();
-        for (_, source) in files.sources.iter().enumerate().filter(|(position, _)| !used.contains(position)) {
-            self.ignored.push(listed(student, source.item, "the problem's own program does not use it"));
+        let used: HashSet<usize> = choices
+            .iter()
+            .flat_map(|choice| choice.selection.sources())
+            .collect();
+        for (_, source) in files
+            .sources
+            .iter()
+            .enumerate()
+            .filter(|(position, _)| !used.contains(position))
+        {
+            self.ignored.push(listed(
+                student,
+                source.item,
+                "the problem's own program does not use it",
+            ));
         }
         let data = choices.iter().flat_map(|choice| &choice.selection.data);
-        let used: HashSet<&str> = data.map(|&position| &*files.data[position].item.path).collect();
-        let solved: HashSet<&str> = choices.iter().filter_map(|choice| choice.problem.as_deref().ok()).collect();
+        let used: HashSet<&str> = data
+            .map(|&position| &*files.data[position].item.path)
+            .collect();
+        let solved: HashSet<&str> = choices
+            .iter()
+            .filter_map(|choice| choice.problem.as_deref().ok())
+            .collect();
         let has_stray = choices.iter().any(|choice| choice.problem.is_err());
         for item in &files.others {
             // A document that is named for another problem may be all that the student has for that
             // one.
-            let named = self.rules.catalog.problems_in(words::split_extension(&item.name).0);
-            let may_be_work =
-                !has_stray && named.iter().any(|id| self.rules.catalog.is_graded(id) && !solved.contains(id));
+            let named = self
+                .rules
+                .catalog
+                .problems_in(words::split_extension(&item.name).0);
+            let may_be_work = !has_stray
+                && named
+                    .iter()
+                    .any(|id| self.rules.catalog.is_graded(id) && !solved.contains(id));
             let is_harmless = kinds::is_for_people(&item.name) || kinds::is_plain_data(&item.name);
             match used.contains(&*item.path) {
                 true if !may_be_work => {}
                 false if !may_be_work && is_harmless && !choices.is_empty() => {
                     self.ignored.push(listed(student, item, BESIDE_PROGRAM));
                 }
-                _ => self.unmatched.push(listed(student, item, noise::not_a_program(&item.name))),
+                _ => self
+                    .unmatched
+                    .push(listed(student, item, noise::not_a_program(&item.name))),
             }
         }
     }
 
     fn program(&mut self, student: &str, choice: &Choice, all: &Files) -> Result<Program> {
         let Choice { selection, .. } = choice;
-        let sources: Vec<&Source> = selection.sources().map(|position| &all.sources[position]).collect();
+        let sources: Vec<&Source> = selection
+            .sources()
+            .map(|position| &all.sources[position])
+            .collect();
         let data = selection.data.iter().map(|&position| &all.data[position]);
         let files: Vec<&Source> = sources.iter().copied().chain(data).collect();
         let names = staging::relative_names(&files, &selection.root);
@@ -170,7 +228,9 @@ impl<'a> Sorter<'a> {
             }
         };
         let has_entry = files.len() > 1 && !selection.is_driven && choice.can_start;
-        let renamed = files.iter().filter(|file| file.item.name.ends_with(".txt") && file.name != file.item.name);
+        let renamed = files
+            .iter()
+            .filter(|file| file.item.name.ends_with(".txt") && file.name != file.item.name);
         Ok(Program {
             student: student.to_owned(),
             submission: Submission {
@@ -180,9 +240,14 @@ impl<'a> Sorter<'a> {
                 entry: has_entry.then(|| PathBuf::from(&names[0])),
                 ..Submission::default()
             },
-            language: files.iter().find_map(|file| file.language).map(|language| language.id.clone()),
+            language: files
+                .iter()
+                .find_map(|file| file.language)
+                .map(|language| language.id.clone()),
             paths: files.iter().map(|file| file.item.path.clone()).collect(),
-            notes: renamed.map(|file| format!("read {} as {}", file.item.name, file.name)).collect(),
+            notes: renamed
+                .map(|file| format!("read {} as {}", file.item.name, file.name))
+                .collect(),
             contends: false,
             provenance: Default::default(),
             standing: self.standing(choice, &sources[..selection.named.len().max(1)]),
@@ -191,20 +256,37 @@ impl<'a> Sorter<'a> {
 
     fn standing(&self, choice: &Choice, sources: &[&Source]) -> Standing {
         let first = sources[0];
-        let lineage = first.item.folders.iter().map(String::as_str).chain([first.stem()]);
+        let lineage = first
+            .item
+            .folders
+            .iter()
+            .map(String::as_str)
+            .chain([first.stem()]);
         // A problem's number and its title are one name.
         let plain_name = |name: &str| {
-            if self.rules.catalog.is_only_a_problem(name) { "/".into() } else { name.to_lowercase() + "/" }
+            if self.rules.catalog.is_only_a_problem(name) {
+                "/".into()
+            } else {
+                name.to_lowercase() + "/"
+            }
         };
         let stamps = sources.iter().map(|source| source.stamp);
         Standing {
-            stamp: stamps.max_by_key(|stamp| (stamp.late, stamp.upload)).unwrap_or_default(),
+            stamp: stamps
+                .max_by_key(|stamp| (stamp.late, stamp.upload))
+                .unwrap_or_default(),
             basis: choice.basis,
-            is_source: first.language.is_some() || self.rules.languages.is_header(first.name.as_ref()),
+            is_source: first.language.is_some()
+                || self.rules.languages.is_header(first.name.as_ref()),
             can_start: choice.can_start
-                || choice.problem.as_deref().is_ok_and(|id| !(self.rules.provided)(id).is_empty()),
+                || choice
+                    .problem
+                    .as_deref()
+                    .is_ok_and(|id| !(self.rules.provided)(id).is_empty()),
             is_auxiliary: words::is_auxiliary(first.stem()),
-            lineage: lineage.map(|name| plain_name(words::versioned(name).0)).collect(),
+            lineage: lineage
+                .map(|name| plain_name(words::versioned(name).0))
+                .collect(),
             version: first.item.version,
             modified: sources.iter().filter_map(|source| source.modified).max(),
         }
@@ -222,6 +304,8 @@ pub fn listed(student: Option<&str>, item: &Item, reason: &str) -> Unmatched {
 
 fn head(location: &Path) -> std::io::Result<Vec<u8>> {
     let mut head = Vec::new();
-    File::open(location)?.take(Shebang::LONGEST).read_to_end(&mut head)?;
+    File::open(location)?
+        .take(Shebang::LONGEST)
+        .read_to_end(&mut head)?;
     Ok(head)
 }

@@ -28,24 +28,43 @@ pub fn match_all<'a>(
     catalog: &'a Catalog,
     only: Option<&'a str>,
 ) -> Vec<Match<'a>> {
-    let clues: Vec<_> =
-        units.iter().map(|unit| (by_file(unit, sources, catalog), by_folder(unit, sources, catalog))).collect();
+    let clues: Vec<_> = units
+        .iter()
+        .map(|unit| {
+            (
+                by_file(unit, sources, catalog),
+                by_folder(unit, sources, catalog),
+            )
+        })
+        .collect();
     // A project is often named after its first problem and then holds the next one too.
     let is_taken = |problem: &str| {
-        clues.iter().any(|(file, folder)| *folder == [problem] && (file.is_empty() || *file == [problem]))
+        clues
+            .iter()
+            .any(|(file, folder)| *folder == [problem] && (file.is_empty() || *file == [problem]))
     };
-    let decide = |(unit, (file, folder)): (&Unit, &(Vec<&'a str>, Vec<&'a str>))| match (&file[..], &folder[..]) {
-        (&[problem], &[other]) if problem != other && !is_taken(other) => {
-            Match::None(format!("its name says {problem}, but its folder says {other}"))
-        }
+    let decide = |(unit, (file, folder)): (&Unit, &(Vec<&'a str>, Vec<&'a str>))| match (
+        &file[..],
+        &folder[..],
+    ) {
+        (&[problem], &[other]) if problem != other && !is_taken(other) => Match::None(format!(
+            "its name says {problem}, but its folder says {other}"
+        )),
         (&[problem], _) => Match::One(problem, Basis::FileName),
         ([], &[problem]) => Match::One(problem, Basis::Folder),
-        (several @ [_, _, ..], _) | ([], several @ [_, _, ..]) => {
-            Match::None(format!("its path names several problems: {}", several.join(", ")))
-        }
+        (several @ [_, _, ..], _) | ([], several @ [_, _, ..]) => Match::None(format!(
+            "its path names several problems: {}",
+            several.join(", ")
+        )),
         ([], []) => {
-            let mut around = sources[unit.files[0]].surroundings.iter().rev().map(|name| catalog.problems_in(name));
-            let problem = around.find(|problems| !problems.is_empty()).filter(|problems| problems.len() == 1);
+            let mut around = sources[unit.files[0]]
+                .surroundings
+                .iter()
+                .rev()
+                .map(|name| catalog.problems_in(name));
+            let problem = around
+                .find(|problems| !problems.is_empty())
+                .filter(|problems| problems.len() == 1);
             match problem.map(|problems| problems[0]).or(only) {
                 Some(problem) => Match::One(problem, Basis::Context),
                 None => Match::None("its path names no problem".into()),
@@ -58,16 +77,27 @@ pub fn match_all<'a>(
 /// The problems in the name of the file that starts the program, else in those of the others.
 fn by_file<'a>(unit: &Unit, sources: &[Source], catalog: &'a Catalog) -> Vec<&'a str> {
     let problems = |&index: &usize| {
-        // The `-2` that Canvas adds cannot be told from that of a problem called `hw-2`, so the longer name is tried.
+        // The `-2` that Canvas adds cannot be told from that of a problem called `hw-2`, so the
+        // longer name is tried.
         let uploaded = catalog.mentions(split_extension(&sources[index].item.uploaded_as).0);
         let is_whole = uploaded.iter().any(|it| it.is_wordy || it.span.len() > 2);
-        let name = if is_whole { &sources[index].item.uploaded_as } else { &sources[index].name };
+        let name = if is_whole {
+            &sources[index].item.uploaded_as
+        } else {
+            &sources[index].name
+        };
         catalog.problems_in(split_extension(name).0)
     };
     let mut found = problems(&unit.files[0]);
-    // A helper such as `Stack.java` may be named like another problem, so a folder's word comes before its.
+    // A helper such as `Stack.java` may be named like another problem, so a folder's word comes
+    // before its.
     if found.is_empty() && by_folder(unit, sources, catalog).is_empty() {
-        found.extend(unit.files[1..].iter().flat_map(problems).filter(|problem| catalog.is_graded(problem)));
+        found.extend(
+            unit.files[1..]
+                .iter()
+                .flat_map(problems)
+                .filter(|problem| catalog.is_graded(problem)),
+        );
         found.sort_unstable();
         found.dedup();
     }
@@ -75,6 +105,13 @@ fn by_file<'a>(unit: &Unit, sources: &[Source], catalog: &'a Catalog) -> Vec<&'a
 }
 
 fn by_folder<'a>(unit: &Unit, sources: &[Source], catalog: &'a Catalog) -> Vec<&'a str> {
-    let mut folders = sources[unit.files[0]].item.folders.iter().rev().map(|name| catalog.problems_in(name));
-    folders.find(|problems| !problems.is_empty()).unwrap_or_default()
+    let mut folders = sources[unit.files[0]]
+        .item
+        .folders
+        .iter()
+        .rev()
+        .map(|name| catalog.problems_in(name));
+    folders
+        .find(|problems| !problems.is_empty())
+        .unwrap_or_default()
 }

@@ -1,9 +1,9 @@
 //! From an assignment's downloads to students and their programs, without running anything.
 //!
-//! Every file ends in exactly one place: in a program, in `unmatched` or in `ignored`. The steps, in order: `unpacked`
-//! reads a download and cuts it into deliveries, `download` sets it beside the earlier ones, `ownership` finds the
-//! students, `handin` sorts their files into programs and names each one's problem, and `attempts` says which of
-//! several programs can count.
+//! Every file ends in exactly one place: in a program, in `unmatched` or in `ignored`. The steps,
+//! in order: `unpacked` reads a download and cuts it into deliveries, `download` sets it beside the
+//! earlier ones, `ownership` finds the students, `handin` sorts their files into programs and names
+//! each one's problem, and `attempts` says which of several programs can count.
 
 mod assembly;
 mod attempts;
@@ -54,13 +54,17 @@ pub fn read_name(name: &str) {
         platform::without_canvas_suffix(read.file);
     }
     let stem = crate::files::words::split_extension(name).0;
-    for label in [label::of_file(stem, &catalog), label::of_bundle(stem, &catalog)] {
+    for label in [
+        label::of_file(stem, &catalog),
+        label::of_bundle(stem, &catalog),
+    ] {
         assert!(label.number.is_none_or(|number| name.contains(&number)));
     }
     catalog.is_only_a_problem(name);
     let _ = (
         name.parse::<crate::workspace::assignment::Moment>(),
-        name.parse::<Pattern>().map(|pattern| pattern.read(name).is_some()),
+        name.parse::<Pattern>()
+            .map(|pattern| pattern.read(name).is_some()),
     );
 }
 

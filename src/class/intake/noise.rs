@@ -37,7 +37,8 @@ pub fn of_file(name: &str, is_source: bool) -> Option<&'static str> {
 /// not be unpacked.
 pub fn is_bulky(name: &str) -> bool {
     let may_be_data = ["bmp", "png", "md"].contains(&&*paths::extension(name).to_ascii_lowercase());
-    !may_be_data && (kinds::is_built_program(name) || kinds::is_document(name) || kinds::is_picture(name))
+    !may_be_data
+        && (kinds::is_built_program(name) || kinds::is_document(name) || kinds::is_picture(name))
 }
 
 /// Why a file that is no program was not graded.

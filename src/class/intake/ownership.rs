@@ -33,11 +33,22 @@ impl Ownership {
             for mut delivery in download.deliveries.iter().cloned() {
                 let had_items = !delivery.items.is_empty();
                 for item in std::mem::take(&mut delivery.items) {
-                    // A path in the corrections is meant for the class's download, not for what --as-student added.
-                    match rules.corrections.owner(&item.path).filter(|_| download.by_hand.is_none()) {
+                    // A path in the corrections is meant for the class's download, not for what
+                    // --as-student added.
+                    match rules
+                        .corrections
+                        .owner(&item.path)
+                        .filter(|_| download.by_hand.is_none())
+                    {
                         Some(row) => {
-                            let (stamp, surroundings) = (delivery.stamp, delivery.surroundings.clone());
-                            let single = Delivery { senders: Vec::new(), stamp, surroundings, items: vec![item] };
+                            let (stamp, surroundings) =
+                                (delivery.stamp, delivery.surroundings.clone());
+                            let single = Delivery {
+                                senders: Vec::new(),
+                                stamp,
+                                surroundings,
+                                items: vec![item],
+                            };
                             pinned.push((index, row, single));
                         }
                         None => delivery.items.push(item),
@@ -49,24 +60,38 @@ impl Ownership {
             }
         }
         let senders = sent.iter().flat_map(|(_, delivery)| &delivery.senders);
-        let mut ownership = Self { register: Register::new(senders, rules.roster, rules.sheet), parts: Vec::new() };
+        let mut ownership = Self {
+            register: Register::new(senders, rules.roster, rules.sheet),
+            parts: Vec::new(),
+        };
         ownership.admit(rules.known);
         for (download, delivery) in sent {
             let owners = match &downloads[download].by_hand {
                 Some(typed) => vec![Some(ownership.find_or_add(typed, rules.roster.is_some())?)],
                 None => ownership.register.owners(&delivery),
             };
-            let part = |student| Part { download, student, delivery: delivery.clone() };
+            let part = |student| Part {
+                download,
+                student,
+                delivery: delivery.clone(),
+            };
             ownership.parts.extend(owners.into_iter().map(part));
         }
         for (download, row, delivery) in pinned {
             let student = match rules.corrections.student(row, ownership.students()) {
-                Err(_) if rules.roster.is_none() && rules.corrections.is_new_student(row, ownership.students()) => {
+                Err(_)
+                    if rules.roster.is_none()
+                        && rules.corrections.is_new_student(row, ownership.students()) =>
+                {
                     ownership.find_or_add(rules.corrections.typed_student(row), false)?
                 }
                 found => found?,
             };
-            ownership.parts.push(Part { download, student: Some(student), delivery });
+            ownership.parts.push(Part {
+                download,
+                student: Some(student),
+                delivery,
+            });
         }
         Ok(ownership)
     }
@@ -75,13 +100,25 @@ impl Ownership {
         &self.register.students
     }
 
-    /// The paths in one download that have an owner who `is_meant`: a student's index, or `None` for nobody.
-    pub fn paths(&self, download: usize, is_meant: impl Fn(Option<usize>) -> bool) -> HashSet<&str> {
-        let parts = self.parts.iter().filter(|part| part.download == download && is_meant(part.student));
-        parts.flat_map(|part| &part.delivery.items).map(|item| item.path.as_str()).collect()
+    /// The paths in one download that have an owner who `is_meant`: a student's index, or `None`
+    /// for nobody.
+    pub fn paths(
+        &self,
+        download: usize,
+        is_meant: impl Fn(Option<usize>) -> bool,
+    ) -> HashSet<&str> {
+        let parts = self
+            .parts
+            .iter()
+            .filter(|part| part.download == download && is_meant(part.student));
+        parts
+            .flat_map(|part| &part.delivery.items)
+            .map(|item| item.path.as_str())
+            .collect()
     }
 
-    /// Adds the students who were graded earlier. One who now has another id stays known by the old one too.
+    /// Adds the students who were graded earlier. One who now has another id stays known by the old
+    /// one too.
     fn admit(&mut self, known: &[Student]) {
         let successors = students::successors(known, self.students());
         for earlier in known {
@@ -110,6 +147,10 @@ impl Ownership {
             self.register.warnings.push(Warning::about(typed, warning));
         }
         let on_roster = has_roster.then_some(false);
-        Ok(self.register.add(Student { id: typed.to_owned(), on_roster, ..Student::default() }))
+        Ok(self.register.add(Student {
+            id: typed.to_owned(),
+            on_roster,
+            ..Student::default()
+        }))
     }
 }

@@ -15,7 +15,10 @@ const FIELDS: [(&str, &str); 6] = [
     ("student", "[^/]+?"),
     ("name", "[^/]+?"),
     ("problem", "[^/]+?"),
-    ("time", r"\d{4}[-._]\d\d?[-._]\d\d?(?:[-_ T]\d\d?[-.:_]\d\d(?:[-.:_]\d\d)?)?|\d{8}[-_ T]?\d{4}(?:\d\d)?"),
+    (
+        "time",
+        r"\d{4}[-._]\d\d?[-._]\d\d?(?:[-_ T]\d\d?[-.:_]\d\d(?:[-.:_]\d\d)?)?|\d{8}[-_ T]?\d{4}(?:\d\d)?",
+    ),
     ("late", "(?:[-_ ]?late)?"),
     ("file", "[^/]+"),
 ];
@@ -42,36 +45,55 @@ impl FromStr for Pattern {
 
     fn from_str(pattern: &str) -> Result<Self, String> {
         let pattern = text::nfc(pattern).replace('\\', "/");
-        let (mut rest, mut regex) = (pattern.trim_end_matches("/**").trim_end_matches('/'), String::new());
+        let (mut rest, mut regex) = (
+            pattern.trim_end_matches("/**").trim_end_matches('/'),
+            String::new(),
+        );
         while let Some(first) = rest.chars().next() {
             let (part, length) = match first {
                 '*' if rest.starts_with("**/") => ("(?:.*?/)??".to_owned(), 3),
                 '*' => ("[^/]*?".to_owned(), 1),
                 '{' => {
-                    let name = rest[1..].split_once('}').ok_or("the pattern has a `{` without its `}`")?.0;
+                    let name = rest[1..]
+                        .split_once('}')
+                        .ok_or("the pattern has a `{` without its `}`")?
+                        .0;
                     (field(name, &regex)?, name.len() + 2)
                 }
-                other => (regex_lite::escape(other.encode_utf8(&mut [0; 4])), other.len_utf8()),
+                other => (
+                    regex_lite::escape(other.encode_utf8(&mut [0; 4])),
+                    other.len_utf8(),
+                ),
             };
             regex.push_str(&part);
             rest = &rest[length..];
         }
         if !regex.contains("(?P<student>") && !regex.contains("(?P<name>") {
-            return Err("the pattern must say where the student is, with {student} or {name}".into());
+            return Err(
+                "the pattern must say where the student is, with {student} or {name}".into(),
+            );
         }
         let archives = archive::EXTENSIONS.map(regex_lite::escape).join("|");
         let whole = format!(r"(?is)^{regex}(?:{archives})?(?:/(?P<below>.*))?$");
-        Regex::new(&whole).map(Self).map_err(|_| "the pattern is too long".into())
+        Regex::new(&whole)
+            .map(Self)
+            .map_err(|_| "the pattern is too long".into())
     }
 }
 
 fn field(name: &str, so_far: &str) -> Result<String, String> {
     let known = || FIELDS.map(|(name, _)| format!("{{{name}}}")).join(", ");
     let found = FIELDS.iter().find(|(field, _)| *field == name);
-    let (_, matches) =
-        found.ok_or_else(|| format!("the pattern has an unknown field {{{name}}}; there are {}", known()))?;
+    let (_, matches) = found.ok_or_else(|| {
+        format!(
+            "the pattern has an unknown field {{{name}}}; there are {}",
+            known()
+        )
+    })?;
     match format!("(?P<{name}>") {
-        group if so_far.contains(&group) => Err(format!("the pattern has {{{name}}} twice; write * for one of them")),
+        group if so_far.contains(&group) => Err(format!(
+            "the pattern has {{{name}}} twice; write * for one of them"
+        )),
         group => Ok(format!("{group}{matches})")),
     }
 }
@@ -79,41 +101,90 @@ fn field(name: &str, so_far: &str) -> Result<String, String> {
 impl Pattern {
     /// Cuts a download into deliveries. The pattern may start below wrappers.
     pub(super) fn cut(&self, nodes: &[Node], surroundings: &[String]) -> Result<Vec<Delivery>> {
-        let items: Vec<Item> = nodes.iter().flat_map(|node| Item::all_of(node, &node.name)).collect();
-        let wrappers = std::iter::successors(lone_folder(nodes), |node| lone_folder(node.children()?));
-        let starts: Vec<String> =
-            [String::new()].into_iter().chain(wrappers.map(|node| format!("{}/", node.path))).collect();
+        let items: Vec<Item> = nodes
+            .iter()
+            .flat_map(|node| Item::all_of(node, &node.name))
+            .collect();
+        let wrappers =
+            std::iter::successors(lone_folder(nodes), |node| lone_folder(node.children()?));
+        let starts: Vec<String> = [String::new()]
+            .into_iter()
+            .chain(wrappers.map(|node| format!("{}/", node.path)))
+            .collect();
         let students = |start: &String| {
-            let read = items.iter().filter_map(|item| self.read(item.path.strip_prefix(start)?));
-            read.map(|fields| (fields.student, fields.name)).collect::<HashSet<_>>().len()
+            let read = items
+                .iter()
+                .filter_map(|item| self.read(item.path.strip_prefix(start)?));
+            read.map(|fields| (fields.student, fields.name))
+                .collect::<HashSet<_>>()
+                .len()
         };
-        let Some(start) = starts.iter().rev().max_by_key(|start| students(start)).filter(|start| students(start) > 0)
+        let Some(start) = starts
+            .iter()
+            .rev()
+            .max_by_key(|start| students(start))
+            .filter(|start| students(start) > 0)
         else {
-            let example = items.iter().find(|item| !matches!(item.leaf, Leaf::Noise(_)));
-            let help =
-                example.map_or("the download is empty".into(), |item| format!("its paths look like `{}`", item.path));
+            let example = items
+                .iter()
+                .find(|item| !matches!(item.leaf, Leaf::Noise(_)));
+            let help = example.map_or("the download is empty".into(), |item| {
+                format!("its paths look like `{}`", item.path)
+            });
             return Err(Error::input("the pattern fits no path in the download").help(help));
         };
         let mut deliveries = Vec::new();
         for item in items {
-            let fields = item.path.strip_prefix(start).and_then(|path| self.read(path));
-            let mut delivery = Delivery { surroundings: surroundings.to_vec(), ..Delivery::default() };
+            let fields = item
+                .path
+                .strip_prefix(start)
+                .and_then(|path| self.read(path));
+            let mut delivery = Delivery {
+                surroundings: surroundings.to_vec(),
+                ..Delivery::default()
+            };
             let Some(fields) = fields else {
-                deliveries.push(Delivery { items: vec![item], ..delivery });
+                deliveries.push(Delivery {
+                    items: vec![item],
+                    ..delivery
+                });
                 continue;
             };
-            let id = if fields.student.is_empty() { fields.name } else { fields.student };
-            let sender =
-                Sender { layout: Layout::Pattern, id: id.into(), name: fields.name.into(), ..Sender::default() };
+            let id = if fields.student.is_empty() {
+                fields.name
+            } else {
+                fields.student
+            };
+            let sender = Sender {
+                layout: Layout::Pattern,
+                id: id.into(),
+                name: fields.name.into(),
+                ..Sender::default()
+            };
             delivery.senders.push(sender);
-            delivery.stamp = Stamp { time: compact_time(fields.time).parse().ok(), late: fields.late, upload: None };
-            let parts = [fields.problem, fields.file].into_iter().chain(fields.below.split('/'));
-            let mut folders: Vec<String> = parts.filter(|part| !part.is_empty()).map(str::to_owned).collect();
+            delivery.stamp = Stamp {
+                time: compact_time(fields.time).parse().ok(),
+                late: fields.late,
+                upload: None,
+            };
+            let parts = [fields.problem, fields.file]
+                .into_iter()
+                .chain(fields.below.split('/'));
+            let mut folders: Vec<String> = parts
+                .filter(|part| !part.is_empty())
+                .map(str::to_owned)
+                .collect();
             let is_named = !fields.below.is_empty() || !fields.file.is_empty();
             let own = if is_named { folders.pop() } else { None };
             let name = own.unwrap_or_else(|| last_part(&item.path).replacen(id, "", 1));
-            let name = if name.starts_with('.') && !is_named { last_part(&item.path) } else { &name };
-            delivery.items.push(Item::new(&item.path, folders, name, item.leaf.clone()));
+            let name = if name.starts_with('.') && !is_named {
+                last_part(&item.path)
+            } else {
+                &name
+            };
+            delivery
+                .items
+                .push(Item::new(&item.path, folders, name, item.leaf.clone()));
             deliveries.push(delivery);
         }
         Ok(deliveries)
@@ -145,7 +216,14 @@ fn compact_time(time: &str) -> String {
         return time.to_owned();
     }
     let digits = time.chars().filter(char::is_ascii_digit).enumerate();
-    digits.flat_map(|(index, digit)| (index >= 4 && index % 2 == 0).then_some('-').into_iter().chain([digit])).collect()
+    digits
+        .flat_map(|(index, digit)| {
+            (index >= 4 && index % 2 == 0)
+                .then_some('-')
+                .into_iter()
+                .chain([digit])
+        })
+        .collect()
 }
 
 #[cfg(test)]
@@ -158,7 +236,11 @@ mod tests {
 
     #[test]
     fn reads_fields_and_leaves_what_is_below() {
-        let fields = read("{name}({student}){late}_{time}", "홍길동(007)_LATE_2026-03-15 10.20.zip/a/b.py").unwrap();
+        let fields = read(
+            "{name}({student}){late}_{time}",
+            "홍길동(007)_LATE_2026-03-15 10.20.zip/a/b.py",
+        )
+        .unwrap();
         let expected = Fields {
             student: "007",
             name: "홍길동",
@@ -168,16 +250,27 @@ mod tests {
             ..Fields::default()
         };
         assert_eq!(fields, expected);
-        assert_eq!(read("**/hw-{student}/", "x/y/hw-kim.lee/main.c").unwrap().student, "kim.lee");
+        assert_eq!(
+            read("**/hw-{student}/", "x/y/hw-kim.lee/main.c")
+                .unwrap()
+                .student,
+            "kim.lee"
+        );
         assert_eq!(read("hw-{student}/{problem}.*", "notes.txt"), None);
     }
 
     #[test]
     fn names_its_mistakes() {
-        for (pattern, words) in
-            [("{id}", "{student}"), ("{student", "without"), ("*.py", "must say"), ("{name}{name}", "twice")]
-        {
-            assert!(pattern.parse::<Pattern>().unwrap_err().contains(words), "{pattern}");
+        for (pattern, words) in [
+            ("{id}", "{student}"),
+            ("{student", "without"),
+            ("*.py", "must say"),
+            ("{name}{name}", "twice"),
+        ] {
+            assert!(
+                pattern.parse::<Pattern>().unwrap_err().contains(words),
+                "{pattern}"
+            );
         }
     }
 }

@@ -38,7 +38,11 @@ impl Placed {
 
     /// Leaves it ungraded. `finding` is what trying it showed.
     pub fn leave(&mut self, finding: &str) {
-        let path_says = self.problem.as_ref().err().map_or("its path names no problem", String::as_str);
+        let path_says = self
+            .problem
+            .as_ref()
+            .err()
+            .map_or("its path names no problem", String::as_str);
         self.problem = Err(format!("{path_says}, and {finding}"));
     }
 }

@@ -69,11 +69,19 @@ impl Program {
     }
 
     pub fn locations(&self) -> Vec<PathBuf> {
-        self.submission.files.iter().map(|file| self.submission.root.join(file)).collect()
+        self.submission
+            .files
+            .iter()
+            .map(|file| self.submission.root.join(file))
+            .collect()
     }
 
     pub fn names(&self) -> Vec<String> {
-        self.submission.files.iter().map(|file| file.to_string_lossy().into_owned()).collect()
+        self.submission
+            .files
+            .iter()
+            .map(|file| file.to_string_lossy().into_owned())
+            .collect()
     }
 
     /// Its files, as not graded for `reason`.

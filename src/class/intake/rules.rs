@@ -14,7 +14,8 @@ pub struct Rules<'a> {
     pub catalog: &'a Catalog,
     /// The problem of programs whose paths name none.
     pub only: Option<&'a str>,
-    /// The files that a problem supplies, which may hold the `main` and say which of a student's are needed.
+    /// The files that a problem supplies, which may hold the `main` and say which of a student's
+    /// are needed.
     pub provided: &'a dyn Fn(&str) -> Vec<ProvidedFiles>,
     pub languages: &'a Languages,
     /// The ids of the accepted languages; empty for all.
@@ -34,10 +35,18 @@ impl Rules<'_> {
     }
 }
 
-/// The name under which a source or header is built: without a browser's ` (1)` or Notepad's `.txt`.
+/// The name under which a source or header is built: without a browser's ` (1)` or Notepad's
+/// `.txt`.
 pub(super) fn source_name(languages: &Languages, name: &str) -> Option<String> {
     let name = name.strip_suffix(".txt").unwrap_or(name);
-    let is_known = languages.iter().any(|it| it.is_source(name.as_ref())) || languages.is_header(name.as_ref());
+    let is_known = languages.iter().any(|it| it.is_source(name.as_ref()))
+        || languages.is_header(name.as_ref());
     let stem = words::split_extension(name).0;
-    is_known.then(|| format!("{}{}", words::without_copy_number(stem).0, &name[stem.len()..]))
+    is_known.then(|| {
+        format!(
+            "{}{}",
+            words::without_copy_number(stem).0,
+            &name[stem.len()..]
+        )
+    })
 }

@@ -12,28 +12,55 @@ use crate::model::{Error, Result};
 /// any file system.
 pub fn relative_names(files: &[&Source], root: &str) -> Vec<String> {
     const LONGEST_NAME: usize = 200;
-    let top = files.iter().map(|file| file.folder()).fold(root, paths::common_folder);
+    let top = files
+        .iter()
+        .map(|file| file.folder())
+        .fold(root, paths::common_folder);
     let usable = |part: &str| {
-        let start = (part.len().saturating_sub(LONGEST_NAME)..).find(|&at| part.is_char_boundary(at)).unwrap_or(0);
-        if part.trim_matches('.').is_empty() { "file".to_owned() } else { part[start..].to_owned() }
+        let start = (part.len().saturating_sub(LONGEST_NAME)..)
+            .find(|&at| part.is_char_boundary(at))
+            .unwrap_or(0);
+        if part.trim_matches('.').is_empty() {
+            "file".to_owned()
+        } else {
+            part[start..].to_owned()
+        }
     };
     let name = |file: &&Source| {
-        let folders = paths::below(file.folder(), top).unwrap_or_default().split('/').filter(|part| !part.is_empty());
-        folders.chain([file.name.as_str()]).map(usable).collect::<Vec<_>>().join("/")
+        let folders = paths::below(file.folder(), top)
+            .unwrap_or_default()
+            .split('/')
+            .filter(|part| !part.is_empty());
+        folders
+            .chain([file.name.as_str()])
+            .map(usable)
+            .collect::<Vec<_>>()
+            .join("/")
     };
     files.iter().map(name).collect()
 }
 
 /// The folder in which the files already lie under their names, if there is one.
 pub fn root_in_place(files: &[&Source], names: &[String]) -> Option<PathBuf> {
-    let root = files[0].location.ancestors().nth(names[0].split('/').count())?;
-    files.iter().zip(names).all(|(file, name)| root.join(name) == file.location).then(|| root.to_owned())
+    let root = files[0]
+        .location
+        .ancestors()
+        .nth(names[0].split('/').count())?;
+    files
+        .iter()
+        .zip(names)
+        .all(|(file, name)| root.join(name) == file.location)
+        .then(|| root.to_owned())
 }
 
 /// Links or copies the files into the new folder `root`.
 pub fn stage(root: &Path, files: &[&Source], names: &[String]) -> Result<()> {
     let mut placed = HashSet::new();
-    for (file, name) in files.iter().zip(names).filter(|&(_, name)| placed.insert(name)) {
+    for (file, name) in files
+        .iter()
+        .zip(names)
+        .filter(|&(_, name)| placed.insert(name))
+    {
         let target = root.join(name);
         let copy = |_| fs::copy(file.location, &target).map(drop);
         fs::create_dir_all(root.join(paths::folder(name)))

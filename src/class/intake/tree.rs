@@ -1,7 +1,8 @@
 //! A download as one tree, in which an archive reads as a folder.
 //!
-//! Whatever goes wrong below the top becomes a leaf with its reason, so that it costs nobody else anything. Only a
-//! failure of the machine stops the reading: a full disk must not look like a student's broken archive.
+//! Whatever goes wrong below the top becomes a leaf with its reason, so that it costs nobody else
+//! anything. Only a failure of the machine stops the reading: a full disk must not look like a
+//! student's broken archive.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -14,9 +15,17 @@ use crate::files::archive::{self, DEEPEST_PATH, EntryStatus, Limits, UnpackedEnt
 use crate::files::{self};
 use crate::model::{Blame, Error, PathContext, Result, Size, text};
 
-const CLASS_ARCHIVE: Limits = Limits { total: Size::mib(8 << 10), file: Size::mib(512), entries: 500_000 };
+const CLASS_ARCHIVE: Limits = Limits {
+    total: Size::mib(8 << 10),
+    file: Size::mib(512),
+    entries: 500_000,
+};
 /// Shared by an archive within the download and all that is nested in it.
-const STUDENT_ARCHIVE: Limits = Limits { total: Size::mib(128), file: Size::mib(64), entries: 50_000 };
+const STUDENT_ARCHIVE: Limits = Limits {
+    total: Size::mib(128),
+    file: Size::mib(64),
+    entries: 50_000,
+};
 pub const EMPTY_ARCHIVE: &str = "the archive is empty";
 const DEEPEST_NESTING: usize = 4;
 
@@ -73,7 +82,9 @@ impl Node {
 
     /// Whether it is a folder or an archive, even one that could not be read.
     pub fn is_bundle(&self) -> bool {
-        self.children().is_some() || archive::is_archive(&self.name) || unopened(&self.name).is_some()
+        self.children().is_some()
+            || archive::is_archive(&self.name)
+            || unopened(&self.name).is_some()
     }
 
     /// The name without the extension of a file or an archive.
@@ -85,8 +96,13 @@ impl Node {
     }
 
     pub fn text(&self, limit: Size) -> Option<String> {
-        let Content::Leaf(Leaf::File { location, .. }) = &self.content else { return None };
-        Some(text::unix_newlines(&text::decode(&files::read_bytes(location, limit).ok()?).0).into_owned())
+        let Content::Leaf(Leaf::File { location, .. }) = &self.content else {
+            return None;
+        };
+        Some(
+            text::unix_newlines(&text::decode(&files::read_bytes(location, limit).ok()?).0)
+                .into_owned(),
+        )
     }
 }
 
@@ -114,10 +130,18 @@ impl Reader<'_> {
         } else if archive::is_archive(&files::name_of(source)) && location.is_file() {
             self.unpack(source, "", &mut { CLASS_ARCHIVE })?
         } else {
-            let error = Error::input("this is neither a folder nor a zip, 7z or tar archive").at(source);
+            let error =
+                Error::input("this is neither a folder nor a zip, 7z or tar archive").at(source);
             return Err(error.help("to judge one program, use `judge run`"));
         };
-        self.expand(&mut nodes, &mut Nesting { depth: 0, budget: None }, true)?;
+        self.expand(
+            &mut nodes,
+            &mut Nesting {
+                depth: 0,
+                budget: None,
+            },
+            true,
+        )?;
         Ok(nodes)
     }
 
@@ -128,17 +152,29 @@ impl Reader<'_> {
             let (location, name) = (entry.path(), files::name_of(entry.file_name().as_ref()));
             if !self.own.contains(&location) {
                 let content = match self.on_disk(location, path, &name, depth) {
-                    Err(error) if error.blame == Blame::Input => Content::Leaf(Leaf::Unreadable(error.message.clone())),
+                    Err(error) if error.blame == Blame::Input => {
+                        Content::Leaf(Leaf::Unreadable(error.message.clone()))
+                    }
                     content => content?,
                 };
-                nodes.push(Node { path: join(path, &name), name, content });
+                nodes.push(Node {
+                    path: join(path, &name),
+                    name,
+                    content,
+                });
             }
         }
         nodes.sort_by(|a, b| text::natural_cmp(&a.name, &b.name));
         Ok(nodes)
     }
 
-    fn on_disk(&self, location: PathBuf, parent: &str, name: &str, depth: usize) -> Result<Content> {
+    fn on_disk(
+        &self,
+        location: PathBuf,
+        parent: &str,
+        name: &str,
+        depth: usize,
+    ) -> Result<Content> {
         let metadata = location.symlink_metadata().cannot("read", &location)?;
         let noise = match metadata.is_dir() {
             true => noise::of_folder(last_part(parent), name),
@@ -146,17 +182,34 @@ impl Reader<'_> {
         };
         Ok(Content::Leaf(match noise {
             Some(reason) => Leaf::noise(reason),
-            None if metadata.is_file() => Leaf::File { modified: files::modified_time(&location), location },
-            None if metadata.is_symlink() => Leaf::Unreadable("a link, which is not followed".into()),
+            None if metadata.is_file() => Leaf::File {
+                modified: files::modified_time(&location),
+                location,
+            },
+            None if metadata.is_symlink() => {
+                Leaf::Unreadable("a link, which is not followed".into())
+            }
             None if !metadata.is_dir() => Leaf::Unreadable("not a regular file".into()),
-            None if depth == DEEPEST_PATH => Leaf::Unreadable(format!("it lies more than {DEEPEST_PATH} folders deep")),
-            None => return self.folder(&location, &join(parent, name), depth + 1).map(Content::Folder),
+            None if depth == DEEPEST_PATH => {
+                Leaf::Unreadable(format!("it lies more than {DEEPEST_PATH} folders deep"))
+            }
+            None => {
+                return self
+                    .folder(&location, &join(parent, name), depth + 1)
+                    .map(Content::Folder);
+            }
         }))
     }
 
-    /// Replaces each archive among `nodes` by what it holds. One that stands `alone` may be the whole class.
+    /// Replaces each archive among `nodes` by what it holds. One that stands `alone` may be the
+    /// whole class.
     fn expand(&mut self, nodes: &mut [Node], nesting: &mut Nesting, alone: bool) -> Result<()> {
-        let alone = alone && nodes.iter().filter(|node| node.is_bundle() && !node.is_noise()).count() == 1;
+        let alone = alone
+            && nodes
+                .iter()
+                .filter(|node| node.is_bundle() && !node.is_noise())
+                .count()
+                == 1;
         let alone = alone && !nodes.iter().any(|node| (self.is_source)(&node.name));
         for node in nodes {
             let location = match &mut node.content {
@@ -164,40 +217,71 @@ impl Reader<'_> {
                     self.expand(children, nesting, alone)?;
                     continue;
                 }
-                Content::Leaf(Leaf::File { location, .. }) if is_packed(&node.name) => location.clone(),
-                Content::Leaf(Leaf::File { .. } | Leaf::Packed) if let Some(reason) = unopened(&node.name) => {
+                Content::Leaf(Leaf::File { location, .. }) if is_packed(&node.name) => {
+                    location.clone()
+                }
+                Content::Leaf(Leaf::File { .. } | Leaf::Packed)
+                    if let Some(reason) = unopened(&node.name) =>
+                {
                     node.content = Content::Leaf(Leaf::Unreadable(reason));
                     continue;
                 }
                 Content::Leaf(_) => continue,
             };
             node.content = match self.nested(&location, &node.path, nesting, alone) {
-                Ok(children) if children.is_empty() => Content::Leaf(Leaf::Unreadable(EMPTY_ARCHIVE.into())),
+                Ok(children) if children.is_empty() => {
+                    Content::Leaf(Leaf::Unreadable(EMPTY_ARCHIVE.into()))
+                }
                 Ok(children) => Content::Folder(children),
                 Err(error) if error.blame == Blame::Input => {
-                    let help = error.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+                    let help = error
+                        .help
+                        .as_ref()
+                        .map(|help| format!("; {help}"))
+                        .unwrap_or_default();
                     Content::Leaf(Leaf::Unreadable(format!("{}{help}", error.message)))
                 }
                 Err(error) => return Err(error),
             };
             if location.starts_with(self.scratch) {
-                fs::remove_file(&location).map_err(|error| Error::machine(format!("cannot clean up: {error}")))?;
+                fs::remove_file(&location)
+                    .map_err(|error| Error::machine(format!("cannot clean up: {error}")))?;
             }
         }
         Ok(())
     }
 
-    fn nested(&mut self, archive: &Path, path: &str, outer: &mut Nesting, alone: bool) -> Result<Vec<Node>> {
+    fn nested(
+        &mut self,
+        archive: &Path,
+        path: &str,
+        outer: &mut Nesting,
+        alone: bool,
+    ) -> Result<Vec<Node>> {
         if outer.depth == DEEPEST_NESTING {
-            return Err(Error::input(format!("archives are nested more than {DEEPEST_NESTING} deep")));
+            return Err(Error::input(format!(
+                "archives are nested more than {DEEPEST_NESTING} deep"
+            )));
         }
-        let mut own = if alone { CLASS_ARCHIVE } else { STUDENT_ARCHIVE };
+        let mut own = if alone {
+            CLASS_ARCHIVE
+        } else {
+            STUDENT_ARCHIVE
+        };
         let budget = outer.budget.as_deref_mut().unwrap_or(&mut own);
         let mut nodes = self.unpack(archive, path, budget)?;
-        // A platform's download holds many students' archives, and one of them must not spend the others' share.
+        // A platform's download holds many students' archives, and one of them must not spend the
+        // others' share.
         let is_download = outer.depth == 0 && is_download(&nodes);
         let budget = (!alone && !is_download).then_some(budget);
-        self.expand(&mut nodes, &mut Nesting { depth: outer.depth + 1, budget }, alone)?;
+        self.expand(
+            &mut nodes,
+            &mut Nesting {
+                depth: outer.depth + 1,
+                budget,
+            },
+            alone,
+        )?;
         Ok(nodes)
     }
 
@@ -207,12 +291,15 @@ impl Reader<'_> {
         let wanted = |path: &str| {
             let parts: Vec<&str> = [""].into_iter().chain(path.split('/')).collect();
             let (name, is_source) = (last_part(path), (self.is_source)(last_part(path)));
-            parts[..parts.len() - 1].windows(2).all(|pair| noise::of_folder(pair[0], pair[1]).is_none())
+            parts[..parts.len() - 1]
+                .windows(2)
+                .all(|pair| noise::of_folder(pair[0], pair[1]).is_none())
                 && noise::of_file(name, is_source).is_none()
                 && (is_source || !noise::is_bulky(name))
         };
         let entries = archive::unpack_some(archive, &into, budget, &wanted).inspect_err(|_| {
-            // What is left is removed with the scratch folder; this only gives the space back sooner.
+            // What is left is removed with the scratch folder; this only gives the space back
+            // sooner.
             let _ = fs::remove_dir_all(&into);
         })?;
         let placed = entries.iter().map(|entry| (entry.path.as_str(), entry));
@@ -224,7 +311,8 @@ impl Reader<'_> {
         let mut folders: BTreeMap<&str, Vec<(&str, &UnpackedEntry)>> = BTreeMap::new();
         let mut nodes = Vec::new();
         for (rest, entry) in entries {
-            let is_astray = matches!(entry.status, EntryStatus::Refused(_)) && archive::enclosed(&entry.path).is_err();
+            let is_astray = matches!(entry.status, EntryStatus::Refused(_))
+                && archive::enclosed(&entry.path).is_err();
             let leaf = match (rest.split_once('/').filter(|_| !is_astray), &entry.status) {
                 (Some((folder, below)), _) => {
                     folders.entry(folder).or_default().push((below, entry));
@@ -234,22 +322,31 @@ impl Reader<'_> {
                     folders.entry(rest).or_default();
                     continue;
                 }
-                (None, EntryStatus::Written) => {
-                    Leaf::File { location: into.join(&entry.path), modified: entry.modified }
-                }
+                (None, EntryStatus::Written) => Leaf::File {
+                    location: into.join(&entry.path),
+                    modified: entry.modified,
+                },
                 (None, EntryStatus::Refused(reason)) => Leaf::Unreadable(reason.clone()),
                 (None, EntryStatus::Unwanted) => {
                     noise::of_file(rest, (self.is_source)(rest)).map_or(Leaf::Packed, Leaf::noise)
                 }
             };
-            nodes.push(Node { name: rest.to_owned(), path: join(path, rest), content: Content::Leaf(leaf) });
+            nodes.push(Node {
+                name: rest.to_owned(),
+                path: join(path, rest),
+                content: Content::Leaf(leaf),
+            });
         }
         for (name, below) in folders {
             let content = match noise::of_folder(last_part(path), name) {
                 Some(reason) => Content::Leaf(Leaf::noise(reason)),
                 None => Content::Folder(self.nodes(below, &join(path, name), into)),
             };
-            nodes.push(Node { name: name.to_owned(), path: join(path, name), content });
+            nodes.push(Node {
+                name: name.to_owned(),
+                path: join(path, name),
+                content,
+            });
         }
         nodes.sort_by(|a, b| text::natural_cmp(&a.name, &b.name));
         nodes
@@ -258,14 +355,20 @@ impl Reader<'_> {
 
 /// Why an archive of another format is not read, if the name is one's.
 fn unopened(name: &str) -> Option<String> {
-    let format = match crate::files::words::split_extension(name).1.to_ascii_lowercase().as_str() {
+    let format = match crate::files::words::split_extension(name)
+        .1
+        .to_ascii_lowercase()
+        .as_str()
+    {
         "rar" => "a RAR archive",
         "egg" => "an EGG archive",
         "alz" => "an ALZ archive",
         "gz" | "xz" | "bz2" | "zst" => "a compressed file",
         _ => return None,
     };
-    Some(format!("{format}, which cannot be opened here; unpack it by hand"))
+    Some(format!(
+        "{format}, which cannot be opened here; unpack it by hand"
+    ))
 }
 
 /// Whether a file is an archive by its name, or by the name that it had before Canvas numbered it.
@@ -274,12 +377,19 @@ fn is_packed(name: &str) -> bool {
 }
 
 fn is_download(nodes: &[Node]) -> bool {
-    let named = nodes.iter().filter(|node| super::platform::parse_name(&node.name).is_some()).count();
+    let named = nodes
+        .iter()
+        .filter(|node| super::platform::parse_name(&node.name).is_some())
+        .count();
     named > 1 && named * 2 > nodes.len()
 }
 
 fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+    if folder.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{folder}/{name}")
+    }
 }
 
 pub fn last_part(path: &str) -> &str {

@@ -34,10 +34,22 @@ pub enum Reading<'a> {
 }
 
 impl<'a> Unpacked<'a> {
-    /// Unpacks archives into `scratch`. `own` are the teacher's files and folders, which may lie within `source`.
-    pub fn read(source: &Path, languages: &'a Languages, own: &[PathBuf], scratch: &Path) -> Result<Self> {
+    /// Unpacks archives into `scratch`. `own` are the teacher's files and folders, which may lie
+    /// within `source`.
+    pub fn read(
+        source: &Path,
+        languages: &'a Languages,
+        own: &[PathBuf],
+        scratch: &Path,
+    ) -> Result<Self> {
         let is_source = |name: &str| source_name(languages, name).is_some();
-        let nodes = Reader { scratch, own, is_source: &is_source, unpacked: 0 }.read(source)?;
+        let nodes = Reader {
+            scratch,
+            own,
+            is_source: &is_source,
+            unpacked: 0,
+        }
+        .read(source)?;
         let name = files::name_of(source.file_name().unwrap_or_default().as_ref());
         Ok(Self {
             languages,
@@ -51,25 +63,48 @@ impl<'a> Unpacked<'a> {
         &self.source
     }
 
-    pub fn cut(&self, reading: Reading, catalog: &Catalog, roster: Option<&Roster>) -> Result<Download> {
+    pub fn cut(
+        &self,
+        reading: Reading,
+        catalog: &Catalog,
+        roster: Option<&Roster>,
+    ) -> Result<Download> {
         let is_source = |name: &str| source_name(self.languages, name).is_some();
         let surroundings = std::slice::from_ref(&self.title);
-        let mut splitter =
-            LayoutSplitter { catalog, roster, is_source: &is_source, deliveries: Vec::new(), warnings: Vec::new() };
+        let mut splitter = LayoutSplitter {
+            catalog,
+            roster,
+            is_source: &is_source,
+            deliveries: Vec::new(),
+            warnings: Vec::new(),
+        };
         let mut by_hand = None;
         match reading {
             Reading::Recognised => splitter.cut(&self.nodes, surroundings, "")?,
-            Reading::Pattern(pattern) => splitter.deliveries = pattern.cut(&self.nodes, surroundings)?,
+            Reading::Pattern(pattern) => {
+                splitter.deliveries = pattern.cut(&self.nodes, surroundings)?
+            }
             Reading::OneStudent(id) => {
                 by_hand = Some(text::nfc(id));
                 splitter.deliveries.push(Delivery {
-                    items: self.nodes.iter().flat_map(|node| Item::all_of(node, &node.name)).collect(),
+                    items: self
+                        .nodes
+                        .iter()
+                        .flat_map(|node| Item::all_of(node, &node.name))
+                        .collect(),
                     surroundings: surroundings.to_vec(),
                     ..Delivery::default()
                 });
             }
         }
         let (deliveries, warnings) = (splitter.deliveries, splitter.warnings);
-        Download { source: self.source.clone(), by_hand, deliveries, warnings, ..Download::default() }.hashed()
+        Download {
+            source: self.source.clone(),
+            by_hand,
+            deliveries,
+            warnings,
+            ..Download::default()
+        }
+        .hashed()
     }
 }

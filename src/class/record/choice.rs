@@ -1,4 +1,5 @@
-//! Which record a run belongs to. The first assignment has the output folder, and each further one a folder in it.
+//! Which record a run belongs to. The first assignment has the output folder, and each further one
+//! a folder in it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -40,37 +41,64 @@ impl Records {
             found.extend(Self::below(root)?);
         }
         found.retain(|record| !record.is_empty());
-        Ok(Self { root: root.to_owned(), is_named, found })
+        Ok(Self {
+            root: root.to_owned(),
+            is_named,
+            found,
+        })
     }
 
     /// The records in the folders directly below `root`.
     pub fn below(root: &Path) -> Result<Vec<Record>> {
-        let entries = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path());
+        let entries = fs::read_dir(root)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
         let mut folders: Vec<PathBuf> = entries.filter(|path| path.join(FOLDER).is_dir()).collect();
         folders.sort();
         folders.iter().map(|folder| Record::open(folder)).collect()
     }
 
-    /// Takes the record of the candidate's assignment, or makes an empty one. With `may_replace`, that can be in
-    /// place of another assignment's.
+    /// Takes the record of the candidate's assignment, or makes an empty one. With `may_replace`,
+    /// that can be in place of another assignment's.
     pub fn choose(mut self, candidate: &Candidate, may_replace: bool) -> Result<Record> {
-        let is_known = |record: &Record| candidate.download.is_some_and(|download| record.holds(download));
+        let is_known = |record: &Record| {
+            candidate
+                .download
+                .is_some_and(|download| record.holds(download))
+        };
         let is_named = |record: &Record| record.index.assignment.as_deref() == candidate.assignment;
         let tests: [&dyn Fn(&Record) -> bool; 4] = [
             &|record| is_known(record) && candidate.fits(record),
-            &|record| is_known(record) && candidate.assignment.is_none() && record.index.assignment.is_none(),
+            &|record| {
+                is_known(record)
+                    && candidate.assignment.is_none()
+                    && record.index.assignment.is_none()
+            },
             &|record| candidate.assignment.is_some() && is_named(record) && candidate.fits(record),
             &|record| candidate.fits(record),
         ];
         let passing = |test: &&dyn Fn(&Record) -> bool| -> Vec<usize> {
-            (0..self.found.len()).filter(|&index| test(&self.found[index])).collect()
+            (0..self.found.len())
+                .filter(|&index| test(&self.found[index]))
+                .collect()
         };
-        match tests.iter().map(passing).find(|found| !found.is_empty()).as_deref() {
+        match tests
+            .iter()
+            .map(passing)
+            .find(|found| !found.is_empty())
+            .as_deref()
+        {
             Some(&[index]) => Ok(self.found.swap_remove(index)),
             Some(several) => {
-                let folders = several.iter().map(|&index| self.found[index].folder.display().to_string());
-                let error =
-                    Error::input(format!("this could be for the grades in {}", Vec::from_iter(folders).join(" or ")));
+                let folders = several
+                    .iter()
+                    .map(|&index| self.found[index].folder.display().to_string());
+                let error = Error::input(format!(
+                    "this could be for the grades in {}",
+                    Vec::from_iter(folders).join(" or ")
+                ));
                 Err(error.help("say which with --out"))
             }
             None => self.new_record(candidate, may_replace),
@@ -85,16 +113,26 @@ impl Records {
             return Ok(Record::in_place_of_another(&self.root));
         }
         if self.is_named {
-            let name = occupant.index.assignment.clone().unwrap_or_else(|| occupant.index.problems.join(", "));
-            let error = Error::input(format!("this folder holds the grades of another assignment: {name}"));
+            let name = occupant
+                .index
+                .assignment
+                .clone()
+                .unwrap_or_else(|| occupant.index.problems.join(", "));
+            let error = Error::input(format!(
+                "this folder holds the grades of another assignment: {name}"
+            ));
             let help = "give each assignment its own --out, or replace those grades with --afresh";
             return Err(error.at(self.root.join(RESULTS)).help(help));
         }
         let name = candidate.folder_name();
         let numbered = (2..).map(|number| format!("{name}-{number}"));
-        let mut names = [name.clone()].into_iter().chain(numbered).filter(|name| !RESERVED.contains(&name.as_str()));
-        let is_free =
-            |folder: &PathBuf| !folder.join(RESULTS).exists() && self.found.iter().all(|it| it.folder != *folder);
+        let mut names = [name.clone()]
+            .into_iter()
+            .chain(numbered)
+            .filter(|name| !RESERVED.contains(&name.as_str()));
+        let is_free = |folder: &PathBuf| {
+            !folder.join(RESULTS).exists() && self.found.iter().all(|it| it.folder != *folder)
+        };
         let free = names.find_map(|name| Some(self.root.join(name)).filter(is_free));
         Ok(Record::empty(&free.unwrap_or_default()))
     }
@@ -107,11 +145,23 @@ impl Candidate<'_> {
         if assignment.is_some_and(|name| self.others.contains(&name)) {
             return false;
         }
-        let shared = self.problems.iter().filter(|problem| recorded.contains(problem)).count();
+        let shared = self
+            .problems
+            .iter()
+            .filter(|problem| recorded.contains(problem))
+            .count();
         let has_same_name = self.assignment.is_some() && assignment == self.assignment;
-        let is_same_place = |new: &Download| record.index.downloads.iter().any(|old| old.place() == new.place());
+        let is_same_place = |new: &Download| {
+            record
+                .index
+                .downloads
+                .iter()
+                .any(|old| old.place() == new.place())
+        };
         // A download or an assignment can gain problems after a part of it was graded.
-        let has_grown = recorded.iter().all(|problem| self.problems.contains(problem))
+        let has_grown = recorded
+            .iter()
+            .all(|problem| self.problems.contains(problem))
             && (self.assignment.is_some() || self.download.is_some_and(is_same_place));
         let one_is_enough = has_same_name || has_grown || self.is_addition;
         recorded.is_empty()
@@ -125,9 +175,21 @@ impl Candidate<'_> {
         problems.sort_unstable();
         problems.dedup();
         problems.truncate(MOST_PROBLEMS_IN_NAME);
-        let name = self.assignment.map_or_else(|| problems.join("+"), str::to_owned);
-        let safe = |c: char| if c.is_alphanumeric() || "+_".contains(c) { c } else { '-' };
+        let name = self
+            .assignment
+            .map_or_else(|| problems.join("+"), str::to_owned);
+        let safe = |c: char| {
+            if c.is_alphanumeric() || "+_".contains(c) {
+                c
+            } else {
+                '-'
+            }
+        };
         let name: String = name.chars().take(LONGEST_NAME).map(safe).collect();
-        if name.is_empty() { "assignment".into() } else { name }
+        if name.is_empty() {
+            "assignment".into()
+        } else {
+            name
+        }
     }
 }

@@ -1,7 +1,8 @@
-//! The output folder as the record of one assignment: its results, and a copy of all that was handed in.
+//! The output folder as the record of one assignment: its results, and a copy of all that was
+//! handed in.
 //!
-//! Every run grades the record, not only the download that it is given. So a late hand-in, another section or an
-//! appeal adds to the class, and reports need no download.
+//! Every run grades the record, not only the download that it is given. So a late hand-in, another
+//! section or an appeal adds to the class, and reports need no download.
 
 mod choice;
 mod lock;

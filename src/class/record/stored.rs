@@ -35,7 +35,8 @@ pub struct Record {
     damage: Option<Damage>,
 }
 
-/// The content of `.record/record.json`. It names files by their hashes, under which they lie in `.record/files/`.
+/// The content of `.record/record.json`. It names files by their hashes, under which they lie in
+/// `.record/files/`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Index {
@@ -53,7 +54,8 @@ pub struct Index {
     pub corrections: Option<PathBuf>,
     /// Oldest first.
     pub downloads: Vec<Download>,
-    /// By student, the problems whose results came without hand-ins, as from shares. They cannot be judged again.
+    /// By student, the problems whose results came without hand-ins, as from shares. They cannot be
+    /// judged again.
     pub imported: BTreeMap<String, BTreeSet<String>>,
     /// The latest `Item::arrival` at the time when they came.
     pub imported_at: u32,
@@ -68,15 +70,26 @@ impl<'a> HandedIn<'a> {
     pub fn of(downloads: &'a [Download]) -> Self {
         let mut files: HashMap<&str, Vec<String>> = HashMap::new();
         for item in downloads.iter().flat_map(Download::items) {
-            files.entry(&item.path).or_default().extend(item.hash.map(|hash| hash.to_string()));
+            files
+                .entry(&item.path)
+                .or_default()
+                .extend(item.hash.map(|hash| hash.to_string()));
         }
         Self(files)
     }
 
-    /// `None` if its first file's path is there, but the result's one hash of several files cannot be compared.
+    /// `None` if its first file's path is there, but the result's one hash of several files cannot
+    /// be compared.
     pub fn has_source_of(&self, graded: &Graded) -> Option<bool> {
-        let Some(hashes) = self.0.get(graded.judgement.submission.as_str()) else { return Some(false) };
-        graded.judgement.source_hash.as_ref().filter(|_| graded.files.len() == 1).map(|hash| hashes.contains(hash))
+        let Some(hashes) = self.0.get(graded.judgement.submission.as_str()) else {
+            return Some(false);
+        };
+        graded
+            .judgement
+            .source_hash
+            .as_ref()
+            .filter(|_| graded.files.len() == 1)
+            .map(|hash| hashes.contains(hash))
     }
 }
 
@@ -88,11 +101,17 @@ struct Damage {
 
 impl Record {
     pub fn empty(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), ..Self::default() }
+        Self {
+            folder: folder.to_owned(),
+            ..Self::default()
+        }
     }
 
     pub fn in_place_of_another(folder: &Path) -> Self {
-        Self { replaces_another: true, ..Self::empty(folder) }
+        Self {
+            replaces_another: true,
+            ..Self::empty(folder)
+        }
     }
 
     pub fn open(folder: &Path) -> Result<Self> {
@@ -100,24 +119,42 @@ impl Record {
         let (index_path, results_path) = (folder.join(FOLDER).join(INDEX), folder.join(RESULTS));
         match read_json::<Index>(&index_path)? {
             Some(Ok(index)) if index.record_format == FORMAT => record.index = index,
-            Some(_) => record.damage = Some(Damage { path: index_path, is_repairable: false }),
+            Some(_) => {
+                record.damage = Some(Damage {
+                    path: index_path,
+                    is_repairable: false,
+                })
+            }
             None => {}
         }
         match read_json::<Results>(&results_path)? {
             Some(Ok(results)) if results.schema == SCHEMA => record.results = Some(results),
             Some(_) => {
                 let is_repairable = !record.index.downloads.is_empty();
-                record.damage.get_or_insert(Damage { path: results_path, is_repairable });
+                record.damage.get_or_insert(Damage {
+                    path: results_path,
+                    is_repairable,
+                });
             }
             None => {}
         }
         let files = folder.join(FOLDER).join(FILES);
-        for (_, hash, location) in record.index.downloads.iter_mut().flat_map(Download::files_mut) {
+        for (_, hash, location) in record
+            .index
+            .downloads
+            .iter_mut()
+            .flat_map(Download::files_mut)
+        {
             *location = files.join(hash.to_string());
         }
         if let Some(results) = &mut record.results {
             for graded in &mut results.results {
-                let hashes = record.index.sources.get(&sources_key(graded)).into_iter().flatten();
+                let hashes = record
+                    .index
+                    .sources
+                    .get(&sources_key(graded))
+                    .into_iter()
+                    .flatten();
                 graded.locations = hashes.map(|hash| files.join(hash.to_string())).collect();
             }
             if record.index.record_format != FORMAT {
@@ -144,22 +181,43 @@ impl Record {
     /// Whether most of the results that have no hand-ins were made from this download.
     pub fn was_imported_from(&self, download: &Download) -> bool {
         let results = self.results.iter().flat_map(|results| &results.results);
-        let imported: Vec<&Graded> = results.filter(|graded| self.index.is_imported(graded)).collect();
+        let imported: Vec<&Graded> = results
+            .filter(|graded| self.index.is_imported(graded))
+            .collect();
         let files = HandedIn::of(std::slice::from_ref(download));
-        let found: Vec<bool> = imported.iter().filter_map(|graded| files.has_source_of(graded)).collect();
+        let found: Vec<bool> = imported
+            .iter()
+            .filter_map(|graded| files.has_source_of(graded))
+            .collect();
         found.iter().filter(|&&is_found| is_found).count() * 2 > found.len()
     }
 
     /// Refuses a damaged record, unless a run that `grades_all` makes again what is lost.
     pub fn require_whole(&self, grades_all: bool) -> Result<()> {
         let help = match &self.damage {
-            Some(Damage { is_repairable: true, .. }) if grades_all => return Ok(()),
-            Some(Damage { is_repairable: true, .. }) => "grade again without --student and --problem",
-            Some(_) => "put back a copy of it, choose another folder with --out, or start again with --afresh",
+            Some(Damage {
+                is_repairable: true,
+                ..
+            }) if grades_all => return Ok(()),
+            Some(Damage {
+                is_repairable: true,
+                ..
+            }) => "grade again without --student and --problem",
+            Some(_) => {
+                "put back a copy of it, choose another folder with --out, or start again with \
+                 --afresh"
+            }
             None => return Ok(()),
         };
-        let error = Error::input("this file is damaged or from a later judge, so the earlier grades cannot be kept");
-        Err(error.at(self.damage.as_ref().map_or(&self.folder, |damage| &damage.path)).help(help))
+        let error = Error::input(
+            "this file is damaged or from a later judge, so the earlier grades cannot be kept",
+        );
+        Err(error
+            .at(self
+                .damage
+                .as_ref()
+                .map_or(&self.folder, |damage| &damage.path))
+            .help(help))
     }
 
     /// Where the file with this hash lies.
@@ -167,7 +225,8 @@ impl Record {
         self.folder.join(FOLDER).join(FILES).join(hash.to_string())
     }
 
-    /// Refuses a record that has lost one of the files that only it holds, which would cost a student the grade.
+    /// Refuses a record that has lost one of the files that only it holds, which would cost a
+    /// student the grade.
     pub fn require_files(&self, downloads: &mut [Download]) -> Result<()> {
         for (name, hash, location) in downloads.iter_mut().flat_map(Download::files_mut) {
             if *location == self.file(hash) && hash_file(location).ok() != Some(hash) {
@@ -189,20 +248,31 @@ impl Record {
         files::replace_private(&place, |copy| io::copy(&mut file, copy).map(drop))
     }
 
-    /// Stores `index` with all that it and `results` refer to. Call it before the results are written, and `tidy` after.
+    /// Stores `index` with all that it and `results` refer to. Call it before the results are
+    /// written, and `tidy` after.
     pub fn save(&mut self, mut index: Index, results: &Results) -> Result<()> {
         files::create_private_folder(&self.folder.join(FOLDER))?;
         for download in &mut index.downloads {
-            download.files_mut().try_for_each(|(_, hash, location)| self.keep_file(hash, location))?;
+            download
+                .files_mut()
+                .try_for_each(|(_, hash, location)| self.keep_file(hash, location))?;
         }
         index.record_format = FORMAT;
         index.sources.clear();
         for graded in &results.results {
             // A share carries no executable.
-            let Ok(hashes) = graded.locations.iter().map(|path| hash_file(path)).collect::<Result<Vec<_>>>() else {
+            let Ok(hashes) = graded
+                .locations
+                .iter()
+                .map(|path| hash_file(path))
+                .collect::<Result<Vec<_>>>()
+            else {
                 continue;
             };
-            hashes.iter().zip(&graded.locations).try_for_each(|(&hash, location)| self.keep_file(hash, location))?;
+            hashes
+                .iter()
+                .zip(&graded.locations)
+                .try_for_each(|(&hash, location)| self.keep_file(hash, location))?;
             if !hashes.is_empty() {
                 index.sources.insert(sources_key(graded), hashes);
             }
@@ -216,15 +286,32 @@ impl Record {
         Ok(())
     }
 
-    /// Removes the files that nothing refers to any more, such as those of a student who was withdrawn.
+    /// Removes the files that nothing refers to any more, such as those of a student who was
+    /// withdrawn.
     pub fn tidy(&self) {
         let downloads = self.index.downloads.iter();
-        let sheets = downloads.clone().flat_map(|it| [&it.roster, &it.sheet]).flatten().map(|sheet| sheet.hash);
-        let handed_in = downloads.flat_map(Download::items).filter_map(|item| item.hash);
+        let sheets = downloads
+            .clone()
+            .flat_map(|it| [&it.roster, &it.sheet])
+            .flatten()
+            .map(|sheet| sheet.hash);
+        let handed_in = downloads
+            .flat_map(Download::items)
+            .filter_map(|item| item.hash);
         let graded = self.index.sources.values().flatten().copied();
-        let wanted: HashSet<PathBuf> = sheets.chain(handed_in).chain(graded).map(|hash| self.file(hash)).collect();
-        let stored = fs::read_dir(self.folder.join(FOLDER).join(FILES)).into_iter().flatten().flatten();
-        for path in stored.map(|entry| entry.path()).filter(|path| !wanted.contains(path)) {
+        let wanted: HashSet<PathBuf> = sheets
+            .chain(handed_in)
+            .chain(graded)
+            .map(|hash| self.file(hash))
+            .collect();
+        let stored = fs::read_dir(self.folder.join(FOLDER).join(FILES))
+            .into_iter()
+            .flatten()
+            .flatten();
+        for path in stored
+            .map(|entry| entry.path())
+            .filter(|path| !wanted.contains(path))
+        {
             // A file that stays costs only space.
             let _ = fs::remove_file(path);
         }
@@ -234,16 +321,35 @@ impl Record {
 impl Index {
     /// The index of results that came alone. Their assignment is known only by its title.
     fn of_imported(results: &Results) -> Self {
-        let problems = results.problems.iter().map(|problem| problem.id.clone()).collect();
-        let mut index = Self { assignment: results.assignment.clone(), problems, ..Self::default() };
-        index.imported.extend(results.students.iter().map(|student| (student.id.clone(), BTreeSet::new())));
-        results.results.iter().for_each(|graded| index.import_one(graded));
+        let problems = results
+            .problems
+            .iter()
+            .map(|problem| problem.id.clone())
+            .collect();
+        let mut index = Self {
+            assignment: results.assignment.clone(),
+            problems,
+            ..Self::default()
+        };
+        index.imported.extend(
+            results
+                .students
+                .iter()
+                .map(|student| (student.id.clone(), BTreeSet::new())),
+        );
+        results
+            .results
+            .iter()
+            .for_each(|graded| index.import_one(graded));
         index
     }
 
     /// Notes that a result has no hand-in here from which it could be made again.
     pub fn import_one(&mut self, graded: &Graded) {
-        self.imported.entry(graded.student.clone()).or_default().insert(graded.judgement.problem.clone());
+        self.imported
+            .entry(graded.student.clone())
+            .or_default()
+            .insert(graded.judgement.problem.clone());
     }
 
     pub fn has_imported_results(&self) -> bool {
@@ -251,22 +357,40 @@ impl Index {
     }
 
     pub fn is_imported(&self, graded: &Graded) -> bool {
-        self.imported.get(&graded.student).is_some_and(|problems| problems.contains(&graded.judgement.problem))
+        self.imported
+            .get(&graded.student)
+            .is_some_and(|problems| problems.contains(&graded.judgement.problem))
     }
 
     pub fn last_arrival(&self) -> u32 {
-        self.downloads.iter().flat_map(Download::items).map(|item| item.arrival).fold(self.imported_at, u32::max)
+        self.downloads
+            .iter()
+            .flat_map(Download::items)
+            .map(|item| item.arrival)
+            .fold(self.imported_at, u32::max)
     }
 }
 
 /// Reads a `results.json` by itself. `None` if there is no such file.
 pub fn read_results(path: &Path) -> Result<Option<Results>> {
-    let damaged = |_| Error::input("these results are damaged").at(path).help("grade again");
+    let damaged = |_| {
+        Error::input("these results are damaged")
+            .at(path)
+            .help("grade again")
+    };
     read_json(path)?.transpose().map_err(damaged)
 }
 
 fn sources_key(graded: &Graded) -> String {
-    format!("{} {}", graded.judgement.source_hash.as_deref().unwrap_or(&graded.student), graded.files.join("|"))
+    format!(
+        "{} {}",
+        graded
+            .judgement
+            .source_hash
+            .as_deref()
+            .unwrap_or(&graded.student),
+        graded.files.join("|")
+    )
 }
 
 /// `None` if there is no such file.
@@ -274,5 +398,8 @@ fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Option<serde
     if !path.exists() {
         return Ok(None);
     }
-    Ok(Some(serde_json::from_slice(&files::read_bytes(path, LARGEST_DOCUMENT)?)))
+    Ok(Some(serde_json::from_slice(&files::read_bytes(
+        path,
+        LARGEST_DOCUMENT,
+    )?)))
 }

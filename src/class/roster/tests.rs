@@ -10,7 +10,12 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Roster> {
 }
 
 fn listed(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    read(bytes).unwrap().entries.iter().map(|entry| format!("{} {}", entry.id, entry.name)).collect()
+    read(bytes)
+        .unwrap()
+        .entries
+        .iter()
+        .map(|entry| format!("{} {}", entry.id, entry.name))
+        .collect()
 }
 
 fn found(roster: &Roster, identifiers: Identifiers) -> String {
@@ -40,29 +45,56 @@ fn reads_a_roster_however_it_was_saved() {
         format!("{plain}20260002,성춘향\n* printed on 1 March,\n").into(),
     ];
     for bytes in saved {
-        assert_eq!(listed(&bytes), ["00260001 홍길동", "20260002 성춘향"], "{}", String::from_utf8_lossy(&bytes));
+        assert_eq!(
+            listed(&bytes),
+            ["00260001 홍길동", "20260002 성춘향"],
+            "{}",
+            String::from_utf8_lossy(&bytes)
+        );
     }
 }
 
 #[test]
 fn reads_every_section_of_a_workbook_with_the_zeros_that_it_shows() {
     let mut book = Workbook::new();
-    book.add_worksheet().write(0, 0, "Name").unwrap().write(1, 0, "Data Structures").unwrap();
+    book.add_worksheet()
+        .write(0, 0, "Name")
+        .unwrap()
+        .write(1, 0, "Data Structures")
+        .unwrap();
     for (number, name) in [(260_001, "홍길동"), (20_260_002, "성춘향")] {
         let sheet = book.add_worksheet();
-        sheet.write_row(2, 1, ["학번", "성명"]).unwrap().write(3, 2, name).unwrap();
-        sheet.write_with_format(3, 1, number, &Format::new().set_num_format("00000000")).unwrap();
+        sheet
+            .write_row(2, 1, ["학번", "성명"])
+            .unwrap()
+            .write(3, 2, name)
+            .unwrap();
+        sheet
+            .write_with_format(3, 1, number, &Format::new().set_num_format("00000000"))
+            .unwrap();
     }
-    assert_eq!(listed(book.save_to_buffer().unwrap()), ["00260001 홍길동", "20260002 성춘향"]);
+    assert_eq!(
+        listed(book.save_to_buffer().unwrap()),
+        ["00260001 홍길동", "20260002 성춘향"]
+    );
 }
 
 #[test]
 fn refuses_what_would_mix_students_up() {
     for (text, complaint) in [
-        ("학번,이름\n1001,홍길동\n1001,성춘향\n", ":3: `1001` is 성춘향 here, but 홍길동 on line 2"),
+        (
+            "학번,이름\n1001,홍길동\n1001,성춘향\n",
+            ":3: `1001` is 성춘향 here, but 홍길동 on line 2",
+        ),
         ("이름\n홍길동\n홍길동\n", ":3: `홍길동` is on line 2 too"),
-        ("학번,이름\n2.02603E+11,홍길동\n", ":2: `2.02603E+11` is a number that a spreadsheet has rounded"),
-        ("학번,이름,학번,이름\n1,가,2,나\n", ":1: two columns are headed `학번`"),
+        (
+            "학번,이름\n2.02603E+11,홍길동\n",
+            ":2: `2.02603E+11` is a number that a spreadsheet has rounded",
+        ),
+        (
+            "학번,이름,학번,이름\n1,가,2,나\n",
+            ":1: two columns are headed `학번`",
+        ),
         ("학번,이름\n", "there are no students"),
         ("a,b\n1,2\n", "no column of student numbers"),
         ("", "no column of student numbers"),
@@ -77,8 +109,14 @@ fn refuses_what_would_mix_students_up() {
 #[test]
 fn a_student_without_a_number_is_not_dropped_in_silence() {
     let roster = read("학번,이름\n1001,홍길동\n,성춘향\n").unwrap();
-    assert_eq!(roster.notes, ["line 3 of the roster (`성춘향`) has no student number and was skipped"]);
-    assert_eq!(listed("성,이름,학번\n계,월향,1001\n계,,1\n"), ["1001 계월향"]);
+    assert_eq!(
+        roster.notes,
+        ["line 3 of the roster (`성춘향`) has no student number and was skipped"]
+    );
+    assert_eq!(
+        listed("성,이름,학번\n계,월향,1001\n계,,1\n"),
+        ["1001 계월향"]
+    );
 }
 
 #[test]
@@ -109,7 +147,17 @@ fn finds_students_in_free_text_and_never_guesses() {
         ("homework_42", "nobody"),
         ("", "nobody"),
     ] {
-        assert_eq!(found(&roster, Identifiers { label, ..Identifiers::default() }), expected, "{label}");
+        assert_eq!(
+            found(
+                &roster,
+                Identifiers {
+                    label,
+                    ..Identifiers::default()
+                }
+            ),
+            expected,
+            "{label}"
+        );
     }
 }
 
@@ -119,7 +167,29 @@ fn a_platforms_id_is_compared_with_its_own_column_only() {
                   \"Doe, John\",1001,1002,A\n\"Student, Test\",9,,A\n";
     let roster = read(canvas).unwrap();
     assert_eq!((roster.entries.len(), roster.notes.len()), (2, 0));
-    assert_eq!(found(&roster, Identifiers { platform_id: Some("1001"), ..Identifiers::default() }), "id 1002");
-    assert_eq!(found(&roster, Identifiers { platform_id: Some("1003"), label: "doejane", ids: &[] }), "unsure 1");
-    assert_eq!(listed("식별자,이름\n참여자 77,홍길동\n참여자78,성춘향\n"), ["77 홍길동", "78 성춘향"]);
+    assert_eq!(
+        found(
+            &roster,
+            Identifiers {
+                platform_id: Some("1001"),
+                ..Identifiers::default()
+            }
+        ),
+        "id 1002"
+    );
+    assert_eq!(
+        found(
+            &roster,
+            Identifiers {
+                platform_id: Some("1003"),
+                label: "doejane",
+                ids: &[]
+            }
+        ),
+        "unsure 1"
+    );
+    assert_eq!(
+        listed("식별자,이름\n참여자 77,홍길동\n참여자78,성춘향\n"),
+        ["77 홍길동", "78 성춘향"]
+    );
 }

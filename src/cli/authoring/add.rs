@@ -12,13 +12,15 @@ use crate::report::terminal::Progress;
 
 /// Validate inputs, answer them with the reference, and store them as cases
 #[derive(clap::Args)]
-#[command(after_help = "An answer that lies beside its input (1.in and 1.out or 1.ans) must agree with the reference.
+#[command(
+    after_help = "An answer that lies beside its input (1.in and 1.out or 1.ans) must agree with the reference.
 
 Examples:
   judge add trees edge.in                          store it as secret/edge
   judge add trees sent-in/ --dry-run               see what a folder of inputs would catch
   judge add trees example.in --sample              store a case that students see
-  judge gen trees --size max | judge add trees - --name largest")]
+  judge gen trees --size max | judge add trees - --name largest"
+)]
 pub struct Args {
     /// The problem's id, alias or folder
     problem: String,
@@ -56,14 +58,23 @@ impl Args {
             paths: &or_standard_input(&self.files)?,
             name: self.name.as_deref(),
             answer: self.answer.as_deref(),
-            group: if self.sample { Some("sample") } else { self.group.as_deref() },
+            group: if self.sample {
+                Some("sample")
+            } else {
+                self.group.as_deref()
+            },
             is_dry_run: self.dry_run,
         };
         let additions = add_files(&workspace, &engine, &request, &Progress::new("adding"))?;
         match self.format {
             Format::Human => context.print(authoring::additions(&additions, self.dry_run))?,
-            Format::Json => context.print_json(&FindingsDocument::of_additions(&additions, self.dry_run))?,
+            Format::Json => {
+                context.print_json(&FindingsDocument::of_additions(&additions, self.dry_run))?
+            }
         }
-        Ok(status_of(additions.iter().flat_map(|addition| &addition.findings), false))
+        Ok(status_of(
+            additions.iter().flat_map(|addition| &addition.findings),
+            false,
+        ))
     }
 }

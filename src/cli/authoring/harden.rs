@@ -11,7 +11,8 @@ use crate::report::authoring::{self, HardenDocument};
 use crate::report::terminal::Progress;
 use crate::search::{FailureScope, HardenOptions};
 
-/// Find a class's submissions that pass every case and are wrong, and the fewest new cases that expose them
+/// Find a class's submissions that pass every case and are wrong, and the fewest new cases that
+/// expose them
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   judge harden download.zip                        see who passed by luck, and on which inputs they fail
@@ -44,10 +45,18 @@ pub struct Args {
 
 /// Shows what was found for one problem, and returns the exit status that it calls for.
 fn show(context: &Context, hardened: &Hardened, format: Format) -> Result<Status> {
-    let mut status = if hardened.proposals.is_empty() { Status::Fine } else { Status::Failed };
+    let mut status = if hardened.proposals.is_empty() {
+        Status::Fine
+    } else {
+        Status::Failed
+    };
     for (submission, error) in &hardened.errors {
         context.warn(format!("{submission} was not tried to the end: {error}"));
-        status = status.max(if error.blame == Blame::Machine { Status::JudgeError } else { Status::Unreadable });
+        status = status.max(if error.blame == Blame::Machine {
+            Status::JudgeError
+        } else {
+            Status::Unreadable
+        });
     }
     if format == Format::Human {
         context.print(authoring::hardened(hardened))?;
@@ -61,9 +70,21 @@ impl Args {
         let engine = self.engine.start(&workspace)?;
         let plan = self.class.plan(&workspace, Some(&engine))?;
         let seed = self.seed.unwrap_or_else(any_seed);
-        let scope = if self.slow { FailureScope::All } else { FailureScope::WrongResults };
-        let options = HardenOptions { seed, time: self.time.0, scope };
-        let request = HardenRequest { options, save: self.save, group: self.group.as_deref() };
+        let scope = if self.slow {
+            FailureScope::All
+        } else {
+            FailureScope::WrongResults
+        };
+        let options = HardenOptions {
+            seed,
+            time: self.time.0,
+            scope,
+        };
+        let request = HardenRequest {
+            options,
+            save: self.save,
+            group: self.group.as_deref(),
+        };
 
         let progress = Progress::new("grading");
         let hardener = Hardener::grade(&workspace, &engine, &plan, request, &mut |event| {
@@ -73,13 +94,18 @@ impl Args {
         let mut status = Status::Fine;
         if hardener.ungraded() > 0 {
             let submissions = count(hardener.ungraded(), "submission");
-            context.warn(format!("{submissions} could not be graded, and so not tried; `judge grade` says why"));
+            context.warn(format!(
+                "{submissions} could not be graded, and so not tried; `judge grade` says why"
+            ));
             status = Status::JudgeError;
         }
 
         let mut reports = Vec::new();
         for problem in &plan.problems {
-            let report = hardener.harden(problem, &Progress::new(&format!("hardening {}", problem.id)))?;
+            let report = hardener.harden(
+                problem,
+                &Progress::new(&format!("hardening {}", problem.id)),
+            )?;
             match report {
                 HardenReport::NoGenerator(error) => status = status.max(context.report(&error)),
                 HardenReport::Searched(mut hardened) => {
@@ -91,7 +117,9 @@ impl Args {
             }
         }
         match self.format {
-            Format::Human => context.print(authoring::after_hardening(&reports, seed, self.save))?,
+            Format::Human => {
+                context.print(authoring::after_hardening(&reports, seed, self.save))?
+            }
             Format::Json => context.print_json(&HardenDocument::of(seed, &reports))?,
         }
         Ok(status)

@@ -74,7 +74,11 @@ impl Args {
             StressReport::NotBuilt(error) => {
                 context.report(&error);
                 if self.format == Format::Json {
-                    context.print_json(&StressDocument::of(seed, &SearchResult::default(), None))?;
+                    context.print_json(&StressDocument::of(
+                        seed,
+                        &SearchResult::default(),
+                        None,
+                    ))?;
                 }
                 return Ok(Status::Failed);
             }
@@ -87,19 +91,36 @@ impl Args {
         if self.format == Format::Json {
             context.print_json(&StressDocument::of(seed, &result, saved.first()))?;
         }
-        Ok(if result.counterexample.is_some() { Status::Failed } else { Status::Fine })
+        Ok(if result.counterexample.is_some() {
+            Status::Failed
+        } else {
+            Status::Fine
+        })
     }
 
     /// The command that repeats this search.
     fn command(&self, seed: u64) -> String {
-        let mut words = vec![self.problem.clone(), name_of(&self.submission), "--seed".into(), seed.to_string()];
+        let mut words = vec![
+            self.problem.clone(),
+            name_of(&self.submission),
+            "--seed".into(),
+            seed.to_string(),
+        ];
         let mut option = |name: &str, value: String| words.extend([name.to_owned(), value]);
-        self.pins.iter().for_each(|pin| option("--set", pin.clone()));
-        self.language.iter().for_each(|language| option("--language", language.clone()));
-        self.allow_read.iter().for_each(|path| option("--allow-read", name_of(path)));
+        self.pins
+            .iter()
+            .for_each(|pin| option("--set", pin.clone()));
+        self.language
+            .iter()
+            .for_each(|language| option("--language", language.clone()));
+        self.allow_read
+            .iter()
+            .for_each(|path| option("--allow-read", name_of(path)));
         if self.time > Time::secs(10) {
             option("--time", self.time.to_string().replace(' ', ""));
         }
-        words.iter().fold("judge stress".into(), |command, word| format!("{command} {}", shell_word(word)))
+        words.iter().fold("judge stress".into(), |command, word| {
+            format!("{command} {}", shell_word(word))
+        })
     }
 }

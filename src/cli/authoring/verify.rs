@@ -53,13 +53,22 @@ impl Args {
             }
             reports.push(report);
         }
-        let findings: Vec<Finding> = reports.iter().flat_map(|report| report.findings.clone()).collect();
+        let findings: Vec<Finding> = reports
+            .iter()
+            .flat_map(|report| report.findings.clone())
+            .collect();
         match self.format {
-            Format::Human => context.print(authoring::total(reports.len(), "problem", &findings))?,
+            Format::Human => {
+                context.print(authoring::total(reports.len(), "problem", &findings))?
+            }
             Format::Json => context.print_json(&FindingsDocument::of_verifications(&reports))?,
         }
         self.ci.write(context, || {
-            Report::of_findings(reports.iter().map(|report| &*report.problem), &findings, self.strict)
+            Report::of_findings(
+                reports.iter().map(|report| &*report.problem),
+                &findings,
+                self.strict,
+            )
         })?;
         Ok(status_of(&findings, self.strict))
     }

@@ -26,10 +26,16 @@ impl Args {
         let named = self.dir.as_deref().or(context.named_workspace());
         let mut table = Table::new([("", Align::Left); 3]);
         for part in new_workspace::create(named.unwrap_or(Path::new(".")), self.bare)? {
-            let (action, reason) = if part.is_new { ("created", "") } else { ("kept", "(it was there already)") };
+            let (action, reason) = if part.is_new {
+                ("created", "")
+            } else {
+                ("kept", "(it was there already)")
+            };
             table.row([action, &files::name_of(&part.path), reason]);
         }
-        let mut next = Vec::from_iter(named.map(|folder| format!("cd {}", shell_word(&files::name_of(folder)))));
+        let mut next = Vec::from_iter(
+            named.map(|folder| format!("cd {}", shell_word(&files::name_of(folder)))),
+        );
         if !self.bare {
             next.extend(["judge grade examples/class", "judge show balloons"].map(String::from));
         }

@@ -31,7 +31,10 @@ impl Args {
             let pages = write_pages(&judge, folder)?;
             context.tell(format!("wrote {pages} pages to {}", folder.display()));
         } else {
-            let command = self.command.iter().try_fold(&judge, |parent, name| subcommand(parent, name))?;
+            let command = self
+                .command
+                .iter()
+                .try_fold(&judge, |parent, name| subcommand(parent, name))?;
             context.print_with(|stdout| page(command).render(stdout))?;
         }
         Ok(Status::Fine)
@@ -39,12 +42,15 @@ impl Args {
 }
 
 fn shown(parent: &Command) -> impl Iterator<Item = &Command> {
-    parent.get_subcommands().filter(|command| !command.is_hide_set())
+    parent
+        .get_subcommands()
+        .filter(|command| !command.is_hide_set())
 }
 
 fn subcommand<'a>(parent: &'a Command, name: &str) -> Result<&'a Command> {
     parent.find_subcommand(name).ok_or_else(|| {
-        Error::input(format!("there is no command `{name}`")).suggest(name, shown(parent).map(Command::get_name))
+        Error::input(format!("there is no command `{name}`"))
+            .suggest(name, shown(parent).map(Command::get_name))
     })
 }
 

@@ -30,8 +30,17 @@ impl Args {
         let problem = workspace.problem(&self.problem)?;
         let locale = self.lang.unwrap_or_else(|| context.locale());
         let shown = ProblemSheet::of(&problem, &workspace.languages, locale)?;
-        if self.lang.is_some() && shown.statement.as_ref().is_some_and(|statement| statement.lang != locale) {
-            context.warn(format!("`{}` has no statement in {}", problem.id, locale.pick("English", "Korean")));
+        if self.lang.is_some()
+            && shown
+                .statement
+                .as_ref()
+                .is_some_and(|statement| statement.lang != locale)
+        {
+            context.warn(format!(
+                "`{}` has no statement in {}",
+                problem.id,
+                locale.pick("English", "Korean")
+            ));
         }
         match self.format {
             Format::Human => context.print(sheet(&shown, locale, terminal::width()))?,

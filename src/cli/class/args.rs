@@ -17,10 +17,12 @@ pub(super) const GRADES: &str = "grades";
 /// The options of every command that reads a class's work.
 #[derive(clap::Args)]
 pub struct ClassArgs {
-    /// A folder or archive: a platform's download, or a folder, archive or file for each student [default: the work that was graded before]
+    /// A folder or archive: a platform's download, or a folder, archive or file for each student
+    /// [default: the work that was graded before]
     #[arg(value_name = "SOURCE")]
     source: Option<PathBuf>,
-    /// A problem to take; repeat it for several [default: the assignment's, else those that the files name]
+    /// A problem to take; repeat it for several [default: the assignment's, else those that the
+    /// files name]
     #[arg(long = "problem", value_name = "ID")]
     problems: Vec<String>,
     /// An assignment of judge.toml [default: the one that has the work's problems]
@@ -66,10 +68,15 @@ impl ClassArgs {
 
     /// The plan of a command that writes no grades. With an `engine`, it is ready to be graded.
     pub fn plan(&self, workspace: &Workspace, engine: Option<&Engine>) -> Result<Plan> {
-        let out = OutputFolder { path: GRADES.into(), is_named: false };
+        let out = OutputFolder {
+            path: GRADES.into(),
+            is_named: false,
+        };
         let request = self.request(out, RecordUse::Consult);
         match engine {
-            Some(engine) => with_progress("matching", engine, |judging| Plan::new(workspace, &request, Some(judging))),
+            Some(engine) => with_progress("matching", engine, |judging| {
+                Plan::new(workspace, &request, Some(judging))
+            }),
             None => Plan::new(workspace, &request, None),
         }
     }
@@ -82,7 +89,14 @@ pub(super) fn with_progress<T>(title: &str, engine: &Engine, work: impl FnOnce(J
         if let Event::Judged(judgement) = event {
             latest.clone_from(&judgement.submission);
         }
-        show_progress(progress.get_or_insert_with(|| Progress::new(title)), &event, |_| latest.clone());
+        show_progress(
+            progress.get_or_insert_with(|| Progress::new(title)),
+            &event,
+            |_| latest.clone(),
+        );
     };
-    work(Judging { engine, on_event: &mut on_event })
+    work(Judging {
+        engine,
+        on_event: &mut on_event,
+    })
 }

@@ -38,11 +38,13 @@ pub struct Args {
     /// Give each wrong program a small, freshly generated input that it fails on
     #[arg(long)]
     counterexamples: bool,
-    /// Grade only share K of N, for `judge merge`; `slurm` and `slurm/N` take the rest from an array job
+    /// Grade only share K of N, for `judge merge`; `slurm` and `slurm/N` take the rest from an
+    /// array job
     #[arg(long, value_name = "K/N", value_parser = shard::parse, num_args = 0..=1, default_missing_value = "slurm")]
     #[arg(conflicts_with_all = ["fill", "students", "as_student", "withdraw", "afresh"], requires = "source")]
     shard: Option<Shard>,
-    /// Remove what was handed in earlier by this student, or added for them by hand; repeat it for several
+    /// Remove what was handed in earlier by this student, or added for them by hand; repeat it for
+    /// several
     #[arg(long, value_name = "ID")]
     withdraw: Vec<String>,
     #[command(flatten)]
@@ -69,7 +71,9 @@ impl Args {
 
     /// A sheet that cannot be filled should be known before the wait, not after it.
     fn check_sheet(&self, plan: &Plan) -> Result<()> {
-        self.output.open_fill(plan.title.as_deref(), round_score(plan.max_total())).map(drop)
+        self.output
+            .open_fill(plan.title.as_deref(), round_score(plan.max_total()))
+            .map(drop)
     }
 }
 
@@ -79,7 +83,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         return show_plan(args, context, Plan::new(&workspace, &request, None)?);
     }
     let engine = args.engine.start(&workspace)?;
-    let grading = with_progress("matching", &engine, |judging| Grading::prepare(&workspace, &request, judging))?;
+    let grading = with_progress("matching", &engine, |judging| {
+        Grading::prepare(&workspace, &request, judging)
+    })?;
     args.check_sheet(&grading.plan)?;
     match with_progress("grading", &engine, |judging| grading.run(judging))? {
         Product::Class(revision, _lock) => args.output.publish(context, *revision),
@@ -88,31 +94,42 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 }
 
 fn show_plan(args: &Args, context: &Context, mut plan: Plan) -> Result<Status> {
-    plan.intake.retain(|student| args.shard.is_none_or(|shard| shard.holds(student)));
+    plan.intake
+        .retain(|student| args.shard.is_none_or(|shard| shard.holds(student)));
     args.check_sheet(&plan)?;
     match args.output.format {
         Format::Human => context.print(plan::text(&plan))?,
         Format::Json => context.print_json(&plan::document(&plan))?,
     }
-    Ok(args.output.matching_status(&plan.intake.unmatched, &plan.intake.students))
+    Ok(args
+        .output
+        .matching_status(&plan.intake.unmatched, &plan.intake.students))
 }
 
 fn publish_share(context: &Context, output: &OutputArgs, share: &Share) -> Result<Status> {
     let (out, shard) = (output.folder().path, share.shard);
     keep_private(&out)?;
     let (path, results) = (share.write(&out)?, &share.results);
-    for graded in results.results.iter().filter(|graded| graded.judgement.verdict == Verdict::JudgeError) {
+    for graded in results
+        .results
+        .iter()
+        .filter(|graded| graded.judgement.verdict == Verdict::JudgeError)
+    {
         context.warn(format!(
             "{} has no score at {}: {}",
             graded.student, graded.judgement.problem, graded.judgement.message
         ));
     }
     output.ci.write(context, || Report::of_class(results))?;
-    let (students, submissions) =
-        (count(results.students.len(), "student"), count(results.results.len(), "submission"));
+    let (students, submissions) = (
+        count(results.students.len(), "student"),
+        count(results.results.len(), "submission"),
+    );
     let path = one_line(&path.display().to_string());
     match output.format {
-        Format::Human => context.print(format!("share {shard}: {students}, {submissions}, in {path}\n"))?,
+        Format::Human => context.print(format!(
+            "share {shard}: {students}, {submissions}, in {path}\n"
+        ))?,
         Format::Json => context.print_json(results)?,
     }
     Ok(output.status(results))

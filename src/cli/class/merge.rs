@@ -25,6 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
-    let (revision, _lock) = workflow::merge(&args.shares, &args.output.folder(), args.output.afresh)?;
+    let (revision, _lock) =
+        workflow::merge(&args.shares, &args.output.folder(), args.output.afresh)?;
     args.output.publish(context, revision)
 }

@@ -1,4 +1,5 @@
-//! What `grade` and `merge` do with a class's results: write them, show them, and end with the right status.
+//! What `grade` and `merge` do with a class's results: write them, show them, and end with the
+//! right status.
 
 use std::path::PathBuf;
 
@@ -15,7 +16,8 @@ use crate::report::class::{Fill, FillOptions, announcements, changed, publish, s
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// The folder for the results, the gradebook, the report and the students' pages [default: grades, or a folder in it for each further assignment]
+    /// The folder for the results, the gradebook, the report and the students' pages [default:
+    /// grades, or a folder in it for each further assignment]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Throw away the hand-ins and grades that the folder holds for this assignment
@@ -41,21 +43,42 @@ pub struct OutputArgs {
 
 impl OutputArgs {
     pub fn folder(&self) -> OutputFolder {
-        OutputFolder { path: self.out.clone().unwrap_or(GRADES.into()), is_named: self.out.is_some() }
+        OutputFolder {
+            path: self.out.clone().unwrap_or(GRADES.into()),
+            is_named: self.out.is_some(),
+        }
     }
 
     pub fn open_fill(&self, title: Option<&str>, max_total: f64) -> Result<Option<Fill>> {
-        let options = FillOptions { column: self.fill_column.clone(), scale: self.fill_scale };
-        self.fill.as_ref().map(|path| Fill::open(path, options, title, max_total)).transpose()
+        let options = FillOptions {
+            column: self.fill_column.clone(),
+            scale: self.fill_scale,
+        };
+        self.fill
+            .as_ref()
+            .map(|path| Fill::open(path, options, title, max_total))
+            .transpose()
     }
 
     pub fn publish(&self, context: &Context, mut revision: Revision) -> Result<Status> {
-        let fill = self.open_fill(revision.results.assignment.as_deref(), revision.results.max_total())?;
+        let fill = self.open_fill(
+            revision.results.assignment.as_deref(),
+            revision.results.max_total(),
+        )?;
         let is_new = revision.record.is_empty();
         let written = publish(&mut revision, fill.as_ref())?;
-        let Revision { results, changes, kept, record, .. } = &revision;
+        let Revision {
+            results,
+            changes,
+            kept,
+            record,
+            ..
+        } = &revision;
         if *kept > 0 {
-            context.tell(format!("kept {} that this run leaves out", count(*kept, "earlier result")));
+            context.tell(format!(
+                "kept {} that this run leaves out",
+                count(*kept, "earlier result")
+            ));
         }
         if is_new && record.folder != self.folder().path {
             let (usual, own) = (self.folder().path, &record.folder);
@@ -69,7 +92,9 @@ impl OutputArgs {
         match self.format {
             Format::Human => context.print(summary(results, changes, &written))?,
             Format::Json => {
-                announcements(results, &written).iter().for_each(|line| context.warn(line));
+                announcements(results, &written)
+                    .iter()
+                    .for_each(|line| context.warn(line));
                 if !changes.is_empty() {
                     context.tell(console::strip_ansi_codes(changed(changes).trim_end()));
                 }
@@ -80,14 +105,25 @@ impl OutputArgs {
     }
 
     pub fn status(&self, results: &Results) -> Status {
-        match results.results.iter().any(|graded| graded.judgement.verdict == Verdict::JudgeError) {
+        match results
+            .results
+            .iter()
+            .any(|graded| graded.judgement.verdict == Verdict::JudgeError)
+        {
             true => Status::JudgeError,
             false => self.matching_status(&results.unmatched, &results.students),
         }
     }
 
     pub fn matching_status(&self, unmatched: &[Unmatched], students: &[Student]) -> Status {
-        let is_loose = !unmatched.is_empty() || students.iter().any(|student| student.on_roster == Some(false));
-        if self.strict && is_loose { Status::Failed } else { Status::Fine }
+        let is_loose = !unmatched.is_empty()
+            || students
+                .iter()
+                .any(|student| student.on_roster == Some(false));
+        if self.strict && is_loose {
+            Status::Failed
+        } else {
+            Status::Fine
+        }
     }
 }

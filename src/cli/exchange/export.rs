@@ -20,7 +20,8 @@ Examples:
   judge export gradescope balloons fireballs            An autograder, as autograder.zip
   judge export sources download.zip                     A folder a student, for JPlag or Dolos";
 
-/// Make a handout for students, a Gradescope autograder, or a class's sources for a plagiarism checker
+/// Make a handout for students, a Gradescope autograder, or a class's sources for a plagiarism
+/// checker
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -47,7 +48,9 @@ enum What {
     )]
     Gradescope(GradescopeArgs),
     /// A class's programs as clean UTF-8, a folder a student, for JPlag or Dolos
-    #[command(after_help = "Examples:\n  judge export sources download.zip --problem balloons --out balloons-sources")]
+    #[command(
+        after_help = "Examples:\n  judge export sources download.zip --problem balloons --out balloons-sources"
+    )]
     Sources {
         #[command(flatten)]
         class: ClassArgs,
@@ -93,8 +96,12 @@ struct GradescopeArgs {
 /// It is written into a script.
 fn package_name(name: &str) -> Result<String, &'static str> {
     let is_name = name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
-    is_name.then(|| name.to_owned()).ok_or("a package's name has only letters, digits, +, - and .")
+        && name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
+    is_name
+        .then(|| name.to_owned())
+        .ok_or("a package's name has only letters, digits, +, - and .")
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Status> {
@@ -103,7 +110,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         What::Gradescope(args) => gradescope(args, context)?,
         What::Sources { class, out } => class_sources(class, out, context)?,
         What::GradescopeResults { results } => {
-            let results = record::read_results(results).inspect_err(|error| context.warn(error.to_string()));
+            let results =
+                record::read_results(results).inspect_err(|error| context.warn(error.to_string()));
             context.print_json(&ci::gradescope(results.ok().flatten().as_ref()))?;
         }
     }
@@ -113,7 +121,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 impl Choice {
     fn selection(&self, workspace: &Workspace, context: &Context) -> Result<Selection> {
         let mut selection = Selection::new(workspace, self.assignment.as_deref(), &self.problems)?;
-        warn(context, selection.problems.iter().flat_map(Problem::cautions));
+        warn(
+            context,
+            selection.problems.iter().flat_map(Problem::cautions),
+        );
         course::fix_time_limits(&mut selection, || self.engine.start(workspace))?;
         Ok(selection)
     }
@@ -136,15 +147,27 @@ fn gradescope(args: &GradescopeArgs, context: &Context) -> Result<()> {
     let workspace = context.workspace()?;
     let selection = args.choice.selection(&workspace, context)?;
     let binary = args.binary.clone().map_or_else(std::env::current_exe, Ok);
-    let binary =
-        binary.map_err(|error| Error::io("find the judge's own file", &error).help("name it with --binary"))?;
-    let platform = Platform { binary: &binary, sandbox: &args.autograder_sandbox, packages: &args.apt };
-    warn(context, course::gradescope(&workspace, &selection, &platform, &args.out)?);
+    let binary = binary.map_err(|error| {
+        Error::io("find the judge's own file", &error).help("name it with --binary")
+    })?;
+    let platform = Platform {
+        binary: &binary,
+        sandbox: &args.autograder_sandbox,
+        packages: &args.apt,
+    };
+    warn(
+        context,
+        course::gradescope(&workspace, &selection, &platform, &args.out)?,
+    );
     announce(context, &args.out, &selection)
 }
 
 fn announce(context: &Context, out: &Path, selection: &Selection) -> Result<()> {
-    let ids: Vec<&str> = selection.problems.iter().map(|problem| &*problem.id).collect();
+    let ids: Vec<&str> = selection
+        .problems
+        .iter()
+        .map(|problem| &*problem.id)
+        .collect();
     context.print(one_line(&format!("made {} with {}", out.display(), ids.join(", "))) + "\n")
 }
 
@@ -152,6 +175,14 @@ fn class_sources(class: &ClassArgs, out: &Path, context: &Context) -> Result<()>
     let plan = class.plan(&context.workspace()?, None)?;
     let exported = sources::export(&plan, out)?;
     warn(context, exported.warnings);
-    let (files, programs) = (count(exported.files, "file"), count(plan.intake.work.len(), "program"));
-    context.print(one_line(&format!("made {} with {files} of {programs}", out.display())) + "\n")
+    let (files, programs) = (
+        count(exported.files, "file"),
+        count(plan.intake.work.len(), "program"),
+    );
+    context.print(
+        one_line(&format!(
+            "made {} with {files} of {programs}",
+            out.display()
+        )) + "\n",
+    )
 }

@@ -36,8 +36,25 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let Args { source, id, title, samples, time, memory } = args;
-    let imported = import(&context.workspace()?, ImportRequest { source, id, title, samples, time, memory })?;
+    let Args {
+        source,
+        id,
+        title,
+        samples,
+        time,
+        memory,
+    } = args;
+    let imported = import(
+        &context.workspace()?,
+        ImportRequest {
+            source,
+            id,
+            title,
+            samples,
+            time,
+            memory,
+        },
+    )?;
     for warning in &imported.warnings {
         context.warn(warning);
     }
@@ -45,6 +62,8 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let secrets = count(imported.secret_cases, "secret case");
     let folder = one_line(&imported.folder.to_string_lossy());
     let id = shell_word(&imported.id);
-    context.print(format!("made {folder} with {samples} and {secrets}\ntry it: judge run {id} FILE\n"))?;
+    context.print(format!(
+        "made {folder} with {samples} and {secrets}\ntry it: judge run {id} FILE\n"
+    ))?;
     Ok(Status::Fine)
 }

@@ -25,7 +25,8 @@ use crate::report::terminal::{Progress, View};
   judge run balloons a.py --shrink         cut the failing case down to what matters
   judge run balloons a.py --input my.txt   compare with the reference on your own input")]
 pub struct Args {
-    /// The problem's id, alias or folder; or a submission alone, whose name or place tells the problem
+    /// The problem's id, alias or folder; or a submission alone, whose name or place tells the
+    /// problem
     problem: PathBuf,
     /// Source files, folders of sources, or executables
     #[arg(value_name = "SUBMISSION")]
@@ -48,7 +49,8 @@ pub struct Args {
     /// Judge again whenever a submission is saved
     #[arg(short, long)]
     watch: bool,
-    /// A file or folder that the submission may read, such as an executable's companion; can be repeated
+    /// A file or folder that the submission may read, such as an executable's companion; can be
+    /// repeated
     #[arg(long, value_name = "PATH")]
     allow_read: Vec<PathBuf>,
     /// List every case, not only those that fail, and show the compiler's warnings
@@ -67,14 +69,19 @@ impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
         let (mut problem, paths) = match &self.submissions[..] {
-            [] => (run::problem_of(&workspace, &self.problem)?, std::slice::from_ref(&self.problem)),
+            [] => (
+                run::problem_of(&workspace, &self.problem)?,
+                std::slice::from_ref(&self.problem),
+            ),
             paths => (workspace.problem(&name_of(&self.problem))?, paths),
         };
         let cases = run::cases(&problem, &self.cases)?;
         if self.input.is_none() {
             problem.require_answers(cases.as_deref())?;
         }
-        self.allow_read.iter().try_for_each(|path| path.metadata().map(drop).cannot("read", path))?;
+        self.allow_read
+            .iter()
+            .try_for_each(|path| path.metadata().map(drop).cannot("read", path))?;
         let engine = self.engine.start(&workspace)?;
         problem.cautions().for_each(|caution| context.warn(caution));
         engine.infer_time_limit(&mut problem)?;
@@ -94,27 +101,55 @@ impl Args {
             let report = request.run(&engine, &workspace.languages, &Progress::new("judging"));
             self.show(context, &problem, &report, engine.level())
         };
-        if self.watch { watch::forever(context, paths, judge) } else { judge() }
+        if self.watch {
+            watch::forever(context, paths, judge)
+        } else {
+            judge()
+        }
     }
 
-    fn show(&self, context: &Context, problem: &Problem, report: &RunReport, sandbox: SandboxLevel) -> Result<Status> {
-        let of_paths = report.unreadable.iter().map(|error| context.report(error)).max().unwrap_or(Status::Fine);
+    fn show(
+        &self,
+        context: &Context,
+        problem: &Problem,
+        report: &RunReport,
+        sandbox: SandboxLevel,
+    ) -> Result<Status> {
+        let of_paths = report
+            .unreadable
+            .iter()
+            .map(|error| context.report(error))
+            .max()
+            .unwrap_or(Status::Fine);
         if report.judgements.is_empty() {
             return Ok(of_paths);
         }
-        for error in report.shrunk.iter().filter_map(|shrunk| shrunk.as_ref().err()) {
+        for error in report
+            .shrunk
+            .iter()
+            .filter_map(|shrunk| shrunk.as_ref().err())
+        {
             context.warn(format!("not shrunk: {error}"));
         }
         match self.format {
             Format::Human => context.print(text(report, &self.view(context, problem)))?,
             Format::Json => context.print_json(&RunDocument::of(report, sandbox))?,
         }
-        self.ci.write(context, || Report::of_run(&report.judgements))?;
-        Ok(report.judgements.iter().map(status_of).fold(of_paths, Status::max))
+        self.ci
+            .write(context, || Report::of_run(&report.judgements))?;
+        Ok(report
+            .judgements
+            .iter()
+            .map(status_of)
+            .fold(of_paths, Status::max))
     }
 
     fn view(&self, context: &Context, problem: &Problem) -> View {
-        let typed = if self.submissions.is_empty() { problem.id.clone() } else { name_of(&self.problem) };
+        let typed = if self.submissions.is_empty() {
+            problem.id.clone()
+        } else {
+            name_of(&self.problem)
+        };
         let is_shrinkable = problem.spec.is_some() && self.input.is_none() && !self.shrink;
         View {
             verbose: self.verbose,

@@ -57,27 +57,49 @@ pub struct Demand {
 
 impl AcceleratorOrder {
     fn new(accelerator: Accelerator, recipe: &Recipe) -> Self {
-        let key = Key::for_input(&AcceleratorInput { toolchain: recipe.installed.key, accelerator: &accelerator });
-        Self { key, accelerator, installed: recipe.installed.clone() }
+        let key = Key::for_input(&AcceleratorInput {
+            toolchain: recipe.installed.key,
+            accelerator: &accelerator,
+        });
+        Self {
+            key,
+            accelerator,
+            installed: recipe.installed.clone(),
+        }
     }
 
     fn for_compiling(recipe: &Recipe) -> Option<Self> {
-        Some(Self::new(Accelerator::for_compiling(recipe.language(), &recipe.sources)?, recipe))
+        Some(Self::new(
+            Accelerator::for_compiling(recipe.language(), &recipe.sources)?,
+            recipe,
+        ))
     }
 
     fn for_starting(recipe: &Recipe) -> Option<Self> {
-        Some(Self::new(Accelerator::for_starting(recipe.language())?, recipe))
+        Some(Self::new(
+            Accelerator::for_starting(recipe.language())?,
+            recipe,
+        ))
     }
 }
 
 impl Demand {
     /// Counts one submission's work, and returns the keys of the accelerators that it could use.
     pub fn add(&mut self, recipe: &Recipe, must_compile: bool, runs: usize) -> Vec<Key> {
-        self.server_compilations += usize::from(must_compile && compile_server::suits(recipe.language()));
-        let for_compiling = must_compile.then(|| AcceleratorOrder::for_compiling(recipe)).flatten();
-        let wanted = [(for_compiling, 1), (AcceleratorOrder::for_starting(recipe), runs)];
+        self.server_compilations +=
+            usize::from(must_compile && compile_server::suits(recipe.language()));
+        let for_compiling = must_compile
+            .then(|| AcceleratorOrder::for_compiling(recipe))
+            .flatten();
+        let wanted = [
+            (for_compiling, 1),
+            (AcceleratorOrder::for_starting(recipe), runs),
+        ];
         let mut keys = Vec::new();
-        for (order, uses) in wanted.into_iter().filter_map(|(order, uses)| Some((order?, uses))) {
+        for (order, uses) in wanted
+            .into_iter()
+            .filter_map(|(order, uses)| Some((order?, uses)))
+        {
             keys.push(order.key);
             self.uses.entry(order.key).or_insert((order, 0)).1 += uses;
         }
@@ -87,7 +109,12 @@ impl Demand {
 
 impl Accelerators {
     pub fn new(host: Arc<Host>, is_enabled: bool) -> Self {
-        Self { host, is_enabled, made: Once::default(), servers: Mutex::default() }
+        Self {
+            host,
+            is_enabled,
+            made: Once::default(),
+            servers: Mutex::default(),
+        }
     }
 
     /// Gets ready for `demand`. Returns the accelerators that are worth making for it, the most
@@ -96,8 +123,10 @@ impl Accelerators {
         if !self.is_enabled {
             return Vec::new();
         }
-        *locked(&self.servers) = CompileServers::new(demand.server_compilations, self.host.jobs).into();
-        let times_repaid = |(order, uses): &(AcceleratorOrder, usize)| uses / order.accelerator.break_even();
+        *locked(&self.servers) =
+            CompileServers::new(demand.server_compilations, self.host.jobs).into();
+        let times_repaid =
+            |(order, uses): &(AcceleratorOrder, usize)| uses / order.accelerator.break_even();
         let mut worthwhile: Vec<_> = demand.uses.into_values().collect();
         worthwhile.retain(|wanted| times_repaid(wanted) > 0 && self.find(&wanted.0).is_none());
         worthwhile.sort_by_key(|wanted| Reverse(times_repaid(wanted)));
@@ -108,9 +137,14 @@ impl Accelerators {
         let make = || {
             let _permit = self.host.gate.enter(BuildSandbox::MEMORY, false);
             let mut sandbox = BuildSandbox::open(&self.host, &order.installed, None).ok()?;
-            let (variables, files) = order.accelerator.make(&order.installed.language, &mut sandbox)?;
+            let (variables, files) = order
+                .accelerator
+                .make(&order.installed.language, &mut sandbox)?;
             let record = AcceleratorRecord { variables };
-            self.host.store.keep(CacheKind::Accelerators, order.key, record, files.as_deref()).ok()
+            self.host
+                .store
+                .keep(CacheKind::Accelerators, order.key, record, files.as_deref())
+                .ok()
         };
         self.made.set(order.key, make());
     }
@@ -129,8 +163,15 @@ impl Accelerators {
 
     /// The accelerator, if it has been made and is undamaged.
     fn find(&self, order: &AcceleratorOrder) -> Option<CacheEntry<AcceleratorRecord>> {
-        let load = || self.host.store.find(CacheKind::Accelerators, order.key).filter(CacheEntry::is_whole);
-        self.is_enabled.then(|| self.made.get(order.key, load)).flatten()
+        let load = || {
+            self.host
+                .store
+                .find(CacheKind::Accelerators, order.key)
+                .filter(CacheEntry::is_whole)
+        };
+        self.is_enabled
+            .then(|| self.made.get(order.key, load))
+            .flatten()
     }
 
     /// The build, if an accelerator applies and the sources compile with it.
@@ -141,7 +182,12 @@ impl Accelerators {
         }
         let order = AcceleratorOrder::for_compiling(compilation.recipe)?;
         let made = self.find(&order)?;
-        Compilation { accelerator: Some((&order.accelerator, &made.folder)), ..compilation }.run().ok()
+        Compilation {
+            accelerator: Some((&order.accelerator, &made.folder)),
+            ..compilation
+        }
+        .run()
+        .ok()
     }
 
     /// The launcher for a built program, if an accelerator has been made that can start it.
@@ -151,7 +197,9 @@ impl Accelerators {
             return None;
         }
         let made = self.find(&order)?;
-        let changes = order.accelerator.start_changes(&made.folder, made.record.variables)?;
+        let changes = order
+            .accelerator
+            .start_changes(&made.folder, made.record.variables)?;
         Some(Launcher::new(made.folder, changes))
     }
 }

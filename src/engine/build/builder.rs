@@ -33,7 +33,10 @@ impl Builder {
     pub fn new(host: Arc<Host>, languages: Languages, uses_accelerators: bool) -> Self {
         Self {
             accelerators: Accelerators::new(host.clone(), uses_accelerators),
-            planner: Planner { languages, toolchains: Toolchains::new(host.clone()) },
+            planner: Planner {
+                languages,
+                toolchains: Toolchains::new(host.clone()),
+            },
             tools: Once::default(),
             compiling: Once::default(),
             host,
@@ -41,7 +44,11 @@ impl Builder {
     }
 
     /// Builds one submission by itself, for many runs.
-    pub fn build(&self, problem: &Problem, submission: &Submission) -> Result<Program, BuildFailure> {
+    pub fn build(
+        &self,
+        problem: &Problem,
+        submission: &Submission,
+    ) -> Result<Program, BuildFailure> {
         let mut info = BuildInfo::default();
         let recipe = self.recipe(problem, submission, &mut info)?;
         self.accelerators.expect_repeats(&recipe);
@@ -53,7 +60,8 @@ impl Builder {
     pub fn build_tool(&self, tool: &Tool) -> Result<Program> {
         self.tools.get(tool.clone(), || {
             let recipe = self.planner.for_tool(tool);
-            let built = recipe.and_then(|recipe| self.build_or_load(recipe, true, &mut BuildInfo::default()));
+            let built = recipe
+                .and_then(|recipe| self.build_or_load(recipe, true, &mut BuildInfo::default()));
             built.map_err(|failure| failure.of(&tool.source))
         })
     }
@@ -79,25 +87,43 @@ impl Builder {
 
     /// Finds or makes the build. If it is not `to_run`, only its record is needed and its files go
     /// unchecked.
-    pub fn build_or_load(&self, recipe: Recipe, to_run: bool, info: &mut BuildInfo) -> Result<Program, BuildFailure> {
-        let load = || self.load(&recipe).filter(|build| !to_run || build.is_whole());
+    pub fn build_or_load(
+        &self,
+        recipe: Recipe,
+        to_run: bool,
+        info: &mut BuildInfo,
+    ) -> Result<Program, BuildFailure> {
+        let load = || {
+            self.load(&recipe)
+                .filter(|build| !to_run || build.is_whole())
+        };
         let build = load().map(Ok).unwrap_or_else(|| {
             let turn = self.compiling.get(recipe.key, Arc::default);
             let _turn = locked(&turn);
             load().map_or_else(|| self.compile(&recipe), Ok)
         });
         let failure = match build {
-            Ok(CacheEntry { record: BuildRecord::Built { artifact, warnings }, folder, .. }) => {
+            Ok(CacheEntry {
+                record: BuildRecord::Built { artifact, warnings },
+                folder,
+                ..
+            }) => {
                 info.notes.extend_from_slice(&artifact.notes);
                 info.warnings = warnings;
-                let launcher = to_run.then(|| self.accelerators.launcher(&recipe, &artifact)).flatten();
+                let launcher = to_run
+                    .then(|| self.accelerators.launcher(&recipe, &artifact))
+                    .flatten();
                 return Ok(recipe.into_program(folder, artifact, launcher));
             }
-            Ok(CacheEntry { record: BuildRecord::Rejected { message }, .. }) => BuildFailure::Rejected(message),
+            Ok(CacheEntry {
+                record: BuildRecord::Rejected { message },
+                ..
+            }) => BuildFailure::Rejected(message),
             Err(failure) => failure,
         };
         if let BuildFailure::Rejected(message) = &failure {
-            info.hints.extend(diagnostics::hints(message, &recipe.sources));
+            info.hints
+                .extend(diagnostics::hints(message, &recipe.sources));
         }
         Err(failure)
     }
@@ -116,7 +142,10 @@ impl Builder {
     }
 
     fn load(&self, recipe: &Recipe) -> Option<CacheEntry<BuildRecord>> {
-        self.host.store.find(CacheKind::Builds, recipe.build_key(recipe.installed.variant()))
+        self.host.store.find(
+            CacheKind::Builds,
+            recipe.build_key(recipe.installed.variant()),
+        )
     }
 
     fn compile(&self, recipe: &Recipe) -> Result<CacheEntry<BuildRecord>, BuildFailure> {
@@ -126,7 +155,11 @@ impl Builder {
         }
         let mut result = compilation.run();
         if let Err(CompileFailure::Broken(_)) = result {
-            result = Compilation { alone: true, ..compilation }.run();
+            result = Compilation {
+                alone: true,
+                ..compilation
+            }
+            .run();
         }
         if let Err(CompileFailure::Refused(_) | CompileFailure::Stopped(_)) = result {
             let working = self_test::require(&self.host, &recipe.installed)?;
@@ -151,7 +184,12 @@ impl Builder {
         let recipe = compilation.recipe;
         let mut is_lasting = !diagnostics::may_lack_dependency(recipe.language(), &message);
         if let Some(sources) = runtime::of(recipe.language()).repair(&recipe.sources, &message) {
-            match (Compilation { sources: &sources, ..compilation }).run() {
+            match (Compilation {
+                sources: &sources,
+                ..compilation
+            })
+            .run()
+            {
                 Err(CompileFailure::Refused(again)) => {
                     is_lasting &= !diagnostics::may_lack_dependency(recipe.language(), &again)
                 }
@@ -162,6 +200,11 @@ impl Builder {
             return Err(BuildFailure::Rejected(message));
         }
         let key = recipe.build_key(compilation.variant);
-        Ok(self.host.store.keep(CacheKind::Builds, key, BuildRecord::Rejected { message }, None)?)
+        Ok(self.host.store.keep(
+            CacheKind::Builds,
+            key,
+            BuildRecord::Rejected { message },
+            None,
+        )?)
     }
 }

@@ -27,28 +27,60 @@ pub struct Compilation<'a> {
 
 impl<'a> Compilation<'a> {
     pub fn new(host: &'a Host, recipe: &'a Recipe, variant: Variant) -> Self {
-        Self { host, recipe, variant, sources: &recipe.sources, accelerator: None, alone: false }
+        Self {
+            host,
+            recipe,
+            variant,
+            sources: &recipe.sources,
+            accelerator: None,
+            alone: false,
+        }
     }
 
     /// Runs the language's syntax check and its compiler.
     pub fn run(self) -> Result<CacheEntry<BuildRecord>, CompileFailure> {
-        let Self { host, recipe, sources, .. } = self;
+        let Self {
+            host,
+            recipe,
+            sources,
+            ..
+        } = self;
         let language = recipe.language();
         if language.compile.is_empty() && language.check.is_empty() {
-            let folder = tempfile::tempdir_in(host.store.temp()).cannot("write in", host.store.temp())?;
+            let folder =
+                tempfile::tempdir_in(host.store.temp()).cannot("write in", host.store.temp())?;
             sources.lay_out(folder.path())?;
             return self.keep(folder.path(), "");
         }
         let _permit = host.gate.enter(BuildSandbox::MEMORY, self.alone);
-        let mut sandbox = BuildSandbox::open(host, &recipe.installed, self.accelerator.map(|(_, folder)| folder))?;
+        let mut sandbox = BuildSandbox::open(
+            host,
+            &recipe.installed,
+            self.accelerator.map(|(_, folder)| folder),
+        )?;
         sources.lay_out(&sandbox.folder)?;
         let compiled: Vec<&str> = sources.compiled.iter().map(String::as_str).collect();
         let includes = &sources.include_folders(language);
         let main = sources.main.as_deref().unwrap_or_default();
-        let values = Values { sources: &compiled, includes, main, ..Values::default() };
+        let values = Values {
+            sources: &compiled,
+            includes,
+            main,
+            ..Values::default()
+        };
         let mut said = Vec::new();
         for one in compiled.chunks(1).filter(|_| !language.check.is_empty()) {
-            said.push(sandbox.run(&language.check, Values { sources: one, ..values })?.stderr);
+            said.push(
+                sandbox
+                    .run(
+                        &language.check,
+                        Values {
+                            sources: one,
+                            ..values
+                        },
+                    )?
+                    .stderr,
+            );
         }
         if !language.compile.is_empty() {
             said.push(sandbox.run(&self.command(), values)?.stderr);
@@ -63,18 +95,41 @@ impl<'a> Compilation<'a> {
         if self.variant == Variant::WithoutOptional {
             command.retain(|word| !language.optional.contains(word));
         }
-        command.extend(self.accelerator.into_iter().flat_map(|(accelerator, folder)| accelerator.compile_args(folder)));
+        command.extend(
+            self.accelerator
+                .into_iter()
+                .flat_map(|(accelerator, folder)| accelerator.compile_args(folder)),
+        );
         command.extend_from_slice(&self.sources.extra_args);
         command
     }
 
     /// Keeps what a compiler that succeeded has left in `folder`, with what it `said`.
-    pub fn keep(self, folder: &Path, said: &str) -> Result<CacheEntry<BuildRecord>, CompileFailure> {
-        let Self { host, recipe, sources, .. } = self;
-        let mut artifact = runtime::of(recipe.language()).inspect(sources, folder).map_err(CompileFailure::Refused)?;
+    pub fn keep(
+        self,
+        folder: &Path,
+        said: &str,
+    ) -> Result<CacheEntry<BuildRecord>, CompileFailure> {
+        let Self {
+            host,
+            recipe,
+            sources,
+            ..
+        } = self;
+        let mut artifact = runtime::of(recipe.language())
+            .inspect(sources, folder)
+            .map_err(CompileFailure::Refused)?;
         let repairs = &sources.notes[recipe.sources.notes.len()..];
         artifact.notes.splice(..0, repairs.iter().cloned());
-        let record = BuildRecord::Built { artifact, warnings: shortened(&diagnostics::own_warnings(said, sources)) };
-        Ok(host.store.keep(CacheKind::Builds, recipe.build_key(self.variant), record, Some(folder))?)
+        let record = BuildRecord::Built {
+            artifact,
+            warnings: shortened(&diagnostics::own_warnings(said, sources)),
+        };
+        Ok(host.store.keep(
+            CacheKind::Builds,
+            recipe.build_key(self.variant),
+            record,
+            Some(folder),
+        )?)
     }
 }

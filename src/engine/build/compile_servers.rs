@@ -39,24 +39,38 @@ struct CompileServer {
 
 impl CompileServers {
     pub fn new(compilations: usize, jobs: usize) -> Self {
-        let places = if compilations < FEWEST { 0 } else { compilations.div_ceil(SHARE).min(jobs) };
-        Self { places: (0..places).map(|_| Mutex::default()).collect(), expected: compilations.into() }
+        let places = if compilations < FEWEST {
+            0
+        } else {
+            compilations.div_ceil(SHARE).min(jobs)
+        };
+        Self {
+            places: (0..places).map(|_| Mutex::default()).collect(),
+            expected: compilations.into(),
+        }
     }
 
     /// The build, if there is a server and the sources compile in it.
     pub fn compile(&self, compilation: Compilation) -> Option<CacheEntry<BuildRecord>> {
         let Compilation { host, recipe, .. } = compilation;
-        let expected = self.expected.fetch_update(Relaxed, Relaxed, |count| count.checked_sub(1)).ok()?;
+        let expected = self
+            .expected
+            .fetch_update(Relaxed, Relaxed, |count| count.checked_sub(1))
+            .ok()?;
         let mut place = locked(&self.places[expected.checked_rem(self.places.len())?]);
         let _permit = host.gate.enter(BuildSandbox::MEMORY, false);
-        let running = place.take().filter(|server| server.sandbox.installed.key == recipe.installed.key);
+        let running = place
+            .take()
+            .filter(|server| server.sandbox.installed.key == recipe.installed.key);
         let Some(mut server) = running.or_else(|| CompileServer::start(host, recipe)) else {
             // One that does not start will not start for the next submission either.
             self.expected.store(0, Relaxed);
             return None;
         };
         let built = match server.compile(recipe)? {
-            Reply::Compiled { diagnostics } => compilation.keep(&server.sandbox.folder, &diagnostics).ok(),
+            Reply::Compiled { diagnostics } => {
+                compilation.keep(&server.sandbox.folder, &diagnostics).ok()
+            }
             Reply::Refused => None,
             Reply::Broken => return None,
         };
@@ -73,25 +87,41 @@ impl CompileServer {
         let (name, source) = compile_server::SOURCE;
         fs::write(sandbox.folder.join(name), source).ok()?;
         let (program, command) = compile_server::command(&installed.toolchain)?;
-        let limits = Limits { time: Time::secs(24 * 3600), memory: BuildSandbox::MEMORY, output: None };
+        let limits = Limits {
+            time: Time::secs(24 * 3600),
+            memory: BuildSandbox::MEMORY,
+            output: None,
+        };
         let mut request = installed.request(&command, &Values::default(), limits);
         request.args[0] = program.into();
         let server = Server::start(&mut sandbox.cell, &request).ok()?;
         let mut this = Self { sandbox, server };
-        let is_ready = matches!(this.reply(installed.language.compile_time.0)?, Reply::Compiled { .. });
+        let is_ready = matches!(
+            this.reply(installed.language.compile_time.0)?,
+            Reply::Compiled { .. }
+        );
         (is_ready && this.clear()).then_some(this)
     }
 
     fn compile(&mut self, recipe: &Recipe) -> Option<Reply> {
         recipe.sources.lay_out(&self.sandbox.folder).ok()?;
-        self.server.send(&compile_server::request(recipe.language(), &recipe.sources)?).ok()?;
+        self.server
+            .send(&compile_server::request(
+                recipe.language(),
+                &recipe.sources,
+            )?)
+            .ok()?;
         self.reply(recipe.language().compile_time.0 / 4)
     }
 
     fn reply(&mut self, patience: Duration) -> Option<Reply> {
         let mut received = Vec::new();
         loop {
-            received.extend(self.server.receive(patience).filter(|bytes| !bytes.is_empty())?);
+            received.extend(
+                self.server
+                    .receive(patience)
+                    .filter(|bytes| !bytes.is_empty())?,
+            );
             if let Some(reply) = compile_server::reply(&received) {
                 return Some(reply);
             }
@@ -101,7 +131,11 @@ impl CompileServer {
     /// Removes the last submission's files, and says whether the folder is now empty.
     fn clear(&self) -> bool {
         let entries = || self.sandbox.folder.read_dir();
-        entries().into_iter().flatten().flatten().for_each(|entry| remove_tree(&entry.path()));
+        entries()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .for_each(|entry| remove_tree(&entry.path()));
         entries().is_ok_and(|mut entries| entries.next().is_none())
     }
 }

@@ -7,8 +7,8 @@ use super::recipe::{BuildInfo, Recipe};
 use crate::engine::toolchains::Toolchains;
 use crate::files::{self, name_of};
 use crate::language::{
-    BuildFailure, Form, HandedIn, Language, Languages, Origin, Preparation, ProvidedFile, SourceFile, Sources,
-    Submission, clean_source, provided_files,
+    BuildFailure, Form, HandedIn, Language, Languages, Origin, Preparation, ProvidedFile,
+    SourceFile, Sources, Submission, clean_source, provided_files,
 };
 use crate::model::text::Region;
 use crate::model::{PathContext, Result, Size};
@@ -37,22 +37,34 @@ impl Planner {
         submission: &Submission,
         info: &mut BuildInfo,
     ) -> Result<Recipe, BuildFailure> {
-        let provided = |language: &Language| problem.provided_for(&language.id).map_or(Ok(Vec::new()), provided_files);
-        let additions = Additions { provided: &provided, region: &|| problem.region_of_sources() };
+        let provided = |language: &Language| {
+            problem
+                .provided_for(&language.id)
+                .map_or(Ok(Vec::new()), provided_files)
+        };
+        let additions = Additions {
+            provided: &provided,
+            region: &|| problem.region_of_sources(),
+        };
         let form = match self.language_of_driver(submission, additions) {
             Some(language) => Form::Source(language),
             None => submission.form(&self.languages)?,
         };
         let recipe = self.recipe(submission, &form, additions, info)?;
         let id = &recipe.language().id;
-        let size: usize = recipe.sources.submitted().map(|file| file.bytes().len()).sum();
+        let size: usize = recipe
+            .sources
+            .submitted()
+            .map(|file| file.bytes().len())
+            .sum();
         match (&problem.languages, problem.code_limit) {
-            (Some(allowed), _) if !allowed.contains(id) => {
-                Err(BuildFailure::Rejected(format!("this problem takes {}, not {id}", allowed.join(", "))))
-            }
-            (_, Some(limit)) if size as u64 > limit.0 && !matches!(form, Form::Executable) => {
-                Err(BuildFailure::Rejected(format!("this problem takes at most {limit} of code")))
-            }
+            (Some(allowed), _) if !allowed.contains(id) => Err(BuildFailure::Rejected(format!(
+                "this problem takes {}, not {id}",
+                allowed.join(", ")
+            ))),
+            (_, Some(limit)) if size as u64 > limit.0 && !matches!(form, Form::Executable) => Err(
+                BuildFailure::Rejected(format!("this problem takes at most {limit} of code")),
+            ),
             _ => Ok(recipe),
         }
     }
@@ -67,9 +79,19 @@ impl Planner {
             return self.for_scripts(&tool.source, headers);
         }
         let mut submission = Submission::at(&tool.source)?;
-        submission.files.retain(|file| !headers.iter().any(|header| header.name == name_of(file)));
-        let additions = Additions { provided: &|_| Ok(headers.clone()), region: &|| None };
-        self.recipe(&submission, &submission.form(&self.languages)?, additions, &mut BuildInfo::default())
+        submission
+            .files
+            .retain(|file| !headers.iter().any(|header| header.name == name_of(file)));
+        let additions = Additions {
+            provided: &|_| Ok(headers.clone()),
+            region: &|| None,
+        };
+        self.recipe(
+            &submission,
+            &submission.form(&self.languages)?,
+            additions,
+            &mut BuildInfo::default(),
+        )
     }
 
     /// The hash that a judgement of these files would record.
@@ -79,18 +101,38 @@ impl Planner {
     }
 
     /// Headers alone are in whichever language the problem has a driver for.
-    fn language_of_driver(&self, submission: &Submission, additions: Additions) -> Option<&Language> {
-        let has_source = submission.files.iter().any(|file| self.languages.of_file(file).is_some());
+    fn language_of_driver(
+        &self,
+        submission: &Submission,
+        additions: Additions,
+    ) -> Option<&Language> {
+        let has_source = submission
+            .files
+            .iter()
+            .any(|file| self.languages.of_file(file).is_some());
         if has_source || submission.language.is_some() {
             return None;
         }
-        let headers = || submission.files.iter().filter(|file| self.languages.is_header(file));
-        let takes_all = |language: &&Language| headers().count() > 0 && headers().all(|file| language.is_header(file));
+        let headers = || {
+            submission
+                .files
+                .iter()
+                .filter(|file| self.languages.is_header(file))
+        };
+        let takes_all = |language: &&Language| {
+            headers().count() > 0 && headers().all(|file| language.is_header(file))
+        };
         let has_driver = |language: &&Language| {
             let provided = (additions.provided)(language).unwrap_or_default();
-            provided.iter().any(|file| language.is_source(file.name.as_ref()))
+            provided
+                .iter()
+                .any(|file| language.is_source(file.name.as_ref()))
         };
-        self.languages.iter().filter(takes_all).filter(has_driver).last()
+        self.languages
+            .iter()
+            .filter(takes_all)
+            .filter(has_driver)
+            .last()
     }
 
     fn recipe(
@@ -107,28 +149,67 @@ impl Planner {
         let installed = self.toolchains.find(language)?;
         info.toolchain.clone_from(&installed.version);
 
-        let absolute = |path: &PathBuf| path.metadata().and(std::path::absolute(path)).cannot("read", path);
-        let allow_read: Vec<PathBuf> = submission.allow_read.iter().map(absolute).collect::<Result<_>>()?;
+        let absolute = |path: &PathBuf| {
+            path.metadata()
+                .and(std::path::absolute(path))
+                .cannot("read", path)
+        };
+        let allow_read: Vec<PathBuf> = submission
+            .allow_read
+            .iter()
+            .map(absolute)
+            .collect::<Result<_>>()?;
         let is_source = matches!(form, Form::Source(_));
-        let provided = if is_source { (additions.provided)(language)? } else { Vec::new() };
-        let sources = Preparation { language, provided: &provided, hint: additions.region }.of_submission(handed_in)?;
+        let provided = if is_source {
+            (additions.provided)(language)?
+        } else {
+            Vec::new()
+        };
+        let sources = Preparation {
+            language,
+            provided: &provided,
+            hint: additions.region,
+        }
+        .of_submission(handed_in)?;
         info.notes.clone_from(&sources.notes);
-        let start_file = (!is_source && !allow_read.is_empty()).then(|| submission.start_file()).flatten();
+        let start_file = (!is_source && !allow_read.is_empty())
+            .then(|| submission.start_file())
+            .flatten();
         let in_place = start_file.and_then(|file| submission.root.join(file).canonicalize().ok());
-        Ok(Recipe { allow_read, in_place, ..Recipe::new(installed, sources) })
+        Ok(Recipe {
+            allow_read,
+            in_place,
+            ..Recipe::new(installed, sources)
+        })
     }
 
     /// For a folder with Kattis's `build` and `run` scripts, all of whose files are taken.
-    fn for_scripts(&self, folder: &Path, headers: Vec<ProvidedFile>) -> Result<Recipe, BuildFailure> {
+    fn for_scripts(
+        &self,
+        folder: &Path,
+        headers: Vec<ProvidedFile>,
+    ) -> Result<Recipe, BuildFailure> {
         let mut sources = Sources::default();
         for ProvidedFile { name, path } in provided_files(folder)?.into_iter().chain(headers) {
             let bytes = files::read_bytes(&path, LARGEST_TOOL_FILE)?;
             let is_script = matches!(&*name, "build" | "run") && !bytes.starts_with(b"\x7fELF");
-            let bytes = if is_script { clean_source(&bytes, &|| None).0.into() } else { bytes };
-            sources.files.push(SourceFile::verbatim(name, bytes, Origin::Submitted));
+            let bytes = if is_script {
+                clean_source(&bytes, &|| None).0.into()
+            } else {
+                bytes
+            };
+            sources
+                .files
+                .push(SourceFile::verbatim(name, bytes, Origin::Submitted));
         }
-        let build = sources.files.iter().find(|file| file.name == "build").map(SourceFile::text);
-        let installed = self.toolchains.find(&Language::scripted(build.as_deref()))?;
+        let build = sources
+            .files
+            .iter()
+            .find(|file| file.name == "build")
+            .map(SourceFile::text);
+        let installed = self
+            .toolchains
+            .find(&Language::scripted(build.as_deref()))?;
         Ok(Recipe::new(installed, sources))
     }
 }

@@ -39,8 +39,13 @@ pub struct Recipe {
 /// What the cache knows of a build, beside its files.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum BuildRecord {
-    Built { artifact: Artifact, warnings: String },
-    Rejected { message: String },
+    Built {
+        artifact: Artifact,
+        warnings: String,
+    },
+    Rejected {
+        message: String,
+    },
 }
 
 /// All that decides what a build's program does.
@@ -70,14 +75,26 @@ struct BuildInput {
 
 impl<'a> FileInput<'a> {
     fn of(file: &'a SourceFile) -> Self {
-        Self { name: &file.name, is_provided: file.origin == Origin::Provided, content: blake3::hash(file.bytes()) }
+        Self {
+            name: &file.name,
+            is_provided: file.origin == Origin::Provided,
+            content: blake3::hash(file.bytes()),
+        }
     }
 }
 
 impl Recipe {
     pub(super) fn new(installed: Arc<InstalledLanguage>, sources: Sources) -> Self {
         // Every field is named, so that a new one cannot be left out of the key.
-        let Sources { files, data, run_time_files, compiled, main, extra_args, notes: _ } = &sources;
+        let Sources {
+            files,
+            data,
+            run_time_files,
+            compiled,
+            main,
+            extra_args,
+            notes: _,
+        } = &sources;
         let key = Key::for_input(&RecipeInput {
             toolchain: installed.key,
             files: files.iter().map(FileInput::of).collect(),
@@ -87,7 +104,13 @@ impl Recipe {
             main,
             extra_args,
         });
-        Self { key, installed, sources, allow_read: Vec::new(), in_place: None }
+        Self {
+            key,
+            installed,
+            sources,
+            allow_read: Vec::new(),
+            in_place: None,
+        }
     }
 
     pub fn language(&self) -> &Language {
@@ -101,11 +124,19 @@ impl Recipe {
 
     /// Where the cache keeps one variant of it.
     pub(super) fn build_key(&self, variant: Variant) -> Key {
-        Key::for_input(&BuildInput { recipe: self.key, variant })
+        Key::for_input(&BuildInput {
+            recipe: self.key,
+            variant,
+        })
     }
 
     /// The program whose files were built into `folder`.
-    pub(super) fn into_program(self, folder: PathBuf, artifact: Artifact, launcher: Option<Launcher>) -> Program {
+    pub(super) fn into_program(
+        self,
+        folder: PathBuf,
+        artifact: Artifact,
+        launcher: Option<Launcher>,
+    ) -> Program {
         let mut read = self.allow_read;
         read.push(folder.clone());
         read.extend(launcher.iter().map(|launcher| launcher.folder.clone()));
@@ -122,7 +153,10 @@ impl Recipe {
             launcher,
         };
         if let Some(path) = self.in_place
-            && let (Some(folder), Some(name)) = (path.parent(), path.file_name().and_then(|name| name.to_str()))
+            && let (Some(folder), Some(name)) = (
+                path.parent(),
+                path.file_name().and_then(|name| name.to_str()),
+            )
         {
             (parts.folder, parts.main) = (folder.to_owned(), name.to_owned());
             parts.read.push(path);

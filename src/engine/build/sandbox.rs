@@ -33,7 +33,9 @@ impl From<Error> for CompileFailure {
 impl From<CompileFailure> for BuildFailure {
     fn from(failure: CompileFailure) -> Self {
         match failure {
-            CompileFailure::Refused(message) | CompileFailure::Stopped(message) => Self::Rejected(message),
+            CompileFailure::Refused(message) | CompileFailure::Stopped(message) => {
+                Self::Rejected(message)
+            }
             CompileFailure::Broken(error) => Self::Broken(error),
         }
     }
@@ -55,21 +57,51 @@ pub struct Printed {
 impl BuildSandbox {
     pub const MEMORY: Size = Size::mib(1536);
 
-    pub fn open(host: &Host, installed: &Arc<InstalledLanguage>, also_read: Option<&Path>) -> Result<Self> {
-        let read = installed.toolchain.read.iter().cloned().chain(also_read.map(Path::to_owned)).collect();
-        let mut cell = host.sandbox.cell(&Policy { read, scratch: SCRATCH, feigns_chmod: true })?;
-        Ok(Self { folder: cell.work_folder(), cell, installed: installed.clone() })
+    pub fn open(
+        host: &Host,
+        installed: &Arc<InstalledLanguage>,
+        also_read: Option<&Path>,
+    ) -> Result<Self> {
+        let read = installed
+            .toolchain
+            .read
+            .iter()
+            .cloned()
+            .chain(also_read.map(Path::to_owned))
+            .collect();
+        let mut cell = host.sandbox.cell(&Policy {
+            read,
+            scratch: SCRATCH,
+            feigns_chmod: true,
+        })?;
+        Ok(Self {
+            folder: cell.work_folder(),
+            cell,
+            installed: installed.clone(),
+        })
     }
 
     pub fn run(&mut self, command: &[String], values: Values) -> Result<Printed, CompileFailure> {
         let time = self.installed.language.compile_time;
-        let limits = Limits { time, memory: Self::MEMORY, output: Some(Size::mib(1)) };
+        let limits = Limits {
+            time,
+            memory: Self::MEMORY,
+            output: Some(Size::mib(1)),
+        };
         let temp = self.cell.temp_folder_inside();
-        let values = Values { temp: Some(&temp), stated_memory: Self::MEMORY, memory: Self::MEMORY, ..values };
+        let values = Values {
+            temp: Some(&temp),
+            stated_memory: Self::MEMORY,
+            memory: Self::MEMORY,
+            ..values
+        };
         let mut request = self.installed.request(command, &values, limits);
         request.caps.stack = Size::mib(64).0;
-        let run = self.cell.run(&request, Input::empty()?, limits.output_cap(Size(0)))?;
-        let stdout = String::from_utf8_lossy(&Content::from(run.stdout).head(2 * LONGEST_MESSAGE)?).into_owned();
+        let run = self
+            .cell
+            .run(&request, Input::empty()?, limits.output_cap(Size(0)))?;
+        let stdout = String::from_utf8_lossy(&Content::from(run.stdout).head(2 * LONGEST_MESSAGE)?)
+            .into_owned();
         let inside = format!("{}/", self.cell.work_folder_inside().display());
         let stderr = diagnostics::without_option_remarks(&run.stderr.replace(&inside, ""));
         if run.facts.succeeded() {
@@ -78,12 +110,18 @@ impl BuildSandbox {
         let words = shortened(&(stdout.replace(&inside, "") + &stderr));
         let ending = ending::describe(&run.facts, limits, "");
         Err(match Disturbance::of(&run.facts, run.judge_was_suspended) {
-            Some(Disturbance::Suspended) => Error::machine("the judge was suspended while it compiled").into(),
-            Some(_) => Error::machine(format!("the compiler failed: {ending}")).into(),
-            None if run.facts.stop.is_some() => {
-                CompileFailure::Stopped(format!("the compiler was stopped: {ending}\n{words}").trim_end().into())
+            Some(Disturbance::Suspended) => {
+                Error::machine("the judge was suspended while it compiled").into()
             }
-            None if words.is_empty() => CompileFailure::Refused(format!("the compiler failed: {ending}")),
+            Some(_) => Error::machine(format!("the compiler failed: {ending}")).into(),
+            None if run.facts.stop.is_some() => CompileFailure::Stopped(
+                format!("the compiler was stopped: {ending}\n{words}")
+                    .trim_end()
+                    .into(),
+            ),
+            None if words.is_empty() => {
+                CompileFailure::Refused(format!("the compiler failed: {ending}"))
+            }
             None => CompileFailure::Refused(words),
         })
     }

@@ -16,12 +16,17 @@ use crate::model::Result;
 /// The variant that works. The self-test is run only if it has never passed on this machine.
 pub fn require(host: &Host, installed: &Arc<InstalledLanguage>) -> Result<Variant> {
     let remember = |variant: &Variant| host.store.remember(installed.self_test_key(), variant);
-    installed.self_test.get_or_init(|| run(host, installed).inspect(remember)).clone()
+    installed
+        .self_test
+        .get_or_init(|| run(host, installed).inspect(remember))
+        .clone()
 }
 
 /// Runs the self-test afresh, and returns the first variant that passes.
 pub fn run(host: &Host, installed: &Arc<InstalledLanguage>) -> Result<Variant> {
-    let Some(source) = &installed.language.self_test else { return Ok(Variant::Plain) };
+    let Some(source) = &installed.language.self_test else {
+        return Ok(Variant::Plain);
+    };
     let passes = |variant| try_variant(host, installed, source, variant).map(|()| variant);
     match passes(Variant::Plain) {
         Err(_) if !installed.language.optional.is_empty() => passes(Variant::WithoutOptional),
@@ -29,20 +34,37 @@ pub fn run(host: &Host, installed: &Arc<InstalledLanguage>) -> Result<Variant> {
     }
 }
 
-fn try_variant(host: &Host, installed: &Arc<InstalledLanguage>, source: &str, variant: Variant) -> Result<()> {
+fn try_variant(
+    host: &Host,
+    installed: &Arc<InstalledLanguage>,
+    source: &str,
+    variant: Variant,
+) -> Result<()> {
     let as_error = |failure| match failure {
         BuildFailure::Rejected(words) => installed.unusable("it does not compile", &words),
         BuildFailure::Broken(error) => error,
     };
-    let preparation = Preparation { language: &installed.language, provided: &[], hint: &|| None };
-    let recipe = Recipe::new(installed.clone(), preparation.of_text(source).map_err(as_error)?);
-    let built = Compilation::new(host, &recipe, variant).run().map_err(|failure| as_error(failure.into()))?;
+    let preparation = Preparation {
+        language: &installed.language,
+        provided: &[],
+        hint: &|| None,
+    };
+    let recipe = Recipe::new(
+        installed.clone(),
+        preparation.of_text(source).map_err(as_error)?,
+    );
+    let built = Compilation::new(host, &recipe, variant)
+        .run()
+        .map_err(|failure| as_error(failure.into()))?;
     let artifact = match built.record {
         BuildRecord::Built { artifact, .. } => artifact,
         BuildRecord::Rejected { message } => return Err(as_error(BuildFailure::Rejected(message))),
     };
     let program = recipe.into_program(built.folder, artifact, None);
-    let invocation = Invocation { input: b"3 4\n".to_vec().into(), ..Invocation::default() };
+    let invocation = Invocation {
+        input: b"3 4\n".to_vec().into(),
+        ..Invocation::default()
+    };
     let run = Executor::new(host).execute(&program, &invocation)?;
     match run.failure() {
         Some(failure) => Err(installed.unusable(&failure, &run.stderr)),

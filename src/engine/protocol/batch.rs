@@ -13,13 +13,21 @@ pub struct Batch;
 
 impl Protocol for Batch {
     fn observe(&self, executor: &mut Executor, attempt: &Attempt) -> Result<Observation> {
-        let Attempt { program, case, request, limits } = attempt;
+        let Attempt {
+            program,
+            case,
+            request,
+            limits,
+        } = attempt;
         let input = Input::written_by(|file| case.stdin.copy_to(file))?;
         let mut cell = executor.take_cell(program, &case.files)?;
         let output = cell.run(request, input, limits.output_cap(Size(0)))?;
         let mut writes = Vec::new();
         for (name, _) in &case.expected.writes {
-            writes.extend(cell.read_file(name)?.map(|bytes| (name.clone(), bytes.into())));
+            writes.extend(
+                cell.read_file(name)?
+                    .map(|bytes| (name.clone(), bytes.into())),
+            );
         }
         executor.put_back(program, cell);
         let stdout = Content::from(output.stdout);

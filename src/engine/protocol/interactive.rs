@@ -40,8 +40,17 @@ impl Protocol for Interactive<'_> {
     }
 
     fn observe(&self, executor: &mut Executor, attempt: &Attempt) -> Result<Observation> {
-        let Attempt { program, case, limits, .. } = *attempt;
-        let files = CheckerFiles { input: &case.stdin, answer: &case.answer(), output: &Content::default() };
+        let Attempt {
+            program,
+            case,
+            limits,
+            ..
+        } = *attempt;
+        let files = CheckerFiles {
+            input: &case.stdin,
+            answer: &case.answer(),
+            output: &Content::default(),
+        };
         let (mut interactor, mut interactor_cell) = CheckerProcess::prepare(
             executor.host,
             self.tool,
@@ -54,10 +63,14 @@ impl Protocol for Interactive<'_> {
         // it.
         let mut request = attempt.request.clone();
         request.caps.wall += Duration::from_secs(1);
-        interactor.request.caps.wall += request.caps.wall * if request.caps.patient { 10 } else { 1 };
+        interactor.request.caps.wall +=
+            request.caps.wall * if request.caps.patient { 10 } else { 1 };
 
         let mut cell = executor.take_cell(program, &case.files)?;
-        let relay = Relay::start((&mut cell, &request), (&mut interactor_cell, &interactor.request))?;
+        let relay = Relay::start(
+            (&mut cell, &request),
+            (&mut interactor_cell, &interactor.request),
+        )?;
         let mut talk = Talk::new(relay, &interactor, limits.output_cap(Size(0)));
         let facts = talk.follow()?;
         let mut observation = talk.observation(program, facts)?;
@@ -68,10 +81,16 @@ impl Protocol for Interactive<'_> {
             (Some(Written::Compare), _) => observation.stdout = Some(written.into()),
             // Many testlib interactors accept anything, and leave the verdict to a checker of what
             // they wrote.
-            (None, Some(Interaction { ruling: Some(ruling @ Ruling::Accepted), .. }))
-                if !written.trim_ascii().is_empty() =>
-            {
-                *ruling = Ruling::Failed { message: UNEXPLAINED_FILE.into() };
+            (
+                None,
+                Some(Interaction {
+                    ruling: Some(ruling @ Ruling::Accepted),
+                    ..
+                }),
+            ) if !written.trim_ascii().is_empty() => {
+                *ruling = Ruling::Failed {
+                    message: UNEXPLAINED_FILE.into(),
+                };
             }
             _ => {}
         }
@@ -123,7 +142,9 @@ impl<'a> Talk<'a> {
                 interactor.stop(Stop::Ordered)?;
             }
             self.hear_ruling()?;
-            if let [Some(program), Some(interactor)] = self.relay.sides.each_ref().map(Side::finished) {
+            if let [Some(program), Some(interactor)] =
+                self.relay.sides.each_ref().map(Side::finished)
+            {
                 return Ok([program, interactor]);
             }
             self.pass_on_clean_ends()?;
@@ -148,7 +169,8 @@ impl<'a> Talk<'a> {
             self.relay.share_core()?;
         }
         if self.relay.sides[0].ended().is_some() {
-            self.was_talking_at_end.get_or_insert(self.last_turn.elapsed() < SILENCE);
+            self.was_talking_at_end
+                .get_or_insert(self.last_turn.elapsed() < SILENCE);
         }
         Ok(())
     }
@@ -157,10 +179,17 @@ impl<'a> Talk<'a> {
     fn hear_ruling(&mut self) -> Result<()> {
         let [program, interactor] = &mut self.relay.sides;
         let is_due = self.ruling.is_none() && !interactor.was_stopped();
-        let Some(facts) = interactor.finished().filter(|_| is_due) else { return Ok(()) };
+        let Some(facts) = interactor.finished().filter(|_| is_due) else {
+            return Ok(());
+        };
         let output = interactor.output(facts)?;
-        let ruling = self.ruling.insert(self.interactor.ruling(interactor.cell(), output)?);
-        if matches!(ruling, Ruling::Wrong { .. } | Ruling::Layout { .. } | Ruling::Failed { .. }) {
+        let ruling = self
+            .ruling
+            .insert(self.interactor.ruling(interactor.cell(), output)?);
+        if matches!(
+            ruling,
+            Ruling::Wrong { .. } | Ruling::Layout { .. } | Ruling::Failed { .. }
+        ) {
             self.interactor_ruled_first = interactor.has_open_input();
             program.stop(Stop::Ordered)?;
         }
@@ -171,24 +200,37 @@ impl<'a> Talk<'a> {
     /// A side that lives on has not failed, once it waits for input.
     fn pass_on_clean_ends(&mut self) -> Result<()> {
         let [program, interactor] = &mut self.relay.sides;
-        if interactor.has_closed_output() && !program.has_pending_input() && program.has_open_input() {
-            let is_well = self.ruling.is_some() || (interactor.ended().is_none() && interactor.is_waiting()?);
+        if interactor.has_closed_output()
+            && !program.has_pending_input()
+            && program.has_open_input()
+        {
+            let is_well = self.ruling.is_some()
+                || (interactor.ended().is_none() && interactor.is_waiting()?);
             if is_well && !program.was_stopped() {
                 program.close_input();
             }
         }
-        if program.has_closed_output() && !interactor.has_pending_input() && interactor.ended().is_none() {
+        if program.has_closed_output()
+            && !interactor.has_pending_input()
+            && interactor.ended().is_none()
+        {
             match program.ended() {
                 Some(facts) if facts.succeeded() => interactor.close_input(),
                 Some(_) if interactor.is_waiting()? => interactor.stop(Stop::Ordered)?,
-                None if interactor.has_open_input() && program.is_waiting()? => interactor.close_input(),
+                None if interactor.has_open_input() && program.is_waiting()? => {
+                    interactor.close_input()
+                }
                 _ => {}
             }
         }
         Ok(())
     }
 
-    fn observation(self, program: &Program, [mut facts, of_interactor]: [Facts; 2]) -> Result<Observation> {
+    fn observation(
+        self,
+        program: &Program,
+        [mut facts, of_interactor]: [Facts; 2],
+    ) -> Result<Observation> {
         let is_flooded = self.is_flooded();
         if is_flooded {
             facts.stop = Some(Stop::Output);
@@ -210,7 +252,9 @@ impl<'a> Talk<'a> {
                 interactor_ruled_first: self.interactor_ruled_first && !is_flooded,
                 transcript: self.transcript.clip(),
                 left_input_unread: side.has_unread_input(),
-                long_talk: is_long.then(|| LongTalk { busy_share: busy.div_duration_f64(facts.wall) }),
+                long_talk: is_long.then(|| LongTalk {
+                    busy_share: busy.div_duration_f64(facts.wall),
+                }),
             }),
         })
     }

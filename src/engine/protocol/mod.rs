@@ -17,7 +17,10 @@ use crate::problem::Problem;
 /// The protocol that a problem asks for, with its own programs built.
 pub fn of<'a>(problem: &'a Problem, builder: &Builder) -> Result<Box<dyn Protocol + 'a>> {
     Ok(match &problem.interactor {
-        Some(tool) => Box::new(Interactive { tool, interactor: builder.build_tool(tool)? }),
+        Some(tool) => Box::new(Interactive {
+            tool,
+            interactor: builder.build_tool(tool)?,
+        }),
         None => Box::new(Batch),
     })
 }

@@ -33,6 +33,13 @@ impl Transcript {
     }
 
     pub fn clip(&self) -> Clip {
-        Clip { text: self.lines.iter().map(|line| String::from_utf8_lossy(line) + "\n").collect(), cut: self.cut }
+        Clip {
+            text: self
+                .lines
+                .iter()
+                .map(|line| String::from_utf8_lossy(line) + "\n")
+                .collect(),
+            cut: self.cut,
+        }
     }
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use crate::engine::build::BuildInfo;
 use crate::engine::program::Program;
 use crate::language::{BuildFailure, Submission};
-use crate::model::{AppliedLimits, CaseResult, Judgement, Result, SandboxLevel, Verdict, round_score_of};
+use crate::model::{
+    AppliedLimits, CaseResult, Judgement, Result, SandboxLevel, Verdict, round_score_of,
+};
 use crate::problem::{KnownSolution, Problem};
 
 /// One submission to be judged on one problem.
@@ -42,21 +44,32 @@ pub enum Event<'a> {
 impl<'a> Job<'a> {
     pub fn of_solution(problem: &'a Problem, solution: &KnownSolution) -> Result<Self> {
         let (label, language) = (solution.name.clone(), solution.language.clone());
-        let mut submission = Submission { label, language, ..Submission::at(&solution.source)? };
+        let mut submission = Submission {
+            label,
+            language,
+            ..Submission::at(&solution.source)?
+        };
         // It is stated as a file's name, or as a class's.
         let is_entry = |file: &&PathBuf| {
-            solution
-                .entry
-                .as_ref()
-                .is_some_and(|it| file.ends_with(it) || file.with_extension("").ends_with(it.replace('.', "/")))
+            solution.entry.as_ref().is_some_and(|it| {
+                file.ends_with(it) || file.with_extension("").ends_with(it.replace('.', "/"))
+            })
         };
         submission.entry = submission.files.iter().find(is_entry).cloned();
-        Ok(Self { problem, submission, cases: None })
+        Ok(Self {
+            problem,
+            submission,
+            cases: None,
+        })
     }
 
     /// The indices of the cases to be run.
     pub(super) fn chosen(&self) -> impl Iterator<Item = usize> {
-        (0..self.problem.cases.len()).filter(|index| self.cases.as_ref().is_none_or(|chosen| chosen.contains(index)))
+        (0..self.problem.cases.len()).filter(|index| {
+            self.cases
+                .as_ref()
+                .is_none_or(|chosen| chosen.contains(index))
+        })
     }
 
     /// Puts together the judgement, from the program and its cases' results or from why there is no
@@ -72,20 +85,32 @@ impl<'a> Job<'a> {
             Ok((program, results)) => (Some(program), results, None),
             Err(failure) => (None, vec![None; problem.cases.len()], Some(failure)),
         };
-        let named_results = problem.cases.iter().zip(results).map(|(case, result)| CaseResult {
-            name: case.name.clone(),
-            group: case.group.clone(),
-            ..result.unwrap_or_default()
-        });
+        let named_results = problem
+            .cases
+            .iter()
+            .zip(results)
+            .map(|(case, result)| CaseResult {
+                name: case.name.clone(),
+                group: case.group.clone(),
+                ..result.unwrap_or_default()
+            });
         let cases: Vec<CaseResult> = named_results.collect();
         let (verdict, raw_score, message) = match failure {
             Some(BuildFailure::Rejected(message)) => (Verdict::CompileError, Some(0.0), message),
             Some(BuildFailure::Broken(error)) => (Verdict::JudgeError, None, error.to_string()),
             None => {
                 let verdict = Verdict::of_submission(cases.iter().filter_map(|case| case.verdict));
-                let deciding = cases.iter().find(|case| case.failed() && case.verdict == Some(verdict));
+                let deciding = cases
+                    .iter()
+                    .find(|case| case.failed() && case.verdict == Some(verdict));
                 let score = (verdict != Verdict::JudgeError).then(|| problem.score(&cases));
-                (verdict, score, deciding.map(|case| case.message.clone()).unwrap_or_default())
+                (
+                    verdict,
+                    score,
+                    deciding
+                        .map(|case| case.message.clone())
+                        .unwrap_or_default(),
+                )
             }
         };
         let rounded = raw_score.map(|score| round_score_of(score, problem.max_score));
@@ -97,12 +122,19 @@ impl<'a> Job<'a> {
             score: rounded,
             raw_score: rounded,
             max_score: problem.max_score,
-            earned: raw_score.map(|score| if problem.max_score > 0.0 { score / problem.max_score } else { 0.0 }),
+            earned: raw_score.map(|score| {
+                if problem.max_score > 0.0 {
+                    score / problem.max_score
+                } else {
+                    0.0
+                }
+            }),
             message,
             notes: info.notes,
             hints: info.hints,
             warnings: info.warnings,
-            limits: program.map(|program| AppliedLimits::new(problem.limits, &program.allowance(problem))),
+            limits: program
+                .map(|program| AppliedLimits::new(problem.limits, &program.allowance(problem))),
             sandbox,
             toolchain: info.toolchain,
             source_hash: info.source_hash,

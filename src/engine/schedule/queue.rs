@@ -30,9 +30,16 @@ pub struct UnbuiltJob {
 
 /// One piece of work.
 pub enum Task {
-    RunCase { job: usize, case: usize, program: Program, keeps_result: bool },
+    RunCase {
+        job: usize,
+        case: usize,
+        program: Program,
+        keeps_result: bool,
+    },
     MakeAccelerator(AcceleratorOrder),
-    Build { job: usize },
+    Build {
+        job: usize,
+    },
 }
 
 /// All that is still to be done, shared by the workers.
@@ -52,23 +59,43 @@ impl WorkQueue {
     /// A worker first runs the cases of its `own` job, so that one cell serves a program. It helps
     /// with the cases of another only when nothing is left to build.
     pub fn take(&mut self, own: Option<usize>) -> Option<Task> {
-        self.take_case(own).or_else(|| self.orders.pop_front().map(Task::MakeAccelerator)).or_else(|| self.take_build())
+        self.take_case(own)
+            .or_else(|| self.orders.pop_front().map(Task::MakeAccelerator))
+            .or_else(|| self.take_build())
     }
 
     fn take_case(&mut self, own: Option<usize>) -> Option<Task> {
         let has_cases = |built: &BuiltJob| !built.waiting.is_empty();
-        let of_own = self.built.iter().position(|built| Some(built.job) == own && has_cases(built));
-        let of_other = || self.built.iter().position(has_cases).filter(|_| self.unbuilt.is_empty());
+        let of_own = self
+            .built
+            .iter()
+            .position(|built| Some(built.job) == own && has_cases(built));
+        let of_other = || {
+            self.built
+                .iter()
+                .position(has_cases)
+                .filter(|_| self.unbuilt.is_empty())
+        };
         let place = of_own.or_else(of_other)?;
         let built = &mut self.built[place];
         let case = built.waiting.pop_front()?;
         built.running += 1;
-        Some(Task::RunCase { job: built.job, case, program: built.program.clone(), keeps_result: built.keeps_results })
+        Some(Task::RunCase {
+            job: built.job,
+            case,
+            program: built.program.clone(),
+            keeps_result: built.keeps_results,
+        })
     }
 
     /// A job whose accelerator is being made lets the others go first, but keeps no worker idle.
     fn take_build(&mut self) -> Option<Task> {
-        let is_ready = |unbuilt: &UnbuiltJob| !unbuilt.accelerators.iter().any(|key| self.unmade.contains(key));
+        let is_ready = |unbuilt: &UnbuiltJob| {
+            !unbuilt
+                .accelerators
+                .iter()
+                .any(|key| self.unmade.contains(key))
+        };
         let place = self.unbuilt.iter().position(is_ready).unwrap_or(0);
         let UnbuiltJob { job, .. } = self.unbuilt.remove(place)?;
         self.building += 1;
@@ -79,8 +106,11 @@ impl WorkQueue {
 impl BuiltJob {
     /// Drops the cases after the first that failed. Returns how many of them were waiting.
     pub fn drop_cases_after_failure(&mut self) -> usize {
-        let is_failure = |result: &Option<CaseResult>| result.as_ref().is_some_and(CaseResult::failed);
-        let Some(first) = self.results.iter().position(is_failure) else { return 0 };
+        let is_failure =
+            |result: &Option<CaseResult>| result.as_ref().is_some_and(CaseResult::failed);
+        let Some(first) = self.results.iter().position(is_failure) else {
+            return 0;
+        };
         let before = self.waiting.len();
         self.waiting.retain(|&case| case < first);
         // Whatever another worker ran meanwhile is left out, so that results do not depend on their

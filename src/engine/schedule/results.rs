@@ -76,7 +76,12 @@ impl<'a> ResultCache<'a> {
     pub fn new(store: &'a Store, builder: &'a Builder) -> Self {
         let binary = sandbox::judge_binary().metadata().ok();
         let judge = binary.and_then(|binary| Some((binary.len(), binary.modified().ok()?)));
-        Self { store, builder, judge, case_keys: Once::default() }
+        Self {
+            store,
+            builder,
+            judge,
+            case_keys: Once::default(),
+        }
     }
 
     /// The results that a build has on these cases, by the cases' indices.
@@ -93,9 +98,11 @@ impl<'a> ResultCache<'a> {
         }
         let result_of = |index: usize| {
             let saved = &problem.cases[index];
-            let case_key = self.case_keys.get((problem.folder.clone(), saved.name.clone()), || {
-                self.case_key(problem, &load_case(self.store.temp(), problem, saved).ok()?)
-            })?;
+            let case_key = self
+                .case_keys
+                .get((problem.folder.clone(), saved.name.clone()), || {
+                    self.case_key(problem, &load_case(self.store.temp(), problem, saved).ok()?)
+                })?;
             let key = self.run_key(problem, build, language, case_key)?;
             Some((index, kept.get(&key.to_string())?.clone()))
         };
@@ -104,15 +111,29 @@ impl<'a> ResultCache<'a> {
 
     /// `key_before` is the case's key before the run. A case that was edited during it leaves no
     /// result.
-    pub fn keep(&self, problem: &Problem, program: &Program, case: &Case, key_before: Key, result: &CaseResult) {
+    pub fn keep(
+        &self,
+        problem: &Problem,
+        program: &Program,
+        case: &Case,
+        key_before: Key,
+        result: &CaseResult,
+    ) {
         let (build, language) = (program.key(), program.language());
-        let is_unchanged = !reads_files_in_place(case) || self.case_key(problem, case) == Some(key_before);
+        let is_unchanged =
+            !reads_files_in_place(case) || self.case_key(problem, case) == Some(key_before);
         if is_unchanged && let Some(key) = self.run_key(problem, build, language, key_before) {
             self.store.log(build).append(key, result);
         }
     }
 
-    fn run_key(&self, problem: &Problem, build: Key, language: &Language, case: Key) -> Option<Key> {
+    fn run_key(
+        &self,
+        problem: &Problem,
+        build: Key,
+        language: &Language,
+        case: Key,
+    ) -> Option<Key> {
         Some(Key::for_input(&RunInput {
             judge: self.judge?,
             build,
@@ -124,7 +145,19 @@ impl<'a> ResultCache<'a> {
 
     pub fn case_key(&self, problem: &Problem, case: &Case) -> Option<Key> {
         // Every field is named, so that a new one cannot be left out of the key.
-        let Case { args, stdin, files, expected: Expected { stdout, stderr, writes, exit }, settings } = case;
+        let Case {
+            args,
+            stdin,
+            files,
+            expected:
+                Expected {
+                    stdout,
+                    stderr,
+                    writes,
+                    exit,
+                },
+            settings,
+        } = case;
         let mut settings = settings.clone();
         if problem.judging_tools().next().is_none() {
             // A package's weights stand here, but only a program's score is measured against them.
@@ -134,11 +167,25 @@ impl<'a> ResultCache<'a> {
         Some(Key::for_input(&CaseInput {
             args,
             stdin: hash(stdin)?,
-            stdin_as_utf8: if_present(CaseFiles { problem, temp: self.store.temp() }.as_utf8(stdin).as_ref(), hash)?,
-            files: files.iter().map(|(name, path)| Some((&**name, hash_file(path).ok()?))).collect::<Option<_>>()?,
+            stdin_as_utf8: if_present(
+                CaseFiles {
+                    problem,
+                    temp: self.store.temp(),
+                }
+                .as_utf8(stdin)
+                .as_ref(),
+                hash,
+            )?,
+            files: files
+                .iter()
+                .map(|(name, path)| Some((&**name, hash_file(path).ok()?)))
+                .collect::<Option<_>>()?,
             stdout: if_present(stdout.as_ref(), hash_answer)?,
             stderr: if_present(stderr.as_ref(), hash_answer)?,
-            writes: writes.iter().map(|(name, answer)| Some((&**name, hash_answer(answer)?))).collect::<Option<_>>()?,
+            writes: writes
+                .iter()
+                .map(|(name, answer)| Some((&**name, hash_answer(answer)?)))
+                .collect::<Option<_>>()?,
             exit,
             settings,
             checker: if_present(problem.checker.tool(), built)?,
@@ -149,9 +196,19 @@ impl<'a> ResultCache<'a> {
 
 /// Whether the run reads some of the case from the problem's folder, and not from a copy.
 fn reads_files_in_place(case: &Case) -> bool {
-    let Expected { stdout, stderr, writes, .. } = &case.expected;
-    let answers = stdout.iter().chain(stderr).chain(writes.iter().map(|(_, answer)| answer));
-    let mut contents = answers.flat_map(|answer| [&answer.text].into_iter().chain(&answer.saved)).chain([&case.stdin]);
+    let Expected {
+        stdout,
+        stderr,
+        writes,
+        ..
+    } = &case.expected;
+    let answers = stdout
+        .iter()
+        .chain(stderr)
+        .chain(writes.iter().map(|(_, answer)| answer));
+    let mut contents = answers
+        .flat_map(|answer| [&answer.text].into_iter().chain(&answer.saved))
+        .chain([&case.stdin]);
     !case.files.is_empty() || contents.any(|content| matches!(content, Content::File(_)))
 }
 
@@ -164,12 +221,20 @@ fn if_present<T, D>(part: Option<T>, digest: impl FnOnce(T) -> Option<D>) -> Opt
 }
 
 fn hash_answer(Answer { text, saved }: &Answer) -> Option<AnswerHashes> {
-    Some(AnswerHashes { text: hash(text)?, saved: if_present(saved.as_ref(), hash)? })
+    Some(AnswerHashes {
+        text: hash(text)?,
+        saved: if_present(saved.as_ref(), hash)?,
+    })
 }
 
 fn hash(content: &Content) -> Option<blake3::Hash> {
     match content {
         Content::Bytes(bytes) => Some(blake3::hash(bytes)),
-        _ => Some(blake3::Hasher::new().update_reader(content.open().ok()?).ok()?.finalize()),
+        _ => Some(
+            blake3::Hasher::new()
+                .update_reader(content.open().ok()?)
+                .ok()?
+                .finalize(),
+        ),
     }
 }

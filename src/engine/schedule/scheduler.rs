@@ -35,8 +35,14 @@ pub struct Scheduler<'a> {
 
 /// What a worker tells the thread that reports.
 enum WorkerEvent {
-    CasesDone { job: usize, cases: usize },
-    Judged { job: usize, judgement: Box<Judgement> },
+    CasesDone {
+        job: usize,
+        cases: usize,
+    },
+    Judged {
+        job: usize,
+        judgement: Box<Judgement>,
+    },
 }
 
 /// What a job still needs, given what the cache has.
@@ -50,7 +56,15 @@ struct PendingWork {
 impl<'a> Scheduler<'a> {
     pub fn new(host: &'a Host, builder: &'a Builder, jobs: &'a [Job<'a>], mode: Mode) -> Self {
         let cache = ResultCache::new(&host.store, builder);
-        Self { host, builder, jobs, mode, cache, queue: Mutex::default(), build_ended: Condvar::new() }
+        Self {
+            host,
+            builder,
+            jobs,
+            mode,
+            cache,
+            queue: Mutex::default(),
+            build_ended: Condvar::new(),
+        }
     }
 
     /// One judgement for each job, in their order. `on_event` is called on this thread.
@@ -58,7 +72,9 @@ impl<'a> Scheduler<'a> {
         let mut folders: Vec<_> = self.jobs.iter().map(|job| &job.problem.folder).collect();
         folders.sort();
         folders.dedup();
-        folders.into_iter().for_each(|folder| self.host.sandbox.hide(folder));
+        folders
+            .into_iter()
+            .for_each(|folder| self.host.sandbox.hide(folder));
 
         let cases = self.jobs.iter().map(|job| job.chosen().count()).sum();
         on_event(Event::Planned { cases });
@@ -72,7 +88,9 @@ impl<'a> Scheduler<'a> {
             for event in receiver {
                 on_event(match event {
                     WorkerEvent::CasesDone { job, cases } => Event::CasesDone { job, cases },
-                    WorkerEvent::Judged { job, judgement } => Event::Judged(judgements[job].insert(*judgement)),
+                    WorkerEvent::Judged { job, judgement } => {
+                        Event::Judged(judgements[job].insert(*judgement))
+                    }
                 });
             }
         });
@@ -85,12 +103,19 @@ impl<'a> Scheduler<'a> {
         for job in 0..self.jobs.len() {
             let mut info = BuildInfo::default();
             let pending = self.pending_work(job, &mut info);
-            if let Ok(PendingWork { recipe, waiting, .. }) = &pending {
+            if let Ok(PendingWork {
+                recipe, waiting, ..
+            }) = &pending
+            {
                 let must_compile = !self.builder.is_built(recipe);
                 if must_compile || !waiting.is_empty() {
                     let language = recipe.language();
                     let runs_compiler = must_compile && !language.compile.is_empty();
-                    let length = (runs_compiler, language.compile_time, language.allowance.extra_memory);
+                    let length = (
+                        runs_compiler,
+                        language.compile_time,
+                        language.allowance.extra_memory,
+                    );
                     let accelerators = demand.add(recipe, must_compile, waiting.len());
                     unbuilt.push((length, UnbuiltJob { job, accelerators }));
                     continue;
@@ -115,12 +140,24 @@ impl<'a> Scheduler<'a> {
         }
         let keeps_results = self.mode.reuse_results && recipe.is_self_contained();
         let mut cached = match keeps_results {
-            true => self.cache.find(problem, recipe.key, recipe.language(), job.chosen()),
+            true => self
+                .cache
+                .find(problem, recipe.key, recipe.language(), job.chosen()),
             false => HashMap::new(),
         };
-        let waiting = job.chosen().filter(|case| !cached.contains_key(case)).collect();
-        let results = (0..problem.cases.len()).map(|case| cached.remove(&case)).collect();
-        Ok(PendingWork { recipe, results, waiting, keeps_results })
+        let waiting = job
+            .chosen()
+            .filter(|case| !cached.contains_key(case))
+            .collect();
+        let results = (0..problem.cases.len())
+            .map(|case| cached.remove(&case))
+            .collect();
+        Ok(PendingWork {
+            recipe,
+            results,
+            waiting,
+            keeps_results,
+        })
     }
 
     fn work(&self, events: &Sender<WorkerEvent>) {
@@ -128,10 +165,26 @@ impl<'a> Scheduler<'a> {
         let mut own_job = None;
         while let Some(task) = self.next_task(own_job) {
             match task {
-                Task::RunCase { job, case, program, keeps_result } => {
+                Task::RunCase {
+                    job,
+                    case,
+                    program,
+                    keeps_result,
+                } => {
                     own_job = Some(job);
-                    let trial = self.run_case(&mut runner, self.jobs[job].problem, &program, case, keeps_result);
-                    self.record(job, case, trial.unwrap_or_else(|error| Trial::of_error(&error)).result, events);
+                    let trial = self.run_case(
+                        &mut runner,
+                        self.jobs[job].problem,
+                        &program,
+                        case,
+                        keeps_result,
+                    );
+                    self.record(
+                        job,
+                        case,
+                        trial.unwrap_or_else(|error| Trial::of_error(&error)).result,
+                        events,
+                    );
                 }
                 Task::MakeAccelerator(order) => {
                     self.builder.accelerators.make(&order);
@@ -157,7 +210,10 @@ impl<'a> Scheduler<'a> {
             if task.is_some() || queue.building == 0 {
                 return task;
             }
-            queue = self.build_ended.wait(queue).unwrap_or_else(PoisonError::into_inner);
+            queue = self
+                .build_ended
+                .wait(queue)
+                .unwrap_or_else(PoisonError::into_inner);
         }
     }
 
@@ -170,22 +226,46 @@ impl<'a> Scheduler<'a> {
         events: &Sender<WorkerEvent>,
     ) {
         let chosen = self.jobs[job].chosen().count();
-        let built = pending.and_then(|PendingWork { recipe, results, waiting, keeps_results }| {
-            let program = self.builder.build_or_load(recipe, !waiting.is_empty(), &mut info)?;
-            Ok((program, results, waiting, keeps_results))
-        });
+        let built = pending.and_then(
+            |PendingWork {
+                 recipe,
+                 results,
+                 waiting,
+                 keeps_results,
+             }| {
+                let program = self
+                    .builder
+                    .build_or_load(recipe, !waiting.is_empty(), &mut info)?;
+                Ok((program, results, waiting, keeps_results))
+            },
+        );
         match built {
             Ok((program, results, waiting, keeps_results)) => {
-                let _ = events.send(WorkerEvent::CasesDone { job, cases: chosen - waiting.len() });
+                let _ = events.send(WorkerEvent::CasesDone {
+                    job,
+                    cases: chosen - waiting.len(),
+                });
                 let mut queue = locked(&self.queue);
                 let place = queue.built.len();
-                queue.built.push(BuiltJob { job, info, program, results, waiting, running: 0, keeps_results });
+                queue.built.push(BuiltJob {
+                    job,
+                    info,
+                    program,
+                    results,
+                    waiting,
+                    running: 0,
+                    keeps_results,
+                });
                 self.judge_if_finished(&mut queue, place, events);
             }
             Err(failure) => {
                 let _ = events.send(WorkerEvent::CasesDone { job, cases: chosen });
-                let judgement = self.jobs[job].judgement(self.host.sandbox.level(), info, Err(failure));
-                let _ = events.send(WorkerEvent::Judged { job, judgement: judgement.into() });
+                let judgement =
+                    self.jobs[job].judgement(self.host.sandbox.level(), info, Err(failure));
+                let _ = events.send(WorkerEvent::Judged {
+                    job,
+                    judgement: judgement.into(),
+                });
             }
         }
     }
@@ -203,10 +283,13 @@ impl<'a> Scheduler<'a> {
             problem.require_answers(Some(&[index]))?;
         }
         let case = load_case(self.host.store.temp(), problem, saved)?;
-        let case_key = keeps_result.then(|| self.cache.case_key(problem, &case)).flatten();
+        let case_key = keeps_result
+            .then(|| self.cache.case_key(problem, &case))
+            .flatten();
         let trial = runner.trial(problem, program, &case);
         if let Some(case_key) = case_key.filter(|_| trial.is_lasting) {
-            self.cache.keep(problem, program, &case, case_key, &trial.result);
+            self.cache
+                .keep(problem, program, &case, case_key, &trial.result);
         }
         Ok(trial)
     }
@@ -214,7 +297,9 @@ impl<'a> Scheduler<'a> {
     fn record(&self, job: usize, case: usize, result: CaseResult, events: &Sender<WorkerEvent>) {
         let _ = events.send(WorkerEvent::CasesDone { job, cases: 1 });
         let mut queue = locked(&self.queue);
-        let Some(place) = queue.built.iter().position(|built| built.job == job) else { return };
+        let Some(place) = queue.built.iter().position(|built| built.job == job) else {
+            return;
+        };
         queue.built[place].running -= 1;
         queue.built[place].results[case] = Some(result);
         self.judge_if_finished(&mut queue, place, events);
@@ -224,12 +309,25 @@ impl<'a> Scheduler<'a> {
         let built = &mut queue.built[place];
         if self.mode.fail_fast {
             let cases = built.drop_cases_after_failure();
-            let _ = events.send(WorkerEvent::CasesDone { job: built.job, cases });
+            let _ = events.send(WorkerEvent::CasesDone {
+                job: built.job,
+                cases,
+            });
         }
         if built.is_finished() {
-            let BuiltJob { job, info, program, results, .. } = queue.built.remove(place);
-            let judgement = self.jobs[job].judgement(self.host.sandbox.level(), info, Ok((&program, results)));
-            let _ = events.send(WorkerEvent::Judged { job, judgement: judgement.into() });
+            let BuiltJob {
+                job,
+                info,
+                program,
+                results,
+                ..
+            } = queue.built.remove(place);
+            let judgement =
+                self.jobs[job].judgement(self.host.sandbox.level(), info, Ok((&program, results)));
+            let _ = events.send(WorkerEvent::Judged {
+                job,
+                judgement: judgement.into(),
+            });
         }
     }
 }

@@ -62,26 +62,50 @@ pub struct Member<R> {
 
 impl Unpacker<'_> {
     pub fn count(&mut self, entries: usize) -> Result<()> {
-        let too_many = || Error::input(format!("the archive holds more than {} files", self.stated.entries));
-        self.budget.entries = self.budget.entries.checked_sub(entries).ok_or_else(too_many)?;
+        let too_many = || {
+            Error::input(format!(
+                "the archive holds more than {} files",
+                self.stated.entries
+            ))
+        };
+        self.budget.entries = self
+            .budget
+            .entries
+            .checked_sub(entries)
+            .ok_or_else(too_many)?;
         Ok(())
     }
 
     pub fn too_large(&self) -> Error {
-        Error::input(format!("the archive unpacks to more than {}", self.stated.total))
+        Error::input(format!(
+            "the archive unpacks to more than {}",
+            self.stated.total
+        ))
     }
 
     pub fn add_folder(&mut self, name: &str) {
-        self.entries.extend(enclosed(name).map(|path| UnpackedEntry {
-            path,
-            modified: None,
-            status: EntryStatus::Folder,
-        }));
+        self.entries
+            .extend(enclosed(name).map(|path| UnpackedEntry {
+                path,
+                modified: None,
+                status: EntryStatus::Folder,
+            }));
     }
 
-    pub fn add(&mut self, Member { name, modified, mode, content }: Member<impl Read>) -> Result<()> {
+    pub fn add(
+        &mut self,
+        Member {
+            name,
+            modified,
+            mode,
+            content,
+        }: Member<impl Read>,
+    ) -> Result<()> {
         let (path, status) = match (enclosed(&name), content) {
-            (Err(reason), _) => (name.chars().take(300).collect(), EntryStatus::Refused(reason)),
+            (Err(reason), _) => (
+                name.chars().take(300).collect(),
+                EntryStatus::Refused(reason),
+            ),
             (Ok(path), _) if !(self.wanted)(&path) => (path, EntryStatus::Unwanted),
             (Ok(path), Err(reason)) => (path, EntryStatus::Refused(reason)),
             (Ok(path), Ok(content)) => {
@@ -89,24 +113,34 @@ impl Unpacker<'_> {
                 (path, status)
             }
         };
-        self.entries.push(UnpackedEntry { path, modified, status });
+        self.entries.push(UnpackedEntry {
+            path,
+            modified,
+            status,
+        });
         Ok(())
     }
 
     fn write(&mut self, target: &Path, mode: u32, mut content: impl Read) -> Result<EntryStatus> {
         let create = || permissions::create_file(target, mode & 0o100 != 0);
         let created = create().or_else(|error| match (error.kind(), target.parent()) {
-            (ErrorKind::NotFound, Some(folder)) => fs::create_dir_all(folder).and_then(|()| create()),
+            (ErrorKind::NotFound, Some(folder)) => {
+                fs::create_dir_all(folder).and_then(|()| create())
+            }
             _ => Err(error),
         });
         let mut file = match created {
             Ok(file) => file,
             Err(error) => {
                 return match error.kind() {
-                    ErrorKind::AlreadyExists | ErrorKind::NotADirectory | ErrorKind::IsADirectory => {
-                        Ok(EntryStatus::Refused("the archive holds another file of this name".into()))
+                    ErrorKind::AlreadyExists
+                    | ErrorKind::NotADirectory
+                    | ErrorKind::IsADirectory => Ok(EntryStatus::Refused(
+                        "the archive holds another file of this name".into(),
+                    )),
+                    ErrorKind::InvalidFilename => {
+                        Ok(EntryStatus::Refused("its name is too long".into()))
                     }
-                    ErrorKind::InvalidFilename => Ok(EntryStatus::Refused("its name is too long".into())),
                     _ => Err(cannot_write(&error)),
                 };
             }
@@ -119,11 +153,17 @@ impl Unpacker<'_> {
                 Err(error) => break format!("damaged ({error})"),
             };
             written += length as u64;
-            self.budget.total.0 = self.budget.total.0.checked_sub(length as u64).ok_or_else(|| self.too_large())?;
+            self.budget.total.0 = self
+                .budget
+                .total
+                .0
+                .checked_sub(length as u64)
+                .ok_or_else(|| self.too_large())?;
             if written > self.budget.file.0 {
                 break format!("larger than {}", self.budget.file);
             }
-            file.write_all(&buffer[..length]).map_err(|error| cannot_write(&error))?;
+            file.write_all(&buffer[..length])
+                .map_err(|error| cannot_write(&error))?;
         };
         fs::remove_file(target).map_err(|error| cannot_write(&error))?;
         Ok(EntryStatus::Refused(reason))
@@ -133,13 +173,21 @@ impl Unpacker<'_> {
 /// A failure to write is never the archive's fault, and must not read as if it were.
 fn cannot_write(error: &io::Error) -> Error {
     let error = Error::io("unpack", error);
-    if error.blame == Blame::Machine { error } else { Error::machine(&error.message) }
+    if error.blame == Blame::Machine {
+        error
+    } else {
+        Error::machine(&error.message)
+    }
 }
 
 /// `name` as a path that stays inside the folder that it is joined to.
 pub fn enclosed(name: &str) -> Result<String, String> {
-    let parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-    let has_drive = matches!(name.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
+    let parts: Vec<&str> = name
+        .split('/')
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect();
+    let has_drive =
+        matches!(name.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
     if name.starts_with('/') || has_drive || parts.contains(&"..") {
         Err("its path leads outside the archive".into())
     } else if parts.is_empty() || name.contains('\0') {

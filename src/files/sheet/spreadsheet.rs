@@ -1,4 +1,5 @@
-//! A file of tables. Its bytes decide its format, not its name: platforms call tab-separated text `.xls`.
+//! A file of tables. Its bytes decide its format, not its name: platforms call tab-separated text
+//! `.xls`.
 
 use std::path::{Path, PathBuf};
 
@@ -26,18 +27,25 @@ enum Form {
 
 impl Spreadsheet {
     pub fn read(path: &Path) -> Result<Self> {
-        let (sheets, form) = parse(files::read_bytes(path, LARGEST_FILE)?).map_err(|error| error.at(path))?;
-        Ok(Self { path: path.to_owned(), sheets, form })
+        let (sheets, form) =
+            parse(files::read_bytes(path, LARGEST_FILE)?).map_err(|error| error.at(path))?;
+        Ok(Self {
+            path: path.to_owned(),
+            sheets,
+            form,
+        })
     }
 
-    /// The file's bytes after `edits` to one of `sheets`, in the format and encoding that it came in.
+    /// The file's bytes after `edits` to one of `sheets`, in the format and encoding that it came
+    /// in.
     pub fn edited(&self, sheet: usize, edits: &[Edit]) -> Result<Vec<u8>> {
         let bytes = match &self.form {
             Form::Delimited(text) => text.edited(edits),
             Form::Xlsx(bytes) => patch::edited(bytes, &self.sheets[sheet].name, edits),
-            Form::OtherWorkbook => {
-                Err(Error::input("a workbook of this format cannot be filled in").help("save it as .xlsx or .csv"))
-            }
+            Form::OtherWorkbook => Err(Error::input(
+                "a workbook of this format cannot be filled in",
+            )
+            .help("save it as .xlsx or .csv")),
         };
         bytes.map_err(|error| error.at(&self.path))
     }

@@ -44,13 +44,20 @@ pub fn tidy(cell: &str) -> String {
 }
 
 pub fn too_many_cells() -> Error {
-    Error::input(format!("the table has more than {MOST_CELLS} cells")).help("is it the right file?")
+    Error::input(format!("the table has more than {MOST_CELLS} cells"))
+        .help("is it the right file?")
 }
 
-/// The digits of a whole number that a spreadsheet has given decimals or separators, as in `20,260,001.0`.
+/// The digits of a whole number that a spreadsheet has given decimals or separators, as in
+/// `20,260,001.0`.
 pub fn whole_number(cell: &str) -> Option<String> {
-    let whole = [".0", ".00", ",0"].iter().find_map(|end| cell.strip_suffix(end)).unwrap_or(cell);
+    let whole = [".0", ".00", ",0"]
+        .iter()
+        .find_map(|end| cell.strip_suffix(end))
+        .unwrap_or(cell);
     let groups: Vec<&str> = whole.split([',', '.', ' ']).collect();
-    let is_digits = |group: &&str| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit());
-    (groups.iter().all(is_digits) && groups[1..].iter().all(|group| group.len() == 3)).then(|| groups.concat())
+    let is_digits =
+        |group: &&str| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit());
+    (groups.iter().all(is_digits) && groups[1..].iter().all(|group| group.len() == 3))
+        .then(|| groups.concat())
 }

@@ -34,7 +34,10 @@ pub fn arrange(
         arrange_linked(language, &mut sources);
     }
     if sources.compiled.is_empty() && !language.is_improvised {
-        return Err(format!("there is no {} source file to build", language.name));
+        return Err(format!(
+            "there is no {} source file to build",
+            language.name
+        ));
     }
     sources.run_time_files = run_time_files(&sources);
     Ok(sources)
@@ -43,39 +46,60 @@ pub fn arrange(
 pub fn unclear_start(language: &Language, names: &[&str]) -> String {
     let names = names[..names.len().min(20)].join(", ");
     let extension = language.extensions.first().map_or("", String::as_str);
-    format!("cannot tell which file to start from: {names}; hand in one, or call it main.{extension}")
+    format!(
+        "cannot tell which file to start from: {names}; hand in one, or call it main.{extension}"
+    )
 }
 
 /// A driver cannot know what a student calls a lone file, so it can import that as `solution`.
 fn name_for_driver(language: &Language, sources: &mut Sources) {
-    let [lone, provided @ ..] = &sources.files[..] else { return };
+    let [lone, provided @ ..] = &sources.files[..] else {
+        return;
+    };
     if language.entry_point == EntryPoint::Class || !language.is_source(lone.path()) {
         return;
     }
-    let is_its_name = |path: &str| [lone.stem(), lone.base_name()].contains(&paths::base_name(path));
+    let is_its_name =
+        |path: &str| [lone.stem(), lone.base_name()].contains(&paths::base_name(path));
     let asks_for_it = |driver: &SourceFile| {
         let outline = driver.outline();
-        outline.imports.iter().any(|import| is_its_name(&import.path))
-            || outline
-                .strings
-                .iter()
-                .any(|string| is_its_name(string) && (outline.loads_by_name || string.contains('.')))
-            || (!outline.is_complete && outline.mentions.contains(lone.stem()) && lone.stem() != "main")
+        outline
+            .imports
+            .iter()
+            .any(|import| is_its_name(&import.path))
+            || outline.strings.iter().any(|string| {
+                is_its_name(string) && (outline.loads_by_name || string.contains('.'))
+            })
+            || (!outline.is_complete
+                && outline.mentions.contains(lone.stem())
+                && lone.stem() != "main")
     };
-    let clashes = provided.iter().any(|own| own.base_name().eq_ignore_ascii_case(lone.base_name()));
+    let clashes = provided
+        .iter()
+        .any(|own| own.base_name().eq_ignore_ascii_case(lone.base_name()));
     if clashes || (language.entry_point == EntryPoint::File && !provided.iter().any(asks_for_it)) {
         sources.rename(0, &format!("solution.{}", language.extensions[0]));
     }
 }
 
 fn give_way_to_provided(sources: &mut Sources) {
-    let provided = sources.all_files().filter(|file| file.origin == Origin::Provided);
-    let names: HashSet<String> = provided.map(|file| file.base_name().to_ascii_lowercase()).collect();
+    let provided = sources
+        .all_files()
+        .filter(|file| file.origin == Origin::Provided);
+    let names: HashSet<String> = provided
+        .map(|file| file.base_name().to_ascii_lowercase())
+        .collect();
     let is_replaced = |file: &mut SourceFile| {
         file.origin == Origin::Submitted && names.contains(&file.base_name().to_ascii_lowercase())
     };
-    for replaced in sources.files.extract_if(.., is_replaced).chain(sources.data.extract_if(.., is_replaced)) {
-        sources.notes.push(format!("used the problem's own {}", replaced.base_name()));
+    for replaced in sources
+        .files
+        .extract_if(.., is_replaced)
+        .chain(sources.data.extract_if(.., is_replaced))
+    {
+        sources
+            .notes
+            .push(format!("used the problem's own {}", replaced.base_name()));
     }
 }
 
@@ -103,13 +127,25 @@ fn arrange_from_main(language: &Language, sources: &mut Sources) -> Result<(), S
     // A provided helper may read input too, but it has no use for the submission.
     let is_driver = |&position: &usize| {
         let is_called_main = ["main", "__main__"].contains(&files[position].stem());
-        !is_submitted(position) && (is_called_main || project.choose(&[position], &[]).sources().any(is_submitted))
+        !is_submitted(position)
+            && (is_called_main || project.choose(&[position], &[]).sources().any(is_submitted))
     };
     let has_provided = !(0..files.len()).all(is_submitted);
-    let mut drivers: Vec<usize> = if has_provided { project.starts() } else { Vec::new() };
+    let mut drivers: Vec<usize> = if has_provided {
+        project.starts()
+    } else {
+        Vec::new()
+    };
     drivers.retain(is_driver);
-    drivers.sort_by_key(|&driver| (files[driver].stem() != "main", !language.declares_entry(files[driver].outline())));
-    let own_start = files.iter().position(|file| Some(&file.name) == sources.main.as_ref());
+    drivers.sort_by_key(|&driver| {
+        (
+            files[driver].stem() != "main",
+            !language.declares_entry(files[driver].outline()),
+        )
+    });
+    let own_start = files
+        .iter()
+        .position(|file| Some(&file.name) == sources.main.as_ref());
     let main = match drivers.first().copied().or(own_start) {
         Some(main) => main,
         None => match project.likeliest_starts()[..] {
@@ -123,8 +159,15 @@ fn arrange_from_main(language: &Language, sources: &mut Sources) -> Result<(), S
     };
     // A syntax check must not fail a program for a module that it may never load.
     let selection = project.choose(&[main], &[]);
-    let compiled = if language.compile.is_empty() { selection.certain } else { selection.sources().collect() };
-    let compiled = compiled.into_iter().map(|position| &files[position]).filter(|it| language.compiles(it.path()));
+    let compiled = if language.compile.is_empty() {
+        selection.certain
+    } else {
+        selection.sources().collect()
+    };
+    let compiled = compiled
+        .into_iter()
+        .map(|position| &files[position])
+        .filter(|it| language.compiles(it.path()));
     sources.compiled = compiled.map(|file| file.name.clone()).collect();
     sources.main = Some(files[main].name.clone());
     Ok(())
@@ -132,21 +175,37 @@ fn arrange_from_main(language: &Language, sources: &mut Sources) -> Result<(), S
 
 /// For a language whose compiler takes all sources at once.
 fn arrange_linked(language: &Language, sources: &mut Sources) {
-    let compilable: Vec<&SourceFile> = sources.files.iter().filter(|file| language.compiles(file.path())).collect();
+    let compilable: Vec<&SourceFile> = sources
+        .files
+        .iter()
+        .filter(|file| language.compiles(file.path()))
+        .collect();
     if let [lone] = compilable[..] {
         sources.compiled = vec![lone.name.clone()];
         return;
     }
     // A source that another includes is compiled there. A companion that can start is another
     // program.
-    let native = sources.files.iter().filter(|file| matches!(file.grammar(), Some(Grammar::C | Grammar::Cpp)));
-    let includes = native.flat_map(|file| syntax::includes(&file.text())).filter(|it| it.kind != ImportKind::System);
-    let included: HashSet<String> = includes.map(|include| paths::base_name(&include.path).to_owned()).collect();
+    let native = sources
+        .files
+        .iter()
+        .filter(|file| matches!(file.grammar(), Some(Grammar::C | Grammar::Cpp)));
+    let includes = native
+        .flat_map(|file| syntax::includes(&file.text()))
+        .filter(|it| it.kind != ImportKind::System);
+    let included: HashSet<String> = includes
+        .map(|include| paths::base_name(&include.path).to_owned())
+        .collect();
     let can_start = |file: &SourceFile| language.declares_entry(file.outline());
     let belongs = |file: &SourceFile| language.is_source(file.path()) || !can_start(file);
-    let compiled = compilable.iter().filter(|file| !included.contains(file.base_name()) && belongs(file));
+    let compiled = compilable
+        .iter()
+        .filter(|file| !included.contains(file.base_name()) && belongs(file));
     sources.compiled = compiled.map(|file| file.name.clone()).collect();
-    if let Some(driver) = compilable.iter().find(|file| file.origin == Origin::Provided && can_start(file)) {
+    if let Some(driver) = compilable
+        .iter()
+        .find(|file| file.origin == Origin::Provided && can_start(file))
+    {
         sources.main = Some(driver.name.clone());
     }
 }
@@ -154,17 +213,34 @@ fn arrange_linked(language: &Language, sources: &mut Sources) {
 /// The names in a run's current folder, each with the data file that it is a copy of.
 fn run_time_files(sources: &Sources) -> Vec<(String, String)> {
     let program: Vec<&SourceFile> = sources.files.iter().collect();
-    let home = sources.main_file().or(program.first().copied()).map_or("", SourceFile::folder);
-    let (submitted, mut provided): (Vec<_>, Vec<_>) =
-        sources.data.iter().partition(|it| it.origin == Origin::Submitted);
+    let home = sources
+        .main_file()
+        .or(program.first().copied())
+        .map_or("", SourceFile::folder);
+    let (submitted, mut provided): (Vec<_>, Vec<_>) = sources
+        .data
+        .iter()
+        .partition(|it| it.origin == Origin::Submitted);
     provided.retain(|file| is_data(&file.name));
-    let describe = |file: &&SourceFile| DataFile { path: file.name.clone(), size: file.bytes().len() as u64 };
-    let opened = data::choose(&program, "", &provided.iter().map(describe).collect::<Vec<_>>());
+    let describe = |file: &&SourceFile| DataFile {
+        path: file.name.clone(),
+        size: file.bytes().len() as u64,
+    };
+    let opened = data::choose(
+        &program,
+        "",
+        &provided.iter().map(describe).collect::<Vec<_>>(),
+    );
     let mut copies: Vec<(String, String)> = Vec::new();
-    for file in opened.into_iter().map(|position| provided[position]).chain(submitted) {
+    for file in opened
+        .into_iter()
+        .map(|position| provided[position])
+        .chain(submitted)
+    {
         for name in data::names_at_run_time(&program, home, &file.name) {
-            let collides =
-                |(other, _): &(String, String)| paths::is_within(other, &name) || paths::is_within(&name, other);
+            let collides = |(other, _): &(String, String)| {
+                paths::is_within(other, &name) || paths::is_within(&name, other)
+            };
             if !copies.iter().any(collides) {
                 copies.push((name, file.name.clone()));
             }

@@ -30,8 +30,12 @@ pub struct DataFile {
 
 /// Whether a file that is no source could be a program's data. What a build made or reads cannot.
 pub fn is_data(name: &str) -> bool {
-    let is_code = Grammar::of_extension(paths::extension(name)).is_some() || kinds::is_built_program(name);
-    !is_code && !kinds::is_build_output(name) && !kinds::is_project_settings(name) && !kinds::may_hold_programs(name)
+    let is_code =
+        Grammar::of_extension(paths::extension(name)).is_some() || kinds::is_built_program(name);
+    !is_code
+        && !kinds::is_build_output(name)
+        && !kinds::is_project_settings(name)
+        && !kinds::may_hold_programs(name)
 }
 
 /// The positions of the `candidates` that a program in the folder `home` may open.
@@ -39,18 +43,26 @@ pub fn choose(program: &[&SourceFile], home: &str, candidates: &[DataFile]) -> V
     if candidates.is_empty() {
         return Vec::new();
     }
-    let named: HashSet<String> = strings(program).map(|string| file_name_in(string).to_lowercase()).collect();
+    let named: HashSet<String> = strings(program)
+        .map(|string| file_name_in(string).to_lowercase())
+        .collect();
     let mentions_any = |names: &str| {
         let names: Vec<&str> = names.split(' ').collect();
-        program.iter().any(|file| file.outline().mentions_any(&names))
+        program
+            .iter()
+            .any(|file| file.outline().mentions_any(&names))
     };
     let opens_files = mentions_any(OPENERS) || program.iter().any(|file| file.grammar().is_none());
     // Students read `input.txt` if it is there, and standard input if not. A copy would hide the
     // case.
-    let may_replace_stdin = mentions_any(PROBES) || program.iter().any(|file| file.outline().replaces_stdin);
+    let may_replace_stdin =
+        mentions_any(PROBES) || program.iter().any(|file| file.outline().replaces_stdin);
     let (mut certain, mut possible) = (Vec::new(), Vec::new());
     for (position, candidate) in candidates.iter().enumerate() {
-        let (folder, name) = (paths::folder(&candidate.path), paths::base_name(&candidate.path).to_lowercase());
+        let (folder, name) = (
+            paths::folder(&candidate.path),
+            paths::base_name(&candidate.path).to_lowercase(),
+        );
         let is_in_project = paths::is_within(folder, project_folder(home));
         if may_replace_stdin && is_sample_input(&name) {
             continue;
@@ -70,19 +82,27 @@ pub fn choose(program: &[&SourceFile], home: &str, candidates: &[DataFile]) -> V
 ///
 /// People start a program from its own folder, and IDEs start it from the project's.
 pub fn names_at_run_time(program: &[&SourceFile], home: &str, path: &str) -> Vec<String> {
-    let from_folders = [home, project_folder(home), ""].into_iter().filter_map(|folder| paths::below(path, folder));
+    let from_folders = [home, project_folder(home), ""]
+        .into_iter()
+        .filter_map(|folder| paths::below(path, folder));
     // Windows finds the file whatever the case of its name and the kind of its slashes.
     let is_spelling = |string: &&str| {
-        let is_inside = !string.starts_with('/') && !string.contains([':', '\0']) && !string.contains("..");
+        let is_inside =
+            !string.starts_with('/') && !string.contains([':', '\0']) && !string.contains("..");
         is_inside && file_name_in(string).eq_ignore_ascii_case(paths::base_name(path))
     };
-    let spellings = strings(program).filter(is_spelling).map(|string| string.replace("\\\\", "\\"));
+    let spellings = strings(program)
+        .filter(is_spelling)
+        .map(|string| string.replace("\\\\", "\\"));
     let spellings = spellings.map(|string| string.trim_start_matches("./").to_owned());
     from_folders.map(String::from).chain(spellings).collect()
 }
 
 fn strings<'a>(program: &'a [&SourceFile]) -> impl Iterator<Item = &'a str> {
-    program.iter().flat_map(|file| &file.outline().strings).map(String::as_str)
+    program
+        .iter()
+        .flat_map(|file| &file.outline().strings)
+        .map(String::as_str)
 }
 
 fn file_name_in(string: &str) -> &str {
@@ -90,8 +110,10 @@ fn file_name_in(string: &str) -> &str {
 }
 
 fn is_sample_input(name: &str) -> bool {
-    let stem = paths::stem(name).trim_end_matches(|c: char| c.is_ascii_digit() || c == '_' || c == '-');
-    let is_called_input = stem.ends_with("input") || ["in", "stdin", "sample", "test", "입력", "예제"].contains(&stem);
+    let stem =
+        paths::stem(name).trim_end_matches(|c: char| c.is_ascii_digit() || c == '_' || c == '-');
+    let is_called_input = stem.ends_with("input")
+        || ["in", "stdin", "sample", "test", "입력", "예제"].contains(&stem);
     is_called_input || ["in", "inp"].contains(&paths::extension(name))
 }
 

@@ -47,7 +47,10 @@ impl<'a> Index<'a> {
         let is_lone = members.len() == 1;
         let mut index = Self {
             members: Vec::new(),
-            can_start: members.iter().map(|member| is_lone || member.can_start()).collect(),
+            can_start: members
+                .iter()
+                .map(|member| is_lone || member.can_start())
+                .collect(),
             by_path: Lookup::default(),
             by_name: Lookup::default(),
             by_symbol: Lookup::default(),
@@ -59,7 +62,10 @@ impl<'a> Index<'a> {
             if !is_lone && member.language.is_some() && member.linkage() != Linkage::Imports {
                 index.add_symbols(position, member);
             }
-            let starts = index.starts_in.entry(member.file.folder().to_owned()).or_default();
+            let starts = index
+                .starts_in
+                .entry(member.file.folder().to_owned())
+                .or_default();
             *starts += usize::from(index.can_start[position]);
         }
         Self { members, ..index }

@@ -39,8 +39,14 @@ pub(super) enum Linkage {
 
 impl Age {
     pub fn of_path(path: &str, modified: Option<i64>) -> Self {
-        let marks = path.split('/').map(|part| words::versioned(paths::stem(part)).1);
-        Self { upload: None, version: marks.sum(), modified }
+        let marks = path
+            .split('/')
+            .map(|part| words::versioned(paths::stem(part)).1);
+        Self {
+            upload: None,
+            version: marks.sum(),
+            modified,
+        }
     }
 }
 
@@ -74,7 +80,9 @@ impl Member<'_> {
     }
 
     pub(super) fn is_called_main(&self) -> bool {
-        ["main", "__main__"].iter().any(|name| self.file.stem().eq_ignore_ascii_case(name))
+        ["main", "__main__"]
+            .iter()
+            .any(|name| self.file.stem().eq_ignore_ascii_case(name))
     }
 
     /// Whether its name is that of a tester or a generator.
@@ -89,6 +97,10 @@ impl Member<'_> {
     /// Equal for the versions of one file.
     pub(super) fn lineage(&self) -> (&str, String, &str) {
         let unversioned = words::versioned(self.file.stem()).0.to_lowercase();
-        (self.file.folder(), unversioned, paths::extension(&self.file.name))
+        (
+            self.file.folder(),
+            unversioned,
+            paths::extension(&self.file.name),
+        )
     }
 }

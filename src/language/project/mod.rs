@@ -54,7 +54,10 @@ impl Selection {
 
 impl<'a> Project<'a> {
     pub fn new(members: Vec<Member<'a>>, data: Vec<DataFile>) -> Self {
-        Self { index: Index::new(members), data }
+        Self {
+            index: Index::new(members),
+            data,
+        }
     }
 
     pub fn members(&self) -> &[Member<'a>] {
@@ -67,17 +70,28 @@ impl<'a> Project<'a> {
 
     /// The files that programs start from.
     pub fn starts(&self) -> Vec<usize> {
-        if self.members().len() == 1 { vec![0] } else { starts::find(&self.index) }
+        if self.members().len() == 1 {
+            vec![0]
+        } else {
+            starts::find(&self.index)
+        }
     }
 
     /// The starts that are likeliest to be meant, if the project is to be one program.
     pub fn likeliest_starts(&self) -> Vec<usize> {
         let members = self.members();
         let mut starts = self.starts();
-        let declares_entry =
-            |member: &Member| member.language.is_some_and(|it| it.declares_entry(member.file.outline()));
-        let preferences: [&dyn Fn(&Member) -> bool; 4] =
-            [&|it| it.is_called_main(), &declares_entry, &|it| !it.is_auxiliary(), &|it| it.file.stem() == "index"];
+        let declares_entry = |member: &Member| {
+            member
+                .language
+                .is_some_and(|it| it.declares_entry(member.file.outline()))
+        };
+        let preferences: [&dyn Fn(&Member) -> bool; 4] = [
+            &|it| it.is_called_main(),
+            &declares_entry,
+            &|it| !it.is_auxiliary(),
+            &|it| it.file.stem() == "index",
+        ];
         for is_preferred in preferences {
             if starts.len() > 1 && starts.iter().any(|&start| is_preferred(&members[start])) {
                 starts.retain(|&start| is_preferred(&members[start]));
@@ -85,9 +99,15 @@ impl<'a> Project<'a> {
         }
         let is_replaced = |&start: &usize| {
             let (own, mut others) = (&members[start], starts.iter().map(|&other| &members[other]));
-            others.any(|other| other.age.version > own.age.version && other.lineage() == own.lineage())
+            others.any(|other| {
+                other.age.version > own.age.version && other.lineage() == own.lineage()
+            })
         };
-        starts.iter().copied().filter(|start| !is_replaced(start)).collect()
+        starts
+            .iter()
+            .copied()
+            .filter(|start| !is_replaced(start))
+            .collect()
     }
 
     /// The files of the program that `start` belongs to, where the problem gives `provided`
@@ -105,11 +125,15 @@ impl<'a> Project<'a> {
                 ..Selection::default()
             },
             [] => return Selection::default(),
-            _ => self
-                .for_driver(start, provided)
-                .unwrap_or_else(|| self.selection(Search::new(&self.index, start[0], provided).run(start))),
+            _ => self.for_driver(start, provided).unwrap_or_else(|| {
+                self.selection(Search::new(&self.index, start[0], provided).run(start))
+            }),
         };
-        let program: Vec<&SourceFile> = selection.sources().map(|it| &members[it].file).chain(provided).collect();
+        let program: Vec<&SourceFile> = selection
+            .sources()
+            .map(|it| &members[it].file)
+            .chain(provided)
+            .collect();
         selection.data = data::choose(&program, program[0].folder(), &self.data);
         selection
     }
@@ -125,30 +149,53 @@ impl<'a> Project<'a> {
         if !provided.iter().any(can_start) {
             return None;
         }
-        let own = Search::new(&self.index, start[0], provided).run(start).found;
+        let own = Search::new(&self.index, start[0], provided)
+            .run(start)
+            .found;
         let own: Vec<usize> = own.into_iter().map(|(position, _)| position).collect();
-        let search = Search::new(&self.index, start[0], provided).preferring(&own).run(&[]);
-        let selection = Selection { is_driven: true, ..self.selection(search) };
+        let search = Search::new(&self.index, start[0], provided)
+            .preferring(&own)
+            .run(&[]);
+        let selection = Selection {
+            is_driven: true,
+            ..self.selection(search)
+        };
         // A driver that may load anything has not said which files it wants.
         let is_dynamic = provided.iter().any(|file| file.outline().loads_by_name);
-        let is_found = !selection.named.is_empty() || (!selection.possible.is_empty() && !is_dynamic);
+        let is_found =
+            !selection.named.is_empty() || (!selection.possible.is_empty() && !is_dynamic);
         is_found.then_some(selection)
     }
 
     fn selection(&self, search: Search) -> Selection {
         let with = |is_wanted: fn(Need) -> bool| {
-            search.found.iter().filter(|(_, need)| is_wanted(*need)).map(|(position, _)| *position).collect()
+            search
+                .found
+                .iter()
+                .filter(|(_, need)| is_wanted(*need))
+                .map(|(position, _)| *position)
+                .collect()
         };
-        let folders = search.found.iter().map(|&(position, _)| self.members()[position].file.folder());
+        let folders = search
+            .found
+            .iter()
+            .map(|&(position, _)| self.members()[position].file.folder());
         let holds_all = folders.reduce(paths::common_folder).unwrap_or_default();
         // An import names a file by its path from the home folder, which must therefore stay.
-        let keeps_home =
-            search.found.first().is_some_and(|&(first, _)| self.members()[first].linkage() == Linkage::Imports);
+        let keeps_home = search
+            .found
+            .first()
+            .is_some_and(|&(first, _)| self.members()[first].linkage() == Linkage::Imports);
         Selection {
             named: with(|need| need > Need::Possible),
             possible: with(|need| need == Need::Possible),
             certain: with(|need| need == Need::Certain),
-            root: if keeps_home { paths::common_folder(holds_all, search.scope.home) } else { holds_all }.to_owned(),
+            root: if keeps_home {
+                paths::common_folder(holds_all, search.scope.home)
+            } else {
+                holds_all
+            }
+            .to_owned(),
             ..Selection::default()
         }
     }
@@ -159,11 +206,17 @@ impl<'a> Project<'a> {
         let members = self.members();
         loose.sort_by_key(|&position| {
             let member = &members[position];
-            (member.file.folder(), member.language.is_none(), member.problems.is_empty(), Reverse(member.age))
+            (
+                member.file.folder(),
+                member.language.is_none(),
+                member.problems.is_empty(),
+                Reverse(member.age),
+            )
         });
         let mut used = HashSet::new();
         let mut libraries = Vec::new();
-        for folder in loose.chunk_by(|&a, &b| members[a].file.folder() == members[b].file.folder()) {
+        for folder in loose.chunk_by(|&a, &b| members[a].file.folder() == members[b].file.folder())
+        {
             for &first in folder {
                 if used.contains(&first) {
                     continue;
@@ -172,13 +225,18 @@ impl<'a> Project<'a> {
                 let mut lineages = HashSet::from([leader.lineage()]);
                 let joins = |&other: &usize| {
                     let member = &members[other];
-                    let is_alike = leader.language.map_or(member.is_header(), |it| it.takes(member.file.path()));
+                    let is_alike = leader
+                        .language
+                        .map_or(member.is_header(), |it| it.takes(member.file.path()));
                     !used.contains(&other)
                         && is_alike
                         && !member.is_for_another_problem_than(leader)
                         && lineages.insert(member.lineage())
                 };
-                let files: Vec<usize> = [first].into_iter().chain(folder.iter().copied().filter(joins)).collect();
+                let files: Vec<usize> = [first]
+                    .into_iter()
+                    .chain(folder.iter().copied().filter(joins))
+                    .collect();
                 used.extend(self.choose(&files, &[]).named);
                 libraries.push(files);
             }

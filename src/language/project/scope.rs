@@ -28,7 +28,15 @@ impl<'a> Scope<'a> {
     pub fn new(index: &'a Index<'a>, anchor: usize, provided: &'a [SourceFile]) -> Self {
         let anchor = &index.members[anchor];
         let (preferred, taken) = Default::default();
-        Self { index, anchor, home: anchor.file.folder(), provided, preferred, taken, searches_anywhere: false }
+        Self {
+            index,
+            anchor,
+            home: anchor.file.folder(),
+            provided,
+            preferred,
+            taken,
+            searches_anywhere: false,
+        }
     }
 
     /// The file that an import means: at its very path, or else under its name.
@@ -36,7 +44,11 @@ impl<'a> Scope<'a> {
         let written = import.path.to_lowercase().replace('\\', "/");
         let is_python = user.grammar() == Some(Grammar::Python);
         let is_from_home = is_python && !written.starts_with('.');
-        let base = if is_from_home { self.home } else { self.folder_of(user) };
+        let base = if is_from_home {
+            self.home
+        } else {
+            self.folder_of(user)
+        };
         let path = paths::resolve(&base.to_lowercase(), &written);
         let exact = path.and_then(|path| self.best(user, self.index.by_path.get(&path)));
         let by_name = self.index.by_name.get(paths::base_name(&written));
@@ -72,40 +84,77 @@ impl<'a> Scope<'a> {
         let linkable = || definers().filter(|&position| self.is_linkable(position));
         // Outside the project, a class such as `Stack` is rather another problem's than the one
         // that is meant.
-        let may_be_outside = |&position: &usize| !self.index.can_start[position] && !is_library_class(name);
+        let may_be_outside =
+            |&position: &usize| !self.index.can_start[position] && !is_library_class(name);
         let packages: BTreeSet<&String> = definers().filter(is_imported).map(package_of).collect();
-        let in_package = |package: &String| self.best(user, definers().filter(|&it| package_of(it) == package));
+        let in_package =
+            |package: &String| self.best(user, definers().filter(|&it| package_of(it) == package));
         let mut found: Vec<usize> = packages.into_iter().filter_map(in_package).collect();
-        found.extend(self.best(user, linkable().filter(|&position| *package_of(position) == outline.package)));
+        found.extend(self.best(
+            user,
+            linkable().filter(|&position| *package_of(position) == outline.package),
+        ));
         if found.is_empty() {
-            found.extend(self.best(user, linkable()).or_else(|| self.best(user, definers().filter(may_be_outside))));
+            found.extend(
+                self.best(user, linkable())
+                    .or_else(|| self.best(user, definers().filter(may_be_outside))),
+            );
         }
         found
     }
 
     /// C and C++: the file that defines a symbol with this name or signature.
     pub fn definer(&self, user: &SourceFile, symbol: &str) -> Option<usize> {
-        self.best(user, self.index.by_symbol.get(symbol).filter(|&position| self.is_linkable(position)))
+        self.best(
+            user,
+            self.index
+                .by_symbol
+                .get(symbol)
+                .filter(|&position| self.is_linkable(position)),
+        )
     }
 
     /// Of `candidates`, the newest of those that lie nearest to `user`.
-    pub fn best(&self, user: &SourceFile, candidates: impl Iterator<Item = usize>) -> Option<usize> {
+    pub fn best(
+        &self,
+        user: &SourceFile,
+        candidates: impl Iterator<Item = usize>,
+    ) -> Option<usize> {
         let merit = |&position: &usize| {
             let member = &self.index.members[position];
             let folder = member.file.folder();
             let shared = paths::common_folder(self.folder_of(user), folder).len();
-            let nearness = (shared, Reverse(folder.matches('/').count()), folder.len() == shared);
-            let is_wanted = (self.taken.contains(&position), self.preferred.contains(&position));
-            (is_wanted.1, nearness, is_wanted.0, !self.index.can_start[position], member.age)
+            let nearness = (
+                shared,
+                Reverse(folder.matches('/').count()),
+                folder.len() == shared,
+            );
+            let is_wanted = (
+                self.taken.contains(&position),
+                self.preferred.contains(&position),
+            );
+            (
+                is_wanted.1,
+                nearness,
+                is_wanted.0,
+                !self.index.can_start[position],
+                member.age,
+            )
         };
-        candidates.filter(|&position| self.is_usable(position)).max_by_key(merit)
+        candidates
+            .filter(|&position| self.is_usable(position))
+            .max_by_key(merit)
     }
 
     fn folder_of<'u>(&self, user: &'u SourceFile) -> &'u str
     where
         'a: 'u,
     {
-        if user.origin == Origin::Provided { self.home } else { user.folder() }
+        if user.origin == Origin::Provided {
+            self.home
+        } else {
+            user.folder()
+        }
     }
 
     /// Whether a file is in the program's language, and the problem has none of its name.
@@ -117,18 +166,24 @@ impl<'a> Scope<'a> {
             None if self.anchor.is_header() => member.is_header(),
             None => member.language.is_none() && !member.is_header(),
         };
-        is_taken && !self.provided.iter().any(|own| own.base_name().eq_ignore_ascii_case(name))
+        is_taken
+            && !self
+                .provided
+                .iter()
+                .any(|own| own.base_name().eq_ignore_ascii_case(name))
     }
 
     /// Whether a build of the program's project would take in a file.
     pub fn is_linkable(&self, position: usize) -> bool {
         let member = &self.index.members[position];
         let folder = member.file.folder();
-        let is_in_project = paths::is_within(folder, project_folder(self.home)) || paths::is_within(self.home, folder);
+        let is_in_project = paths::is_within(folder, project_folder(self.home))
+            || paths::is_within(self.home, folder);
         if member.linkage() == Linkage::Imports || self.taken.contains(&position) {
             return is_in_project;
         }
-        let is_in_another_program = folder != self.home && self.index.lies_beside_a_program(position);
+        let is_in_another_program =
+            folder != self.home && self.index.lies_beside_a_program(position);
         let is_another_program = self.index.can_start[position]
             && match member.linkage() {
                 Linkage::Includes => !member.file.outline().has_optional_main,
@@ -140,7 +195,11 @@ impl<'a> Scope<'a> {
 
 /// The folder from which the Python module `written`, in lower case, means `file`.
 fn import_root<'a>(file: &'a SourceFile, written: &str) -> Option<&'a str> {
-    let mut root = if file.stem() == "__init__" { file.folder() } else { paths::without_extension(&file.name) };
+    let mut root = if file.stem() == "__init__" {
+        file.folder()
+    } else {
+        paths::without_extension(&file.name)
+    };
     for part in written.rsplit('/') {
         if paths::base_name(root).to_lowercase() != part {
             return None;

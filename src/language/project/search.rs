@@ -35,8 +35,16 @@ impl<'a> Search<'a> {
     /// For the program that the file at `anchor` belongs to.
     pub fn new(index: &'a Index<'a>, anchor: usize, provided: &'a [SourceFile]) -> Self {
         let scope = Scope::new(index, anchor, provided);
-        let mut search = Self { index, scope, found: Vec::new(), defined: HashSet::new(), has_taken_all: false };
-        provided.iter().for_each(|file| search.note_definitions(file));
+        let mut search = Self {
+            index,
+            scope,
+            found: Vec::new(),
+            defined: HashSet::new(),
+            has_taken_all: false,
+        };
+        provided
+            .iter()
+            .for_each(|file| search.note_definitions(file));
         search
     }
 
@@ -48,9 +56,13 @@ impl<'a> Search<'a> {
 
     /// Finds all that `start` and the provided files need, and all that those need in turn.
     pub fn run(mut self, start: &[usize]) -> Self {
-        start.iter().for_each(|&position| self.take(position, Need::Certain));
+        start
+            .iter()
+            .for_each(|&position| self.take(position, Need::Certain));
         let provided = self.scope.provided;
-        provided.iter().for_each(|file| self.follow_imports(file, Need::Certain));
+        provided
+            .iter()
+            .for_each(|file| self.follow_imports(file, Need::Certain));
         let mut unlinked = provided.iter().map(|file| (file, Need::Certain));
         let (mut imported, mut linked) = (0, 0);
         // All imports come first, because an included file may define what a later one would.
@@ -77,12 +89,18 @@ impl<'a> Search<'a> {
         search.take(position, Need::Certain);
         search.follow_imports(&search.scope.anchor.file, Need::Certain);
         search.follow_names(&search.scope.anchor.file, Need::Certain);
-        let named = search.found.into_iter().skip(1).filter(|&(_, need)| need > Need::Possible);
+        let named = search
+            .found
+            .into_iter()
+            .skip(1)
+            .filter(|&(_, need)| need > Need::Possible);
         named.map(|(position, _)| position).collect()
     }
 
     fn found_at(&self, place: usize) -> Option<(&'a SourceFile, Need)> {
-        self.found.get(place).map(|&(position, need)| (&self.index.members[position].file, need))
+        self.found
+            .get(place)
+            .map(|&(position, need)| (&self.index.members[position].file, need))
     }
 
     fn take(&mut self, position: usize, need: Need) {
@@ -94,8 +112,15 @@ impl<'a> Search<'a> {
 
     fn note_definitions(&mut self, file: &'a SourceFile) {
         let outline = file.outline();
-        let is_header = self.scope.anchor.language.is_none_or(|language| language.is_header(file.path()));
-        let all = outline.definitions.iter().map(|definition| &definition.symbol);
+        let is_header = self
+            .scope
+            .anchor
+            .language
+            .is_none_or(|language| language.is_header(file.path()));
+        let all = outline
+            .definitions
+            .iter()
+            .map(|definition| &definition.symbol);
         for symbol in all.filter(|_| is_header).chain(outline.exports()) {
             self.defined.extend([&*symbol.name, &*symbol.signature]);
         }
@@ -105,7 +130,11 @@ impl<'a> Search<'a> {
         let outline = user.outline();
         self.scope.searches_anywhere |= outline.changes_search_path;
         for import in &outline.imports {
-            let sureness = if import.kind == ImportKind::Sometimes { Need::Named } else { Need::Certain };
+            let sureness = if import.kind == ImportKind::Sometimes {
+                Need::Named
+            } else {
+                Need::Certain
+            };
             if let Some(position) = self.scope.resolve(user, import) {
                 self.take(position, need.min(sureness));
             }
@@ -131,7 +160,10 @@ impl<'a> Search<'a> {
     /// C and C++: takes the files that define what `user` declares or calls.
     fn link(&mut self, user: &'a SourceFile, need: Need) {
         let outline = user.outline();
-        let own = outline.definitions.iter().flat_map(|it| [&*it.symbol.name, &*it.symbol.signature]);
+        let own = outline
+            .definitions
+            .iter()
+            .flat_map(|it| [&*it.symbol.name, &*it.symbol.signature]);
         let own: HashSet<&str> = own.collect();
         for symbol in &outline.declarations {
             let is_defined = |key: &str| own.contains(key) || self.defined.contains(key);
@@ -139,18 +171,41 @@ impl<'a> Search<'a> {
                 continue;
             }
             // A typedef can spell one signature in two ways, so the name alone is tried next.
-            let by_name = || self.scope.definer(user, &symbol.name).filter(|_| !is_defined(&symbol.name));
-            let outside = || {
-                let definers = self.index.by_symbol.get(&symbol.name).filter(|&it| !self.index.can_start[it]);
-                self.scope.best(user, definers).filter(|_| !is_defined(&symbol.name))
+            let by_name = || {
+                self.scope
+                    .definer(user, &symbol.name)
+                    .filter(|_| !is_defined(&symbol.name))
             };
-            match self.scope.definer(user, &symbol.signature).or_else(by_name).or_else(outside) {
+            let outside = || {
+                let definers = self
+                    .index
+                    .by_symbol
+                    .get(&symbol.name)
+                    .filter(|&it| !self.index.can_start[it]);
+                self.scope
+                    .best(user, definers)
+                    .filter(|_| !is_defined(&symbol.name))
+            };
+            match self
+                .scope
+                .definer(user, &symbol.signature)
+                .or_else(by_name)
+                .or_else(outside)
+            {
                 Some(position) => self.take(position, need),
                 None if is_defined(&symbol.name) => {}
-                None => self.take_unclear(|file| file.outline().mentions.contains(symbol.name.trim_end_matches("()"))),
+                None => self.take_unclear(|file| {
+                    file.outline()
+                        .mentions
+                        .contains(symbol.name.trim_end_matches("()"))
+                }),
             }
         }
-        let called = if outline.is_complete { &outline.calls } else { &outline.mentions };
+        let called = if outline.is_complete {
+            &outline.calls
+        } else {
+            &outline.mentions
+        };
         for name in called.iter().map(|name| format!("{name}()")) {
             if !own.contains(&*name)
                 && !self.defined.contains(&*name)
@@ -159,7 +214,12 @@ impl<'a> Search<'a> {
                 self.take(position, need);
             }
         }
-        if self.scope.anchor.language.is_some_and(|language| language.is_header(user.path())) {
+        if self
+            .scope
+            .anchor
+            .language
+            .is_some_and(|language| language.is_header(user.path()))
+        {
             self.take_implementation(user, need);
         }
     }
@@ -172,25 +232,45 @@ impl<'a> Search<'a> {
         let named = names.iter().flat_map(|name| self.index.by_name.get(name));
         let is_new = |&position: &usize| {
             let mut exports = self.index.members[position].file.outline().exports();
-            !self.index.can_start[position] && !exports.any(|it| self.defined.contains(&*it.signature))
+            !self.index.can_start[position]
+                && !exports.any(|it| self.defined.contains(&*it.signature))
         };
         if let Some(position) = self.scope.best(header, named.filter(is_new)) {
             self.take(position, need);
         }
         self.take_unclear(|file| {
             let mut includes = file.outline().imports.iter();
-            file.outline().acts_by_itself && includes.any(|it| paths::base_name(&it.path) == header.base_name())
+            file.outline().acts_by_itself
+                && includes.any(|it| paths::base_name(&it.path) == header.base_name())
         });
     }
 
     /// Java: takes the files that define the types which `user` mentions.
     fn find_types(&mut self, user: &'a SourceFile, need: Need) {
         let outline = user.outline();
-        let own = outline.definitions.iter().map(|definition| &*definition.symbol.name);
-        let of_library = outline.imported_names.iter().filter(|name| name.starts_with("java."));
-        let of_problem = self.scope.provided.iter().flat_map(|file| file.outline().exports()).map(|it| &*it.name);
-        let known: HashSet<&str> = own.chain(of_problem).chain(of_library.map(|it| paths::extension(it))).collect();
-        for name in outline.mentions.iter().filter(|name| !known.contains(name.as_str())) {
+        let own = outline
+            .definitions
+            .iter()
+            .map(|definition| &*definition.symbol.name);
+        let of_library = outline
+            .imported_names
+            .iter()
+            .filter(|name| name.starts_with("java."));
+        let of_problem = self
+            .scope
+            .provided
+            .iter()
+            .flat_map(|file| file.outline().exports())
+            .map(|it| &*it.name);
+        let known: HashSet<&str> = own
+            .chain(of_problem)
+            .chain(of_library.map(|it| paths::extension(it)))
+            .collect();
+        for name in outline
+            .mentions
+            .iter()
+            .filter(|name| !known.contains(name.as_str()))
+        {
             for position in self.scope.type_definers(user, name) {
                 self.take(position, need);
             }
@@ -201,10 +281,18 @@ impl<'a> Search<'a> {
     /// parsed.
     fn guess_by_words(&mut self, user: &'a SourceFile, need: Need) {
         let outline = user.outline();
-        let tokens = outline.strings.iter().flat_map(|string| string.split_whitespace());
+        let tokens = outline
+            .strings
+            .iter()
+            .flat_map(|string| string.split_whitespace());
         let mut names: Vec<&str> = tokens.map(paths::base_name).collect();
         if outline.loads_by_name {
-            names.extend(outline.strings.iter().flat_map(|string| syntax::words(string)));
+            names.extend(
+                outline
+                    .strings
+                    .iter()
+                    .flat_map(|string| syntax::words(string)),
+            );
         } else {
             names.retain(|name| name.contains('.'));
         }
@@ -212,8 +300,13 @@ impl<'a> Search<'a> {
             names.extend(outline.mentions.iter().map(String::as_str));
         }
         for name in names.into_iter().map(str::to_lowercase) {
-            let is_in_reach = |&position: &usize| self.scope.is_linkable(position) || !self.index.can_start[position];
-            if let Some(position) = self.scope.best(user, self.index.by_name.get(&name).filter(is_in_reach)) {
+            let is_in_reach = |&position: &usize| {
+                self.scope.is_linkable(position) || !self.index.can_start[position]
+            };
+            if let Some(position) = self
+                .scope
+                .best(user, self.index.by_name.get(&name).filter(is_in_reach))
+            {
                 self.take(position, need);
             }
         }
@@ -225,7 +318,12 @@ impl<'a> Search<'a> {
             return;
         }
         let members = &self.index.members;
-        let mut lineages: HashSet<_> = self.scope.taken.iter().map(|&position| members[position].lineage()).collect();
+        let mut lineages: HashSet<_> = self
+            .scope
+            .taken
+            .iter()
+            .map(|&position| members[position].lineage())
+            .collect();
         let mut newest_first = Vec::from_iter(0..members.len());
         newest_first.sort_by_key(|&position| Reverse(members[position].age));
         for position in newest_first {
@@ -246,8 +344,16 @@ impl<'a> Search<'a> {
     fn take_unclear(&mut self, wanted: impl Fn(&SourceFile) -> bool) {
         for &position in &self.index.unclear {
             let file = &self.index.members[position].file;
-            let clashes = || file.outline().exports().any(|symbol| self.defined.contains(&*symbol.signature));
-            if self.scope.is_usable(position) && self.scope.is_linkable(position) && wanted(file) && !clashes() {
+            let clashes = || {
+                file.outline()
+                    .exports()
+                    .any(|symbol| self.defined.contains(&*symbol.signature))
+            };
+            if self.scope.is_usable(position)
+                && self.scope.is_linkable(position)
+                && wanted(file)
+                && !clashes()
+            {
                 self.take(position, Need::Possible);
             }
         }

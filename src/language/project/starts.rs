@@ -14,30 +14,48 @@ const MOST_ALSO_USED: usize = 32;
 /// The files that programs start from, in the project's order. The time grows with the files.
 pub(super) fn find(index: &Index) -> Vec<usize> {
     let members = &index.members;
-    let uses: Vec<Vec<usize>> = (0..members.len()).map(|position| Search::direct_uses(index, position)).collect();
+    let uses: Vec<Vec<usize>> = (0..members.len())
+        .map(|position| Search::direct_uses(index, position))
+        .collect();
     // A tester uses the program that it tests, so only other testers are hidden by it.
     let (mut used, mut tested) = (HashSet::<usize>::new(), HashSet::<usize>::new());
     let mut programs: Vec<(usize, HashSet<usize>)> = Vec::new();
     let mut also_used = Vec::new();
-    for position in users_first(&uses).into_iter().filter(|&position| index.can_start[position]) {
+    for position in users_first(&uses)
+        .into_iter()
+        .filter(|&position| index.can_start[position])
+    {
         let is_auxiliary = members[position].is_auxiliary();
         if used.contains(&position) || (is_auxiliary && tested.contains(&position)) {
             continue;
         }
         let files = named_files(index, position);
-        (if is_auxiliary { &mut tested } else { &mut used }).extend(files.iter().filter(|&&file| file != position));
+        (if is_auxiliary { &mut tested } else { &mut used })
+            .extend(files.iter().filter(|&&file| file != position));
         also_used.extend(circle_through(position, &files, &uses));
         programs.push((position, files));
     }
     // A module in a package is found only from the program's own folder, which can come after it.
-    let mut starts: Vec<usize> =
-        programs.iter().map(|(start, _)| *start).filter(|start| !used.contains(start)).collect();
+    let mut starts: Vec<usize> = programs
+        .iter()
+        .map(|(start, _)| *start)
+        .filter(|start| !used.contains(start))
+        .collect();
     if starts.is_empty() {
         starts.extend(programs.iter().map(|(start, _)| *start));
     }
-    let is_named = |&position: &usize| members[position].is_called_main() || !members[position].problems.is_empty();
-    let named = (0..members.len()).filter(is_named).filter(|position| used.contains(position));
-    starts.extend(named.chain(also_used).filter(|&position| index.can_start[position]).take(MOST_ALSO_USED));
+    let is_named = |&position: &usize| {
+        members[position].is_called_main() || !members[position].problems.is_empty()
+    };
+    let named = (0..members.len())
+        .filter(is_named)
+        .filter(|position| used.contains(position));
+    starts.extend(
+        named
+            .chain(also_used)
+            .filter(|&position| index.can_start[position])
+            .take(MOST_ALSO_USED),
+    );
     starts.sort_unstable();
     starts.dedup();
     starts
@@ -45,7 +63,11 @@ pub(super) fn find(index: &Index) -> Vec<usize> {
 
 fn named_files(index: &Index, start: usize) -> HashSet<usize> {
     let found = Search::new(index, start, &[]).run(&[start]).found;
-    found.into_iter().filter(|&(_, need)| need > Need::Possible).map(|(position, _)| position).collect()
+    found
+        .into_iter()
+        .filter(|&(_, need)| need > Need::Possible)
+        .map(|(position, _)| position)
+        .collect()
 }
 
 /// Orders files so that each comes before those that it uses, except within a circle.
@@ -73,7 +95,11 @@ fn users_first(uses: &[Vec<usize>]) -> Vec<usize> {
 
 /// Those of `files` that use `start` in turn, the nearest first. Any of them may be the real start.
 fn circle_through(start: usize, files: &HashSet<usize>, uses: &[Vec<usize>]) -> Vec<usize> {
-    let mut others: Vec<usize> = files.iter().copied().filter(|&file| file != start).collect();
+    let mut others: Vec<usize> = files
+        .iter()
+        .copied()
+        .filter(|&file| file != start)
+        .collect();
     others.sort_unstable();
     let mut circle = vec![start];
     for next in 0..MOST_ALSO_USED {

@@ -47,14 +47,19 @@ impl Accelerator {
     /// The one that would help to start this language's programs.
     pub fn for_starting(language: &Language) -> Option<Self> {
         if !language.quick_start.is_empty() {
-            return Some(Self::StartVariables { command: language.quick_start.clone() });
+            return Some(Self::StartVariables {
+                command: language.quick_start.clone(),
+            });
         }
-        slim_jvm::suits(language).then_some(Self::SlimJvm { training: slim_jvm::TRAINING })
+        slim_jvm::suits(language).then_some(Self::SlimJvm {
+            training: slim_jvm::TRAINING,
+        })
     }
 
     /// Whether a program would surely run the same with it.
     pub fn can_start(&self, sources: &Sources, artifact: &Artifact) -> bool {
-        !matches!(self, Self::SlimJvm { .. }) || (artifact.needs_only_base && sources.are_all_compiled())
+        !matches!(self, Self::SlimJvm { .. })
+            || (artifact.needs_only_base && sources.are_all_compiled())
     }
 
     /// From so many compilations or runs on, it saves more than it costs to make.
@@ -99,6 +104,7 @@ impl Accelerator {
             program.push(folder.join(slim_jvm::JAVA).into());
             program.extend(slim_jvm::FLAGS.map(OsString::from));
         }
-        (!program.is_empty() || !variables.is_empty()).then_some(StartChanges { program, variables })
+        (!program.is_empty() || !variables.is_empty())
+            .then_some(StartChanges { program, variables })
     }
 }

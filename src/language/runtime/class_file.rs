@@ -20,7 +20,13 @@ pub struct MainClass {
 impl MainClass {
     /// The name of the top-level class that it is or lies in.
     pub fn outer_name(&self) -> &str {
-        self.name.rsplit('.').next().unwrap_or_default().split('$').next().unwrap_or_default()
+        self.name
+            .rsplit('.')
+            .next()
+            .unwrap_or_default()
+            .split('$')
+            .next()
+            .unwrap_or_default()
     }
 }
 
@@ -33,7 +39,8 @@ pub fn main_class(bytes: &[u8]) -> Option<MainClass> {
     let class = parse(bytes)?;
     let mains = || class.methods.iter().filter(|method| method.name == "main");
     let is_classic = |main: &MethodInfo| {
-        main.access_flags.contains(MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC)
+        main.access_flags
+            .contains(MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC)
             && main.descriptor.to_string() == TAKES_ARGUMENTS
     };
     let is_modern = |main: &MethodInfo| {
@@ -54,15 +61,30 @@ pub fn main_class(bytes: &[u8]) -> Option<MainClass> {
 /// It must name only everyday packages, and nothing that loads classes by name or looks up the data
 /// of a locale.
 pub fn needs_only_base(bytes: &[u8]) -> bool {
-    let Some(class) = parse(bytes) else { return false };
-    let mut texts: Vec<String> = class.methods.iter().map(|method| method.descriptor.to_string()).collect();
-    texts.extend(class.fields.iter().map(|field| field.descriptor.to_string()));
+    let Some(class) = parse(bytes) else {
+        return false;
+    };
+    let mut texts: Vec<String> = class
+        .methods
+        .iter()
+        .map(|method| method.descriptor.to_string())
+        .collect();
+    texts.extend(
+        class
+            .fields
+            .iter()
+            .map(|field| field.descriptor.to_string()),
+    );
     for constant in class.constantpool_iter() {
         match constant {
             ConstantPoolItem::ClassInfo(text)
             | ConstantPoolItem::MethodType(text)
-            | ConstantPoolItem::LiteralConstant(LiteralConstant::String(text)) => texts.push(text.into()),
-            ConstantPoolItem::NameAndType(member) => texts.extend([member.name.into(), member.descriptor.into()]),
+            | ConstantPoolItem::LiteralConstant(LiteralConstant::String(text)) => {
+                texts.push(text.into())
+            }
+            ConstantPoolItem::NameAndType(member) => {
+                texts.extend([member.name.into(), member.descriptor.into()])
+            }
             _ => {}
         }
     }
@@ -71,7 +93,8 @@ pub fn needs_only_base(bytes: &[u8]) -> bool {
 
 fn stays_within_base(text: &str) -> bool {
     const WORDS: &str = "javax/ jdk/ netscape/ org/ sun/ forName findClass getPropert getResource";
-    !WORDS.split(' ').any(|word| text.contains(word)) && text.split("java/").skip(1).all(starts_with_everyday_class)
+    !WORDS.split(' ').any(|word| text.contains(word))
+        && text.split("java/").skip(1).all(starts_with_everyday_class)
 }
 
 /// `rest` is what follows a `java/`.
@@ -80,8 +103,12 @@ fn starts_with_everyday_class(rest: &str) -> bool {
         util/concurrent/atomic util/function util/regex util/stream";
     const EXCEPTIONS: &str = "Calendar ClassLoader Currency Date GregorianCalendar Locale Module Package Process \
         ResourceBundle ServiceLoader TimeZone";
-    let name = rest.split(|c: char| !c.is_alphanumeric() && c != '/').next().unwrap_or_default();
+    let name = rest
+        .split(|c: char| !c.is_alphanumeric() && c != '/')
+        .next()
+        .unwrap_or_default();
     name.rsplit_once('/').is_some_and(|(package, class)| {
-        PACKAGES.split(' ').any(|it| it == package) && !EXCEPTIONS.split(' ').any(|it| class.starts_with(it))
+        PACKAGES.split(' ').any(|it| it == package)
+            && !EXCEPTIONS.split(' ').any(|it| class.starts_with(it))
     })
 }

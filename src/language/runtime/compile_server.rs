@@ -27,22 +27,35 @@ pub enum Reply {
 
 /// Only annotation processing could make `javac` run what it is given.
 pub fn suits(language: &Language) -> bool {
-    let starts_with = |command: &[String], program: &str| command.first().is_some_and(|first| first == program);
+    let starts_with =
+        |command: &[String], program: &str| command.first().is_some_and(|first| first == program);
     let runs_nothing = language.compile.iter().any(|word| word == "-proc:none");
     starts_with(&language.compile, "javac") && starts_with(&language.run, "java") && runs_nothing
 }
 
 /// The command that starts the server. The `java` on `PATH` may be of another JDK than `javac`.
 pub fn command(toolchain: &Toolchain) -> Option<(PathBuf, Vec<String>)> {
-    let java = toolchain.path_of("javac").canonicalize().ok()?.with_file_name("java");
+    let java = toolchain
+        .path_of("javac")
+        .canonicalize()
+        .ok()?
+        .with_file_name("java");
     Some((java, COMMAND.split_whitespace().map(String::from).collect()))
 }
 
 /// The request to compile `sources`, unless a name in it cannot be sent.
 pub fn request(language: &Language, sources: &Sources) -> Option<Vec<u8>> {
     let compiled: Vec<&str> = sources.compiled.iter().map(String::as_str).collect();
-    let args = expand(&language.compile[1..], &Values { sources: &compiled, ..Values::default() });
-    let args = args.iter().map(|arg| arg.to_str().filter(|arg| !arg.contains(['\n', '\r'])));
+    let args = expand(
+        &language.compile[1..],
+        &Values {
+            sources: &compiled,
+            ..Values::default()
+        },
+    );
+    let args = args
+        .iter()
+        .map(|arg| arg.to_str().filter(|arg| !arg.contains(['\n', '\r'])));
     let mut args = args.collect::<Option<Vec<_>>>()?;
     args.retain(|arg| !arg.starts_with("-J"));
     Some(format!("{}\n", args.join("\0")).into_bytes())
@@ -51,7 +64,9 @@ pub fn request(language: &Language, sources: &Sources) -> Option<Vec<u8>> {
 /// Reads a reply: a digit for the status, the diagnostics, and a NUL. `None` if more must follow.
 pub fn reply(received: &[u8]) -> Option<Reply> {
     Some(match received.strip_suffix(b"\0")? {
-        [b'0', diagnostics @ ..] => Reply::Compiled { diagnostics: String::from_utf8_lossy(diagnostics).into() },
+        [b'0', diagnostics @ ..] => Reply::Compiled {
+            diagnostics: String::from_utf8_lossy(diagnostics).into(),
+        },
         [b'1', ..] => Reply::Refused,
         _ => Reply::Broken,
     })

@@ -9,35 +9,87 @@ const LONGEST_EXCEPTION: usize = 200;
 
 /// Words on standard error, and the cause that each points to. The first that is found counts.
 const SIGNS: [(Hint, &[&str]); 6] = [
-    (Hint::MissingModule, &["ModuleNotFoundError", "Cannot find module", "ERR_MODULE_NOT_FOUND"]),
-    (Hint::DeepRecursion, &["RecursionError", "StackOverflowError", "Maximum call stack", "stack overflow"]),
-    (Hint::DivisionByZero, &["ZeroDivisionError", "/ by zero", "divide by zero", "divisor of zero"]),
+    (
+        Hint::MissingModule,
+        &[
+            "ModuleNotFoundError",
+            "Cannot find module",
+            "ERR_MODULE_NOT_FOUND",
+        ],
+    ),
+    (
+        Hint::DeepRecursion,
+        &[
+            "RecursionError",
+            "StackOverflowError",
+            "Maximum call stack",
+            "stack overflow",
+        ],
+    ),
+    (
+        Hint::DivisionByZero,
+        &[
+            "ZeroDivisionError",
+            "/ by zero",
+            "divide by zero",
+            "divisor of zero",
+        ],
+    ),
     (
         Hint::InputFormat,
-        &["NumberFormatException", "InputMismatchException", "Scanner.throwFor", "Tokenizer.nextToken"],
+        &[
+            "NumberFormatException",
+            "InputMismatchException",
+            "Scanner.throwFor",
+            "Tokenizer.nextToken",
+        ],
     ),
-    (Hint::InputFormat, &["EOFError", "invalid literal for int", "values to unpack", "ParseIntError"]),
-    (Hint::IndexOutOfRange, &["IndexError", "IndexOutOfBounds", "out_of_range", "index out of"]),
+    (
+        Hint::InputFormat,
+        &[
+            "EOFError",
+            "invalid literal for int",
+            "values to unpack",
+            "ParseIntError",
+        ],
+    ),
+    (
+        Hint::IndexOutOfRange,
+        &[
+            "IndexError",
+            "IndexOutOfBounds",
+            "out_of_range",
+            "index out of",
+        ],
+    ),
 ];
 
 /// The common cause that a crashed program's standard error points to.
 pub fn hint(stderr: &str) -> Option<Hint> {
-    let found = SIGNS.iter().find(|(_, signs)| signs.iter().any(|sign| stderr.contains(sign)));
+    let found = SIGNS
+        .iter()
+        .find(|(_, signs)| signs.iter().any(|sign| stderr.contains(sign)));
     found.map(|(hint, _)| *hint)
 }
 
 /// Java and Python exit with 0 when a thread other than the first dies, as one started for a large
 /// stack does.
 pub fn has_dead_thread(stderr: &str) -> bool {
-    stderr.lines().any(|line| line.starts_with("Exception in thread "))
+    stderr
+        .lines()
+        .any(|line| line.starts_with("Exception in thread "))
 }
 
 /// The line that names the exception, if a runtime ended the program with an exit status of its own
 /// choice.
 pub fn uncaught_exception(stderr: &str) -> Option<&str> {
-    let lines: Vec<&str> = stderr.lines().filter(|line| !line.trim().is_empty()).collect();
+    let lines: Vec<&str> = stderr
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .collect();
     let has = |start: &str| lines.iter().any(|line| line.starts_with(start));
-    let find = |is_wanted: &dyn Fn(&str) -> bool| lines.iter().copied().find(|line| is_wanted(line));
+    let find =
+        |is_wanted: &dyn Fn(&str) -> bool| lines.iter().copied().find(|line| is_wanted(line));
     let is_python = has("Traceback (most recent call last):") || has("  File \"");
     if is_python {
         lines.last().copied()
@@ -62,36 +114,68 @@ fn is_from_jvm(line: &str) -> bool {
 }
 
 fn is_shell_syntax_error(line: &str) -> bool {
-    let is_script_line = |place: &str| place.contains(": ") && place.ends_with(|c: char| c.is_ascii_digit());
-    let mut splits = [": syntax error", ": Syntax error"].into_iter().filter_map(|words| line.split_once(words));
+    let is_script_line =
+        |place: &str| place.contains(": ") && place.ends_with(|c: char| c.is_ascii_digit());
+    let mut splits = [": syntax error", ": Syntax error"]
+        .into_iter()
+        .filter_map(|words| line.split_once(words));
     splits.any(|(place, _)| is_script_line(place))
 }
 
 /// One short line on why a program crashed, in any language, if its standard error says.
 pub fn summary(stderr: &str) -> Option<String> {
     let lines_after = |start: &str| stderr.split_once(start).map(|(_, rest)| rest.lines());
-    let cpp = || Some(lines_after("terminate called after throwing an instance of ")?.take(2).collect());
+    let cpp = || {
+        Some(
+            lines_after("terminate called after throwing an instance of ")?
+                .take(2)
+                .collect(),
+        )
+    };
     let rust = || Some(format!("panic: {}", lines_after(" panicked at ")?.nth(1)?));
-    let assertion = || stderr.lines().find(|line| line.contains("Assertion `")).map(String::from);
+    let assertion = || {
+        stderr
+            .lines()
+            .find(|line| line.contains("Assertion `"))
+            .map(String::from)
+    };
     let exception = uncaught_exception(stderr).map(|line| line.trim().to_owned());
     let found = exception.or_else(cpp).or_else(rust).or_else(assertion)?;
-    let found = found.strip_prefix("Exception in thread \"main\" ").unwrap_or(&found).replace("'  what(): ", "':");
+    let found = found
+        .strip_prefix("Exception in thread \"main\" ")
+        .unwrap_or(&found)
+        .replace("'  what(): ", "':");
     Some(Clip::of(found.as_bytes(), LONGEST_EXCEPTION).text)
 }
 
 /// Whether the student's code names a file such as `input.txt` that it was not given, with no
 /// switch to avoid it.
 pub fn names_absent_file(sources: &Sources) -> bool {
-    let is_given = |name: &str| sources.run_time_files.iter().any(|(given, _)| name.ends_with(given));
-    let is_absent = |name: &String| [".txt", ".in", ".inp"].iter().any(|end| name.ends_with(end)) && !is_given(name);
+    let is_given = |name: &str| {
+        sources
+            .run_time_files
+            .iter()
+            .any(|(given, _)| name.ends_with(given))
+    };
+    let is_absent = |name: &String| {
+        [".txt", ".in", ".inp"]
+            .iter()
+            .any(|end| name.ends_with(end))
+            && !is_given(name)
+    };
     sources.submitted().any(|file| {
         let outline = file.outline();
-        let has_switch = ["ONLINE_JUDGE", "/dev/stdin"].iter().any(|switch| outline.code.contains(switch));
+        let has_switch = ["ONLINE_JUDGE", "/dev/stdin"]
+            .iter()
+            .any(|switch| outline.code.contains(switch));
         !has_switch && outline.strings.iter().any(is_absent)
     })
 }
 
 /// Whether a program can print memory that it never wrote to.
 pub fn can_print_raw_memory(sources: &Sources) -> bool {
-    sources.files.iter().any(|file| matches!(file.grammar(), Some(Grammar::C | Grammar::Cpp)))
+    sources
+        .files
+        .iter()
+        .any(|file| matches!(file.grammar(), Some(Grammar::C | Grammar::Cpp)))
 }

@@ -23,8 +23,10 @@ const MISSING_DEPENDENCY: [&str; 12] = [
 
 /// A compiler's output without its remarks on options that only other versions of it know.
 pub fn without_option_remarks(output: &str) -> String {
-    let is_remark =
-        |line: &str| line.starts_with("cc1") && (line.contains("-fpermissive") || line.contains("-Wno-template-body"));
+    let is_remark = |line: &str| {
+        line.starts_with("cc1")
+            && (line.contains("-fpermissive") || line.contains("-Wno-template-body"))
+    };
     let mut lines: Vec<&str> = output.lines().filter(|line| !is_remark(line)).collect();
     // This heading may have had nothing else under it.
     lines.pop_if(|line| *line == "At global scope:" || *line == "At top level:");
@@ -37,8 +39,14 @@ pub fn own_warnings(output: &str, sources: &Sources) -> String {
     let mut is_shown = true;
     let mut shown = Vec::new();
     for line in output.lines() {
-        let place = line.trim_start().trim_start_matches("In file included ").trim_start_matches("from ");
-        let place = place.trim_start_matches("./").split_once(':').map_or("", |(file, _)| file);
+        let place = line
+            .trim_start()
+            .trim_start_matches("In file included ")
+            .trim_start_matches("from ");
+        let place = place
+            .trim_start_matches("./")
+            .split_once(':')
+            .map_or("", |(file, _)| file);
         if let Some(file) = sources.files.iter().find(|file| file.name == place) {
             is_shown = file.origin == Origin::Submitted;
         }
@@ -49,25 +57,56 @@ pub fn own_warnings(output: &str, sources: &Sources) -> String {
 
 /// Whether something that this machine lacks, and may get later, could be why a build was refused.
 pub fn may_lack_dependency(language: &Language, message: &str) -> bool {
-    let is_class_path = |word: &String| ["-cp", "-classpath", "--class-path", "CLASSPATH"].contains(&word.as_str());
-    let has_libraries =
-        !language.read.is_empty() || language.compile.iter().chain(language.env.keys()).any(is_class_path);
-    has_libraries || MISSING_DEPENDENCY.iter().any(|words| message.contains(words))
+    let is_class_path =
+        |word: &String| ["-cp", "-classpath", "--class-path", "CLASSPATH"].contains(&word.as_str());
+    let has_libraries = !language.read.is_empty()
+        || language
+            .compile
+            .iter()
+            .chain(language.env.keys())
+            .any(is_class_path);
+    has_libraries
+        || MISSING_DEPENDENCY
+            .iter()
+            .any(|words| message.contains(words))
 }
 
 /// The common causes that a compiler's message points to.
 pub fn hints(message: &str, sources: &Sources) -> Vec<Hint> {
     const CAUSES: [(Hint, &[&str]); 2] = [
-        (Hint::MicrosoftFunctions, &["scanf_s", "printf_s", "gets_s", "cpy_s", "cat_s", "open_s", "strtok_s"]),
-        (Hint::WindowsHeader, &["conio.h", "windows.h", "stdafx.h", "pch.h", "tchar.h"]),
+        (
+            Hint::MicrosoftFunctions,
+            &[
+                "scanf_s", "printf_s", "gets_s", "cpy_s", "cat_s", "open_s", "strtok_s",
+            ],
+        ),
+        (
+            Hint::WindowsHeader,
+            &["conio.h", "windows.h", "stdafx.h", "pch.h", "tchar.h"],
+        ),
     ];
-    const ODD_CHARACTER: [&str; 5] =
-        ["invalid character", "invalid non-printable", "illegal character", "stray", "not valid in an identifier"];
+    const ODD_CHARACTER: [&str; 5] = [
+        "invalid character",
+        "invalid non-printable",
+        "illegal character",
+        "stray",
+        "not valid in an identifier",
+    ];
     let message = message.to_lowercase();
     let says = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
-    let mut hints: Vec<Hint> = CAUSES.iter().filter(|(_, signs)| says(signs)).map(|(hint, _)| *hint).collect();
-    let was_guessed = |repair: &String| repair.starts_with("converted from") && !repair.ends_with("UTF-16");
-    if says(&ODD_CHARACTER) && sources.submitted().flat_map(|file| &file.repairs).any(was_guessed) {
+    let mut hints: Vec<Hint> = CAUSES
+        .iter()
+        .filter(|(_, signs)| says(signs))
+        .map(|(hint, _)| *hint)
+        .collect();
+    let was_guessed =
+        |repair: &String| repair.starts_with("converted from") && !repair.ends_with("UTF-16");
+    if says(&ODD_CHARACTER)
+        && sources
+            .submitted()
+            .flat_map(|file| &file.repairs)
+            .any(was_guessed)
+    {
         hints.push(Hint::Encoding);
     }
     hints

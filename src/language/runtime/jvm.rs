@@ -26,7 +26,11 @@ impl Runtime for Jvm {
             let outline = file.outline();
             if outline.is_compact && outline.is_complete {
                 name_compact_source(sources, position);
-            } else if let Some(public) = outline.definitions.iter().find(|it| it.visibility == Visibility::Public) {
+            } else if let Some(public) = outline
+                .definitions
+                .iter()
+                .find(|it| it.visibility == Visibility::Public)
+            {
                 name_after_class(sources, position, &public.symbol.name.clone());
             }
         }
@@ -36,8 +40,13 @@ impl Runtime for Jvm {
     fn repair(&self, sources: &Sources, message: &str) -> Option<Sources> {
         let mut repaired = sources.clone();
         for line in message.lines() {
-            let is_about = |file: &SourceFile| line.trim_start_matches("./").starts_with(&format!("{}:", file.name));
-            let Some(position) = sources.files.iter().position(is_about) else { continue };
+            let is_about = |file: &SourceFile| {
+                line.trim_start_matches("./")
+                    .starts_with(&format!("{}:", file.name))
+            };
+            let Some(position) = sources.files.iter().position(is_about) else {
+                continue;
+            };
             if let Some((_, wanted)) = line.split_once("should be declared in a file named ") {
                 name_after_class(&mut repaired, position, wanted.trim_end_matches(".java"));
             } else if line.contains("bad file name") {
@@ -48,17 +57,35 @@ impl Runtime for Jvm {
     }
 
     fn inspect(&self, sources: &Sources, folder: &Path) -> Result<Artifact, String> {
-        let files = WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-        let classes = files.filter(|entry| entry.path().extension().is_some_and(|extension| extension == "class"));
-        let classes: Vec<Vec<u8>> = classes.map(|class| fs::read(class.path()).unwrap_or_default()).collect();
-        let candidates = classes.iter().filter_map(|class| class_file::main_class(class)).collect();
+        let files = WalkDir::new(folder)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
+        let classes = files.filter(|entry| {
+            entry
+                .path()
+                .extension()
+                .is_some_and(|extension| extension == "class")
+        });
+        let classes: Vec<Vec<u8>> = classes
+            .map(|class| fs::read(class.path()).unwrap_or_default())
+            .collect();
+        let candidates = classes
+            .iter()
+            .filter_map(|class| class_file::main_class(class))
+            .collect();
         let main = sources.main_file().filter(|_| sources.files.len() > 1);
-        let types = main.iter().flat_map(|file| file.outline().exports()).map(|symbol| symbol.name.as_str());
+        let types = main
+            .iter()
+            .flat_map(|file| file.outline().exports())
+            .map(|symbol| symbol.name.as_str());
         let (class, note) = choose(candidates, &types.collect::<Vec<_>>())?;
         let is_students_choice = main.is_none_or(|file| file.origin == Origin::Submitted);
         Ok(Artifact {
             class,
-            needs_only_base: classes.iter().all(|class| class_file::needs_only_base(class)),
+            needs_only_base: classes
+                .iter()
+                .all(|class| class_file::needs_only_base(class)),
             notes: note.into_iter().filter(|_| is_students_choice).collect(),
         })
     }
@@ -72,7 +99,10 @@ fn is_identifier(name: &str) -> bool {
 fn name_after_class(sources: &mut Sources, position: usize, class: &str) {
     let file = &sources.files[position];
     if class != file.stem() && is_identifier(class) {
-        sources.notes.push(format!("compiled {} as {class}.java, after its public class", file.base_name()));
+        sources.notes.push(format!(
+            "compiled {} as {class}.java, after its public class",
+            file.base_name()
+        ));
         sources.rename(position, &format!("{class}.java"));
     }
 }
@@ -80,7 +110,8 @@ fn name_after_class(sources: &mut Sources, position: usize, class: &str) {
 /// A compact source's class is named after its file, which must therefore be a free identifier.
 fn name_compact_source(sources: &mut Sources, position: usize) {
     let is_free = |name: &&str| {
-        let is_used = |file: &SourceFile| file.stem() == *name || file.outline().mentions.contains(*name);
+        let is_used =
+            |file: &SourceFile| file.stem() == *name || file.outline().mentions.contains(*name);
         !sources.files.iter().any(is_used)
     };
     let file = &sources.files[position];
@@ -88,7 +119,10 @@ fn name_compact_source(sources: &mut Sources, position: usize) {
         && file.stem() != "Main"
     {
         let why = "its methods stand outside a class, as Java 25 and later allow";
-        sources.notes.push(format!("compiled {} as {name}.java: {why}", file.base_name()));
+        sources.notes.push(format!(
+            "compiled {} as {name}.java: {why}",
+            file.base_name()
+        ));
         sources.rename(position, &format!("{name}.java"));
     }
 }
@@ -96,9 +130,18 @@ fn name_compact_source(sources: &mut Sources, position: usize) {
 /// Picks the class to start. `preferred` names the top-level types of the file that is known to
 /// hold it, if one is. Returns a note if there was a choice, or the message for the student if none
 /// can be made.
-fn choose(mut classes: Vec<MainClass>, preferred: &[&str]) -> Result<(String, Option<String>), String> {
+fn choose(
+    mut classes: Vec<MainClass>,
+    preferred: &[&str],
+) -> Result<(String, Option<String>), String> {
     classes.sort_by(|a, b| a.name.cmp(&b.name));
-    let names = |classes: &[MainClass]| classes.iter().map(|class| &*class.name).collect::<Vec<_>>().join(", ");
+    let names = |classes: &[MainClass]| {
+        classes
+            .iter()
+            .map(|class| &*class.name)
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     let (all, had_choice) = (names(&classes), classes.len() > 1);
     let preferences: [&dyn Fn(&MainClass) -> bool; 4] = [
         &|class| preferred.contains(&class.outer_name()),
@@ -113,7 +156,10 @@ fn choose(mut classes: Vec<MainClass>, preferred: &[&str]) -> Result<(String, Op
     }
     match &classes[..] {
         [] => Err("no class has a `public static void main(String[] args)` to start from".into()),
-        [one] => Ok((one.name.clone(), had_choice.then(|| format!("{all} each have a main; ran {}", one.name)))),
+        [one] => Ok((
+            one.name.clone(),
+            had_choice.then(|| format!("{all} each have a main; ran {}", one.name)),
+        )),
         several => Err(format!(
             "more than one class has a main method: {}; keep one, or call the one to run Main",
             names(several)
@@ -127,10 +173,32 @@ mod tests {
 
     #[test]
     fn a_choice_between_mains_is_noted_or_refused() {
-        let class = |name: &str, is_public| MainClass { name: name.into(), is_public, is_classic: true };
+        let class = |name: &str, is_public| MainClass {
+            name: name.into(),
+            is_public,
+            is_classic: true,
+        };
         let chosen = choose(vec![class("Deque", true), class("hw.Main", false)], &[]);
-        assert_eq!(chosen, Ok(("hw.Main".into(), Some("Deque, hw.Main each have a main; ran hw.Main".into()))));
-        assert!(choose(vec![class("A", false), class("B", false)], &[]).unwrap_err().contains("A, B"));
-        assert_eq!(choose(vec![class("Driver", false), class("Main", true)], &["Driver"]).unwrap().0, "Driver");
+        assert_eq!(
+            chosen,
+            Ok((
+                "hw.Main".into(),
+                Some("Deque, hw.Main each have a main; ran hw.Main".into())
+            ))
+        );
+        assert!(
+            choose(vec![class("A", false), class("B", false)], &[])
+                .unwrap_err()
+                .contains("A, B")
+        );
+        assert_eq!(
+            choose(
+                vec![class("Driver", false), class("Main", true)],
+                &["Driver"]
+            )
+            .unwrap()
+            .0,
+            "Driver"
+        );
     }
 }

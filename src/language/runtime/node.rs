@@ -15,14 +15,29 @@ impl Runtime for Node {
     fn adapt(&self, sources: &mut Sources) {
         let is_module = |file: &SourceFile| {
             let text = file.text();
-            (text.contains("import") || text.contains("export")) && file.outline().is_ecmascript_module
+            (text.contains("import") || text.contains("export"))
+                && file.outline().is_ecmascript_module
         };
-        let scripts = || sources.files.iter().filter(|file| file.name.ends_with(".js"));
+        let scripts = || {
+            sources
+                .files
+                .iter()
+                .filter(|file| file.name.ends_with(".js"))
+        };
         let are_modules = scripts().any(is_module)
-            && scripts().all(|file| is_module(file) || !file.outline().mentions_any(&["require", "module", "exports"]));
+            && scripts().all(|file| {
+                is_module(file)
+                    || !file
+                        .outline()
+                        .mentions_any(&["require", "module", "exports"])
+            });
         if are_modules && !sources.data.iter().any(|file| file.name == MANIFEST) {
             let manifest = br#"{"type": "module"}"#.to_vec();
-            sources.data.push(SourceFile::verbatim(MANIFEST.into(), manifest, Origin::Provided));
+            sources.data.push(SourceFile::verbatim(
+                MANIFEST.into(),
+                manifest,
+                Origin::Provided,
+            ));
         }
     }
 }

@@ -5,7 +5,12 @@ use crate::language::encoding::declares_other_encoding;
 use crate::language::sources::Sources;
 
 /// How Python says that a source is not in the encoding that it declares.
-const ENCODING_ERRORS: [&str; 4] = ["codec can't decode", "unknown encoding", "encoding problem", "null bytes"];
+const ENCODING_ERRORS: [&str; 4] = [
+    "codec can't decode",
+    "unknown encoding",
+    "encoding problem",
+    "null bytes",
+];
 
 /// CPython and PyPy.
 pub struct Python;
@@ -17,9 +22,16 @@ impl Runtime for Python {
             return None;
         }
         let mut repaired = sources.clone();
-        for file in repaired.files.iter_mut().filter(|file| declares_other_encoding(file.bytes())) {
+        for file in repaired
+            .files
+            .iter_mut()
+            .filter(|file| declares_other_encoding(file.bytes()))
+        {
             file.convert(&|| None);
-            repaired.notes.push(format!("{} is not saved as its coding line says, and was converted", file.name));
+            repaired.notes.push(format!(
+                "{} is not saved as its coding line says, and was converted",
+                file.name
+            ));
         }
         (repaired.notes.len() > sources.notes.len()).then_some(repaired)
     }

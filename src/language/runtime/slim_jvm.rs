@@ -25,36 +25,58 @@ pub const FLAGS: [&str; 4] = [
 
 /// The base module has data for the English locale only.
 pub fn suits(language: &Language) -> bool {
-    let is_locale_variable = |name: &String| name == "LANG" || name.starts_with("LC_") || name.starts_with("JAVA");
-    let sets_locale =
-        language.run.iter().any(|word| word.starts_with("-Duser.")) || language.env.keys().any(is_locale_variable);
-    let starts_java = language.run.first().is_some_and(|program| program == "java");
+    let is_locale_variable =
+        |name: &String| name == "LANG" || name.starts_with("LC_") || name.starts_with("JAVA");
+    let sets_locale = language.run.iter().any(|word| word.starts_with("-Duser."))
+        || language.env.keys().any(is_locale_variable);
+    let starts_java = language
+        .run
+        .first()
+        .is_some_and(|program| program == "java");
     starts_java && language.entry_point == EntryPoint::Class && !sets_locale
 }
 
 /// Links the runtime, and returns its folder.
 pub fn link(commands: &mut dyn BuildCommands) -> Option<PathBuf> {
     let java = commands.program("java").canonicalize().ok()?;
-    let [javac, jlink] = ["javac", "jlink"].map(|name| java.with_file_name(name).to_string_lossy().into_owned());
+    let [javac, jlink] =
+        ["javac", "jlink"].map(|name| java.with_file_name(name).to_string_lossy().into_owned());
     let folder = commands.folder().to_owned();
     let runtime = folder.join("runtime");
     let mut run = |program: &str, args: &str| {
-        let command: Vec<_> = [program].into_iter().chain(args.split(' ')).map(String::from).collect();
+        let command: Vec<_> = [program]
+            .into_iter()
+            .chain(args.split(' '))
+            .map(String::from)
+            .collect();
         commands.output_of(&command, Values::default())
     };
-    let lean = "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Djava.io.tmpdir={temp}";
+    let lean =
+        "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Djava.io.tmpdir={temp}";
     fs::write(folder.join("Training.java"), TRAINING).ok()?;
     run(&javac, &format!("{lean} Training.java"))?;
-    run(&jlink, &format!("{lean} --add-modules java.base,jdk.charsets --output runtime"))?;
+    run(
+        &jlink,
+        &format!("{lean} --add-modules java.base,jdk.charsets --output runtime"),
+    )?;
 
     make_executable(&runtime.join(JAVA)).ok()?;
     let slim_java = format!("./runtime/{JAVA}");
     let plain = "-XX:+UseSerialGC -XX:-UsePerfData -Xmx256m -Dfile.encoding=UTF-8";
-    run(&slim_java, &format!("{plain} -Xshare:off -XX:DumpLoadedClassList=classes -cp . Training"))?;
+    run(
+        &slim_java,
+        &format!("{plain} -Xshare:off -XX:DumpLoadedClassList=classes -cp . Training"),
+    )?;
     let loaded = fs::read_to_string(folder.join("classes")).ok()?;
-    let of_runtime: String = loaded.split_inclusive('\n').filter(|line| !line.contains("Training")).collect();
+    let of_runtime: String = loaded
+        .split_inclusive('\n')
+        .filter(|line| !line.contains("Training"))
+        .collect();
     fs::write(folder.join("classes"), of_runtime).ok()?;
-    run(&slim_java, &format!("{plain} -Xshare:dump -XX:SharedClassListFile=classes"))?;
+    run(
+        &slim_java,
+        &format!("{plain} -Xshare:dump -XX:SharedClassListFile=classes"),
+    )?;
     run(&slim_java, &format!("{plain} -Xshare:on -cp . Training"))?;
     Some(runtime)
 }

@@ -3,7 +3,13 @@
 use super::outline::{Definition, Outline, Symbol, Visibility};
 use super::place::{Place, children};
 
-const BODIES: [&str; 5] = ["class_body", "interface_body", "enum_body", "annotation_type_body", "block"];
+const BODIES: [&str; 5] = [
+    "class_body",
+    "interface_body",
+    "enum_body",
+    "annotation_type_body",
+    "block",
+];
 
 pub(super) fn read(place: Place, outline: &mut Outline) {
     match place.node.kind() {
@@ -19,7 +25,10 @@ pub(super) fn read(place: Place, outline: &mut Outline) {
                 true => Visibility::Public,
                 false => Visibility::Program,
             };
-            outline.definitions.push(Definition { symbol: Symbol::plain(place.field("name")), visibility });
+            outline.definitions.push(Definition {
+                symbol: Symbol::plain(place.field("name")),
+                visibility,
+            });
         }
         "method_declaration" => outline.is_compact |= place.is_top_level(),
         "method_invocation" => match place.field("name") {
@@ -33,11 +42,17 @@ pub(super) fn read(place: Place, outline: &mut Outline) {
 }
 
 fn dotted_name<'a>(place: Place<'a>) -> &'a str {
-    let name = children(place.node).into_iter().find(|child| child.kind().ends_with("identifier"));
+    let name = children(place.node)
+        .into_iter()
+        .find(|child| child.kind().ends_with("identifier"));
     name.map_or("", |name| place.text(name))
 }
 
 fn is_public(place: Place) -> bool {
-    let modifiers = children(place.node).into_iter().filter(|child| child.kind() == "modifiers");
-    modifiers.flat_map(children).any(|modifier| modifier.kind() == "public")
+    let modifiers = children(place.node)
+        .into_iter()
+        .filter(|child| child.kind() == "modifiers");
+    modifiers
+        .flat_map(children)
+        .any(|modifier| modifier.kind() == "public")
 }

@@ -26,10 +26,22 @@ pub(super) fn read(place: Place, outline: &mut Outline) {
 
 fn add_module(place: Place, module: Node, outline: &mut Outline) {
     let path = unquoted(place.text(module));
-    let is_optional = place.is_inside(&["statement_block", "if_statement", "arrow_function", "ternary_expression"]);
-    let kind = if is_optional { ImportKind::Sometimes } else { ImportKind::Always };
+    let is_optional = place.is_inside(&[
+        "statement_block",
+        "if_statement",
+        "arrow_function",
+        "ternary_expression",
+    ]);
+    let kind = if is_optional {
+        ImportKind::Sometimes
+    } else {
+        ImportKind::Always
+    };
     // Any other name is that of an installed package.
     if path.starts_with('.') {
-        outline.imports.push(Import { path: path.to_owned(), kind });
+        outline.imports.push(Import {
+            path: path.to_owned(),
+            kind,
+        });
     }
 }

@@ -63,7 +63,11 @@ impl Grammar {
         let mut rounds_left = 100 + text.len() / 20;
         let mut count_round = |_: &ParseState| {
             rounds_left = rounds_left.saturating_sub(1);
-            if rounds_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if rounds_left == 0 {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         };
         let options = ParseOptions::new().progress_callback(&mut count_round);
         let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
@@ -80,7 +84,11 @@ pub fn outline(text: &str, grammar: Option<Grammar>) -> Outline {
         reader.outline.is_complete = !tree.root_node().has_error();
         reader.walk(&tree, text, grammar);
     }
-    let Reader { mut outline, comments, literals } = reader;
+    let Reader {
+        mut outline,
+        comments,
+        literals,
+    } = reader;
     outline.code = blanked(text, &comments);
     outline.bare_code = blanked(&outline.code, &literals);
     if !outline.is_complete {
@@ -94,14 +102,27 @@ pub fn includes(text: &str) -> Vec<Import> {
     const SMALL: usize = 32 << 10;
     let is_include = |line: &str| line.trim_start().starts_with('#') && line.contains("include");
     let mut lines = text.split_inclusive('\n');
-    let after_last: usize = lines.by_ref().rev().take_while(|line| !is_include(line)).map(str::len).sum();
+    let after_last: usize = lines
+        .by_ref()
+        .rev()
+        .take_while(|line| !is_include(line))
+        .map(str::len)
+        .sum();
     let mut end = text.len() - after_last;
     if end == 0 {
         return Vec::new();
     }
     // The last one may stand in a comment, which must then be closed.
     end += text[end..].find("*/").map_or(0, |at| at + 2);
-    outline(if text.len() > SMALL { &text[..end] } else { text }, Some(Grammar::Cpp)).imports
+    outline(
+        if text.len() > SMALL {
+            &text[..end]
+        } else {
+            text
+        },
+        Some(Grammar::Cpp),
+    )
+    .imports
 }
 
 #[derive(Default)]
@@ -119,7 +140,14 @@ impl Reader {
         let mut ancestors: Vec<Node> = Vec::new();
         loop {
             let node = cursor.node();
-            let looks_inside = self.visit(Place { node, ancestors: &ancestors, source }, grammar);
+            let looks_inside = self.visit(
+                Place {
+                    node,
+                    ancestors: &ancestors,
+                    source,
+                },
+                grammar,
+            );
             if ancestors.len() == DEEPEST_NODE {
                 self.outline.is_complete = false;
             } else if looks_inside && cursor.goto_first_child() {
@@ -147,7 +175,10 @@ impl Reader {
         if !node.is_named() {
             return true;
         }
-        if matches!(kind, "string" | "string_literal" | "raw_string_literal" | "template_string") {
+        if matches!(
+            kind,
+            "string" | "string_literal" | "raw_string_literal" | "template_string"
+        ) {
             self.literals.push(node.byte_range());
             let content = unquoted(place.text(node));
             if content.len() <= LONGEST_STRING {
@@ -174,7 +205,9 @@ fn blanked(text: &str, ranges: &[Range<usize>]) -> String {
     let mut bytes = text.as_bytes().to_vec();
     for range in ranges {
         let inside = bytes.get_mut(range.clone()).into_iter().flatten();
-        inside.filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        inside
+            .filter(|byte| **byte != b'\n')
+            .for_each(|byte| *byte = b' ');
     }
     String::from_utf8(bytes).unwrap_or_else(|_| text.to_owned())
 }

@@ -29,7 +29,9 @@ pub(super) fn read(place: Place, outline: &mut Outline) {
         "call_expression" => {
             let callee = place.node.child_by_field_name("function");
             let name = callee.filter(|callee| callee.kind() == "identifier");
-            outline.calls.extend(name.map(|name| place.text(name).to_owned()));
+            outline
+                .calls
+                .extend(name.map(|name| place.text(name).to_owned()));
             outline.replaces_stdin |= place.field("function") == "freopen";
             outline.acts_by_itself |= is_outside_functions(place);
         }
@@ -45,7 +47,11 @@ pub(super) fn read(place: Place, outline: &mut Outline) {
 }
 
 fn is_outside_functions(place: Place) -> bool {
-    !place.is_inside(&["compound_statement", "function_definition", "field_declaration_list"])
+    !place.is_inside(&[
+        "compound_statement",
+        "function_definition",
+        "field_declaration_list",
+    ])
 }
 
 fn include(place: Place, outline: &mut Outline) {
@@ -60,45 +66,68 @@ fn include(place: Place, outline: &mut Outline) {
     if is_system && outline.imports.is_empty() && is_first(place) {
         outline.leading_header = Some(path.clone());
     }
-    let kind = if is_system { ImportKind::System } else { ImportKind::Always };
+    let kind = if is_system {
+        ImportKind::System
+    } else {
+        ImportKind::Always
+    };
     outline.imports.push(Import { path, kind });
 }
 
 fn is_first(place: Place) -> bool {
-    let &[root] = place.ancestors else { return false };
-    let first = children(root).into_iter().find(|child| child.kind() != "comment");
+    let &[root] = place.ancestors else {
+        return false;
+    };
+    let first = children(root)
+        .into_iter()
+        .find(|child| child.kind() != "comment");
     // A backslash can move the end of a comment, and compilers differ on when.
     let before = &place.source[..place.node.start_byte()];
     first == Some(place.node) && !before.lines().any(|line| line.trim_end().ends_with('\\'))
 }
 
 fn has_specifier(place: Place, specifier: &str) -> bool {
-    let is_it = |child: &Node| child.kind() == "storage_class_specifier" && place.text(*child) == specifier;
+    let is_it =
+        |child: &Node| child.kind() == "storage_class_specifier" && place.text(*child) == specifier;
     children(place.node).iter().any(is_it)
 }
 
 fn function(place: Place, outline: &mut Outline) {
     let declarator = place.node.child_by_field_name("declarator");
-    let Some(symbol) = declarator.and_then(|declarator| symbol(place, declarator)) else { return };
+    let Some(symbol) = declarator.and_then(|declarator| symbol(place, declarator)) else {
+        return;
+    };
     outline.has_optional_main |= symbol.name == "main()" && place.is_inside(&CONDITIONS);
     // A macro such as `rep(i, n) { ... }` in a function reads as a definition too.
-    let is_local = has_specifier(place, "static") || place.is_inside(&["compound_statement", "field_declaration_list"]);
-    let visibility = if is_local { Visibility::File } else { Visibility::Program };
+    let is_local = has_specifier(place, "static")
+        || place.is_inside(&["compound_statement", "field_declaration_list"]);
+    let visibility = if is_local {
+        Visibility::File
+    } else {
+        Visibility::Program
+    };
     outline.definitions.push(Definition { symbol, visibility });
 }
 
 fn declaration(place: Place, declarator: Node, outline: &mut Outline) {
-    let Some(symbol) = symbol(place, declarator) else { return };
+    let Some(symbol) = symbol(place, declarator) else {
+        return;
+    };
     let value = declarator.child_by_field_name("value");
     let is_member = place.node.kind() == "field_declaration";
     let is_static = has_specifier(place, "static");
-    let is_elsewhere =
-        symbol.name.ends_with("()") || (is_member && is_static) || (value.is_none() && has_specifier(place, "extern"));
+    let is_elsewhere = symbol.name.ends_with("()")
+        || (is_member && is_static)
+        || (value.is_none() && has_specifier(place, "extern"));
     if is_elsewhere {
         outline.declarations.push(symbol);
     } else if is_outside_functions(place) {
         outline.acts_by_itself |= value.is_some_and(|value| value.kind() == "argument_list");
-        let visibility = if is_static { Visibility::File } else { Visibility::Program };
+        let visibility = if is_static {
+            Visibility::File
+        } else {
+            Visibility::Program
+        };
         outline.definitions.push(Definition { symbol, visibility });
     }
 }
@@ -114,11 +143,14 @@ fn symbol(place: Place, mut declarator: Node) -> Option<Symbol> {
             _ => {}
         }
         let last_child = || children(declarator).into_iter().rfind(Node::is_named);
-        declarator = declarator.child_by_field_name("declarator").or_else(last_child)?;
+        declarator = declarator
+            .child_by_field_name("declarator")
+            .or_else(last_child)?;
     }
     let mut written: String = place.text(declarator).split_whitespace().collect();
     // A conversion operator's node holds its parameters too.
-    let is_conversion = declarator.kind() == "operator_cast" || (parameters.is_none() && written.contains('('));
+    let is_conversion =
+        declarator.kind() == "operator_cast" || (parameters.is_none() && written.contains('('));
     if is_conversion {
         written.truncate(written.find('(').unwrap_or(written.len()));
     }
@@ -126,14 +158,33 @@ fn symbol(place: Place, mut declarator: Node) -> Option<Symbol> {
     let name = parts.next()?;
     let owner = parts.next().unwrap_or_else(|| enclosing_class(place));
     if parameters.is_none() && !is_conversion {
-        return Some(Symbol { name: name.to_owned(), signature: format!("{owner}::{name}") });
+        return Some(Symbol {
+            name: name.to_owned(),
+            signature: format!("{owner}::{name}"),
+        });
     }
-    let types: Vec<&str> = parameters.into_iter().flat_map(children).map(|it| place.field_of(it, "type")).collect();
-    let types: Vec<&str> = types.into_iter().filter(|name| !matches!(*name, "" | "void")).collect();
-    Some(Symbol { name: format!("{name}()"), signature: format!("{owner}::{name}({})", types.join(",")) })
+    let types: Vec<&str> = parameters
+        .into_iter()
+        .flat_map(children)
+        .map(|it| place.field_of(it, "type"))
+        .collect();
+    let types: Vec<&str> = types
+        .into_iter()
+        .filter(|name| !matches!(*name, "" | "void"))
+        .collect();
+    Some(Symbol {
+        name: format!("{name}()"),
+        signature: format!("{owner}::{name}({})", types.join(",")),
+    })
 }
 
 fn enclosing_class<'a>(place: Place<'a>) -> &'a str {
-    let mut around = place.ancestors.iter().rev().take_while(|it| it.kind() != "friend_declaration");
-    around.find(|it| CLASSES.contains(&it.kind())).map_or("", |&class| place.field_of(class, "name"))
+    let mut around = place
+        .ancestors
+        .iter()
+        .rev()
+        .take_while(|it| it.kind() != "friend_declaration");
+    around
+        .find(|it| CLASSES.contains(&it.kind()))
+        .map_or("", |&class| place.field_of(class, "name"))
 }

@@ -92,14 +92,20 @@ pub enum Visibility {
 
 impl Symbol {
     pub fn plain(name: &str) -> Self {
-        Self { name: name.to_owned(), signature: name.to_owned() }
+        Self {
+            name: name.to_owned(),
+            signature: name.to_owned(),
+        }
     }
 }
 
 impl Outline {
     /// The definitions that other files can use.
     pub fn exports(&self) -> impl Iterator<Item = &Symbol> {
-        let exported = self.definitions.iter().filter(|it| it.visibility > Visibility::File);
+        let exported = self
+            .definitions
+            .iter()
+            .filter(|it| it.visibility > Visibility::File);
         exported.map(|definition| &definition.symbol)
     }
 
@@ -118,5 +124,6 @@ impl Outline {
 
 /// The runs of letters, digits and underscores in `text`.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
 }

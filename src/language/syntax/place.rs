@@ -18,7 +18,8 @@ impl<'a> Place<'a> {
 
     /// The text of one of `node`'s fields, which is empty if it has none.
     pub fn field_of(&self, node: Node, field: &str) -> &'a str {
-        node.child_by_field_name(field).map_or("", |child| self.text(child))
+        node.child_by_field_name(field)
+            .map_or("", |child| self.text(child))
     }
 
     pub fn field(&self, field: &str) -> &'a str {
@@ -27,11 +28,16 @@ impl<'a> Place<'a> {
 
     /// Every child in a field that can be repeated.
     pub fn fields(&self, field: &str) -> Vec<Node<'a>> {
-        self.node.children_by_field_name(field, &mut self.node.walk()).collect()
+        self.node
+            .children_by_field_name(field, &mut self.node.walk())
+            .collect()
     }
 
     pub fn is_inside(&self, kinds: &[&str]) -> bool {
-        self.ancestors.iter().rev().any(|ancestor| kinds.contains(&ancestor.kind()))
+        self.ancestors
+            .iter()
+            .rev()
+            .any(|ancestor| kinds.contains(&ancestor.kind()))
     }
 
     pub fn is_top_level(&self) -> bool {
@@ -46,5 +52,7 @@ pub(super) fn children(node: Node<'_>) -> Vec<Node<'_>> {
 /// A literal without its prefix and its quotes.
 pub(super) fn unquoted(literal: &str) -> &str {
     let quotes = ['"', '\'', '`'];
-    literal.trim_start_matches(|c: char| c.is_ascii_alphanumeric()).trim_matches(quotes)
+    literal
+        .trim_start_matches(|c: char| c.is_ascii_alphanumeric())
+        .trim_matches(quotes)
 }

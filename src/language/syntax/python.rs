@@ -9,7 +9,15 @@ use super::place::Place;
 
 /// Python allows 100 levels of indentation. Several hundred overrun a buffer of the grammar's.
 const MOST_INDENTS: usize = 200;
-const LOADERS: [&str; 7] = ["exec", "subprocess", "importlib", "__import__", "pkgutil", "runpy", "__all__"];
+const LOADERS: [&str; 7] = [
+    "exec",
+    "subprocess",
+    "importlib",
+    "__import__",
+    "pkgutil",
+    "runpy",
+    "__all__",
+];
 
 pub(super) fn is_too_deep(text: &str) -> bool {
     let indent = |line: &'_ str| line.len() - line.trim_start().len();
@@ -33,12 +41,17 @@ pub(super) fn read(place: Place, outline: &mut Outline) {
             // Each imported name may be a module of that package.
             let separator = if package.ends_with('.') { "" } else { "." };
             for name in place.fields("name") {
-                add_module(place, &format!("{package}{separator}{}", module_name(place, name)), outline);
+                add_module(
+                    place,
+                    &format!("{package}{separator}{}", module_name(place, name)),
+                    outline,
+                );
             }
         }
         "identifier" => outline.loads_by_name |= LOADERS.contains(&place.text(place.node)),
         "attribute" => {
-            let is_search_path = place.field("attribute") == "path" && place.field("object") == "sys";
+            let is_search_path =
+                place.field("attribute") == "path" && place.field("object") == "sys";
             outline.changes_search_path |= is_search_path;
         }
         "assignment" => outline.replaces_stdin |= place.field("left") == "sys.stdin",
@@ -47,13 +60,21 @@ pub(super) fn read(place: Place, outline: &mut Outline) {
 }
 
 fn module_name<'a>(place: Place<'a>, name: Node) -> &'a str {
-    if name.kind() == "aliased_import" { place.field_of(name, "name") } else { place.text(name) }
+    if name.kind() == "aliased_import" {
+        place.field_of(name, "name")
+    } else {
+        place.text(name)
+    }
 }
 
 /// Adds the module, and each package on the way to it.
 fn add_module(place: Place, dotted: &str, outline: &mut Outline) {
     const DEEPEST_PACKAGE: usize = 32;
-    let kind = if place.is_top_level() { ImportKind::Always } else { ImportKind::Sometimes };
+    let kind = if place.is_top_level() {
+        ImportKind::Always
+    } else {
+        ImportKind::Sometimes
+    };
     let name = dotted.trim_start_matches('.');
     let mut path = match dotted.len() - name.len() {
         0 => String::new(),
@@ -62,7 +83,10 @@ fn add_module(place: Place, dotted: &str, outline: &mut Outline) {
     };
     for part in name.split('.').take(DEEPEST_PACKAGE) {
         path.push_str(part.trim());
-        outline.imports.push(Import { path: path.clone(), kind });
+        outline.imports.push(Import {
+            path: path.clone(),
+            kind,
+        });
         path.push('/');
     }
 }

@@ -29,11 +29,41 @@ const VERSIONS: [(&str, Version); 7] = [
     ("draft", Version::Draft),
 ];
 
-const KEYS: [&str; 9] =
-    ["problem_format_version", "type", "name", "uuid", "source", "license", "rights_owner", "limits", "keywords"];
-const LEGACY_KEYS: [&str; 5] = ["author", "source_url", "validation", "validator_flags", "grading"];
-const NEWER_KEYS: [&str; 6] = ["version", "credits", "embargo_until", "languages", "allow_file_writing", "constants"];
-const LICENSES: [&str; 7] = ["unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission"];
+const KEYS: [&str; 9] = [
+    "problem_format_version",
+    "type",
+    "name",
+    "uuid",
+    "source",
+    "license",
+    "rights_owner",
+    "limits",
+    "keywords",
+];
+const LEGACY_KEYS: [&str; 5] = [
+    "author",
+    "source_url",
+    "validation",
+    "validator_flags",
+    "grading",
+];
+const NEWER_KEYS: [&str; 6] = [
+    "version",
+    "credits",
+    "embargo_until",
+    "languages",
+    "allow_file_writing",
+    "constants",
+];
+const LICENSES: [&str; 7] = [
+    "unknown",
+    "public domain",
+    "cc0",
+    "cc by",
+    "cc by-sa",
+    "educational",
+    "permission",
+];
 
 /// What the format calls typical, where a package states nothing.
 const MEMORY: Size = Size::mib(2048);
@@ -56,38 +86,81 @@ pub struct Metadata {
 
 /// The problem's name in each language, English first.
 pub fn names(yaml: &Node) -> Result<Vec<String>> {
-    let Some(name) = yaml.get("name") else { return Ok(Vec::new()) };
-    let mut names: Vec<&Node> = if name.is_map() { name.entries()?.iter().collect() } else { vec![name] };
+    let Some(name) = yaml.get("name") else {
+        return Ok(Vec::new());
+    };
+    let mut names: Vec<&Node> = if name.is_map() {
+        name.entries()?.iter().collect()
+    } else {
+        vec![name]
+    };
     names.sort_by_key(|name| name.key != "en");
-    names.into_iter().map(|name| name.text().map(text::nfc)).collect()
+    names
+        .into_iter()
+        .map(|name| name.text().map(text::nfc))
+        .collect()
 }
 
 impl Metadata {
     pub fn read(package: &mut Package) -> Result<Self> {
         let yaml = package.yaml(&package.root.join(METADATA))?;
-        let version = yaml.get("problem_format_version").map_or(Ok(Version::Legacy), |node| node.choice(&VERSIONS))?;
+        let version = yaml
+            .get("problem_format_version")
+            .map_or(Ok(Version::Legacy), |node| node.choice(&VERSIONS))?;
         package.check_keys(
             &yaml,
-            &[&KEYS[..], if version == Version::Legacy { &LEGACY_KEYS } else { &NEWER_KEYS }].concat(),
+            &[
+                &KEYS[..],
+                if version == Version::Legacy {
+                    &LEGACY_KEYS
+                } else {
+                    &NEWER_KEYS
+                },
+            ]
+            .concat(),
         )?;
         check_description(package, &yaml, version)?;
-        read_constants(package, yaml.get("constants").filter(|_| version != Version::Legacy))?;
+        read_constants(
+            package,
+            yaml.get("constants").filter(|_| version != Version::Legacy),
+        )?;
 
         let legacy = |key: &str| yaml.get(key).filter(|_| version == Version::Legacy);
-        let types =
-            kinds(package, yaml.get("type"), &["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"])?;
-        let validation =
-            kinds(package, legacy("validation"), &["default", "custom", "interactive", "score", "multi-pass"])?;
+        let types = kinds(
+            package,
+            yaml.get("type"),
+            &[
+                "pass-fail",
+                "scoring",
+                "interactive",
+                "multi-pass",
+                "submit-answer",
+            ],
+        )?;
+        let validation = kinds(
+            package,
+            legacy("validation"),
+            &["default", "custom", "interactive", "score", "multi-pass"],
+        )?;
         let is = |kind: &str| types.iter().chain(&validation).any(|named| named == kind);
-        for (node, one, other) in [("type", "pass-fail", "scoring"), ("validation", "default", "custom")] {
+        for (node, one, other) in [
+            ("type", "pass-fail", "scoring"),
+            ("validation", "default", "custom"),
+        ] {
             if let Some(node) = yaml.get(node).filter(|_| is(one) && is(other)) {
                 return Err(node.must_be(&format!("`{one}` or `{other}`, not both")));
             }
         }
         let objective = legacy("grading").and_then(|grading| grading.get("objective"));
-        let minimizes = objective.map_or(Ok(false), |node| node.choice(&[("min", true), ("max", false)]))?;
+        let minimizes = objective.map_or(Ok(false), |node| {
+            node.choice(&[("min", true), ("max", false)])
+        })?;
         if let Some(node) = objective.filter(|_| minimizes) {
-            package.pass_over(node.error("a lower score is better here, but gradebooks take a higher one as better"));
+            package.pass_over(
+                node.error(
+                    "a lower score is better here, but gradebooks take a higher one as better",
+                ),
+            );
         }
         let (limits, inferred_time) = read_limits(package, &yaml, version)?;
         Ok(Self {
@@ -97,7 +170,8 @@ impl Metadata {
             has_custom_scores: is("score"),
             validator_flags: legacy("validator_flags").map_or(Ok(Vec::new()), Node::words)?,
             checker_limits: LimitsTable {
-                time: limit(&yaml, "validation_time")?.map(|seconds| Time(Duration::from_secs_f64(seconds))),
+                time: limit(&yaml, "validation_time")?
+                    .map(|seconds| Time(Duration::from_secs_f64(seconds))),
                 memory: size_limit(&yaml, "validation_memory")?,
                 output: size_limit(&yaml, "validation_output")?,
             },
@@ -115,14 +189,36 @@ impl Metadata {
     }
 
     pub fn source(&self) -> Option<String> {
-        let name = |entry: &Node| entry.get("name").unwrap_or(entry).text().ok().map(String::from);
-        Some(self.yaml.get("source")?.items().iter().filter_map(name).collect::<Vec<_>>().join(", "))
+        let name = |entry: &Node| {
+            entry
+                .get("name")
+                .unwrap_or(entry)
+                .text()
+                .ok()
+                .map(String::from)
+        };
+        Some(
+            self.yaml
+                .get("source")?
+                .items()
+                .iter()
+                .filter_map(name)
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
     }
 }
 
 fn limit(yaml: &Node, key: &str) -> Result<Option<f64>> {
-    let most = if key.contains("time") { 86_400.0 } else { 1_048_576.0 };
-    yaml.get("limits").and_then(|limits| limits.get(key)).map(|node| node.number_in(0.001, most)).transpose()
+    let most = if key.contains("time") {
+        86_400.0
+    } else {
+        1_048_576.0
+    };
+    yaml.get("limits")
+        .and_then(|limits| limits.get(key))
+        .map(|node| node.number_in(0.001, most))
+        .transpose()
 }
 
 fn size_limit(yaml: &Node, key: &str) -> Result<Option<Size>> {
@@ -131,8 +227,15 @@ fn size_limit(yaml: &Node, key: &str) -> Result<Option<Size>> {
 
 /// The words of `type` or `validation`.
 fn kinds(package: &mut Package, node: Option<&Node>, known: &[&str]) -> Result<Vec<String>> {
-    let Some(node) = node else { return Ok(Vec::new()) };
-    let words = node.items().iter().map(Node::words).collect::<Result<Vec<_>>>()?.concat();
+    let Some(node) = node else {
+        return Ok(Vec::new());
+    };
+    let words = node
+        .items()
+        .iter()
+        .map(Node::words)
+        .collect::<Result<Vec<_>>>()?
+        .concat();
     for word in &words {
         if !known.contains(&&**word) {
             return Err(node
@@ -148,11 +251,21 @@ fn kinds(package: &mut Package, node: Option<&Node>, known: &[&str]) -> Result<V
 
 /// The keys that describe the problem, and change no verdict.
 fn check_description(package: &mut Package, yaml: &Node, version: Version) -> Result<()> {
-    for key in ["name", "uuid"].into_iter().filter(|key| version != Version::Legacy && yaml.get(key).is_none()) {
-        package.flaw("bad-metadata", yaml.error(format!("the key `{key}` is required")));
+    for key in ["name", "uuid"]
+        .into_iter()
+        .filter(|key| version != Version::Legacy && yaml.get(key).is_none())
+    {
+        package.flaw(
+            "bad-metadata",
+            yaml.error(format!("the key `{key}` is required")),
+        );
     }
-    let Some(license) = yaml.get("license") else { return Ok(()) };
-    let has_owner = ["rights_owner", "author", "credits", "source"].iter().any(|key| yaml.get(key).is_some());
+    let Some(license) = yaml.get("license") else {
+        return Ok(());
+    };
+    let has_owner = ["rights_owner", "author", "credits", "source"]
+        .iter()
+        .any(|key| yaml.get(key).is_some());
     let fault = match license.choice(&LICENSES.map(|name| (name, name))) {
         Err(error) => error,
         Ok("public domain") if yaml.get("rights_owner").is_some() => {
@@ -170,16 +283,27 @@ fn check_description(package: &mut Package, yaml: &Node, version: Version) -> Re
 fn read_constants(package: &mut Package, constants: Option<&Node>) -> Result<()> {
     for constant in constants.map_or(Ok(&[][..]), Node::entries)? {
         let value = constant.get("value").unwrap_or(constant).text()?;
-        package.constants.insert(constant.key.clone(), value.to_owned());
-        package.constants.insert(format!("{}.value", constant.key), value.to_owned());
+        package
+            .constants
+            .insert(constant.key.clone(), value.to_owned());
+        package
+            .constants
+            .insert(format!("{}.value", constant.key), value.to_owned());
         for variant in constant.entries().unwrap_or_default() {
-            package.constants.insert(format!("{}.{}", constant.key, variant.key), variant.text()?.to_owned());
+            package.constants.insert(
+                format!("{}.{}", constant.key, variant.key),
+                variant.text()?.to_owned(),
+            );
         }
     }
     Ok(())
 }
 
-fn read_limits(package: &mut Package, yaml: &Node, version: Version) -> Result<(Limits, Option<TimeInference>)> {
+fn read_limits(
+    package: &mut Package,
+    yaml: &Node,
+    version: Version,
+) -> Result<(Limits, Option<TimeInference>)> {
     const SHARED: [&str; 10] = [
         "time_limit",
         "memory",
@@ -193,13 +317,24 @@ fn read_limits(package: &mut Package, yaml: &Node, version: Version) -> Result<(
         "validation_passes",
     ];
     let is_legacy = version == Version::Legacy;
-    let own =
-        if is_legacy { ["time_multiplier", "time_safety_margin"] } else { ["time_multipliers", "time_resolution"] };
-    let multipliers = yaml.get("limits").and_then(|limits| limits.get("time_multipliers"));
+    let own = if is_legacy {
+        ["time_multiplier", "time_safety_margin"]
+    } else {
+        ["time_multipliers", "time_resolution"]
+    };
+    let multipliers = yaml
+        .get("limits")
+        .and_then(|limits| limits.get("time_multipliers"));
     if let Some(limits) = yaml.get("limits") {
         package.check_keys(limits, &[&SHARED[..], &own].concat())?;
-        for node in ["compilation_time", "compilation_memory"].iter().filter_map(|key| limits.get(key)) {
-            package.pass_over(node.error(format!("`{}` is not used: each language has its own", node.key)));
+        for node in ["compilation_time", "compilation_memory"]
+            .iter()
+            .filter_map(|key| limits.get(key))
+        {
+            package.pass_over(node.error(format!(
+                "`{}` is not used: each language has its own",
+                node.key
+            )));
         }
     }
     if let Some(multipliers) = multipliers {
@@ -207,7 +342,9 @@ fn read_limits(package: &mut Package, yaml: &Node, version: Version) -> Result<(
     }
     let multiplier = |legacy_key: &str, key: &str, defaults: (f64, f64)| match is_legacy {
         true => limit(yaml, legacy_key).map(|stated| stated.unwrap_or(defaults.0)),
-        false => multipliers.and_then(|map| map.get(key)).map_or(Ok(defaults.1), |node| node.number_in(1.0, 1000.0)),
+        false => multipliers
+            .and_then(|map| map.get(key))
+            .map_or(Ok(defaults.1), |node| node.number_in(1.0, 1000.0)),
     };
     let resolution = limit(yaml, "time_resolution")?.unwrap_or(1.0);
     let inference = TimeInference {
@@ -217,11 +354,16 @@ fn read_limits(package: &mut Package, yaml: &Node, version: Version) -> Result<(
     multiplier("time_safety_margin", "time_limit_to_tle", (2.0, 1.5))?;
 
     let stated = limit(yaml, "time_limit")?;
-    if let Some(seconds) =
-        stated.filter(|seconds| !is_legacy && ((seconds / resolution).round() * resolution - seconds).abs() > 1e-9)
-    {
-        let message = format!("the time limit, {seconds}, is not a multiple of `time_resolution`, {resolution}");
-        package.flaw("bad-metadata", yaml.get("limits").unwrap_or(yaml).error(message));
+    if let Some(seconds) = stated.filter(|seconds| {
+        !is_legacy && ((seconds / resolution).round() * resolution - seconds).abs() > 1e-9
+    }) {
+        let message = format!(
+            "the time limit, {seconds}, is not a multiple of `time_resolution`, {resolution}"
+        );
+        package.flaw(
+            "bad-metadata",
+            yaml.get("limits").unwrap_or(yaml).error(message),
+        );
     }
     let time = match stated {
         Some(seconds) => Some(Time(Duration::from_secs_f64(seconds))),
@@ -239,19 +381,31 @@ fn read_limits(package: &mut Package, yaml: &Node, version: Version) -> Result<(
 fn domjudge_time(package: &mut Package) -> Result<Option<Time>> {
     for name in ["domjudge-problem.ini", ".timelimit"] {
         let path = package.root.join(name);
-        let text = if path.is_file() { files::read_text(&path)? } else { continue };
+        let text = if path.is_file() {
+            files::read_text(&path)?
+        } else {
+            continue;
+        };
         let mut time = None;
-        for (index, line) in
-            text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty() && !line.starts_with([';', '#']))
+        for (index, line) in text
+            .lines()
+            .enumerate()
+            .filter(|(_, line)| !line.trim().is_empty() && !line.starts_with([';', '#']))
         {
             let (key, value) = line.split_once('=').unwrap_or(("timelimit", line));
             let error = |message: String| Error::input(message).at(&path).line(index + 1);
             match key.trim() {
                 "timelimit" => {
-                    time = Some(format!("{}s", value.trim().trim_matches(['"', '\''])).parse().map_err(error)?)
+                    time = Some(
+                        format!("{}s", value.trim().trim_matches(['"', '\'']))
+                            .parse()
+                            .map_err(error)?,
+                    )
                 }
                 key @ ("special_run" | "special_compare") => {
-                    package.pass_over(error(format!("`{key}` names a program of a DOMjudge server, and is not used")));
+                    package.pass_over(error(format!(
+                        "`{key}` names a program of a DOMjudge server, and is not used"
+                    )));
                 }
                 _ => {}
             }

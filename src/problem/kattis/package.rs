@@ -35,19 +35,41 @@ pub fn archive_stem(name: &str) -> Option<&str> {
 
 impl<'a> Package<'a> {
     /// Of an archive, only the files that are `wanted` come out.
-    pub fn open(path: &Path, defaults: &'a Defaults, wanted: &dyn Fn(&str) -> bool) -> Result<Self> {
-        let (id, root) = (folder::own_name(path)?, std::path::absolute(path).cannot("read", path)?);
-        let mut package = Self { id, root, defaults, findings: Vec::new(), copies: None, constants: HashMap::new() };
+    pub fn open(
+        path: &Path,
+        defaults: &'a Defaults,
+        wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Self> {
+        let (id, root) = (
+            folder::own_name(path)?,
+            std::path::absolute(path).cannot("read", path)?,
+        );
+        let mut package = Self {
+            id,
+            root,
+            defaults,
+            findings: Vec::new(),
+            copies: None,
+            constants: HashMap::new(),
+        };
         if path.is_dir() {
             return Ok(package);
         }
         package.id = archive_stem(&package.id).unwrap_or(&package.id).to_owned();
         package.root = package.copies_folder()?;
-        let is_wanted = |name: &str| !name.split('/').any(|part| part == "__MACOSX" || part == ".git") && wanted(name);
-        for entry in archive::unpack_some(path, &package.root, &mut { ARCHIVE_LIMITS }, &is_wanted)? {
+        let is_wanted = |name: &str| {
+            !name
+                .split('/')
+                .any(|part| part == "__MACOSX" || part == ".git")
+                && wanted(name)
+        };
+        for entry in archive::unpack_some(path, &package.root, &mut { ARCHIVE_LIMITS }, &is_wanted)?
+        {
             if let EntryStatus::Refused(reason) = entry.status {
                 let error = Error::input(format!("cannot unpack {}: {reason}", entry.path));
-                return Err(error.at(path).help("unpack the package by hand, and use its folder"));
+                return Err(error
+                    .at(path)
+                    .help("unpack the package by hand, and use its folder"));
             }
         }
         if let [wrapper] = &folder::entries(&package.root)?[..]
@@ -64,10 +86,18 @@ impl<'a> Package<'a> {
         if let Some(copies) = &self.copies {
             return Ok(copies.folder.path().to_owned());
         }
-        let parent = self.defaults.scratch.clone().unwrap_or_else(std::env::temp_dir);
-        let folder = fs::create_dir_all(&parent).and_then(|()| TempDir::with_prefix_in("package-", &parent));
+        let parent = self
+            .defaults
+            .scratch
+            .clone()
+            .unwrap_or_else(std::env::temp_dir);
+        let folder =
+            fs::create_dir_all(&parent).and_then(|()| TempDir::with_prefix_in("package-", &parent));
         let folder = Arc::new(folder.cannot("create a folder in", &parent)?);
-        self.copies = Some(Copies { folder: folder.clone(), origin: self.root.clone() });
+        self.copies = Some(Copies {
+            folder: folder.clone(),
+            origin: self.root.clone(),
+        });
         Ok(folder.path().to_owned())
     }
 
@@ -80,7 +110,10 @@ impl<'a> Package<'a> {
     }
 
     pub fn report(&mut self, level: Level, code: &'static str, error: Error) {
-        self.findings.push(Finding { level, ..Finding::from_error(&self.id, code, &error) });
+        self.findings.push(Finding {
+            level,
+            ..Finding::from_error(&self.id, code, &error)
+        });
     }
 
     /// Reports a breach of the format that leaves the package usable.
@@ -99,16 +132,27 @@ impl<'a> Package<'a> {
     }
 
     pub fn check_keys(&mut self, map: &Node, known: &[&str]) -> Result<()> {
-        for entry in map.entries()?.iter().filter(|entry| !known.contains(&&*entry.key)) {
+        for entry in map
+            .entries()?
+            .iter()
+            .filter(|entry| !known.contains(&&*entry.key))
+        {
             let error = entry.error(format!("unknown key `{}`, which has no effect", entry.key));
-            self.flaw("unknown-key", error.suggest(&entry.key, known.iter().copied()));
+            self.flaw(
+                "unknown-key",
+                error.suggest(&entry.key, known.iter().copied()),
+            );
         }
         Ok(())
     }
 
     /// An absent file is empty.
     pub fn yaml(&self, path: &Path) -> Result<Node> {
-        let text = if path.exists() { files::read_text(path)? } else { String::new() };
+        let text = if path.exists() {
+            files::read_text(path)?
+        } else {
+            String::new()
+        };
         Node::parse(&self.fill(&text).unwrap_or(text), path)
     }
 
@@ -116,21 +160,39 @@ impl<'a> Package<'a> {
     pub fn entries(&mut self, folder: &Path) -> Result<Vec<NamedPath>> {
         let is_allowed = |entry: &NamedPath| {
             !entry.name.starts_with('-')
-                && entry.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+                && entry
+                    .name
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
         };
-        let (mut allowed, ignored): (Vec<_>, Vec<_>) = folder::entries(folder)?.into_iter().partition(is_allowed);
+        let (mut allowed, ignored): (Vec<_>, Vec<_>) =
+            folder::entries(folder)?.into_iter().partition(is_allowed);
         for entry in ignored {
-            let error = Error::input("this is ignored, as the format demands, because of its name").at(entry.path);
-            self.report(Level::Warning, "ignored-name", error.help("use only A-Z, a-z, 0-9, _, . and -"));
+            let error = Error::input("this is ignored, as the format demands, because of its name")
+                .at(entry.path);
+            self.report(
+                Level::Warning,
+                "ignored-name",
+                error.help("use only A-Z, a-z, 0-9, _, . and -"),
+            );
         }
         for entry in allowed.iter().filter(|entry| entry.path.is_symlink()) {
-            let target = entry.path.canonicalize().cannot("follow the link", &entry.path)?;
+            let target = entry
+                .path
+                .canonicalize()
+                .cannot("follow the link", &entry.path)?;
             if !target.starts_with(self.root.canonicalize().cannot("read", &self.root)?) {
                 let error = Error::input("this link leads out of the package").at(&entry.path);
                 return Err(error.help("put the file itself in its place"));
             }
         }
-        let stem = |entry: &NamedPath| entry.name.strip_suffix(".in").unwrap_or(&entry.name).to_owned();
+        let stem = |entry: &NamedPath| {
+            entry
+                .name
+                .strip_suffix(".in")
+                .unwrap_or(&entry.name)
+                .to_owned()
+        };
         allowed.sort_by_cached_key(stem);
         Ok(allowed)
     }
@@ -141,8 +203,9 @@ impl<'a> Package<'a> {
             return Ok(path);
         }
         let sources = folder::program_files(&path)?;
-        let filled_text =
-            |source: &PathBuf| self.fill(&text::decode(&files::read_bytes(source, files::TEXT_LIMIT).ok()?).0);
+        let filled_text = |source: &PathBuf| {
+            self.fill(&text::decode(&files::read_bytes(source, files::TEXT_LIMIT).ok()?).0)
+        };
         let texts: Vec<Option<String>> = sources.iter().map(filled_text).collect();
         if texts.iter().all(Option::is_none) {
             return Ok(path);
@@ -153,8 +216,13 @@ impl<'a> Package<'a> {
             _ => path.to_owned(),
         };
         for (source, text) in sources.iter().zip(texts) {
-            let (copy, mode) = (copy_of(source), source.metadata().cannot("read", source)?.permissions());
-            let bytes = text.map_or_else(|| fs::read(source), |text| Ok(text.into_bytes())).cannot("read", source)?;
+            let (copy, mode) = (
+                copy_of(source),
+                source.metadata().cannot("read", source)?.permissions(),
+            );
+            let bytes = text
+                .map_or_else(|| fs::read(source), |text| Ok(text.into_bytes()))
+                .cannot("read", source)?;
             files::replace(&copy, &bytes)?;
             fs::set_permissions(&copy, mode).cannot("write", &copy)?;
         }
@@ -166,9 +234,15 @@ impl<'a> Package<'a> {
         if self.constants.is_empty() || !text.contains("{{") {
             return None;
         }
-        let filled = Regex::new(r"\{\{(\w+(?:\.\w+)?)\}\}").ok()?.replace_all(text, |found: &Captures| {
-            self.constants.get(&found[1]).map_or(&found[0], String::as_str).to_owned()
-        });
+        let filled =
+            Regex::new(r"\{\{(\w+(?:\.\w+)?)\}\}")
+                .ok()?
+                .replace_all(text, |found: &Captures| {
+                    self.constants
+                        .get(&found[1])
+                        .map_or(&found[0], String::as_str)
+                        .to_owned()
+                });
         (filled != text).then(|| filled.into_owned())
     }
 }

@@ -23,20 +23,33 @@ pub fn can_build(package: &mut Package, program: &Path, code: Option<&str>) -> R
     let sources = folder::program_files(program)?;
     let (defaults, mut is_known) = (package.defaults, false);
     for source in &sources {
-        let extension = source.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let first_line = files::read_text(source).unwrap_or_default().lines().next().unwrap_or_default().to_owned();
+        let extension = source
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let first_line = files::read_text(source)
+            .unwrap_or_default()
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .to_owned();
         if first_line.starts_with("#!") && first_line.contains("python2") {
             is_known = false;
             break;
         }
-        is_known |=
-            defaults.extensions.contains(&extension) || first_line.starts_with("#!") && first_line.ends_with("sh");
+        is_known |= defaults.extensions.contains(&extension)
+            || first_line.starts_with("#!") && first_line.ends_with("sh");
     }
     if let Some(code) = code {
-        is_known = defaults.languages.iter().any(|id| id == language_ids(code)[0]);
+        is_known = defaults
+            .languages
+            .iter()
+            .any(|id| id == language_ids(code)[0]);
     }
     if !is_known {
-        let error = Error::input("this program is left out: the judge does not have its language").at(program);
+        let error = Error::input("this program is left out: the judge does not have its language")
+            .at(program);
         package.pass_over(error.help("judge.toml can add languages"));
     }
     Ok(is_known)
@@ -50,23 +63,41 @@ fn tool(package: &mut Package, source: PathBuf) -> Result<Tool> {
 /// The programs in a folder. A header is part of another program.
 fn programs_in(package: &mut Package, folder: &str) -> Result<Vec<PathBuf>> {
     let entries = package.entries(&package.root.join(folder))?.into_iter();
-    let is_program = |name: &str| !folder::is_document(name) && !name.ends_with(".h") && !name.ends_with(".hpp");
-    Ok(entries.filter(|entry| is_program(&entry.name)).map(|entry| entry.path).collect())
+    let is_program =
+        |name: &str| !folder::is_document(name) && !name.ends_with(".h") && !name.ends_with(".hpp");
+    Ok(entries
+        .filter(|entry| is_program(&entry.name))
+        .map(|entry| entry.path)
+        .collect())
 }
 
 pub fn input_validators(package: &mut Package) -> Result<Vec<Tool>> {
-    let found = [programs_in(package, "input_validators")?, programs_in(package, "input_format_validators")?].concat();
+    let found = [
+        programs_in(package, "input_validators")?,
+        programs_in(package, "input_format_validators")?,
+    ]
+    .concat();
     if found.is_empty() {
         let error = Error::input("the package has no input validator").at(&package.root);
-        package.flaw("missing-validator", error.help("add one in input_validators/"));
+        package.flaw(
+            "missing-validator",
+            error.help("add one in input_validators/"),
+        );
     }
     let mut validators = Vec::new();
     for program in found {
         match program.extension().and_then(|extension| extension.to_str()) {
             Some(kind @ ("ctd" | "viva")) => {
-                let name = if kind == "ctd" { "Checktestdata" } else { "VIVA" };
+                let name = if kind == "ctd" {
+                    "Checktestdata"
+                } else {
+                    "VIVA"
+                };
                 package.pass_over(
-                    Error::input(format!("{name} validators are not supported, so this one is not run")).at(program),
+                    Error::input(format!(
+                        "{name} validators are not supported, so this one is not run"
+                    ))
+                    .at(program),
                 );
             }
             _ => {
@@ -85,7 +116,10 @@ pub fn output_validator(package: &mut Package, metadata: &Metadata) -> Result<Op
     let mut found = programs_in(package, "output_validators")?;
     let plural = package.root.join("output_validators");
     if !found.is_empty() && !is_legacy {
-        package.flaw("bad-metadata", Error::input("this version calls the folder output_validator").at(&plural));
+        package.flaw(
+            "bad-metadata",
+            Error::input("this version calls the folder output_validator").at(&plural),
+        );
     }
     // That folder is itself the program, but drafts of the format had the program inside it.
     match &programs_in(package, "output_validator")?[..] {
@@ -95,7 +129,10 @@ pub fn output_validator(package: &mut Package, metadata: &Metadata) -> Result<Op
     }
     if is_legacy && !metadata.is_custom && !found.is_empty() {
         let error = Error::input("this validator is not used").at(found.remove(0));
-        package.flaw("unused-validator", error.help("say `validation: custom` in problem.yaml, or remove it"));
+        package.flaw(
+            "unused-validator",
+            error.help("say `validation: custom` in problem.yaml, or remove it"),
+        );
         return Ok(None);
     }
     if found.len() > 1 {
@@ -103,8 +140,14 @@ pub fn output_validator(package: &mut Package, metadata: &Metadata) -> Result<Op
     }
     let Some(program) = found.into_iter().next() else {
         if metadata.is_custom {
-            let place = metadata.yaml.get("validation").or(metadata.yaml.get("type")).unwrap_or(&metadata.yaml);
-            package.refuse(place.error("this problem needs an output validator of its own, and the package has none"));
+            let place = metadata
+                .yaml
+                .get("validation")
+                .or(metadata.yaml.get("type"))
+                .unwrap_or(&metadata.yaml);
+            package.refuse(place.error(
+                "this problem needs an output validator of its own, and the package has none",
+            ));
         }
         return Ok(None);
     };
@@ -116,13 +159,17 @@ pub fn included(package: &mut Package) -> Result<Vec<ProvidedFiles>> {
     let mut provided = Vec::new();
     for entry in package.entries(&package.root.join("include"))? {
         if !entry.path.is_dir() {
-            let error = Error::input("this file is in no language's folder, so no submission gets it").at(entry.path);
+            let error =
+                Error::input("this file is in no language's folder, so no submission gets it")
+                    .at(entry.path);
             package.report(Level::Warning, "unused-include", error);
             continue;
         }
         let folder = package.filled(entry.path)?;
-        let for_language =
-            |id: &str| ProvidedFiles { language: (id != "default").then(|| id.to_owned()), folder: folder.clone() };
+        let for_language = |id: &str| ProvidedFiles {
+            language: (id != "default").then(|| id.to_owned()),
+            folder: folder.clone(),
+        };
         provided.extend(language_ids(&entry.name).into_iter().map(for_language));
     }
     Ok(provided)
@@ -130,6 +177,17 @@ pub fn included(package: &mut Package) -> Result<Vec<ProvidedFiles>> {
 
 /// The ids of the languages that submissions may be in, if not all.
 pub fn allowed_languages(metadata: &Metadata) -> Result<Option<Vec<String>>> {
-    let codes = metadata.yaml.get("languages").map(Node::words).transpose()?.filter(|codes| *codes != ["all"]);
-    Ok(codes.map(|codes| codes.iter().flat_map(|code| language_ids(code)).map(String::from).collect()))
+    let codes = metadata
+        .yaml
+        .get("languages")
+        .map(Node::words)
+        .transpose()?
+        .filter(|codes| *codes != ["all"]);
+    Ok(codes.map(|codes| {
+        codes
+            .iter()
+            .flat_map(|code| language_ids(code))
+            .map(String::from)
+            .collect()
+    }))
 }

@@ -38,7 +38,13 @@ struct Folder {
 type Passes = HashMap<String, Vec<usize>>;
 
 pub fn read(data: &mut Data) -> Result<Scoring> {
-    data.check_top(&["sample", "secret", "invalid_input", "invalid_output", "valid_output"])?;
+    data.check_top(&[
+        "sample",
+        "secret",
+        "invalid_input",
+        "invalid_output",
+        "valid_output",
+    ])?;
     let root = data.package.root.join("data");
     check_stray_settings(data, &root, false);
     let sample = Folder::read(data, "sample", &root.join("sample"), &Arguments::default())?;
@@ -57,7 +63,8 @@ pub fn read(data: &mut Data) -> Result<Scoring> {
         }
     }
     if let Some((_, stray)) = secret.inputs.first().filter(|_| !groups.is_empty()) {
-        let error = Error::input("this case is in no test data group, and secret/ has groups").at(stray);
+        let error =
+            Error::input("this case is in no test data group, and secret/ has groups").at(stray);
         if data.metadata.is_scoring {
             return Err(error.help("move it into a folder that has a test_group.yaml"));
         }
@@ -75,7 +82,9 @@ pub fn read(data: &mut Data) -> Result<Scoring> {
     for folder in &groups {
         let (group, most) = folder.scored(data, &mut passes)?;
         if most.is_infinite() && max_score.is_finite() {
-            return Err(folder.yaml.error("this group needs a `max_score`, because secret/ has one"));
+            return Err(folder
+                .yaml
+                .error("this group needs a `max_score`, because secret/ has one"));
         }
         root.members.push(Member::Group(group));
         maxima.push(most);
@@ -85,17 +94,29 @@ pub fn read(data: &mut Data) -> Result<Scoring> {
             "the groups can earn {}, more than the `max_score` of secret/, {max_score}",
             root.rule.combine(&maxima)
         );
-        return Err(secret.yaml.error(message).help("set `max_score` in data/secret/test_group.yaml"));
+        return Err(secret
+            .yaml
+            .error(message)
+            .help("set `max_score` in data/secret/test_group.yaml"));
     }
-    Ok(Scoring { root, max_score, arguments: secret.arguments })
+    Ok(Scoring {
+        root,
+        max_score,
+        arguments: secret.arguments,
+    })
 }
 
 impl Folder {
     fn read(data: &mut Data, name: &str, path: &Path, above: &Arguments) -> Result<Self> {
         let mut folder = Self::settings(data, name, path, above)?;
-        data.items(name, path)?.into_iter().try_for_each(|item| folder.gather(data, item))?;
+        data.items(name, path)?
+            .into_iter()
+            .try_for_each(|item| folder.gather(data, item))?;
         if folder.inputs.is_empty() && name.contains('/') {
-            data.package.flaw("bad-metadata", folder.yaml.error("this test data group has no case"));
+            data.package.flaw(
+                "bad-metadata",
+                folder.yaml.error("this test data group has no case"),
+            );
         }
         Ok(folder)
     }
@@ -103,16 +124,30 @@ impl Folder {
     fn settings(data: &mut Data, name: &str, path: &Path, above: &Arguments) -> Result<Self> {
         check_stray_settings(data, path, true);
         let yaml = data.package.yaml(&path.join(FILE))?;
-        data.package.check_keys(&yaml, &[&CASE_KEYS[..], &SCORE_KEYS, &STATIC_KEYS].concat())?;
+        data.package
+            .check_keys(&yaml, &[&CASE_KEYS[..], &SCORE_KEYS, &STATIC_KEYS].concat())?;
         let is_scored = data.metadata.is_scoring && name.starts_with("secret");
-        for node in SCORE_KEYS.iter().filter_map(|key| yaml.get(key)).filter(|_| !is_scored) {
-            let message = format!("`{}` is only for the secret cases of a problem of `type: scoring`", node.key);
+        for node in SCORE_KEYS
+            .iter()
+            .filter_map(|key| yaml.get(key))
+            .filter(|_| !is_scored)
+        {
+            let message = format!(
+                "`{}` is only for the secret cases of a problem of `type: scoring`",
+                node.key
+            );
             data.package.flaw("bad-metadata", node.error(message));
         }
         if let Some(node) = yaml.get("static_validation_score") {
-            data.package.refuse(node.error("static validation is not supported"));
+            data.package
+                .refuse(node.error("static validation is not supported"));
         }
-        Ok(Self { name: name.into(), arguments: overridden(data, name, above, &yaml), yaml, inputs: Vec::new() })
+        Ok(Self {
+            name: name.into(),
+            arguments: overridden(data, name, above, &yaml),
+            yaml,
+            inputs: Vec::new(),
+        })
     }
 
     fn gather(&mut self, data: &mut Data, item: Item) -> Result<()> {
@@ -120,7 +155,9 @@ impl Folder {
             Item::Input { name, path } => self.inputs.push((name, path)),
             Item::Folder { name, path } => {
                 check_stray_settings(data, &path, false);
-                data.items(&name, &path)?.into_iter().try_for_each(|item| self.gather(data, item))?;
+                data.items(&name, &path)?
+                    .into_iter()
+                    .try_for_each(|item| self.gather(data, item))?;
             }
         }
         Ok(())
@@ -132,7 +169,8 @@ impl Folder {
             return Ok(self.arguments.clone());
         }
         let yaml = data.package.yaml(&path)?;
-        data.package.check_keys(&yaml, &[&CASE_KEYS[..], &["hint", "description"]].concat())?;
+        data.package
+            .check_keys(&yaml, &[&CASE_KEYS[..], &["hint", "description"]].concat())?;
         Ok(overridden(data, &self.name, &self.arguments, &yaml))
     }
 
@@ -143,7 +181,11 @@ impl Folder {
             let index = data.add(name.clone(), input.clone(), &arguments, points)?;
             let shown = input.with_extension("out");
             if shown.is_file() && !data.metadata.is_interactive {
-                data.self_tests.push(SelfTest { case: data.cases[index].clone(), output: Some(shown), is_valid: true });
+                data.self_tests.push(SelfTest {
+                    case: data.cases[index].clone(),
+                    output: Some(shown),
+                    is_valid: true,
+                });
             }
             indices.push(index);
         }
@@ -159,10 +201,20 @@ impl Folder {
             None if is_top => DEFAULT_POINTS,
             None => f64::INFINITY,
         };
-        let rules = [("pass-fail", Rule::AllOrNothing(most)), ("sum", Rule::Sum), ("min", Rule::Min)];
-        let rule =
-            self.yaml.get("score_aggregation").map_or(Ok(rules[usize::from(is_top)].1), |node| node.choice(&rules))?;
-        let of_case = if rule == Rule::Sum { most / self.inputs.len().max(1) as f64 } else { most };
+        let rules = [
+            ("pass-fail", Rule::AllOrNothing(most)),
+            ("sum", Rule::Sum),
+            ("min", Rule::Min),
+        ];
+        let rule = self
+            .yaml
+            .get("score_aggregation")
+            .map_or(Ok(rules[usize::from(is_top)].1), |node| node.choice(&rules))?;
+        let of_case = if rule == Rule::Sum {
+            most / self.inputs.len().max(1) as f64
+        } else {
+            most
+        };
         let (points, worth) = match rule {
             Rule::AllOrNothing(_) if most.is_infinite() => {
                 return Err(self.yaml.error("a pass-fail group needs a `max_score`"));
@@ -171,9 +223,9 @@ impl Folder {
             _ if most.is_finite() => (Points::AcceptedOutOf(of_case), of_case),
             _ if data.has_own_checker => (Points::Unbounded { default: None }, 1.0),
             _ => {
-                return Err(self
-                    .yaml
-                    .error("a group without a `max_score` needs an output validator that gives scores"));
+                return Err(self.yaml.error(
+                    "a group without a `max_score` needs an output validator that gives scores",
+                ));
             }
         };
         let mut requires = Vec::new();
@@ -190,17 +242,32 @@ impl Folder {
         if !is_top {
             passes.insert(self.name.clone(), [&requires[..], &cases].concat());
         }
-        let members = cases.into_iter().map(|index| Member::case(index, worth)).collect();
-        Ok((Group { name: self.name.clone(), members, rule, requires, ..Group::default() }, most))
+        let members = cases
+            .into_iter()
+            .map(|index| Member::case(index, worth))
+            .collect();
+        Ok((
+            Group {
+                name: self.name.clone(),
+                members,
+                rule,
+                requires,
+                ..Group::default()
+            },
+            most,
+        ))
     }
 }
 
 fn overridden(data: &mut Data, folder: &str, above: &Arguments, yaml: &Node) -> Arguments {
-    let is_usual =
-        |node: &&Node| node.text().is_ok_and(|text| text.eq_ignore_ascii_case("true") == (folder == "sample"));
+    let is_usual = |node: &&Node| {
+        node.text()
+            .is_ok_and(|text| text.eq_ignore_ascii_case("true") == (folder == "sample"))
+    };
     if let Some(node) = yaml.get("full_feedback").filter(|node| !is_usual(node)) {
-        data.package
-            .pass_over(node.error("`full_feedback` is not supported: students see samples in full, and no other case"));
+        data.package.pass_over(node.error(
+            "`full_feedback` is not supported: students see samples in full, and no other case",
+        ));
     }
     let of = |key: &str, above: &Option<Node>| yaml.get(key).or(above.as_ref()).cloned();
     Arguments {
@@ -213,27 +280,47 @@ fn overridden(data: &mut Data, folder: &str, above: &Arguments, yaml: &Node) -> 
 /// Settings that an author may believe to hold, and that do not.
 fn check_stray_settings(data: &mut Data, folder: &Path, is_group: bool) {
     if folder.join(testdata::FILE).exists() {
-        let error = Error::input("version 2025-09 does not read this file").at(folder.join(testdata::FILE));
-        data.package.flaw("unread-settings", error.help("write its settings as a test_group.yaml"));
+        let error =
+            Error::input("version 2025-09 does not read this file").at(folder.join(testdata::FILE));
+        data.package.flaw(
+            "unread-settings",
+            error.help("write its settings as a test_group.yaml"),
+        );
     }
     if !is_group && folder.join(FILE).exists() {
         let error = Error::input("this file is not read here").at(folder.join(FILE));
-        data.package
-            .flaw("unread-settings", error.help("only sample/, secret/ and the folders directly in secret/ have one"));
+        data.package.flaw(
+            "unread-settings",
+            error.help("only sample/, secret/ and the folders directly in secret/ have one"),
+        );
     }
 }
 
 fn read_self_tests(data: &mut Data, root: &Path) -> Result<()> {
-    for (kind, is_valid) in [("invalid_input", false), ("invalid_output", false), ("valid_output", true)] {
+    for (kind, is_valid) in [
+        ("invalid_input", false),
+        ("invalid_output", false),
+        ("valid_output", true),
+    ] {
         let folder = Folder::read(data, kind, &root.join(kind), &Arguments::default())?;
         for (name, input) in &folder.inputs {
             let arguments = folder.arguments_of(data, input)?;
             let case = data.case(name.clone(), input.clone(), &arguments, Points::Ignored)?;
             let output = (kind != "invalid_input").then(|| input.with_extension("out"));
-            if output.as_ref().is_some_and(|output| !output.is_file() || case.answer.is_none()) {
-                data.package.flaw("missing-answer", Error::input("this case needs an .ans and an .out file").at(input));
+            if output
+                .as_ref()
+                .is_some_and(|output| !output.is_file() || case.answer.is_none())
+            {
+                data.package.flaw(
+                    "missing-answer",
+                    Error::input("this case needs an .ans and an .out file").at(input),
+                );
             } else {
-                data.self_tests.push(SelfTest { case, output, is_valid });
+                data.self_tests.push(SelfTest {
+                    case,
+                    output,
+                    is_valid,
+                });
             }
         }
     }

@@ -12,8 +12,13 @@ use crate::problem::scoring::{Acceptance, Group, Member, Rule};
 pub const FILE: &str = "testdata.yaml";
 
 const SCORE_KEYS: [&str; 3] = ["accept_score", "reject_score", "range"];
-const OTHER_KEYS: [&str; 5] =
-    ["on_reject", "grading", "grader_flags", "input_validator_flags", "output_validator_flags"];
+const OTHER_KEYS: [&str; 5] = [
+    "on_reject",
+    "grading",
+    "grader_flags",
+    "input_validator_flags",
+    "output_validator_flags",
+];
 
 /// The files of a group and of those above it, outermost first.
 #[derive(Clone, Default)]
@@ -38,8 +43,15 @@ impl Inherited {
 
     /// The top of `range`.
     fn highest(&self) -> Result<f64> {
-        let Some(range) = self.get("range") else { return Ok(f64::INFINITY) };
-        match range.words()?.iter().map(|word| word.parse::<f64>()).collect::<Vec<_>>()[..] {
+        let Some(range) = self.get("range") else {
+            return Ok(f64::INFINITY);
+        };
+        match range
+            .words()?
+            .iter()
+            .map(|word| word.parse::<f64>())
+            .collect::<Vec<_>>()[..]
+        {
             [Ok(lowest), Ok(highest)] if lowest <= highest => Ok(highest),
             _ => Err(range.must_be("two numbers, the lower first, as in `0 100`")),
         }
@@ -51,7 +63,10 @@ pub fn read(data: &mut Data) -> Result<Scoring> {
     let folder = data.package.root.join("data");
     let inherited = inherit(data, &Inherited::default(), &folder)?;
     let (mut members, mut arguments) = (Vec::new(), inherited.arguments());
-    for name in ["sample", "secret"].into_iter().filter(|name| folder.join(name).is_dir()) {
+    for name in ["sample", "secret"]
+        .into_iter()
+        .filter(|name| folder.join(name).is_dir())
+    {
         let inherited = inherit(data, &inherited, &folder.join(name))?;
         members.push(group(data, name.into(), &folder.join(name), &inherited)?);
         arguments = inherited.arguments();
@@ -60,39 +75,74 @@ pub fn read(data: &mut Data) -> Result<Scoring> {
         return Ok(data.pass_fail(arguments));
     }
     let (root, max_score) = graded(String::new(), members, &inherited)?;
-    Ok(Scoring { root, max_score, arguments })
+    Ok(Scoring {
+        root,
+        max_score,
+        arguments,
+    })
 }
 
 fn inherit(data: &mut Data, above: &Inherited, folder: &Path) -> Result<Inherited> {
     let file = data.package.yaml(&folder.join(FILE))?;
-    data.package.check_keys(&file, &[&SCORE_KEYS[..], &OTHER_KEYS].concat())?;
-    for node in SCORE_KEYS.iter().filter_map(|key| file.get(key)).filter(|_| !data.metadata.is_scoring) {
-        data.package
-            .flaw("bad-metadata", node.error(format!("`{}` is only for problems of `type: scoring`", node.key)));
+    data.package
+        .check_keys(&file, &[&SCORE_KEYS[..], &OTHER_KEYS].concat())?;
+    for node in SCORE_KEYS
+        .iter()
+        .filter_map(|key| file.get(key))
+        .filter(|_| !data.metadata.is_scoring)
+    {
+        data.package.flaw(
+            "bad-metadata",
+            node.error(format!(
+                "`{}` is only for problems of `type: scoring`",
+                node.key
+            )),
+        );
     }
     if let Some(node) = file.get("grading")
         && node.choice(&[("default", false), ("custom", true)])?
     {
-        data.package.refuse(node.error("custom graders are not supported"));
+        data.package
+            .refuse(node.error("custom graders are not supported"));
     }
     Ok(Inherited([&above.0[..], &[file]].concat()))
 }
 
 /// A group, and the most that it can earn.
-fn group(data: &mut Data, name: String, folder: &Path, inherited: &Inherited) -> Result<(Member, f64)> {
-    let (accepted, consolation) = (inherited.number("accept_score", 1.0)?, inherited.number("reject_score", 0.0)?);
-    let may_score = data.metadata.has_custom_scores || data.has_own_checker && data.metadata.version == Version::Draft;
+fn group(
+    data: &mut Data,
+    name: String,
+    folder: &Path,
+    inherited: &Inherited,
+) -> Result<(Member, f64)> {
+    let (accepted, consolation) = (
+        inherited.number("accept_score", 1.0)?,
+        inherited.number("reject_score", 0.0)?,
+    );
+    let may_score = data.metadata.has_custom_scores
+        || data.has_own_checker && data.metadata.version == Version::Draft;
     let (points, worth, most) = match data.metadata.is_scoring {
-        true if may_score => (Points::Unbounded { default: Some(accepted) }, 1.0, f64::INFINITY),
+        true if may_score => (
+            Points::Unbounded {
+                default: Some(accepted),
+            },
+            1.0,
+            f64::INFINITY,
+        ),
         true => (Points::Forbidden, accepted, accepted),
         false => (Points::Ignored, 1.0, 1.0),
     };
     let (mut members, arguments) = (Vec::new(), inherited.arguments());
     for item in data.items(&name, folder)? {
         members.push(match item {
-            Item::Input { name, path } => {
-                (Member::Case { index: data.add(name, path, &arguments, points)?, worth, consolation }, most)
-            }
+            Item::Input { name, path } => (
+                Member::Case {
+                    index: data.add(name, path, &arguments, points)?,
+                    worth,
+                    consolation,
+                },
+                most,
+            ),
             Item::Folder { name, path } => {
                 let inherited = inherit(data, inherited, &path)?;
                 group(data, name, &path, &inherited)?
@@ -103,8 +153,14 @@ fn group(data: &mut Data, name: String, folder: &Path, inherited: &Inherited) ->
 }
 
 /// Puts members, each with the most that it can earn, under the default grader.
-fn graded(name: String, mut members: Vec<(Member, f64)>, inherited: &Inherited) -> Result<(Group, f64)> {
-    let on_reject = inherited.get("on_reject").map(|node| node.choice(&[("break", true), ("continue", false)]));
+fn graded(
+    name: String,
+    mut members: Vec<(Member, f64)>,
+    inherited: &Inherited,
+) -> Result<(Group, f64)> {
+    let on_reject = inherited
+        .get("on_reject")
+        .map(|node| node.choice(&[("break", true), ("continue", false)]));
     let mut group = Group {
         name,
         acceptance: Acceptance::All,
@@ -112,7 +168,9 @@ fn graded(name: String, mut members: Vec<(Member, f64)>, inherited: &Inherited) 
         ..Group::default()
     };
     let (mut accepts_any, mut ignores_sample) = (false, false);
-    let is_custom = inherited.get("grading").is_some_and(|node| node.text().is_ok_and(|text| text == "custom"));
+    let is_custom = inherited
+        .get("grading")
+        .is_some_and(|node| node.text().is_ok_and(|text| text == "custom"));
     if let Some(flags) = inherited.get("grader_flags").filter(|_| !is_custom) {
         for flag in flags.words()? {
             match &*flag {
@@ -139,7 +197,8 @@ fn graded(name: String, mut members: Vec<(Member, f64)>, inherited: &Inherited) 
         members.remove(0);
     }
     let (members, maxima): (Vec<Member>, Vec<f64>) = members.into_iter().unzip();
-    let most =
-        Some(inherited.highest()?).filter(|most| most.is_finite()).unwrap_or_else(|| group.rule.combine(&maxima));
+    let most = Some(inherited.highest()?)
+        .filter(|most| most.is_finite())
+        .unwrap_or_else(|| group.rule.combine(&maxima));
     Ok((Group { members, ..group }, most))
 }

@@ -33,17 +33,26 @@ enum Value {
 impl Node {
     /// A file's top map. An empty file is an empty map.
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
-        let mut root = Self { file: path.into(), key: String::new(), line: 1, value: Value::Null };
-        let options = serde_saphyr::options! { non_finite_float_policy: NonFiniteFloatPolicy::PassThrough };
-        let parsed: Option<Spanned<Raw>> = serde_saphyr::from_str_with_options(text, options).map_err(|mistake| {
-            let line = mistake.location().map_or(1, |place| place.line().max(1) as usize);
-            let words = mistake.without_snippet().to_string();
-            let words = words.split(" at line ").next().unwrap_or_default();
-            Error::input(format!("this is not YAML: {words}"))
-                .at(path)
-                .line(line)
-                .help("indent with spaces, and put text that holds a colon in quotes")
-        })?;
+        let mut root = Self {
+            file: path.into(),
+            key: String::new(),
+            line: 1,
+            value: Value::Null,
+        };
+        let options =
+            serde_saphyr::options! { non_finite_float_policy: NonFiniteFloatPolicy::PassThrough };
+        let parsed: Option<Spanned<Raw>> = serde_saphyr::from_str_with_options(text, options)
+            .map_err(|mistake| {
+                let line = mistake
+                    .location()
+                    .map_or(1, |place| place.line().max(1) as usize);
+                let words = mistake.without_snippet().to_string();
+                let words = words.split(" at line ").next().unwrap_or_default();
+                Error::input(format!("this is not YAML: {words}"))
+                    .at(path)
+                    .line(line)
+                    .help("indent with spaces, and put text that holds a colon in quotes")
+            })?;
         root.value = parsed.map_or(Value::Null, |raw| root.value_of(raw, text));
         root.entries()?;
         Ok(root)
@@ -51,8 +60,16 @@ impl Node {
 
     fn value_of(&self, raw: Spanned<Raw>, text: &str) -> Value {
         let child = |key: String, line: usize, raw| {
-            let node = Self { file: self.file.clone(), key, line, value: Value::Null };
-            Self { value: node.value_of(raw, text), ..node }
+            let node = Self {
+                file: self.file.clone(),
+                key,
+                line,
+                value: Value::Null,
+            };
+            Self {
+                value: node.value_of(raw, text),
+                ..node
+            }
         };
         match raw.value {
             Raw::Null => Value::Null,
@@ -60,12 +77,17 @@ impl Node {
             Raw::Typed(parsed) => {
                 let span = raw.defined.span();
                 let bytes = span.byte_offset().zip(span.byte_len());
-                let spelled = bytes.and_then(|(start, length)| text.get(start as usize..(start + length) as usize));
+                let spelled = bytes.and_then(|(start, length)| {
+                    text.get(start as usize..(start + length) as usize)
+                });
                 Value::Scalar(spelled.map_or(parsed, str::to_owned))
             }
-            Raw::List(items) => {
-                Value::List(items.into_iter().map(|item| child(self.key.clone(), self.line, item)).collect())
-            }
+            Raw::List(items) => Value::List(
+                items
+                    .into_iter()
+                    .map(|item| child(self.key.clone(), self.line, item))
+                    .collect(),
+            ),
             Raw::Map(entries) => Value::Map(
                 entries
                     .into_iter()
@@ -81,7 +103,11 @@ impl Node {
 
     /// An error that says what the value must be.
     pub fn must_be(&self, what: &str) -> Error {
-        let subject = if self.key.is_empty() { "the file".into() } else { format!("`{}`", self.key) };
+        let subject = if self.key.is_empty() {
+            "the file".into()
+        } else {
+            format!("`{}`", self.key)
+        };
         self.error(format!("{subject} must be {what}"))
     }
 
@@ -99,7 +125,10 @@ impl Node {
 
     /// The value of a key, unless it is absent or empty.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entries().ok()?.iter().find(|entry| entry.key == key && !matches!(entry.value, Value::Null))
+        self.entries()
+            .ok()?
+            .iter()
+            .find(|entry| entry.key == key && !matches!(entry.value, Value::Null))
     }
 
     /// A list's items; anything else is a list of itself.
@@ -121,25 +150,38 @@ impl Node {
     pub fn words(&self) -> Result<Vec<String>> {
         match &self.value {
             Value::Scalar(text) => Ok(text.split_whitespace().map(String::from).collect()),
-            Value::List(items) => items.iter().map(|item| item.text().map(String::from)).collect(),
+            Value::List(items) => items
+                .iter()
+                .map(|item| item.text().map(String::from))
+                .collect(),
             Value::Null => Ok(Vec::new()),
             Value::Map(_) => Err(self.must_be("a list")),
         }
     }
 
     pub fn number(&self) -> Result<f64> {
-        self.text()?.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| self.must_be("a number"))
+        self.text()?
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+            .ok_or_else(|| self.must_be("a number"))
     }
 
     pub fn number_in(&self, least: f64, most: f64) -> Result<f64> {
-        let number = self.number().ok().filter(|number| (least..=most).contains(number));
+        let number = self
+            .number()
+            .ok()
+            .filter(|number| (least..=most).contains(number));
         number.ok_or_else(|| self.must_be(&format!("a number from {least} to {most}")))
     }
 
     /// What this node's text stands for among `choices`.
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
         let text = self.text()?;
-        let found = choices.iter().find(|(name, _)| *name == text).map(|(_, value)| *value);
+        let found = choices
+            .iter()
+            .find(|(name, _)| *name == text)
+            .map(|(_, value)| *value);
         found.ok_or_else(|| {
             self.error(format!("`{text}` is not a value of `{}`", self.key))
                 .suggest(text, choices.iter().map(|(name, _)| *name))
@@ -190,11 +232,15 @@ impl<'de> Visitor<'de> for RawVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Raw, A::Error> {
-        std::iter::from_fn(|| list.next_element().transpose()).collect::<Result<_, _>>().map(Raw::List)
+        std::iter::from_fn(|| list.next_element().transpose())
+            .collect::<Result<_, _>>()
+            .map(Raw::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Raw, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Raw::Map)
+        std::iter::from_fn(|| map.next_entry().transpose())
+            .collect::<Result<_, _>>()
+            .map(Raw::Map)
     }
 }
 
@@ -208,9 +254,13 @@ mod tests {
 
     #[test]
     fn scalars_keep_their_spelling() {
-        let root = parse("name: 풍선\nargs: &a [1e-6, 007, yes, 1.50, .inf, \"a b\"]\nno: *a\n").unwrap();
+        let root =
+            parse("name: 풍선\nargs: &a [1e-6, 007, yes, 1.50, .inf, \"a b\"]\nno: *a\n").unwrap();
         for key in ["args", "no"] {
-            assert_eq!(root.get(key).unwrap().words().unwrap(), ["1e-6", "007", "yes", "1.50", ".inf", "a b"]);
+            assert_eq!(
+                root.get(key).unwrap().words().unwrap(),
+                ["1e-6", "007", "yes", "1.50", ".inf", "a b"]
+            );
         }
     }
 
@@ -225,7 +275,13 @@ mod tests {
     fn mistakes_have_a_line() {
         let deep = format!("a: 1\nb: {}", "[".repeat(100_000));
         for text in ["a: 1\na: 2\n", "a: 1\nb: c: d\n", &deep] {
-            assert!(parse(text).err().unwrap().to_string().starts_with("problem.yaml:2: "));
+            assert!(
+                parse(text)
+                    .err()
+                    .unwrap()
+                    .to_string()
+                    .starts_with("problem.yaml:2: ")
+            );
         }
     }
 }

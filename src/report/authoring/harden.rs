@@ -21,14 +21,26 @@ struct Exposed<'a> {
 }
 
 fn full_marks(report: &Hardened) -> usize {
-    report.suspects.iter().map(|suspect| suspect.owners.len()).sum()
+    report
+        .suspects
+        .iter()
+        .map(|suspect| suspect.owners.len())
+        .sum()
 }
 
 fn exposed_by<'a>(report: &'a Hardened, proposal: &Proposal) -> Vec<Exposed<'a>> {
     let mut exposed = Vec::new();
     for &(suspect, verdict) in &proposal.exposes {
-        for Owner { student, submission } in &report.suspects[suspect].owners {
-            exposed.push(Exposed { student, submission, verdict });
+        for Owner {
+            student,
+            submission,
+        } in &report.suspects[suspect].owners
+        {
+            exposed.push(Exposed {
+                student,
+                submission,
+                verdict,
+            });
         }
     }
     exposed.sort_by_key(|exposed| exposed.student);
@@ -36,11 +48,18 @@ fn exposed_by<'a>(report: &'a Hardened, proposal: &Proposal) -> Vec<Exposed<'a>>
 }
 
 pub fn hardened(report: &Hardened) -> String {
-    let wrong: BTreeSet<&str> =
-        report.proposals.iter().flat_map(|it| exposed_by(report, it)).map(|it| it.student).collect();
+    let wrong: BTreeSet<&str> = report
+        .proposals
+        .iter()
+        .flat_map(|it| exposed_by(report, it))
+        .map(|it| it.student)
+        .collect();
     let finding = match wrong.len() {
         0 => "none was found wrong".into(),
-        wrong => format!("{wrong} found wrong, exposed by {}", count(report.proposals.len(), "new case")),
+        wrong => format!(
+            "{wrong} found wrong, exposed by {}",
+            count(report.proposals.len(), "new case")
+        ),
     };
     let mut text = format!(
         "{}: {} with full marks; {finding}\n",
@@ -49,20 +68,30 @@ pub fn hardened(report: &Hardened) -> String {
     );
     for (index, proposal) in report.proposals.iter().enumerate() {
         let mut table = Table::new([("", Align::Left), ("", Align::Left), ("", Align::Left)]);
-        for Exposed { student, submission, verdict } in exposed_by(report, proposal) {
+        for Exposed {
+            student,
+            submission,
+            verdict,
+        } in exposed_by(report, proposal)
+        {
             table.row([Cell::from(verdict), student.into(), submission.into()]);
         }
         let input = quoted(&format!("input {}", index + 1), &proposal.input);
         let answer = quoted("expected", &proposal.answer);
         let students = indented(&table.to_string(), 2);
-        text += &indented(&format!("\n{input}{answer}{}\n{students}", style("exposes").bold()), 2);
+        text += &indented(
+            &format!("\n{input}{answer}{}\n{students}", style("exposes").bold()),
+            2,
+        );
     }
     text
 }
 
 pub fn after_hardening(reports: &[Hardened], seed: u64, is_saved: bool) -> String {
     let next = match reports.iter().any(|report| !report.proposals.is_empty()) {
-        false => format!("the inputs were those of --seed {seed}; another seed or a longer --time tries more"),
+        false => format!(
+            "the inputs were those of --seed {seed}; another seed or a longer --time tries more"
+        ),
         true if is_saved => "grade the class again; only the new cases will run".into(),
         true => format!("to keep these cases, run the same command with --seed {seed} --save"),
     };
@@ -99,7 +128,11 @@ impl<'a> HardenDocument<'a> {
                 input: String::from_utf8_lossy(&proposal.input),
                 expected: String::from_utf8_lossy(&proposal.answer),
                 exposes: exposed_by(report, proposal),
-                saved: report.saved.get(index).and_then(|addition| addition.case.as_ref()).map(|case| &*case.name),
+                saved: report
+                    .saved
+                    .get(index)
+                    .and_then(|addition| addition.case.as_ref())
+                    .map(|case| &*case.name),
             };
             OfProblem {
                 problem: report.problem,
@@ -107,6 +140,10 @@ impl<'a> HardenDocument<'a> {
                 cases: report.proposals.iter().enumerate().map(proposed).collect(),
             }
         };
-        Self { schema: SCHEMA, seed, problems: reports.iter().map(of_problem).collect() }
+        Self {
+            schema: SCHEMA,
+            seed,
+            problems: reports.iter().map(of_problem).collect(),
+        }
     }
 }

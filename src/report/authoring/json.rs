@@ -54,9 +54,16 @@ fn shown(path: &Path) -> String {
 
 impl<'a> FindingsDocument<'a> {
     pub fn of(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
-        let shortened =
-            |finding: &Finding| Finding { path: finding.path.as_deref().map(files::shortened), ..finding.clone() };
-        Self { schema: SCHEMA, findings: findings.into_iter().map(shortened).collect(), problems: None, cases: None }
+        let shortened = |finding: &Finding| Finding {
+            path: finding.path.as_deref().map(files::shortened),
+            ..finding.clone()
+        };
+        Self {
+            schema: SCHEMA,
+            findings: findings.into_iter().map(shortened).collect(),
+            problems: None,
+            cases: None,
+        }
     }
 
     pub fn of_verifications(reports: &'a [Verification]) -> Self {
@@ -66,9 +73,16 @@ impl<'a> FindingsDocument<'a> {
             solutions: report
                 .solutions
                 .iter()
-                .map(|it| Solution { name: &it.name, expected: it.expected, verdict: it.verdict })
+                .map(|it| Solution {
+                    name: &it.name,
+                    expected: it.expected,
+                    verdict: it.verdict,
+                })
                 .collect(),
-            time_ms: report.timing.as_ref().map(|timing| timing.limit.0.as_millis()),
+            time_ms: report
+                .timing
+                .as_ref()
+                .map(|timing| timing.limit.0.as_millis()),
             suggested_time_ms: report
                 .timing
                 .as_ref()
@@ -90,7 +104,11 @@ impl<'a> FindingsDocument<'a> {
             solutions: addition
                 .solutions
                 .iter()
-                .map(|it| Solution { name: &it.name, expected: it.expected, verdict: it.verdict })
+                .map(|it| Solution {
+                    name: &it.name,
+                    expected: it.expected,
+                    verdict: it.verdict,
+                })
                 .collect(),
         };
         Self {
@@ -112,9 +130,15 @@ pub struct CounterexampleJson<'a> {
 
 impl<'a> CounterexampleJson<'a> {
     pub fn of(found: &'a Counterexample) -> Self {
-        let [input, expected, actual] =
-            [&found.input, &found.expected, &found.actual].map(|bytes| String::from_utf8_lossy(bytes));
-        Self { input, expected, actual, verdict: found.verdict(), message: &found.result.message }
+        let [input, expected, actual] = [&found.input, &found.expected, &found.actual]
+            .map(|bytes| String::from_utf8_lossy(bytes));
+        Self {
+            input,
+            expected,
+            actual,
+            verdict: found.verdict(),
+            message: &found.result.message,
+        }
     }
 }
 
@@ -131,8 +155,16 @@ pub struct StressDocument<'a> {
 
 impl<'a> StressDocument<'a> {
     pub fn of(seed: u64, result: &'a SearchResult, saved: Option<&'a Addition>) -> Self {
-        let (counterexample, saved) =
-            (result.counterexample.as_ref().map(CounterexampleJson::of), saved.and_then(|it| it.case.as_ref()));
-        Self { schema: SCHEMA, seed, tried: result.tried, counterexample, saved: saved.map(|case| &*case.name) }
+        let (counterexample, saved) = (
+            result.counterexample.as_ref().map(CounterexampleJson::of),
+            saved.and_then(|it| it.case.as_ref()),
+        );
+        Self {
+            schema: SCHEMA,
+            seed,
+            tried: result.tried,
+            counterexample,
+            saved: saved.map(|case| &*case.name),
+        }
     }
 }

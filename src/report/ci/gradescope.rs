@@ -1,6 +1,7 @@
 //! The `results.json` that Gradescope reads from an autograder, for one student.
 //!
-//! Students see the samples and the compiler. Secret cases show a verdict to the staff and nothing to anyone else.
+//! Students see the samples and the compiler. Secret cases show a verdict to the staff and nothing
+//! to anyone else.
 
 use serde_json::{Value, json};
 
@@ -9,12 +10,17 @@ use crate::class::results::{BESIDE_PROGRAM, Cell, ProblemSummary, Results};
 use crate::model::text::printable;
 use crate::model::{Locale, Verdict, round_score};
 
-/// Without `results`, or with a `JE` among them, there is no score: Gradescope then marks the autograder as failed.
+/// Without `results`, or with a `JE` among them, there is no score: Gradescope then marks the
+/// autograder as failed.
 pub fn gradescope(results: Option<&Results>) -> Value {
     let mut document = json!({"output_format": "text", "test_output_format": "text", "test_name_format": "text", "stdout_visibility": "hidden"});
-    let locale = results.map(|results| results.feedback.locale).unwrap_or_default();
+    let locale = results
+        .map(|results| results.feedback.locale)
+        .unwrap_or_default();
     let rows = results.map(Results::rows).unwrap_or_default();
-    let Some((results, (row, total))) = results.zip(rows.first().and_then(|row| Some((row, row.total()?)))) else {
+    let Some((results, (row, total))) =
+        results.zip(rows.first().and_then(|row| Some((row, row.total()?))))
+    else {
         document["output"] = locale
             .pick(
                 "The autograder failed, through no fault of yours. Please tell the course staff.",
@@ -23,14 +29,27 @@ pub fn gradescope(results: Option<&Results>) -> Value {
             .into();
         return document;
     };
-    let documents = results.ignored.iter().filter(|file| file.reason == BESIDE_PROGRAM);
+    let documents = results
+        .ignored
+        .iter()
+        .filter(|file| file.reason == BESIDE_PROGRAM);
     let files = results.unmatched.iter().chain(documents);
-    let ungraded =
-        files.map(|file| format!("{} {}: {}\n", locale.pick("Not graded:", "채점 제외:"), file.path, file.reason));
+    let ungraded = files.map(|file| {
+        format!(
+            "{} {}: {}\n",
+            locale.pick("Not graded:", "채점 제외:"),
+            file.path,
+            file.reason
+        )
+    });
     document["output"] = printable(&ungraded.collect::<String>()).into();
     document["score"] = round_score(total).into();
-    document["tests"] =
-        results.problems.iter().zip(&row.cells).flat_map(|(problem, &cell)| tests(problem, cell, locale)).collect();
+    document["tests"] = results
+        .problems
+        .iter()
+        .zip(&row.cells)
+        .flat_map(|(problem, &cell)| tests(problem, cell, locale))
+        .collect();
     document
 }
 
@@ -42,7 +61,10 @@ fn test(name: String, has_passed: bool, visibility: &str, output: &str) -> Value
 /// One test that holds the problem's score, then one for each case.
 fn tests(problem: &ProblemSummary, cell: Cell, locale: Locale) -> Vec<Value> {
     let scored = |mut test: Value| {
-        (test["score"], test["max_score"]) = (cell.score().map(round_score).into(), round_score(problem.points).into());
+        (test["score"], test["max_score"]) = (
+            cell.score().map(round_score).into(),
+            round_score(problem.points).into(),
+        );
         test
     };
     let Some(judgement) = cell.graded().map(|graded| &graded.judgement) else {
@@ -50,11 +72,20 @@ fn tests(problem: &ProblemSummary, cell: Cell, locale: Locale) -> Vec<Value> {
             "No program was found. Name its file or folder after the problem:",
             "프로그램을 찾지 못했습니다. 파일이나 폴더 이름에 문제 이름을 넣으세요:",
         );
-        return vec![scored(test(problem.title.clone(), false, "visible", &format!("{advice} {}", problem.id)))];
+        return vec![scored(test(
+            problem.title.clone(),
+            false,
+            "visible",
+            &format!("{advice} {}", problem.id),
+        ))];
     };
     let verdict = judgement.verdict.name(locale);
     if judgement.verdict == Verdict::CompileError {
-        let hints: String = judgement.hints.iter().map(|hint| format!("\n{}", hint.text(locale))).collect();
+        let hints: String = judgement
+            .hints
+            .iter()
+            .map(|hint| format!("\n{}", hint.text(locale)))
+            .collect();
         return vec![scored(test(
             problem.title.clone(),
             false,
@@ -63,15 +94,26 @@ fn tests(problem: &ProblemSummary, cell: Cell, locale: Locale) -> Vec<Value> {
         ))];
     }
     let cases = judgement.cases.iter().filter_map(|case| {
-        let (name, verdict) = (format!("{}: {}", problem.title, case.name), case.verdict?.name(locale));
+        let (name, verdict) = (
+            format!("{}: {}", problem.title, case.name),
+            case.verdict?.name(locale),
+        );
         Some(match problem.samples.contains(&case.name) {
-            true if case.failed() => {
-                test(name, false, "visible", &format!("{verdict}: {}{}", case.message, Check::detail(case, locale)))
-            }
+            true if case.failed() => test(
+                name,
+                false,
+                "visible",
+                &format!("{verdict}: {}{}", case.message, Check::detail(case, locale)),
+            ),
             true => test(name, true, "visible", verdict),
             false => test(name, !case.failed(), "hidden", verdict),
         })
     });
-    let whole = test(problem.title.clone(), judgement.verdict == Verdict::Accepted, "after_published", verdict);
+    let whole = test(
+        problem.title.clone(),
+        judgement.verdict == Verdict::Accepted,
+        "after_published",
+        verdict,
+    );
     [scored(whole)].into_iter().chain(cases).collect()
 }

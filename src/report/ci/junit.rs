@@ -16,13 +16,23 @@ pub fn junit(report: &Report, writer: impl Write) -> io::Result<()> {
         let mut tests = TestSuite::new(legal(&suite.name));
         for check in &suite.checks {
             // GitLab drops a test that has the suite and name of another.
-            let times = seen.entry((&suite.name, &check.name)).and_modify(|times| *times += 1).or_insert(1);
-            let name = if *times == 1 { check.name.clone() } else { format!("{} ({times})", check.name) };
+            let times = seen
+                .entry((&suite.name, &check.name))
+                .and_modify(|times| *times += 1)
+                .or_insert(1);
+            let name = if *times == 1 {
+                check.name.clone()
+            } else {
+                format!("{} ({times})", check.name)
+            };
             let mut test = TestCase::new(legal(&name), status(check));
             test.set_classname(legal(&suite.name));
             test.set_time(Duration::try_from_secs_f64(check.cpu_ms / 1e3).unwrap_or_default());
             if check.state == State::Warned {
-                test.set_system_out(legal(&format!("warning: {}: {}", check.code, check.message)));
+                test.set_system_out(legal(&format!(
+                    "warning: {}: {}",
+                    check.code, check.message
+                )));
             }
             tests.add_test_case(test);
         }
@@ -39,8 +49,15 @@ fn status(check: &Check) -> TestCaseStatus {
         State::Broken => NonSuccessKind::Error,
     });
     status.set_type(check.code);
-    status.set_message(legal(&format!("{}: {}", check.code, check.message.lines().next().unwrap_or_default())));
-    status.set_description(legal(&format!("{}: {}{}", check.code, check.message, check.detail)));
+    status.set_message(legal(&format!(
+        "{}: {}",
+        check.code,
+        check.message.lines().next().unwrap_or_default()
+    )));
+    status.set_description(legal(&format!(
+        "{}: {}{}",
+        check.code, check.message, check.detail
+    )));
     status
 }
 

@@ -1,7 +1,8 @@
-//! Reports for CI. Results and findings first become one `Report` of checks, which each format then writes.
+//! Reports for CI. Results and findings first become one `Report` of checks, which each format then
+//! writes.
 //!
-//! But for Gradescope's, they are for whoever owns the problems: like the terminal, they show what secret
-//! cases hold.
+//! But for Gradescope's, they are for whoever owns the problems: like the terminal, they show what
+//! secret cases hold.
 
 mod annotations;
 mod gradescope;
@@ -19,7 +20,9 @@ pub use markdown::markdown;
 use crate::class::results::Results;
 use crate::files;
 use crate::model::text::count;
-use crate::model::{CaseResult, Difference, Finding, Judgement, Level, Locale, Verdict, round_score};
+use crate::model::{
+    CaseResult, Difference, Finding, Judgement, Level, Locale, Verdict, round_score,
+};
 
 pub struct Report {
     command: &'static str,
@@ -68,63 +71,136 @@ impl Report {
     pub fn of_run(judgements: &[Judgement]) -> Self {
         let suites = judgements.iter().map(|judgement| {
             let path = Some(PathBuf::from(&judgement.submission));
-            Suite::of_judgement(format!("{}: {}", judgement.problem, judgement.submission), judgement, path)
+            Suite::of_judgement(
+                format!("{}: {}", judgement.problem, judgement.submission),
+                judgement,
+                path,
+            )
         });
         Self::of_submissions("run", suites.collect())
     }
 
     pub fn of_class(results: &Results) -> Self {
         let graded = results.results.iter().map(|graded| {
-            Suite::of_judgement(format!("{}: {}", graded.student, graded.judgement.problem), &graded.judgement, None)
+            Suite::of_judgement(
+                format!("{}: {}", graded.student, graded.judgement.problem),
+                &graded.judgement,
+                None,
+            )
         });
         let mut report = Self::of_submissions("grade", graded.collect());
         for missing in &results.missing {
             let name = format!("{}: {}", missing.student, missing.problem);
-            report.suites.push(match missing.pending.as_ref().filter(|_| missing.cell().is_pending()) {
-                Some(reason) => Suite::of_absence(name, State::Broken, "pending", reason),
-                None => Suite::of_absence(name, State::Failed, "missing", "no program was found"),
-            });
+            report.suites.push(
+                match missing
+                    .pending
+                    .as_ref()
+                    .filter(|_| missing.cell().is_pending())
+                {
+                    Some(reason) => Suite::of_absence(name, State::Broken, "pending", reason),
+                    None => {
+                        Suite::of_absence(name, State::Failed, "missing", "no program was found")
+                    }
+                },
+            );
         }
         for file in &results.unmatched {
-            report.suites.push(Suite::of_absence(file.path.clone(), State::Warned, "unmatched", &file.reason));
+            report.suites.push(Suite::of_absence(
+                file.path.clone(),
+                State::Warned,
+                "unmatched",
+                &file.reason,
+            ));
         }
-        let _ = write!(report.headline, ", {} missing, {} unmatched", results.missing.len(), results.unmatched.len());
+        let _ = write!(
+            report.headline,
+            ", {} missing, {} unmatched",
+            results.missing.len(),
+            results.unmatched.len()
+        );
         report
     }
 
     /// `problems` are the ids of all that were checked. With `strict`, a warning fails.
-    pub fn of_findings<'a>(problems: impl IntoIterator<Item = &'a str>, findings: &'a [Finding], strict: bool) -> Self {
+    pub fn of_findings<'a>(
+        problems: impl IntoIterator<Item = &'a str>,
+        findings: &'a [Finding],
+        strict: bool,
+    ) -> Self {
         let mut ids: Vec<&str> = Vec::new();
-        for id in problems.into_iter().chain(findings.iter().map(|finding| &*finding.problem)) {
+        for id in problems
+            .into_iter()
+            .chain(findings.iter().map(|finding| &*finding.problem))
+        {
             if !ids.contains(&id) {
                 ids.push(id);
             }
         }
         let suite = |id: &&str| {
-            let own: Vec<&Finding> = findings.iter().filter(|finding| finding.problem == *id).collect();
-            let remarks: Vec<Check> = own.iter().map(|finding| Check::of_finding(finding, strict)).collect();
-            let clean = vec![Check { name: "verify".into(), ..Check::default() }];
+            let own: Vec<&Finding> = findings
+                .iter()
+                .filter(|finding| finding.problem == *id)
+                .collect();
+            let remarks: Vec<Check> = own
+                .iter()
+                .map(|finding| Check::of_finding(finding, strict))
+                .collect();
+            let clean = vec![Check {
+                name: "verify".into(),
+                ..Check::default()
+            }];
             Suite {
                 name: id.to_string(),
-                state: remarks.iter().map(|check| check.state).max().unwrap_or_default(),
+                state: remarks
+                    .iter()
+                    .map(|check| check.state)
+                    .max()
+                    .unwrap_or_default(),
                 result: tally(own.into_iter()),
-                checks: if remarks.is_empty() { clean } else { remarks.clone() },
+                checks: if remarks.is_empty() {
+                    clean
+                } else {
+                    remarks.clone()
+                },
                 remarks,
             }
         };
-        let headline = format!("{}: {}", count(ids.len(), "problem"), tally(findings.iter()));
-        Self { command: "verify", headline, suites: ids.iter().map(suite).collect() }
+        let headline = format!(
+            "{}: {}",
+            count(ids.len(), "problem"),
+            tally(findings.iter())
+        );
+        Self {
+            command: "verify",
+            headline,
+            suites: ids.iter().map(suite).collect(),
+        }
     }
 
     fn of_submissions(command: &'static str, suites: Vec<Suite>) -> Self {
-        let accepted = suites.iter().filter(|suite| suite.state == State::Passed).count();
-        Self { command, headline: format!("{accepted} of {} accepted", count(suites.len(), "submission")), suites }
+        let accepted = suites
+            .iter()
+            .filter(|suite| suite.state == State::Passed)
+            .count();
+        Self {
+            command,
+            headline: format!(
+                "{accepted} of {} accepted",
+                count(suites.len(), "submission")
+            ),
+            suites,
+        }
     }
 }
 
 fn tally<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
-    let (errors, warnings): (Vec<_>, Vec<_>) = findings.partition(|finding| finding.level == Level::Error);
-    format!("{}, {}", count(errors.len(), "error"), count(warnings.len(), "warning"))
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        findings.partition(|finding| finding.level == Level::Error);
+    format!(
+        "{}, {}",
+        count(errors.len(), "error"),
+        count(warnings.len(), "warning")
+    )
 }
 
 fn state_of(verdict: Option<Verdict>) -> State {
@@ -146,21 +222,52 @@ impl Suite {
             // No case failed, so without this a reader would see only skipped tests.
             None => {
                 let message = judgement.message.clone();
-                let build = Check { name: "build".into(), state, code: verdict.code(), message, ..Check::default() };
+                let build = Check {
+                    name: "build".into(),
+                    state,
+                    code: verdict.code(),
+                    message,
+                    ..Check::default()
+                };
                 checks.insert(0, build.clone());
                 Some(build)
             }
         };
         let result = match judgement.score {
-            Some(score) => format!("{verdict} {}/{}", round_score(score), round_score(judgement.max_score)),
+            Some(score) => format!(
+                "{verdict} {}/{}",
+                round_score(score),
+                round_score(judgement.max_score)
+            ),
             None => verdict.to_string(),
         };
-        Self { name, state, result, checks, remarks: remark.map(|check| Check { path, ..check }).into_iter().collect() }
+        Self {
+            name,
+            state,
+            result,
+            checks,
+            remarks: remark
+                .map(|check| Check { path, ..check })
+                .into_iter()
+                .collect(),
+        }
     }
 
     fn of_absence(name: String, state: State, code: &'static str, message: &str) -> Self {
-        let check = Check { name: "hand-in".into(), state, code, message: message.into(), ..Check::default() };
-        Self { name, state, result: code.into(), checks: vec![check.clone()], remarks: vec![check] }
+        let check = Check {
+            name: "hand-in".into(),
+            state,
+            code,
+            message: message.into(),
+            ..Check::default()
+        };
+        Self {
+            name,
+            state,
+            result: code.into(),
+            checks: vec![check.clone()],
+            remarks: vec![check],
+        }
     }
 }
 
@@ -183,7 +290,10 @@ impl Check {
         if let Some(evidence) = &case.evidence {
             parts.push(("input", "입력", &evidence.input.text));
             if let Some(Difference { expected, actual }) = &evidence.difference {
-                parts.extend([("expected", "정답", &*expected.text), ("got", "실제 출력", &*actual.text)]);
+                parts.extend([
+                    ("expected", "정답", &*expected.text),
+                    ("got", "실제 출력", &*actual.text),
+                ]);
             }
             parts.push(("output", "실제 출력", &evidence.output.text));
             parts.push(("transcript", "주고받은 내용", &evidence.transcript.text));
@@ -191,16 +301,28 @@ impl Check {
         }
         let shown = parts.into_iter().filter(|(.., text)| !text.is_empty());
         shown
-            .map(|(english, korean, text)| format!("\n\n{}:\n{}", locale.pick(english, korean), text.trim_end()))
+            .map(|(english, korean, text)| {
+                format!("\n\n{}:\n{}", locale.pick(english, korean), text.trim_end())
+            })
             .collect()
     }
 
     fn of_finding(finding: &Finding, strict: bool) -> Self {
-        let place = finding.path.as_deref().map(|path| files::name_of(&files::shortened(path)));
-        let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let place = finding
+            .path
+            .as_deref()
+            .map(|path| files::name_of(&files::shortened(path)));
+        let line = finding
+            .line
+            .map(|line| format!(":{line}"))
+            .unwrap_or_default();
         Self {
             name: place.map_or_else(|| finding.code.to_owned(), |place| format!("{place}{line}")),
-            state: if strict || finding.level == Level::Error { State::Failed } else { State::Warned },
+            state: if strict || finding.level == Level::Error {
+                State::Failed
+            } else {
+                State::Warned
+            },
             code: finding.code,
             message: finding.message.clone(),
             path: finding.path.clone(),

@@ -1,4 +1,5 @@
-//! What a teacher should look at before trusting the grades, the gravest first. The terminal and the report share it.
+//! What a teacher should look at before trusting the grades, the gravest first. The terminal and
+//! the report share it.
 
 use std::collections::{HashMap, HashSet};
 
@@ -50,16 +51,30 @@ impl Gravity {
 
 impl Concern<'_> {
     pub fn corrections(&self) -> Vec<&str> {
-        self.items.iter().filter_map(|item| item.correction.as_deref()).collect()
+        self.items
+            .iter()
+            .filter_map(|item| item.correction.as_deref())
+            .collect()
     }
 
     /// Enough of the first items to fill a line.
     pub fn preview(&self) -> String {
         let gist = |item: &Item| match item.text.as_str() {
-            "" => item.students.iter().take(4).map(|student| student.id.as_str()).collect::<Vec<_>>().join(", "),
+            "" => item
+                .students
+                .iter()
+                .take(4)
+                .map(|student| student.id.as_str())
+                .collect::<Vec<_>>()
+                .join(", "),
             text => text.chars().take(100).collect(),
         };
-        self.items.iter().take(4).map(gist).collect::<Vec<_>>().join("; ")
+        self.items
+            .iter()
+            .take(4)
+            .map(gist)
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 }
 
@@ -71,8 +86,17 @@ struct Survey<'a, 'b> {
 }
 
 pub fn of<'a>(results: &'a Results, rows: &[Row<'a>], written: &Written) -> Vec<Concern<'a>> {
-    let students = results.students.iter().map(|student| (student.id.as_str(), student)).collect();
-    let mut survey = Survey { results, rows, students, found: Vec::new() };
+    let students = results
+        .students
+        .iter()
+        .map(|student| (student.id.as_str(), student))
+        .collect();
+    let mut survey = Survey {
+        results,
+        rows,
+        students,
+        found: Vec::new(),
+    };
     survey.judge_errors();
     survey.pending();
     survey.files();
@@ -87,29 +111,57 @@ pub fn of<'a>(results: &'a Results, rows: &[Row<'a>], written: &Written) -> Vec<
 impl<'a> Survey<'a, '_> {
     fn add(&mut self, gravity: Gravity, title: String, advice: &'static str, items: Vec<Item<'a>>) {
         if !items.is_empty() {
-            self.found.push(Concern { gravity, title, advice, items });
+            self.found.push(Concern {
+                gravity,
+                title,
+                advice,
+                items,
+            });
         }
     }
 
     fn about(&self, student: Option<&str>, text: String) -> Item<'a> {
         Item {
-            students: student.and_then(|id| self.students.get(id).copied()).into_iter().collect(),
+            students: student
+                .and_then(|id| self.students.get(id).copied())
+                .into_iter()
+                .collect(),
             text,
             ..Item::default()
         }
     }
 
     fn about_work(&self, group: &[&'a Graded], text: String) -> Item<'a> {
-        let students = group.iter().filter_map(|graded| self.students.get(graded.student.as_str()).copied());
-        Item { students: students.collect(), problem: &group[0].judgement.problem, text, correction: None }
+        let students = group
+            .iter()
+            .filter_map(|graded| self.students.get(graded.student.as_str()).copied());
+        Item {
+            students: students.collect(),
+            problem: &group[0].judgement.problem,
+            text,
+            correction: None,
+        }
     }
 
     fn judge_errors(&mut self) {
-        let unscored = self.results.results.iter().filter(|graded| graded.judgement.score.is_none());
-        let title = format!("{} not graded (JE)", count(unscored.clone().count(), "submission"));
-        let groups = patterns::grouped(unscored, |it| Some((&it.judgement.problem, &it.judgement.message)));
-        let items = groups.iter().map(|group| self.about_work(group, group[0].judgement.message.clone())).collect();
-        let advice = "Not the student's fault: score and total stay empty. Fix the cause and grade again.";
+        let unscored = self
+            .results
+            .results
+            .iter()
+            .filter(|graded| graded.judgement.score.is_none());
+        let title = format!(
+            "{} not graded (JE)",
+            count(unscored.clone().count(), "submission")
+        );
+        let groups = patterns::grouped(unscored, |it| {
+            Some((&it.judgement.problem, &it.judgement.message))
+        });
+        let items = groups
+            .iter()
+            .map(|group| self.about_work(group, group[0].judgement.message.clone()))
+            .collect();
+        let advice =
+            "Not the student's fault: score and total stay empty. Fix the cause and grade again.";
         self.add(Gravity::Error, title, advice, items);
     }
 
@@ -119,10 +171,15 @@ impl<'a> Survey<'a, '_> {
         let mut scores = 0;
         for row in self.rows {
             for cell in &row.cells {
-                let Cell::Pending(missing) = cell else { continue };
+                let Cell::Pending(missing) = cell else {
+                    continue;
+                };
                 let reason = missing.pending.as_deref().unwrap_or_default();
                 let position = *positions.entry(reason).or_insert_with(|| {
-                    items.push(Item { text: reason.to_owned(), ..Item::default() });
+                    items.push(Item {
+                        text: reason.to_owned(),
+                        ..Item::default()
+                    });
                     items.len() - 1
                 });
                 let students = &mut items[position].students;
@@ -132,76 +189,168 @@ impl<'a> Survey<'a, '_> {
                 scores += 1;
             }
         }
-        let advice =
-            "Score and total stay empty. Settle the cause, or give a score in corrections.csv, and grade again.";
-        self.add(Gravity::Error, format!("{} pending", count(scores, "score")), advice, items);
+        let advice = "Score and total stay empty. Settle the cause, or give a score in corrections.csv, and grade again.";
+        self.add(
+            Gravity::Error,
+            format!("{} pending", count(scores, "score")),
+            advice,
+            items,
+        );
     }
 
-    /// A file matters most where its owner lacks a program; a report beside a full set of programs costs nothing.
+    /// A file matters most where its owner lacks a program; a report beside a full set of programs
+    /// costs nothing.
     fn files(&mut self) {
-        let complete = self.rows.iter().filter(|row| row.cells.iter().all(|cell| cell.graded().is_some()));
+        let complete = self
+            .rows
+            .iter()
+            .filter(|row| row.cells.iter().all(|cell| cell.graded().is_some()));
         let complete: HashSet<&str> = complete.map(|row| row.student.id.as_str()).collect();
-        let (extra, mut costly): (Vec<_>, Vec<_>) = self.results.unmatched.iter().partition(|file| {
-            file.suggestion.is_none() && file.student.as_deref().is_some_and(|student| complete.contains(student))
-        });
+        let (extra, mut costly): (Vec<_>, Vec<_>) =
+            self.results.unmatched.iter().partition(|file| {
+                file.suggestion.is_none()
+                    && file
+                        .student
+                        .as_deref()
+                        .is_some_and(|student| complete.contains(student))
+            });
         costly.sort_by_key(|file| file.suggestion.is_none());
         let item = |file: &&Unmatched| {
-            let suggestion = file.suggestion.as_ref().map(|id| format!("; it passes the samples of {id}"));
-            let text = format!("{}: {}{}", file.path, file.reason, suggestion.unwrap_or_default());
-            Item { correction: correction_for(file), ..self.about(file.student.as_deref(), text) }
+            let suggestion = file
+                .suggestion
+                .as_ref()
+                .map(|id| format!("; it passes the samples of {id}"));
+            let text = format!(
+                "{}: {}{}",
+                file.path,
+                file.reason,
+                suggestion.unwrap_or_default()
+            );
+            Item {
+                correction: correction_for(file),
+                ..self.about(file.student.as_deref(), text)
+            }
         };
-        let [costly, extra] = [costly, extra].map(|files| files.iter().map(item).collect::<Vec<_>>());
+        let [costly, extra] =
+            [costly, extra].map(|files| files.iter().map(item).collect::<Vec<_>>());
         let advice = "To count one, add a row with its path and problem to corrections.csv, and grade again.";
-        self.add(Gravity::Warning, format!("{} not graded", count(costly.len(), "file")), advice, costly);
+        self.add(
+            Gravity::Warning,
+            format!("{} not graded", count(costly.len(), "file")),
+            advice,
+            costly,
+        );
         let advice = "These students have a graded program for every problem.";
-        self.add(Gravity::Notice, format!("{} not graded", count(extra.len(), "extra file")), advice, extra);
+        self.add(
+            Gravity::Notice,
+            format!("{} not graded", count(extra.len(), "extra file")),
+            advice,
+            extra,
+        );
     }
 
     fn intake(&mut self) {
         let mut warnings: Vec<_> = self.results.warnings.iter().collect();
-        let strangers = self.results.students.iter().filter(|student| student.on_roster == Some(false));
+        let strangers = self
+            .results
+            .students
+            .iter()
+            .filter(|student| student.on_roster == Some(false));
         let strangers = strangers.map(|student| {
-            let own = warnings.extract_if(.., |warning| warning.student.as_ref() == Some(&student.id));
-            self.about(Some(&student.id), own.map(|warning| warning.message.as_str()).collect::<Vec<_>>().join("; "))
+            let own =
+                warnings.extract_if(.., |warning| warning.student.as_ref() == Some(&student.id));
+            self.about(
+                Some(&student.id),
+                own.map(|warning| warning.message.as_str())
+                    .collect::<Vec<_>>()
+                    .join("; "),
+            )
         });
         let strangers: Vec<Item> = strangers.collect();
         let advice = match self.results.layout {
-            Layout::Canvas | Layout::Moodle => "The platform's own export, as --roster, tells namesakes apart.",
+            Layout::Canvas | Layout::Moodle => {
+                "The platform's own export, as --roster, tells namesakes apart."
+            }
             _ => "",
         };
         let title = format!("{} not on the roster", count(strangers.len(), "student"));
         self.add(Gravity::Warning, title, advice, strangers);
 
-        let items = warnings.iter().map(|warning| self.about(warning.student.as_deref(), warning.message.clone()));
-        self.add(Gravity::Warning, count(warnings.len(), "warning"), "", items.collect());
+        let items = warnings
+            .iter()
+            .map(|warning| self.about(warning.student.as_deref(), warning.message.clone()));
+        self.add(
+            Gravity::Warning,
+            count(warnings.len(), "warning"),
+            "",
+            items.collect(),
+        );
 
         if self.results.sandbox == SandboxLevel::None {
-            let item = self.about(None, "A submission could have read the answers or another student's work.".into());
-            self.add(Gravity::Warning, "Graded without a sandbox".into(), "", vec![item]);
+            let item = self.about(
+                None,
+                "A submission could have read the answers or another student's work.".into(),
+            );
+            self.add(
+                Gravity::Warning,
+                "Graded without a sandbox".into(),
+                "",
+                vec![item],
+            );
         }
     }
 
     fn sheets(&mut self, written: &Written) {
         if let Some(filled) = &written.filled {
-            let remarks = filled.remarks.iter().map(|(student, text)| self.about(Some(student), text.clone()));
-            let title = format!("{} to check in {}", count(filled.remarks.len(), "grade"), filled.file_name);
+            let remarks = filled
+                .remarks
+                .iter()
+                .map(|(student, text)| self.about(Some(student), text.clone()));
+            let title = format!(
+                "{} to check in {}",
+                count(filled.remarks.len(), "grade"),
+                filled.file_name
+            );
             self.add(Gravity::Warning, title, "", remarks.collect());
 
-            let rows = filled.untouched.iter().map(|row| self.about(None, row.clone()));
-            let title = format!("{} of {} left unchanged", count(filled.untouched.len(), "row"), filled.file_name);
+            let rows = filled
+                .untouched
+                .iter()
+                .map(|row| self.about(None, row.clone()));
+            let title = format!(
+                "{} of {} left unchanged",
+                count(filled.untouched.len(), "row"),
+                filled.file_name
+            );
             let advice = "No grade is known for them. With --roster, a student who handed in nothing gets 0.";
             self.add(Gravity::Notice, title, advice, rows.collect());
         }
-        let items = written.outdated.iter().map(|name| self.about(None, format!("It is now called {name}.")));
+        let items = written
+            .outdated
+            .iter()
+            .map(|name| self.about(None, format!("It is now called {name}.")));
         let title = "A sheet that was filled earlier holds old grades".to_owned();
-        self.add(Gravity::Warning, title, "Grade again with --fill before you upload.", items.collect());
+        self.add(
+            Gravity::Warning,
+            title,
+            "Grade again with --fill before you upload.",
+            items.collect(),
+        );
 
         let kept = |(name, copy): &(String, String)| {
             let advice = "put scores and comments into corrections.csv, which no run replaces";
             self.about(None, format!("your {name} is kept as {copy}; {advice}"))
         };
-        let title = format!("{} that you edited had to be replaced", count(written.edited.len(), "file"));
-        self.add(Gravity::Warning, title, "", written.edited.iter().map(kept).collect());
+        let title = format!(
+            "{} that you edited had to be replaced",
+            count(written.edited.len(), "file")
+        );
+        self.add(
+            Gravity::Warning,
+            title,
+            "",
+            written.edited.iter().map(kept).collect(),
+        );
     }
 
     fn problems(&mut self) {
@@ -209,43 +358,90 @@ impl<'a> Survey<'a, '_> {
         for (column, problem) in self.results.problems.iter().enumerate() {
             let work = statistics::work_on(self.rows, column);
             let rates = statistics::case_rates(&work);
-            let hopeless = rates.iter().filter(|rate| rate.ran >= ENOUGH_PROGRAMS && rate.failed == rate.ran);
+            let hopeless = rates
+                .iter()
+                .filter(|rate| rate.ran >= ENOUGH_PROGRAMS && rate.failed == rate.ran);
             unpassed.extend(hopeless.map(|rate| Item {
                 problem: &problem.id,
                 text: format!("{}, failed by all {}", rate.name, rate.ran),
                 ..Item::default()
             }));
             for graded in &work {
-                let passed = graded.judgement.cases.iter().filter(|case| case.verdict == Some(Verdict::Accepted));
+                let passed = graded
+                    .judgement
+                    .cases
+                    .iter()
+                    .filter(|case| case.verdict == Some(Verdict::Accepted));
                 let slowest = passed.map(|case| case.cpu_ms).fold(0.0, f64::max);
-                let limit = graded.judgement.limits.as_ref().map_or(f64::INFINITY, |limits| limits.time_ms as f64);
+                let limit = graded
+                    .judgement
+                    .limits
+                    .as_ref()
+                    .map_or(f64::INFINITY, |limits| limits.time_ms as f64);
                 if slowest > 0.9 * limit {
-                    close.push(self.about_work(&[graded], format!("passed a case in {slowest:.0} of {limit} ms")));
+                    close.push(self.about_work(
+                        &[graded],
+                        format!("passed a case in {slowest:.0} of {limit} ms"),
+                    ));
                 }
             }
-            copies.extend(patterns::identical(&work).iter().map(|group| self.about_work(group, String::new())));
+            copies.extend(
+                patterns::identical(&work)
+                    .iter()
+                    .map(|group| self.about_work(group, String::new())),
+            );
         }
         let advice = "Check the case and its answer with `judge verify`.";
-        self.add(Gravity::Warning, format!("{} that nobody passes", count(unpassed.len(), "case")), advice, unpassed);
-        let advice = "The files are the same byte for byte. A handed-out template can cause that too.";
-        self.add(Gravity::Warning, format!("{} of identical sources", count(copies.len(), "set")), advice, copies);
-        let title = format!("{} close to the time limit", count(close.len(), "submission"));
-        self.add(Gravity::Notice, title, "On another machine the score could differ.", close);
+        self.add(
+            Gravity::Warning,
+            format!("{} that nobody passes", count(unpassed.len(), "case")),
+            advice,
+            unpassed,
+        );
+        let advice =
+            "The files are the same byte for byte. A handed-out template can cause that too.";
+        self.add(
+            Gravity::Warning,
+            format!("{} of identical sources", count(copies.len(), "set")),
+            advice,
+            copies,
+        );
+        let title = format!(
+            "{} close to the time limit",
+            count(close.len(), "submission")
+        );
+        self.add(
+            Gravity::Notice,
+            title,
+            "On another machine the score could differ.",
+            close,
+        );
     }
 
     fn absentees(&mut self) {
-        let absent = self.rows.iter().filter(|row| !row.handed_in() && !row.cells.iter().any(|cell| cell.is_pending()));
+        let absent = self
+            .rows
+            .iter()
+            .filter(|row| !row.handed_in() && !row.cells.iter().any(|cell| cell.is_pending()));
         let students: Vec<_> = absent.map(|row| row.student).collect();
         let title = format!("{} with nothing to grade", count(students.len(), "student"));
-        let item = (!students.is_empty()).then(|| Item { students, ..Item::default() });
+        let item = (!students.is_empty()).then(|| Item {
+            students,
+            ..Item::default()
+        });
         self.add(Gravity::Notice, title, "", Vec::from_iter(item));
     }
 }
 
-/// The row of a corrections file that accepts a suggestion. Its `./` keeps a path from being read as a formula.
+/// The row of a corrections file that accepts a suggestion. Its `./` keeps a path from being read
+/// as a formula.
 fn correction_for(file: &Unmatched) -> Option<String> {
-    let is_literal = !file.path.contains(['*', '\\', ';', '"']) && one_line(&file.path) == file.path;
-    let problem = file.suggestion.as_ref().filter(|_| is_literal && file.student.is_some())?;
+    let is_literal =
+        !file.path.contains(['*', '\\', ';', '"']) && one_line(&file.path) == file.path;
+    let problem = file
+        .suggestion
+        .as_ref()
+        .filter(|_| is_literal && file.student.is_some())?;
     let quote = if file.path.contains(',') { "\"" } else { "" };
     Some(format!(",{problem},,,,{quote}./{}{quote}", file.path))
 }

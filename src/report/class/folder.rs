@@ -1,5 +1,5 @@
-//! The outputs in a record's folder: replaced together, with nothing left of an earlier run to mislead, and nothing
-//! lost that the teacher has edited.
+//! The outputs in a record's folder: replaced together, with nothing left of an earlier run to
+//! mislead, and nothing lost that the teacher has edited.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -34,13 +34,21 @@ pub struct Folder {
 
 impl Folder {
     pub fn open(root: &Path) -> Result<Self> {
-        let left_by_a_kill =
-            files_in(root).chain(files_in(&root.join(FEEDBACK))).chain(files_in(&root.join(record::FOLDER)));
-        left_by_a_kill.filter(|it| files::is_staged(it)).for_each(|path| drop(fs::remove_file(path)));
+        let left_by_a_kill = files_in(root)
+            .chain(files_in(&root.join(FEEDBACK)))
+            .chain(files_in(&root.join(record::FOLDER)));
+        left_by_a_kill
+            .filter(|it| files::is_staged(it))
+            .for_each(|path| drop(fs::remove_file(path)));
         keep_private(root)?;
         let manifest = fs::read(root.join(record::FOLDER).join(MANIFEST)).unwrap_or_default();
         let earlier = serde_json::from_slice(&manifest).unwrap_or_default();
-        Ok(Self { root: root.to_owned(), earlier, current: Manifest::new(), staged: Vec::new() })
+        Ok(Self {
+            root: root.to_owned(),
+            earlier,
+            current: Manifest::new(),
+            staged: Vec::new(),
+        })
     }
 
     /// Whether it is known what the outputs held when they were written.
@@ -50,21 +58,35 @@ impl Folder {
 
     /// Tells the folder what an output held when it was written.
     pub(super) fn assume(&mut self, name: &str, bytes: &[u8]) {
-        self.earlier.entry(name.to_owned()).or_default().insert(blake3::hash(bytes).to_string());
+        self.earlier
+            .entry(name.to_owned())
+            .or_default()
+            .insert(blake3::hash(bytes).to_string());
     }
 
-    /// Makes ready what `write` writes, unless the file holds just that already. Returns whether it will change.
-    pub fn put(&mut self, name: &str, write: impl Fn(&mut dyn Write) -> io::Result<()>) -> Result<bool> {
+    /// Makes ready what `write` writes, unless the file holds just that already. Returns whether it
+    /// will change.
+    pub fn put(
+        &mut self,
+        name: &str,
+        write: impl Fn(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<bool> {
         let path = self.root.join(name);
         let mut hasher = BufWriter::new(blake3::Hasher::new());
-        write(&mut hasher).and_then(|()| hasher.flush()).cannot("write", &path)?;
+        write(&mut hasher)
+            .and_then(|()| hasher.flush())
+            .cannot("write", &path)?;
         let hash = hasher.get_ref().finalize();
-        self.current.insert(name.to_owned(), [hash.to_string()].into());
+        self.current
+            .insert(name.to_owned(), [hash.to_string()].into());
         if hash_file(&path).ok() == Some(hash) {
             files::make_private(&path);
             return Ok(false);
         }
-        self.staged.push((files::stage_private(&path, |file| write(file))?.into_temp_path(), name.to_owned()));
+        self.staged.push((
+            files::stage_private(&path, |file| write(file))?.into_temp_path(),
+            name.to_owned(),
+        ));
         Ok(true)
     }
 
@@ -72,20 +94,39 @@ impl Folder {
         self.put(name, |file| file.write_all(bytes))
     }
 
-    /// Copies to `edited/` the outputs that the teacher has changed and that this run replaces or removes. Returns
-    /// each one's name and its copy's. `later` are the names of outputs that are yet to be put.
+    /// Copies to `edited/` the outputs that the teacher has changed and that this run replaces or
+    /// removes. Returns each one's name and its copy's. `later` are the names of outputs that are
+    /// yet to be put.
     pub fn rescue_edits(&self, later: &[&str]) -> Result<Vec<(String, String)>> {
-        let replaced: BTreeSet<&str> =
-            self.staged.iter().map(|(_, name)| name.as_str()).chain(later.iter().copied()).collect();
-        let is_removed = |name: &str| name.starts_with(FEEDBACK) && !self.current.contains_key(name);
+        let replaced: BTreeSet<&str> = self
+            .staged
+            .iter()
+            .map(|(_, name)| name.as_str())
+            .chain(later.iter().copied())
+            .collect();
+        let is_removed =
+            |name: &str| name.starts_with(FEEDBACK) && !self.current.contains_key(name);
         let mut rescued = Vec::new();
-        for (name, hashes) in self.earlier.iter().filter(|(name, _)| replaced.contains(&name[..]) || is_removed(name)) {
+        for (name, hashes) in self
+            .earlier
+            .iter()
+            .filter(|(name, _)| replaced.contains(&name[..]) || is_removed(name))
+        {
             let path = self.root.join(name);
-            let Some(hash) = hash_file(&path).ok().filter(|hash| !hashes.contains(&hash.to_string())) else { continue };
+            let Some(hash) = hash_file(&path)
+                .ok()
+                .filter(|hash| !hashes.contains(&hash.to_string()))
+            else {
+                continue;
+            };
             let flat = name.replace('/', "-");
             let numbered = (2..).map(|number| format!("{EDITED}/{number}-{flat}"));
             let mut copies = [format!("{EDITED}/{flat}")].into_iter().chain(numbered);
-            let is_free = |copy: &String| hash_file(&self.root.join(copy)).ok().is_none_or(|other| other == hash);
+            let is_free = |copy: &String| {
+                hash_file(&self.root.join(copy))
+                    .ok()
+                    .is_none_or(|other| other == hash)
+            };
             let copy = copies.find(is_free).unwrap_or_default();
             self.copy(name, &copy)?;
             rescued.push((name.clone(), copy));
@@ -96,10 +137,13 @@ impl Folder {
     pub(super) fn copy(&self, name: &str, copy: &str) -> Result<()> {
         let path = self.root.join(name);
         let mut file = File::open(&path).cannot("read", &path)?;
-        files::replace_private(&self.root.join(copy), |target| io::copy(&mut file, target).map(drop))
+        files::replace_private(&self.root.join(copy), |target| {
+            io::copy(&mut file, target).map(drop)
+        })
     }
 
-    /// Renames the sheets that earlier runs filled, so that nobody uploads old grades. Returns their new names.
+    /// Renames the sheets that earlier runs filled, so that nobody uploads old grades. Returns
+    /// their new names.
     pub fn retire_sheets(&self, in_use: Option<&Path>) -> Result<Vec<String>> {
         let in_use = in_use.and_then(|path| path.canonicalize().ok());
         let mut retired = Vec::new();
@@ -120,11 +164,22 @@ impl Folder {
     pub fn commit(mut self) -> Result<()> {
         // Until all are replaced, an output may be the old one or the new one.
         let mut either = self.earlier.clone();
-        self.current.iter().for_each(|(name, hashes)| either.entry(name.clone()).or_default().extend(hashes.clone()));
+        self.current.iter().for_each(|(name, hashes)| {
+            either
+                .entry(name.clone())
+                .or_default()
+                .extend(hashes.clone())
+        });
         self.write_manifest(&either)?;
         for path in files_in(&self.root.join(FEEDBACK)) {
-            let name = format!("{FEEDBACK}/{}", path.file_name().unwrap_or_default().to_string_lossy());
-            if !self.current.contains_key(&name) && !files::is_staged(&path) && is_feedback_page(&path) {
+            let name = format!(
+                "{FEEDBACK}/{}",
+                path.file_name().unwrap_or_default().to_string_lossy()
+            );
+            if !self.current.contains_key(&name)
+                && !files::is_staged(&path)
+                && is_feedback_page(&path)
+            {
                 fs::remove_file(&path).cannot("remove", &path)?;
             }
         }
@@ -149,15 +204,32 @@ impl Folder {
     }
 }
 
-/// Hides the outputs from git and from other users. A folder that holds other things is not ours to hide.
+/// Hides the outputs from git and from other users. A folder that holds other things is not ours to
+/// hide.
 pub fn keep_private(root: &Path) -> Result<()> {
     const ALL: &str = "*\n";
     files::create_private_folder(root)?;
     let ignore = root.join(".gitignore");
     if !ignore.exists() {
-        let outputs = [RESULTS, REPORT, EARLIER_REPORT, CSV, XLSX, FEEDBACK, EDITED, share::FOLDER];
-        let ours = [".gitignore", corrections::FILE_NAMES[0]].iter().chain(&outputs).map(|name| format!("/{name}\n"));
-        let ours = format!("{}/{}*\n/{OUTDATED}*\n", ours.collect::<String>(), fill::PREFIX);
+        let outputs = [
+            RESULTS,
+            REPORT,
+            EARLIER_REPORT,
+            CSV,
+            XLSX,
+            FEEDBACK,
+            EDITED,
+            share::FOLDER,
+        ];
+        let ours = [".gitignore", corrections::FILE_NAMES[0]]
+            .iter()
+            .chain(&outputs)
+            .map(|name| format!("/{name}\n"));
+        let ours = format!(
+            "{}/{}*\n/{OUTDATED}*\n",
+            ours.collect::<String>(),
+            fill::PREFIX
+        );
         let is_ours = files_in(root).all(|path| files::is_staged(&path));
         files::create_new(&ignore, if is_ours { ALL } else { &ours }.as_bytes())?;
     }
@@ -169,13 +241,19 @@ pub fn keep_private(root: &Path) -> Result<()> {
 }
 
 fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
 }
 
 /// What the teacher keeps beside the pages is not ours to remove.
 fn is_feedback_page(path: &Path) -> bool {
     let mut head = Vec::new();
     path.is_file()
-        && File::open(path).and_then(|file| file.take(256).read_to_end(&mut head)).is_ok()
+        && File::open(path)
+            .and_then(|file| file.take(256).read_to_end(&mut head))
+            .is_ok()
         && String::from_utf8_lossy(&head).contains(feedback::GENERATOR)
 }

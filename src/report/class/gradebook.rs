@@ -1,8 +1,11 @@
-//! A row for each student and a column for each problem, as CSV and as a workbook. No cell is ever a formula.
+//! A row for each student and a column for each problem, as CSV and as a workbook. No cell is ever
+//! a formula.
 
 use std::io::{self, Write};
 
-use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatBorder, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{
+    DocProperties, ExcelDateTime, Format, FormatBorder, Workbook, Worksheet, XlsxError,
+};
 use unicode_width::UnicodeWidthStr;
 
 use crate::class::results::{Cell, Results, Row};
@@ -30,17 +33,28 @@ enum Value {
 impl Gradebook {
     pub fn new(results: &Results, rows: &[Row]) -> Self {
         let problems = results.problems.iter().map(|problem| problem.id.as_str());
-        let header: Vec<Value> = ["student", "name"].into_iter().chain(problems).map(text).collect();
+        let header: Vec<Value> = ["student", "name"]
+            .into_iter()
+            .chain(problems)
+            .map(text)
+            .collect();
         let mut grades = vec![[header.clone(), vec![text("total"), text("notes")]].concat()];
         let mut verdicts = vec![header];
         let ungraded = results.with_unmatched_files();
         for row in rows {
             let who = || [text(&row.student.id), text(&row.student.name)].into_iter();
-            let scores = row.cells.iter().map(|cell| cell.score()).chain([row.total()]).map(Value::Score);
+            let scores = row
+                .cells
+                .iter()
+                .map(|cell| cell.score())
+                .chain([row.total()])
+                .map(Value::Score);
             let notes = notes(results, row, ungraded.contains(row.student.id.as_str()));
             grades.push(who().chain(scores).chain([text(&notes)]).collect());
-            let codes =
-                row.cells.iter().map(|cell| cell.graded().map_or(cell.absence(), |it| it.judgement.verdict.code()));
+            let codes = row.cells.iter().map(|cell| {
+                cell.graded()
+                    .map_or(cell.absence(), |it| it.judgement.verdict.code())
+            });
             verdicts.push(who().chain(codes.map(text)).collect());
         }
         Self { grades, verdicts }
@@ -49,7 +63,9 @@ impl Gradebook {
     pub fn write_csv(&self, file: &mut dyn Write) -> io::Result<()> {
         // Without the mark, Excel reads the file in the system's code page and garbles Hangul.
         file.write_all("\u{feff}".as_bytes())?;
-        let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(file);
+        let mut writer = csv::WriterBuilder::new()
+            .terminator(csv::Terminator::CRLF)
+            .from_writer(file);
         for row in &self.grades {
             writer.write_record(row.iter().map(|value| match value {
                 Value::Text(text) => defused(text),
@@ -73,7 +89,13 @@ impl Gradebook {
 }
 
 fn text(text: &str) -> Value {
-    Value::Text(Clip::of(printable(text).replace(['\n', '\t'], " ").as_bytes(), LONGEST_TEXT).text)
+    Value::Text(
+        Clip::of(
+            printable(text).replace(['\n', '\t'], " ").as_bytes(),
+            LONGEST_TEXT,
+        )
+        .text,
+    )
 }
 
 /// Why a number is not simply what the cases gave.
@@ -84,20 +106,26 @@ fn notes(results: &Results, row: &Row, has_ungraded_files: bool) -> String {
         match cell {
             Cell::Missing(_) => remarks.push("missing".to_owned()),
             Cell::Pending(_) => remarks.push("NOT GRADED (pending)".to_owned()),
-            Cell::Graded(_) if cell.score().is_none() => remarks.push("NOT GRADED (judge error)".to_owned()),
-            Cell::Graded(graded) if graded.penalty > 0.0 => remarks.push(format!("late (-{})", graded.penalty)),
+            Cell::Graded(_) if cell.score().is_none() => {
+                remarks.push("NOT GRADED (judge error)".to_owned())
+            }
+            Cell::Graded(graded) if graded.penalty > 0.0 => {
+                remarks.push(format!("late (-{})", graded.penalty))
+            }
             Cell::Graded(graded) => remarks.extend(graded.late.map(|_| "late".to_owned())),
         }
         remarks.extend(cell.is_corrected().then(|| "corrected".to_owned()));
-        notes.extend((!remarks.is_empty()).then(|| format!("{}: {}", problem.id, remarks.join(", "))));
+        notes.extend(
+            (!remarks.is_empty()).then(|| format!("{}: {}", problem.id, remarks.join(", "))),
+        );
     }
     notes.extend(has_ungraded_files.then(|| "has files that were not graded".to_owned()));
     notes.extend((row.student.on_roster == Some(false)).then(|| "not on the roster".to_owned()));
     notes.join(". ")
 }
 
-/// Puts an apostrophe before what a spreadsheet would evaluate: at the start, and after a semicolon, where the
-/// Excel of many countries starts a new cell.
+/// Puts an apostrophe before what a spreadsheet would evaluate: at the start, and after a
+/// semicolon, where the Excel of many countries starts a new cell.
 fn defused(text: &str) -> String {
     let defuse = |part: &str| {
         let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
@@ -108,8 +136,11 @@ fn defused(text: &str) -> String {
 }
 
 fn write_sheet(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
-    let heading = Format::new().set_bold().set_border_bottom(FormatBorder::Thin);
-    // As text, a student number keeps its zeros and a name like `=A1` stays a name, also when the cell is edited.
+    let heading = Format::new()
+        .set_bold()
+        .set_border_bottom(FormatBorder::Thin);
+    // As text, a student number keeps its zeros and a name like `=A1` stays a name, also when the
+    // cell is edited.
     let plain = Format::new().set_num_format("@");
     let mut widths = vec![0; table[0].len()];
     for (row, values) in (0..).zip(table) {
@@ -117,7 +148,12 @@ fn write_sheet(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
             match value {
                 Value::Text(text) => {
                     *width = text.width().max(*width);
-                    sheet.write_string_with_format(row, column, text, if row == 0 { &heading } else { &plain })?;
+                    sheet.write_string_with_format(
+                        row,
+                        column,
+                        text,
+                        if row == 0 { &heading } else { &plain },
+                    )?;
                 }
                 Value::Score(Some(score)) => drop(sheet.write_number(row, column, *score)?),
                 Value::Score(None) => {}
@@ -127,5 +163,8 @@ fn write_sheet(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
     for (column, width) in (0..).zip(&widths) {
         sheet.set_column_width(column, (width + 4).min(60) as f64)?;
     }
-    sheet.set_freeze_panes(1, 2)?.autofilter(0, 0, table.len() as u32 - 1, widths.len() as u16 - 1).map(drop)
+    sheet
+        .set_freeze_panes(1, 2)?
+        .autofilter(0, 0, table.len() as u32 - 1, widths.len() as u16 - 1)
+        .map(drop)
 }

@@ -1,7 +1,7 @@
 //! `report.html`: one file for the teacher, which loads nothing from anywhere.
 //!
-//! All markup is made here. The page's script only sorts and filters rows, and opens a student's details, which wait
-//! unparsed in the page so that a class of thousands loads at once.
+//! All markup is made here. The page's script only sorts and filters rows, and opens a student's
+//! details, which wait unparsed in the page so that a class of thousands loads at once.
 
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -13,7 +13,9 @@ use super::quote::Quote;
 use super::statistics::{self, CaseRate, Spread};
 use super::work::{Audience, Badge, Heading, Legend, Outcome, compiler_quote, moment};
 use super::{feedback, patterns};
-use crate::class::results::{Cell, Graded, ProblemSummary, Results, Row, Student, Unmatched, file_stems};
+use crate::class::results::{
+    Cell, Graded, ProblemSummary, Results, Row, Student, Unmatched, file_stems,
+};
 use crate::model::text::count;
 use crate::model::{Clip, Locale, Verdict};
 
@@ -99,24 +101,45 @@ impl<'a> Report<'a> {
         let (mut problems, mut twins) = (Vec::new(), HashMap::new());
         for (column, summary) in results.problems.iter().enumerate() {
             let work = statistics::work_on(rows, column);
-            problems.push(ProblemView::new(summary, &work, statistics::absences(rows, column)));
+            problems.push(ProblemView::new(
+                summary,
+                &work,
+                statistics::absences(rows, column),
+            ));
             for group in patterns::identical(&work) {
                 for graded in &group {
-                    let others = group.iter().copied().filter(|other| other.student != graded.student);
-                    twins.insert((graded.student.as_str(), summary.id.as_str()), others.take(MOST_TWINS).collect());
+                    let others = group
+                        .iter()
+                        .copied()
+                        .filter(|other| other.student != graded.student);
+                    twins.insert(
+                        (graded.student.as_str(), summary.id.as_str()),
+                        others.take(MOST_TWINS).collect(),
+                    );
                 }
             }
         }
         let mut unmatched: HashMap<_, Vec<_>> = HashMap::new();
         for file in &results.unmatched {
-            unmatched.entry(file.student.as_deref().unwrap_or_default()).or_default().push(file);
+            unmatched
+                .entry(file.student.as_deref().unwrap_or_default())
+                .or_default()
+                .push(file);
         }
-        let failing = results.results.iter().filter(|graded| graded.judgement.deciding_case().is_some()).count();
+        let failing = results
+            .results
+            .iter()
+            .filter(|graded| graded.judgement.deciding_case().is_some())
+            .count();
         let most_explained = (MOST_EXPLAINED / failing.max(1)).max(2);
         Self {
             spread: Spread::of_totals(rows, results.max_total()),
             file_stems: file_stems(&results.students),
-            audience: Audience { locale: Locale::En, sees_secret_cases: true, most_explained },
+            audience: Audience {
+                locale: Locale::En,
+                sees_secret_cases: true,
+                most_explained,
+            },
             results,
             rows,
             concerns,
@@ -133,26 +156,46 @@ impl<'a> Report<'a> {
 
     fn subtitle(&self) -> String {
         let results = self.results;
-        let mut parts = vec![count(self.rows.len(), "student"), count(results.problems.len(), "problem")];
+        let mut parts = vec![
+            count(self.rows.len(), "student"),
+            count(results.problems.len(), "problem"),
+        ];
         parts.push(format!("{} points", results.max_total()));
-        parts.extend(results.deadline.map(|deadline| format!("due {}", moment(deadline, results))));
+        parts.extend(
+            results
+                .deadline
+                .map(|deadline| format!("due {}", moment(deadline, results))),
+        );
         parts.join(" · ")
     }
 
     fn has_names(&self) -> bool {
-        self.rows.iter().any(|row| !row.student.distinct_name().is_empty())
+        self.rows
+            .iter()
+            .any(|row| !row.student.distinct_name().is_empty())
     }
 
     fn details(&self) -> impl Iterator<Item = Detail<'_>> {
-        self.rows.iter().zip(&self.file_stems).map(|(row, file_stem)| Detail { report: self, row, file_stem })
+        self.rows
+            .iter()
+            .zip(&self.file_stems)
+            .map(|(row, file_stem)| Detail {
+                report: self,
+                row,
+                file_stem,
+            })
     }
 
     fn twins_of(&self, graded: &'a Graded) -> &[&'a Graded] {
-        self.twins.get(&(graded.student.as_str(), graded.judgement.problem.as_str())).map_or(&[], Vec::as_slice)
+        self.twins
+            .get(&(graded.student.as_str(), graded.judgement.problem.as_str()))
+            .map_or(&[], Vec::as_slice)
     }
 
     fn unmatched_of(&self, student: &Student) -> &[&'a Unmatched] {
-        self.unmatched.get(student.id.as_str()).map_or(&[], Vec::as_slice)
+        self.unmatched
+            .get(student.id.as_str())
+            .map_or(&[], Vec::as_slice)
     }
 
     /// The words that stand beside a score. Like all of a row's text, they can be searched for.
@@ -161,20 +204,28 @@ impl<'a> Report<'a> {
         let tags = [
             ("late", graded.is_some_and(|graded| graded.late.is_some())),
             ("corrected", cell.is_corrected()),
-            ("identical", graded.is_some_and(|graded| !self.twins_of(graded).is_empty())),
+            (
+                "identical",
+                graded.is_some_and(|graded| !self.twins_of(graded).is_empty()),
+            ),
         ];
-        tags.into_iter().filter_map(|(tag, applies)| applies.then_some(tag))
+        tags.into_iter()
+            .filter_map(|(tag, applies)| applies.then_some(tag))
     }
 }
 
 impl<'a> ProblemView<'a> {
     fn new(summary: &'a ProblemSummary, work: &[&'a Graded], absences: Vec<String>) -> Self {
         let mut failed_cases = statistics::case_rates(work);
-        let passed_by_all = failed_cases.iter().filter(|rate| rate.failed == 0 && rate.ran > 0).count();
+        let passed_by_all = failed_cases
+            .iter()
+            .filter(|rate| rate.failed == 0 && rate.ran > 0)
+            .count();
         failed_cases.retain(|rate| rate.failed > 0);
         failed_cases.sort_by_key(|rate| std::cmp::Reverse(rate.percent()));
-        let (shared, singular): (Vec<_>, Vec<_>) =
-            patterns::failing_alike(work).into_iter().partition(|it| it.len() > 1);
+        let (shared, singular): (Vec<_>, Vec<_>) = patterns::failing_alike(work)
+            .into_iter()
+            .partition(|it| it.len() > 1);
         Self {
             summary,
             verdicts: statistics::verdict_counts(work),
@@ -191,25 +242,68 @@ impl<'a> ProblemView<'a> {
 impl<'a> Mistake<'a> {
     fn new(members: Vec<&'a Graded>) -> Self {
         let judgement = &members[0].judgement;
-        let failed: Vec<_> = judgement.cases.iter().filter(|case| case.failed()).collect();
-        let hint = judgement.deciding_case().and_then(|case| case.hint).or(judgement.hints.first().copied());
-        let counterexamples = members.iter().filter_map(|graded| graded.counterexample.as_ref());
-        let explained = failed.iter().filter_map(|case| Some((case, case.evidence.as_deref()?)));
-        let (caption, message, quotes) = if let Some(found) = counterexamples.min_by_key(|found| found.input.len()) {
-            ("A small input that shows it".to_owned(), "", Quote::of_counterexample(found, Locale::En))
-        } else if let Some((case, evidence)) = explained.min_by_key(|(_, it)| (it.input.cut, it.input.text.len())) {
-            (format!("On {}", case.name), case.message.as_str(), Quote::of_evidence(evidence, Locale::En))
-        } else {
-            (String::new(), "", Vec::from_iter(failed.is_empty().then(|| compiler_quote(members[0], Locale::En))))
-        };
-        let share = format!("{} of {}", failed.len(), count(judgement.cases.len(), "case"));
+        let failed: Vec<_> = judgement
+            .cases
+            .iter()
+            .filter(|case| case.failed())
+            .collect();
+        let hint = judgement
+            .deciding_case()
+            .and_then(|case| case.hint)
+            .or(judgement.hints.first().copied());
+        let counterexamples = members
+            .iter()
+            .filter_map(|graded| graded.counterexample.as_ref());
+        let explained = failed
+            .iter()
+            .filter_map(|case| Some((case, case.evidence.as_deref()?)));
+        let (caption, message, quotes) =
+            if let Some(found) = counterexamples.min_by_key(|found| found.input.len()) {
+                (
+                    "A small input that shows it".to_owned(),
+                    "",
+                    Quote::of_counterexample(found, Locale::En),
+                )
+            } else if let Some((case, evidence)) =
+                explained.min_by_key(|(_, it)| (it.input.cut, it.input.text.len()))
+            {
+                (
+                    format!("On {}", case.name),
+                    case.message.as_str(),
+                    Quote::of_evidence(evidence, Locale::En),
+                )
+            } else {
+                (
+                    String::new(),
+                    "",
+                    Vec::from_iter(
+                        failed
+                            .is_empty()
+                            .then(|| compiler_quote(members[0], Locale::En)),
+                    ),
+                )
+            };
+        let share = format!(
+            "{} of {}",
+            failed.len(),
+            count(judgement.cases.len(), "case")
+        );
         let title = match judgement.verdict {
             Verdict::CompileError => patterns::first_error(judgement).chars().take(200).collect(),
-            Verdict::WrongAnswer | Verdict::PresentationError => format!("the same wrong output on {share}"),
+            Verdict::WrongAnswer | Verdict::PresentationError => {
+                format!("the same wrong output on {share}")
+            }
             verdict => format!("{} on the same {share}", verdict.name(Locale::En)),
         };
-        let mut names: Vec<String> = failed.iter().take(MOST_NAMED_CASES).map(|case| case.name.clone()).collect();
-        names.extend((failed.len() > names.len()).then(|| format!("and {} more", failed.len() - names.len())));
+        let mut names: Vec<String> = failed
+            .iter()
+            .take(MOST_NAMED_CASES)
+            .map(|case| case.name.clone())
+            .collect();
+        names.extend(
+            (failed.len() > names.len())
+                .then(|| format!("and {} more", failed.len() - names.len())),
+        );
         Self {
             title,
             hint: hint.map(|hint| hint.text(Locale::En)),
@@ -225,11 +319,22 @@ impl<'a> Mistake<'a> {
 impl<'a> Detail<'a> {
     fn parts(&self) -> impl Iterator<Item = (&'a ProblemSummary, Heading<'a>, Option<&'a Graded>)> {
         let cells = self.report.results.problems.iter().zip(&self.row.cells);
-        cells.map(|(problem, &cell)| (problem, Heading::new(problem, cell, Locale::En), cell.graded()))
+        cells.map(|(problem, &cell)| {
+            (
+                problem,
+                Heading::new(problem, cell, Locale::En),
+                cell.graded(),
+            )
+        })
     }
 
     fn warnings(&self) -> impl Iterator<Item = &'a str> {
-        let own = self.report.results.warnings.iter().filter(|it| it.student.as_ref() == Some(&self.row.student.id));
+        let own = self
+            .report
+            .results
+            .warnings
+            .iter()
+            .filter(|it| it.student.as_ref() == Some(&self.row.student.id));
         own.map(|warning| warning.message.as_str())
     }
 
@@ -240,40 +345,84 @@ impl<'a> Detail<'a> {
     fn facts(&self, graded: &Graded) -> Vec<(&'static str, String)> {
         let mut facts = vec![("Submission", graded.judgement.submission.clone())];
         facts.extend(feedback::facts(self.report.results, graded, Locale::En));
-        facts.extend(graded.attempts.iter().filter(|attempt| !attempt.counts).map(|attempt| {
-            let mut parts = vec![attempt.submission.clone()];
-            parts.extend(attempt.submitted_at.map(|time| moment(time, self.report.results)));
-            parts.extend(attempt.verdict.zip(attempt.score).map(|(verdict, score)| format!("{verdict} {score}")));
-            ("Other attempt", parts.join(", "))
-        }));
-        facts.extend(graded.judgement.source_hash.as_ref().map(|hash| ("Source hash", format!("{hash:.16}"))));
+        facts.extend(
+            graded
+                .attempts
+                .iter()
+                .filter(|attempt| !attempt.counts)
+                .map(|attempt| {
+                    let mut parts = vec![attempt.submission.clone()];
+                    parts.extend(
+                        attempt
+                            .submitted_at
+                            .map(|time| moment(time, self.report.results)),
+                    );
+                    parts.extend(
+                        attempt
+                            .verdict
+                            .zip(attempt.score)
+                            .map(|(verdict, score)| format!("{verdict} {score}")),
+                    );
+                    ("Other attempt", parts.join(", "))
+                }),
+        );
+        facts.extend(
+            graded
+                .judgement
+                .source_hash
+                .as_ref()
+                .map(|hash| ("Source hash", format!("{hash:.16}"))),
+        );
         facts
     }
 
     /// Each file's name, its text, and the numbers of its lines.
     fn sources(&self, graded: &'a Graded) -> impl Iterator<Item = (&'a str, Option<Clip>, String)> {
-        graded.sources(LONGEST_SOURCE).take(MOST_SOURCES).map(|(name, clip)| {
-            let lines = clip.as_ref().map_or(0, |clip| clip.text.lines().count());
-            (name, clip, (1..=lines).map(|line| line.to_string() + "\n").collect())
-        })
+        graded
+            .sources(LONGEST_SOURCE)
+            .take(MOST_SOURCES)
+            .map(|(name, clip)| {
+                let lines = clip.as_ref().map_or(0, |clip| clip.text.lines().count());
+                (
+                    name,
+                    clip,
+                    (1..=lines).map(|line| line.to_string() + "\n").collect(),
+                )
+            })
     }
 }
 
 impl<'a> Link<'a> {
     fn to(student: &'a Student, problem: &'a str) -> Self {
-        Self { id: &student.id, name: student.distinct_name(), problem }
+        Self {
+            id: &student.id,
+            name: student.distinct_name(),
+            problem,
+        }
     }
 
     fn to_work(graded: &'a Graded) -> Self {
-        let name = if graded.name == graded.student { "" } else { &graded.name };
-        Self { id: &graded.student, name, problem: &graded.judgement.problem }
+        let name = if graded.name == graded.student {
+            ""
+        } else {
+            &graded.name
+        };
+        Self {
+            id: &graded.student,
+            name,
+            problem: &graded.judgement.problem,
+        }
     }
 }
 
 impl Strip {
     fn new(graded: &Graded) -> Self {
         let cases = &graded.judgement.cases;
-        let mut strip = Self { cases: cases.len(), passed: String::new(), failed: String::new() };
+        let mut strip = Self {
+            cases: cases.len(),
+            passed: String::new(),
+            failed: String::new(),
+        };
         let mut start = 0;
         for run in cases.chunk_by(|a, b| a.verdict == b.verdict) {
             let _ = match run[0].verdict {

@@ -1,6 +1,8 @@
-//! What grading a class leaves behind: a summary in the terminal, and a folder of results for teacher and students.
+//! What grading a class leaves behind: a summary in the terminal, and a folder of results for
+//! teacher and students.
 //!
-//! Every output is a function of the results alone, with no clock in it, so the same results give the same bytes.
+//! Every output is a function of the results alone, with no clock in it, so the same results give
+//! the same bytes.
 
 mod concerns;
 mod feedback;

@@ -1,4 +1,5 @@
-//! Submissions to one problem that belong together: those that fail alike, and those that are the same bytes.
+//! Submissions to one problem that belong together: those that fail alike, and those that are the
+//! same bytes.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -16,20 +17,31 @@ enum Behaviour<'a> {
     Ran(Vec<(Option<Verdict>, &'a str)>, Option<Hint>),
 }
 
-/// The wrong submissions, in groups that fail the same cases in the same way; the largest group first.
+/// The wrong submissions, in groups that fail the same cases in the same way; the largest group
+/// first.
 pub fn failing_alike<'a>(work: &[&'a Graded]) -> Vec<Vec<&'a Graded>> {
     grouped(work.iter().copied(), |graded| behaviour(&graded.judgement))
 }
 
-/// Groups of students with the same source. Those who handed in one submission together are no such group.
+/// Groups of students with the same source. Those who handed in one submission together are no such
+/// group.
 pub fn identical<'a>(work: &[&'a Graded]) -> Vec<Vec<&'a Graded>> {
-    let mut groups = grouped(work.iter().copied(), |graded| graded.judgement.source_hash.as_deref());
-    groups.retain(|group| group.iter().any(|graded| graded.judgement.submission != group[0].judgement.submission));
+    let mut groups = grouped(work.iter().copied(), |graded| {
+        graded.judgement.source_hash.as_deref()
+    });
+    groups.retain(|group| {
+        group
+            .iter()
+            .any(|graded| graded.judgement.submission != group[0].judgement.submission)
+    });
     groups
 }
 
 /// Groups the items that have a key; the largest group first, and equals in order of appearance.
-pub fn grouped<T: Copy, K: Eq + Hash>(items: impl Iterator<Item = T>, key: impl Fn(T) -> Option<K>) -> Vec<Vec<T>> {
+pub fn grouped<T: Copy, K: Eq + Hash>(
+    items: impl Iterator<Item = T>,
+    key: impl Fn(T) -> Option<K>,
+) -> Vec<Vec<T>> {
     let mut groups: Vec<Vec<T>> = Vec::new();
     let mut positions = HashMap::new();
     for (key, item) in items.filter_map(|item| Some((key(item)?, item))) {
@@ -46,16 +58,30 @@ pub fn grouped<T: Copy, K: Eq + Hash>(items: impl Iterator<Item = T>, key: impl 
 fn behaviour(judgement: &Judgement) -> Option<Behaviour<'_>> {
     fn outcome(case: &CaseResult) -> (Option<Verdict>, &str) {
         // How much a program printed before it was stopped is chance.
-        let finished = matches!(case.verdict, Some(Verdict::WrongAnswer | Verdict::PresentationError));
-        (case.verdict, case.evidence.as_ref().filter(|_| finished).map_or("", |evidence| &evidence.output_hash))
+        let finished = matches!(
+            case.verdict,
+            Some(Verdict::WrongAnswer | Verdict::PresentationError)
+        );
+        (
+            case.verdict,
+            case.evidence
+                .as_ref()
+                .filter(|_| finished)
+                .map_or("", |evidence| &evidence.output_hash),
+        )
     }
     match judgement.verdict {
         Verdict::Accepted | Verdict::JudgeError => None,
-        Verdict::CompileError if judgement.hints.is_empty() => Some(Behaviour::Refused(first_error(judgement))),
+        Verdict::CompileError if judgement.hints.is_empty() => {
+            Some(Behaviour::Refused(first_error(judgement)))
+        }
         Verdict::CompileError => Some(Behaviour::Hinted(&judgement.hints)),
         _ => {
             let hint = judgement.deciding_case().and_then(|case| case.hint);
-            Some(Behaviour::Ran(judgement.cases.iter().map(outcome).collect(), hint))
+            Some(Behaviour::Ran(
+                judgement.cases.iter().map(outcome).collect(),
+                hint,
+            ))
         }
     }
 }
@@ -63,6 +89,13 @@ fn behaviour(judgement: &Judgement) -> Option<Behaviour<'_>> {
 /// A compiler's first complaint, without the file and line.
 pub fn first_error(judgement: &Judgement) -> &str {
     let message = &judgement.message;
-    let complaint = message.lines().find_map(|line| line.split_once("rror: ").or_else(|| line.split_once("]: ")));
-    complaint.map_or_else(|| message.lines().next().unwrap_or_default(), |(_, complaint)| complaint).trim()
+    let complaint = message
+        .lines()
+        .find_map(|line| line.split_once("rror: ").or_else(|| line.split_once("]: ")));
+    complaint
+        .map_or_else(
+            || message.lines().next().unwrap_or_default(),
+            |(_, complaint)| complaint,
+        )
+        .trim()
 }

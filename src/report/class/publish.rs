@@ -15,25 +15,40 @@ use crate::class::{Revision, corrections};
 use crate::files;
 use crate::model::{PathContext, Result};
 
-/// Saves the revision in its record, and replaces the outputs there. The caller holds the folder's lock.
+/// Saves the revision in its record, and replaces the outputs there. The caller holds the folder's
+/// lock.
 pub fn publish(revision: &mut Revision, fill: Option<&Fill>) -> Result<Written> {
     let root = revision.record.folder.clone();
     let mut folder = Folder::open(&root)?;
-    if let Some(earlier) = revision.record.results.as_ref().filter(|_| !folder.has_manifest()) {
+    if let Some(earlier) = revision
+        .record
+        .results
+        .as_ref()
+        .filter(|_| !folder.has_manifest())
+    {
         // The gradebooks follow from the results, so an edit shows without a manifest too.
         let book = gradebook::Gradebook::new(earlier, &earlier.rows());
         let mut csv = Vec::new();
         book.write_csv(&mut csv).cannot("write", root.join(CSV))?;
         folder.assume(CSV, &csv);
         folder.assume(XLSX, &book.xlsx()?);
-        if revision.results.results.iter().any(|graded| graded.locations.is_empty()) && root.join(REPORT).exists() {
+        if revision
+            .results
+            .results
+            .iter()
+            .any(|graded| graded.locations.is_empty())
+            && root.join(REPORT).exists()
+        {
             folder.copy(REPORT, EARLIER_REPORT)?;
         }
     }
     revision.save()?;
     let written = write_all(&revision.results, folder, fill)?;
     revision.record.tidy();
-    if !corrections::FILE_NAMES.iter().any(|name| root.join(name).exists()) {
+    if !corrections::FILE_NAMES
+        .iter()
+        .any(|name| root.join(name).exists())
+    {
         let template = root.join(corrections::FILE_NAMES[0]);
         files::create_new(&template, corrections::TEMPLATE.as_bytes())?;
         files::make_private(&template);
@@ -41,10 +56,18 @@ pub fn publish(revision: &mut Revision, fill: Option<&Fill>) -> Result<Written> 
     Ok(written)
 }
 
-/// Replaces the outputs in `folder`. None is touched until all are ready, so a full disk leaves the earlier ones whole.
-pub(super) fn write_all(results: &Results, mut folder: Folder, fill: Option<&Fill>) -> Result<Written> {
+/// Replaces the outputs in `folder`. None is touched until all are ready, so a full disk leaves the
+/// earlier ones whole.
+pub(super) fn write_all(
+    results: &Results,
+    mut folder: Folder,
+    fill: Option<&Fill>,
+) -> Result<Written> {
     let rows = results.rows();
-    let mut written = Written { folder: folder.root.clone(), ..Written::default() };
+    let mut written = Written {
+        folder: folder.root.clone(),
+        ..Written::default()
+    };
 
     let book = gradebook::Gradebook::new(results, &rows);
     let grades_changed = folder.put(CSV, |file| book.write_csv(file))?;
@@ -55,7 +78,9 @@ pub(super) fn write_all(results: &Results, mut folder: Folder, fill: Option<&Fil
         written.filled = Some(filled);
     }
     for page in feedback::pages(results, &rows) {
-        folder.put(&feedback::path(&page.file_stem), |file| page.write_into(file))?;
+        folder.put(&feedback::path(&page.file_stem), |file| {
+            page.write_into(file)
+        })?;
     }
     written.edited = folder.rescue_edits(&[REPORT, RESULTS])?;
     let report = html::Report::new(results, &rows, concerns::of(results, &rows, &written));

@@ -1,4 +1,5 @@
-//! Inputs, outputs and logs as the pages quote them, and the escaping that keeps all that users wrote text.
+//! Inputs, outputs and logs as the pages quote them, and the escaping that keeps all that users
+//! wrote text.
 
 use std::fmt;
 use std::ops::Range;
@@ -14,14 +15,17 @@ use crate::report::terminal::later_differences;
 /// Lines shown on each side of the one that differs.
 const CONTEXT: usize = 3;
 
-/// Every value in a template passes through this (see askama.toml): no markup, and no character that reorders a line.
-/// Only other templates, and the style sheets and script, are marked `safe`.
+/// Every value in a template passes through this (see askama.toml): no markup, and no character
+/// that reorders a line. Only other templates, and the style sheets and script, are marked `safe`.
 #[derive(Clone, Copy)]
 pub struct PlainText;
 
 impl Escaper for PlainText {
     fn write_escaped_str<W: fmt::Write>(&self, page: W, text: &str) -> fmt::Result {
-        if text.bytes().all(|byte| (b' '..=b'~').contains(&byte) || byte == b'\n') {
+        if text
+            .bytes()
+            .all(|byte| (b' '..=b'~').contains(&byte) || byte == b'\n')
+        {
             return Html.write_escaped_str(page, text);
         }
         Html.write_escaped_str(page, &printable(&unix_newlines(text)))
@@ -56,54 +60,99 @@ enum Piece<'a> {
 impl<'a> Quote<'a> {
     pub fn text(title: &'static str, text: &'a str, cut: bool, locale: Locale) -> Self {
         let text = text.trim_end();
-        let body =
-            if text.is_empty() { Body::Empty(locale.pick("nothing", "없음")) } else { Body::Text { text, cut } };
-        Self { title, wide: true, body }
+        let body = if text.is_empty() {
+            Body::Empty(locale.pick("nothing", "없음"))
+        } else {
+            Body::Text { text, cut }
+        };
+        Self {
+            title,
+            wide: true,
+            body,
+        }
     }
 
     pub fn of_evidence(evidence: &'a Evidence, locale: Locale) -> Vec<Self> {
-        let Evidence { input, difference, output, stderr, transcript, .. } = evidence;
+        let Evidence {
+            input,
+            difference,
+            output,
+            stderr,
+            transcript,
+            ..
+        } = evidence;
         let clip = |english, korean, clip: &'a Clip| {
-            (!clip.text.is_empty()).then(|| Self::text(locale.pick(english, korean), &clip.text, clip.cut, locale))
+            (!clip.text.is_empty())
+                .then(|| Self::text(locale.pick(english, korean), &clip.text, clip.cut, locale))
         };
         let mut quotes = Vec::from_iter(clip("Input", "입력", input));
         match difference {
             Some(difference) => quotes.extend(Self::of_difference(difference, locale)),
             None => quotes.extend(clip("Output", "실제 출력", output)),
         }
-        quotes.extend(clip("Exchange (> read, < printed)", "주고받은 내용 (> 입력, < 출력)", transcript));
+        quotes.extend(clip(
+            "Exchange (> read, < printed)",
+            "주고받은 내용 (> 입력, < 출력)",
+            transcript,
+        ));
         quotes.extend(clip("Standard error", "표준 오류", stderr));
         quotes
     }
 
     pub fn of_counterexample(found: &'a Counterexample, locale: Locale) -> Vec<Self> {
-        let quote = |english, korean, text| Self::text(locale.pick(english, korean), text, false, locale);
+        let quote =
+            |english, korean, text| Self::text(locale.pick(english, korean), text, false, locale);
         vec![
             quote("Input", "입력", &found.input),
-            Self { wide: false, ..quote("Expected", "예상 출력", &found.expected) },
-            Self { wide: false, ..quote("Output", "실제 출력", &found.actual) },
+            Self {
+                wide: false,
+                ..quote("Expected", "예상 출력", &found.expected)
+            },
+            Self {
+                wide: false,
+                ..quote("Output", "실제 출력", &found.actual)
+            },
         ]
     }
 
     fn of_difference(difference: &'a Difference, locale: Locale) -> [Self; 2] {
         let (missing, surplus) = later_differences(&difference.expected, &difference.actual);
-        let side = |title, window, later| Self { title, wide: false, body: Body::Lines(lines(window, later, locale)) };
+        let side = |title, window, later| Self {
+            title,
+            wide: false,
+            body: Body::Lines(lines(window, later, locale)),
+        };
         [
-            side(locale.pick("Expected", "예상 출력"), &difference.expected, &missing),
-            side(locale.pick("Output", "실제 출력"), &difference.actual, &surplus),
+            side(
+                locale.pick("Expected", "예상 출력"),
+                &difference.expected,
+                &missing,
+            ),
+            side(
+                locale.pick("Output", "실제 출력"),
+                &difference.actual,
+                &surplus,
+            ),
         ]
     }
 }
 
 /// The lines around a window's first difference, with that and the `later` ones marked.
-fn lines<'a>(window: &'a Window, later: &[Range<usize>], locale: Locale) -> Vec<(u64, Vec<Piece<'a>>)> {
+fn lines<'a>(
+    window: &'a Window,
+    later: &[Range<usize>],
+    locale: Locale,
+) -> Vec<(u64, Vec<Piece<'a>>)> {
     // Results can be read back from a file, so a range may not fit its text.
     let part = |range: Range<usize>| window.text.get(range).unwrap_or_default();
-    let mut lines = vec![Vec::from_iter(window.cut_before.then_some(Piece::Same("…")))];
+    let mut lines = vec![Vec::from_iter(
+        window.cut_before.then_some(Piece::Same("…")),
+    )];
     add_text(&mut lines, part(0..window.mark.start));
     let centre = lines.len() - 1;
     let marked = part(window.mark.clone());
-    let has_ended = !window.cut_after && part(window.mark.start..window.text.len()).trim().is_empty();
+    let has_ended =
+        !window.cut_after && part(window.mark.start..window.text.len()).trim().is_empty();
     let shown = match marked {
         "" if has_ended => locale.pick("(the end)", "(출력 끝)").to_owned(),
         "" => locale.pick("(nothing)", "(없음)").to_owned(),
@@ -120,7 +169,11 @@ fn lines<'a>(window: &'a Window, later: &[Range<usize>], locale: Locale) -> Vec<
     add_text(&mut lines, part(done..window.text.len()));
     add_text(&mut lines, if window.cut_after { "…" } else { "" });
     lines.pop_if(|line| line.is_empty());
-    (window.first_line..).zip(lines).take(centre + CONTEXT + 1).skip(centre.saturating_sub(CONTEXT)).collect()
+    (window.first_line..)
+        .zip(lines)
+        .take(centre + CONTEXT + 1)
+        .skip(centre.saturating_sub(CONTEXT))
+        .collect()
 }
 
 fn add<'a>(lines: &mut [Vec<Piece<'a>>], piece: Piece<'a>) {
@@ -140,7 +193,9 @@ fn add_text<'a>(lines: &mut Vec<Vec<Piece<'a>>>, text: &'a str) {
 fn visible(c: char) -> String {
     match c {
         ' ' => "·".to_owned(),
-        _ if c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}') => c.escape_default().to_string(),
+        _ if c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}') => {
+            c.escape_default().to_string()
+        }
         _ => c.to_string(),
     }
 }

@@ -36,11 +36,22 @@ pub struct CaseRate<'a> {
 
 impl Spread {
     pub fn of_totals(rows: &[Row], max: f64) -> Option<Self> {
-        Self::new(rows.iter().filter(|row| row.handed_in()).filter_map(Row::total).collect(), max)
+        Self::new(
+            rows.iter()
+                .filter(|row| row.handed_in())
+                .filter_map(Row::total)
+                .collect(),
+            max,
+        )
     }
 
     pub fn of_problem(work: &[&Graded], max: f64) -> Option<Self> {
-        Self::new(work.iter().filter_map(|graded| graded.judgement.score).collect(), max)
+        Self::new(
+            work.iter()
+                .filter_map(|graded| graded.judgement.score)
+                .collect(),
+            max,
+        )
     }
 
     fn new(mut scores: Vec<f64>, max: f64) -> Option<Self> {
@@ -61,7 +72,13 @@ impl Spread {
         };
         let bins = counts.into_iter().enumerate().map(bin).collect();
         let mean = round_score(scores.iter().sum::<f64>() / count as f64);
-        Some(Self { count, mean, median: round_score(median), max, bins })
+        Some(Self {
+            count,
+            mean,
+            median: round_score(median),
+            max,
+            bins,
+        })
     }
 
     pub fn full_marks(&self) -> usize {
@@ -71,7 +88,10 @@ impl Spread {
 
 impl Bin {
     pub fn label(&self) -> String {
-        let range = self.to.map_or_else(|| "full marks".to_owned(), |to| format!("{} to under {to}", self.from));
+        let range = self.to.map_or_else(
+            || "full marks".to_owned(),
+            |to| format!("{} to under {to}", self.from),
+        );
         format!("{range}: {}", text::count(self.count, "student"))
     }
 }
@@ -88,15 +108,23 @@ fn percent(part: usize, whole: usize) -> usize {
 
 /// What was handed in for the problem in `column`.
 pub fn work_on<'a>(rows: &[Row<'a>], column: usize) -> Vec<&'a Graded> {
-    rows.iter().filter_map(|row| row.cells[column].graded()).collect()
+    rows.iter()
+        .filter_map(|row| row.cells[column].graded())
+        .collect()
 }
 
 /// Such as "3 missing" and "1 pending", for the problem in `column`.
 pub fn absences(rows: &[Row], column: usize) -> Vec<String> {
-    let cells = rows.iter().map(|row| row.cells[column]).filter(|cell| cell.graded().is_none());
+    let cells = rows
+        .iter()
+        .map(|row| row.cells[column])
+        .filter(|cell| cell.graded().is_none());
     let mut words: Vec<&str> = cells.map(|cell| cell.absence()).collect();
     words.sort_unstable();
-    words.chunk_by(|a, b| a == b).map(|same| format!("{} {}", same.len(), same[0])).collect()
+    words
+        .chunk_by(|a, b| a == b)
+        .map(|same| format!("{} {}", same.len(), same[0]))
+        .collect()
 }
 
 /// In case order. A run that the judge could not decide counts neither way.
@@ -108,10 +136,18 @@ pub fn case_rates<'a>(work: &[&'a Graded]) -> Vec<CaseRate<'a>> {
         let failures = cases.iter().filter(|case| case.failed()).count();
         for case in cases {
             let position = *positions.entry(&case.name).or_insert_with(|| {
-                rates.push(CaseRate { name: &case.name, ran: 0, failed: 0, alone: 0 });
+                rates.push(CaseRate {
+                    name: &case.name,
+                    ran: 0,
+                    failed: 0,
+                    alone: 0,
+                });
                 rates.len() - 1
             });
-            if case.verdict.is_some_and(|verdict| verdict != Verdict::JudgeError) {
+            if case
+                .verdict
+                .is_some_and(|verdict| verdict != Verdict::JudgeError)
+            {
                 rates[position].ran += 1;
                 rates[position].failed += usize::from(case.failed());
                 rates[position].alone += usize::from(case.failed() && failures == 1);
@@ -125,5 +161,8 @@ pub fn case_rates<'a>(work: &[&'a Graded]) -> Vec<CaseRate<'a>> {
 pub fn verdict_counts(work: &[&Graded]) -> Vec<(Verdict, usize)> {
     let mut verdicts: Vec<Verdict> = work.iter().map(|graded| graded.judgement.verdict).collect();
     verdicts.sort();
-    verdicts.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).collect()
+    verdicts
+        .chunk_by(|a, b| a == b)
+        .map(|same| (same[0], same.len()))
+        .collect()
 }

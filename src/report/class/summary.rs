@@ -1,4 +1,5 @@
-//! What `judge grade` prints: the grades, then what changed, what needs a look, and where the files are.
+//! What `judge grade` prints: the grades, then what changed, what needs a look, and where the files
+//! are.
 
 use console::{Style, style};
 
@@ -27,21 +28,47 @@ pub fn summary(results: &Results, changes: &[Change], written: &Written) -> Stri
 /// What must not go unseen when standard output is for a program: a line each.
 pub fn announcements(results: &Results, written: &Written) -> Vec<String> {
     let concerns = concerns::of(results, &results.rows(), written);
-    let grave = concerns.iter().filter(|concern| concern.gravity != Gravity::Notice);
-    grave.map(|concern| format!("{}: {}", concern.title, lines(concern).join("; "))).collect()
+    let grave = concerns
+        .iter()
+        .filter(|concern| concern.gravity != Gravity::Notice);
+    grave
+        .map(|concern| format!("{}: {}", concern.title, lines(concern).join("; ")))
+        .collect()
 }
 
 fn grades(results: &Results, rows: &[Row]) -> String {
-    let has_names = rows.iter().any(|row| !row.student.distinct_name().is_empty());
-    let who = [("student", Align::Left), (if has_names { "name" } else { "" }, Align::Left)];
-    let problems = results.problems.iter().map(|problem| (problem.id.as_str(), Align::Left));
-    let mut table = Table::new(who.into_iter().chain(problems).chain([("total", Align::Right)]));
-    let scores = rows.iter().flat_map(|row| &row.cells).map(|cell| shown_score(cell.score()).len());
+    let has_names = rows
+        .iter()
+        .any(|row| !row.student.distinct_name().is_empty());
+    let who = [
+        ("student", Align::Left),
+        (if has_names { "name" } else { "" }, Align::Left),
+    ];
+    let problems = results
+        .problems
+        .iter()
+        .map(|problem| (problem.id.as_str(), Align::Left));
+    let mut table = Table::new(
+        who.into_iter()
+            .chain(problems)
+            .chain([("total", Align::Right)]),
+    );
+    let scores = rows
+        .iter()
+        .flat_map(|row| &row.cells)
+        .map(|cell| shown_score(cell.score()).len());
     let digits = scores.max().unwrap_or(0);
     for row in rows {
-        let who = [row.student.id.as_str().into(), row.student.distinct_name().into()];
+        let who = [
+            row.student.id.as_str().into(),
+            row.student.distinct_name().into(),
+        ];
         let cells = row.cells.iter().map(|&cell| grade(cell, digits));
-        table.row(who.into_iter().chain(cells).chain([Cell::styled(shown_score(row.total()), Style::new().bold())]));
+        table.row(
+            who.into_iter()
+                .chain(cells)
+                .chain([Cell::styled(shown_score(row.total()), Style::new().bold())]),
+        );
     }
     table.to_string()
 }
@@ -52,11 +79,17 @@ fn grade(cell: results::Cell, digits: usize) -> Cell {
     let shown = match cell.graded() {
         Some(graded) => {
             let late = if graded.late.is_some() { " late" } else { "" };
-            Cell::from(score + " ").and(graded.judgement.verdict).and(dim(late))
+            Cell::from(score + " ")
+                .and(graded.judgement.verdict)
+                .and(dim(late))
         }
         None => dim(&format!("{score} {}", cell.absence())),
     };
-    shown.and(dim(if cell.is_corrected() { " corrected" } else { "" }))
+    shown.and(dim(if cell.is_corrected() {
+        " corrected"
+    } else {
+        ""
+    }))
 }
 
 fn shown_score(score: Option<f64>) -> String {
@@ -64,34 +97,74 @@ fn shown_score(score: Option<f64>) -> String {
 }
 
 fn figures(results: &Results, rows: &[Row]) -> String {
-    let mut text = format!("{}, {}", count(rows.len(), "student"), count(results.results.len(), "submission"));
+    let mut text = format!(
+        "{}, {}",
+        count(rows.len(), "student"),
+        count(results.results.len(), "submission")
+    );
     if let Some(spread) = Spread::of_totals(rows, results.max_total()) {
-        text += &format!("; mean {} and median {} of {}", spread.mean, spread.median, spread.max);
+        text += &format!(
+            "; mean {} and median {} of {}",
+            spread.mean, spread.median, spread.max
+        );
     }
     let mut table = Table::new([("", Align::Left), ("", Align::Left)]);
     for (column, problem) in results.problems.iter().enumerate() {
         let work = statistics::work_on(rows, column);
         let verdicts = statistics::verdict_counts(&work);
-        let mut counts: Vec<String> = verdicts.iter().map(|(verdict, number)| format!("{number} {verdict}")).collect();
+        let mut counts: Vec<String> = verdicts
+            .iter()
+            .map(|(verdict, number)| format!("{number} {verdict}"))
+            .collect();
         counts.extend(statistics::absences(rows, column));
         table.row([problem.id.clone(), counts.join(", ")]);
     }
-    format!("{}\n{}", style(text).bold(), indented(&table.to_string(), 2))
+    format!(
+        "{}\n{}",
+        style(text).bold(),
+        indented(&table.to_string(), 2)
+    )
 }
 
 pub fn changed(changes: &[Change]) -> String {
     let mark = |mark: Mark| {
-        let absence = if mark.score.is_some() { "missing" } else { "pending" };
+        let absence = if mark.score.is_some() {
+            "missing"
+        } else {
+            "pending"
+        };
         let verdict = mark.verdict.map_or_else(|| absence.into(), Cell::from);
         Cell::from(shown_score(mark.score) + " ").and(verdict)
     };
     let mut table = Table::new([("", Align::Left); 6]);
-    for Change { student, name, problem, before, after } in changes {
-        let who = [student.as_str(), if name == student { "" } else { name }, problem].map(Cell::from);
-        table.row(who.into_iter().chain([mark(*before), "->".into(), mark(*after)]));
+    for Change {
+        student,
+        name,
+        problem,
+        before,
+        after,
+    } in changes
+    {
+        let who = [
+            student.as_str(),
+            if name == student { "" } else { name },
+            problem,
+        ]
+        .map(Cell::from);
+        table.row(
+            who.into_iter()
+                .chain([mark(*before), "->".into(), mark(*after)]),
+        );
     }
-    let title = format!("{} changed since the last run", count(changes.len(), "grade"));
-    format!("{}\n{}", style(title).bold(), indented(&table.to_string(), 2))
+    let title = format!(
+        "{} changed since the last run",
+        count(changes.len(), "grade")
+    );
+    format!(
+        "{}\n{}",
+        style(title).bold(),
+        indented(&table.to_string(), 2)
+    )
 }
 
 fn concern(concern: &Concern) -> String {
@@ -105,7 +178,11 @@ fn concern(concern: &Concern) -> String {
     let mut body: Vec<String> = lines(concern).into_iter().chain(advice).collect();
     let corrections = concern.corrections();
     if (1..=MOST_ITEMS).contains(&corrections.len()) {
-        body.push(style("These rows accept the suggestions:").dim().to_string());
+        body.push(
+            style("These rows accept the suggestions:")
+                .dim()
+                .to_string(),
+        );
         body.extend(corrections.into_iter().map(one_line));
     }
     format!("{title}\n{}", indented(&body.join("\n"), 2))
@@ -114,32 +191,63 @@ fn concern(concern: &Concern) -> String {
 fn lines(concern: &Concern) -> Vec<String> {
     let left_out = concern.items.len().saturating_sub(MOST_ITEMS);
     let rest = (left_out > 0).then(|| format!("and {left_out} more, in {REPORT}"));
-    concern.items.iter().take(MOST_ITEMS).map(line).chain(rest).collect()
+    concern
+        .items
+        .iter()
+        .take(MOST_ITEMS)
+        .map(line)
+        .chain(rest)
+        .collect()
 }
 
 fn line(item: &Item) -> String {
-    let named = |student: &&Student| format!("{} {}", student.id, student.distinct_name()).trim_end().to_owned();
-    let mut students = item.students.iter().take(MOST_STUDENTS).map(named).collect::<Vec<_>>().join(", ");
+    let named = |student: &&Student| {
+        format!("{} {}", student.id, student.distinct_name())
+            .trim_end()
+            .to_owned()
+    };
+    let mut students = item
+        .students
+        .iter()
+        .take(MOST_STUDENTS)
+        .map(named)
+        .collect::<Vec<_>>()
+        .join(", ");
     if item.students.len() > MOST_STUDENTS {
         students += &format!(" and {} more", item.students.len() - MOST_STUDENTS);
     }
-    let parts = [item.problem, &students, item.text.trim()].into_iter().filter(|part| !part.is_empty());
+    let parts = [item.problem, &students, item.text.trim()]
+        .into_iter()
+        .filter(|part| !part.is_empty());
     one_line(&parts.collect::<Vec<_>>().join(": "))
 }
 
 fn files(results: &Results, written: &Written) -> String {
     let path = |name: &str| written.folder.join(name).display().to_string();
     let mut table = Table::new([("", Align::Left), ("", Align::Left)]);
-    table.row([Cell::styled(path(REPORT), Style::new().bold()), "open this in a browser".into()]);
+    table.row([
+        Cell::styled(path(REPORT), Style::new().bold()),
+        "open this in a browser".into(),
+    ]);
     table.row([path(CSV), format!("the scores; also as {XLSX}")]);
     if let Some(filled) = &written.filled {
-        let scale = filled.scaled_to.map(|points| format!(", scaled to {points}")).unwrap_or_default();
+        let scale = filled
+            .scaled_to
+            .map(|points| format!(", scaled to {points}"))
+            .unwrap_or_default();
         table.row([
             path(&filled.file_name),
-            format!("{} in `{}`{scale}", count(filled.grades, "grade"), filled.heading),
+            format!(
+                "{} in `{}`{scale}",
+                count(filled.grades, "grade"),
+                filled.heading
+            ),
         ]);
     }
-    table.row([path(FEEDBACK) + "/", format!("{} for students", count(results.students.len(), "page"))]);
+    table.row([
+        path(FEEDBACK) + "/",
+        format!("{} for students", count(results.students.len(), "page")),
+    ]);
     table.row([path(RESULTS), "every case of every submission".to_owned()]);
     table.to_string()
 }

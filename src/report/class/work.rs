@@ -1,8 +1,8 @@
 //! One student's work on one problem, as a page tells it.
 //!
-//! A template sees only the fields that are copied here, so a field that results gain later reaches no student by
-//! accident. Of a concealed case only the verdict is copied: its name, times, message, hint and evidence can each
-//! carry its data.
+//! A template sees only the fields that are copied here, so a field that results gain later reaches
+//! no student by accident. Of a concealed case only the verdict is copied: its name, times,
+//! message, hint and evidence can each carry its data.
 
 use std::time::Duration;
 
@@ -82,7 +82,10 @@ impl Badge {
     }
 
     fn of_case(verdict: &Option<Verdict>, locale: &Locale) -> Self {
-        Self { verdict: *verdict, locale: *locale }
+        Self {
+            verdict: *verdict,
+            locale: *locale,
+        }
     }
 }
 
@@ -113,7 +116,9 @@ impl<'a> Heading<'a> {
             score: cell.score(),
             points: round_score(problem.points),
             reckoning: reckoning(cell, locale),
-            comment: cell.correction().and_then(|correction| correction.comment.as_deref()),
+            comment: cell
+                .correction()
+                .and_then(|correction| correction.comment.as_deref()),
         }
     }
 }
@@ -121,21 +126,33 @@ impl<'a> Heading<'a> {
 impl<'a> Outcome<'a> {
     pub fn new(problem: &ProblemSummary, graded: &'a Graded, audience: Audience) -> Self {
         let (judgement, locale) = (&graded.judgement, audience.locale);
-        let is_shown = |case: &&CaseResult| audience.sees_secret_cases || problem.samples.contains(&case.name);
+        let is_shown =
+            |case: &&CaseResult| audience.sees_secret_cases || problem.samples.contains(&case.name);
         // What a failed checker said is for the teacher to mend, not for the student to read.
-        let is_explained = |case: &CaseResult| case.failed() && case.verdict != Some(Verdict::JudgeError);
+        let is_explained =
+            |case: &CaseResult| case.failed() && case.verdict != Some(Verdict::JudgeError);
         let compiled = judgement.verdict != Verdict::CompileError;
-        let (shown, concealed): (Vec<_>, Vec<_>) = judgement.cases.iter().filter(|_| compiled).partition(is_shown);
+        let (shown, concealed): (Vec<_>, Vec<_>) = judgement
+            .cases
+            .iter()
+            .filter(|_| compiled)
+            .partition(is_shown);
 
-        let mut hints: Vec<Hint> =
-            judgement.hints.iter().copied().chain(shown.iter().filter_map(|it| it.hint)).collect();
+        let mut hints: Vec<Hint> = judgement
+            .hints
+            .iter()
+            .copied()
+            .chain(shown.iter().filter_map(|it| it.hint))
+            .collect();
         hints.sort();
         hints.dedup();
         let mut explained = 0;
         let cases = shown.into_iter().map(|case| {
             explained += usize::from(is_explained(case));
-            let evidence =
-                case.evidence.as_deref().filter(|_| is_explained(case) && explained <= audience.most_explained);
+            let evidence = case
+                .evidence
+                .as_deref()
+                .filter(|_| is_explained(case) && explained <= audience.most_explained);
             Case {
                 name: &case.name,
                 verdict: case.verdict,
@@ -143,18 +160,33 @@ impl<'a> Outcome<'a> {
                 wall: time(case.wall_ms),
                 memory: Size::kib(case.memory_kib),
                 repeated: case.repeated,
-                message: if is_explained(case) { &case.message } else { "" },
-                quotes: evidence.map(|evidence| Quote::of_evidence(evidence, locale)).unwrap_or_default(),
+                message: if is_explained(case) {
+                    &case.message
+                } else {
+                    ""
+                },
+                quotes: evidence
+                    .map(|evidence| Quote::of_evidence(evidence, locale))
+                    .unwrap_or_default(),
                 open: is_explained(case) && explained == 1,
             }
         });
         let title = locale.pick("The compiler's warnings", "컴파일러 경고");
-        let warnings = (!judgement.warnings.is_empty()).then(|| Quote::text(title, &judgement.warnings, false, locale));
+        let warnings = (!judgement.warnings.is_empty())
+            .then(|| Quote::text(title, &judgement.warnings, false, locale));
         Self {
             locale,
             hints: hints.into_iter().map(|hint| hint.text(locale)).collect(),
-            compiler: if compiled { warnings } else { Some(compiler_quote(graded, locale)) },
-            counterexample: graded.counterexample.iter().flat_map(|it| Quote::of_counterexample(it, locale)).collect(),
+            compiler: if compiled {
+                warnings
+            } else {
+                Some(compiler_quote(graded, locale))
+            },
+            counterexample: graded
+                .counterexample
+                .iter()
+                .flat_map(|it| Quote::of_counterexample(it, locale))
+                .collect(),
             cases: cases.collect(),
             concealed: concealed.into_iter().map(|case| case.verdict).collect(),
             notes: &judgement.notes,
@@ -163,8 +195,13 @@ impl<'a> Outcome<'a> {
 
     fn tally(&self, verdicts: impl ExactSizeIterator<Item = Option<Verdict>>) -> String {
         let all = verdicts.len();
-        let passed = verdicts.filter(|&verdict| verdict == Some(Verdict::Accepted)).count();
-        self.locale.pick(format!("{passed} of {all} passed"), format!("{all}개 중 {passed}개 통과"))
+        let passed = verdicts
+            .filter(|&verdict| verdict == Some(Verdict::Accepted))
+            .count();
+        self.locale.pick(
+            format!("{passed} of {all} passed"),
+            format!("{all}개 중 {passed}개 통과"),
+        )
     }
 
     fn shown_tally(&self) -> String {
@@ -177,7 +214,12 @@ impl<'a> Outcome<'a> {
 }
 
 pub fn compiler_quote(graded: &Graded, locale: Locale) -> Quote<'_> {
-    Quote::text(locale.pick("Compiler", "컴파일러 메시지"), &graded.judgement.message, false, locale)
+    Quote::text(
+        locale.pick("Compiler", "컴파일러 메시지"),
+        &graded.judgement.message,
+        false,
+        locale,
+    )
 }
 
 fn time(milliseconds: f64) -> Time {
@@ -186,7 +228,10 @@ fn time(milliseconds: f64) -> Time {
 
 /// In the assignment's zone, else in that of the machine that grades. The zone is named.
 pub fn moment(timestamp: Timestamp, results: &Results) -> String {
-    let zone = results.timezone.clone().and_then(|name| Zone::try_from(name).ok());
+    let zone = results
+        .timezone
+        .clone()
+        .and_then(|name| Zone::try_from(name).ok());
     timestamp
         .to_zoned_datetime(zone.map_or_else(TimeZone::system, |zone| zone.0))
         .strftime("%Y-%m-%d %H:%M %Z")
@@ -198,21 +243,56 @@ fn reckoning(cell: Cell, locale: Locale) -> Vec<String> {
     if let Some(graded) = cell.graded()
         && let Some(late) = graded.late
     {
-        let by = late.minutes.map(|minutes| span(minutes, locale)).unwrap_or_default();
-        let mut step = locale.pick(format!("{by} late"), format!("{by} 지각")).trim_start().to_owned();
+        let by = late
+            .minutes
+            .map(|minutes| span(minutes, locale))
+            .unwrap_or_default();
+        let mut step = locale
+            .pick(format!("{by} late"), format!("{by} 지각"))
+            .trim_start()
+            .to_owned();
         if graded.penalty > 0.0 {
-            step += &format!(": −{} ({}%)", round_score(graded.penalty), round_score(late.percent));
+            step += &format!(
+                ": −{} ({}%)",
+                round_score(graded.penalty),
+                round_score(late.percent)
+            );
         }
         steps.push(step);
     }
     if let Some(correction) = cell.correction() {
-        let set = |score| locale.pick(format!("set to {score} by the teacher"), format!("채점자가 {score}점으로 정함"));
-        let adjust = |by| locale.pick(format!("{by:+} by the teacher"), format!("채점자 조정 {by:+}점"));
-        steps.extend(correction.score.map(set).into_iter().chain(correction.adjust.map(adjust)));
+        let set = |score| {
+            locale.pick(
+                format!("set to {score} by the teacher"),
+                format!("채점자가 {score}점으로 정함"),
+            )
+        };
+        let adjust = |by| {
+            locale.pick(
+                format!("{by:+} by the teacher"),
+                format!("채점자 조정 {by:+}점"),
+            )
+        };
+        steps.extend(
+            correction
+                .score
+                .map(set)
+                .into_iter()
+                .chain(correction.adjust.map(adjust)),
+        );
     }
-    let earned = cell.graded().and_then(|graded| graded.judgement.raw_score).map(round_score);
+    let earned = cell
+        .graded()
+        .and_then(|graded| graded.judgement.raw_score)
+        .map(round_score);
     if let Some(earned) = earned.filter(|_| !steps.is_empty()) {
-        steps.insert(0, locale.pick(format!("{earned} from the cases"), format!("테스트 점수 {earned}점")));
+        steps.insert(
+            0,
+            locale.pick(
+                format!("{earned} from the cases"),
+                format!("테스트 점수 {earned}점"),
+            ),
+        );
     }
     steps
 }
@@ -220,7 +300,9 @@ fn reckoning(cell: Cell, locale: Locale) -> Vec<String> {
 /// "1 d 2 h 5 min"
 fn span(minutes: u64, locale: Locale) -> String {
     let units = locale.pick([" d", " h", " min"], ["일", "시간", "분"]);
-    let parts = [minutes / 1440, minutes / 60 % 24, minutes % 60].into_iter().zip(units);
+    let parts = [minutes / 1440, minutes / 60 % 24, minutes % 60]
+        .into_iter()
+        .zip(units);
     parts
         .filter(|(number, _)| *number > 0)
         .map(|(number, unit)| format!("{number}{unit}"))

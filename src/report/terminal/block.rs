@@ -9,19 +9,30 @@ const BAR: &str = "│";
 
 /// Text as it is quoted: printable, with tabs as spaces so that widths are known.
 fn lines(text: &str) -> Vec<String> {
-    printable(&unix_newlines(text)).trim_end().lines().map(|line| line.replace('\t', "    ")).collect()
+    printable(&unix_newlines(text))
+        .trim_end()
+        .lines()
+        .map(|line| line.replace('\t', "    "))
+        .collect()
 }
 
 /// Whether [`block`] would show all of `clip`.
 pub(super) fn fits(clip: &Clip, width: usize, most_lines: usize) -> bool {
     let lines = lines(&clip.text);
-    !clip.cut && lines.len() <= most_lines && lines.iter().all(|line| console::measure_text_width(line) + 4 <= width)
+    !clip.cut
+        && lines.len() <= most_lines
+        && lines
+            .iter()
+            .all(|line| console::measure_text_width(line) + 4 <= width)
 }
 
 /// The first `most_lines` of `clip`, each cut to `width` columns.
 pub fn block(title: &str, clip: &Clip, width: usize, most_lines: usize) -> String {
     let lines = lines(&clip.text);
-    let shown = lines.iter().take(most_lines).map(|line| truncate_str(line, width.saturating_sub(4), "…").into_owned());
+    let shown = lines
+        .iter()
+        .take(most_lines)
+        .map(|line| truncate_str(line, width.saturating_sub(4), "…").into_owned());
     let more = (clip.cut || lines.len() > most_lines).then(|| "…".to_owned());
     quoted(title, shown.chain(more))
 }
@@ -35,18 +46,34 @@ pub(super) fn log(title: &str, clip: &Clip, head: usize, tail: usize) -> String 
         let gap = format!("… {} more lines", left_out.len());
         lines.splice(left_out, [gap]);
     }
-    let shown = lines.iter().map(|line| truncate_str(line, LONGEST_LINE, "…").into_owned());
+    let shown = lines
+        .iter()
+        .map(|line| truncate_str(line, LONGEST_LINE, "…").into_owned());
     quoted(title, shown.chain(clip.cut.then(|| "…".to_owned())))
 }
 
 fn quoted(title: &str, lines: impl Iterator<Item = String>) -> String {
     let bar = style(BAR).dim();
-    let body: String = lines.map(|line| format!("  {bar} {line}").trim_end().to_owned() + "\n").collect();
+    let body: String = lines
+        .map(|line| format!("  {bar} {line}").trim_end().to_owned() + "\n")
+        .collect();
     let title = style(title).bold();
-    if body.is_empty() { format!("{title} (empty)\n") } else { format!("{title}\n{body}") }
+    if body.is_empty() {
+        format!("{title} (empty)\n")
+    } else {
+        format!("{title}\n{body}")
+    }
 }
 
 /// `text` with each line that is not empty moved `columns` to the right.
 pub fn indented(text: &str, columns: usize) -> String {
-    text.lines().map(|line| format!("{:1$}{line}\n", "", if line.is_empty() { 0 } else { columns })).collect()
+    text.lines()
+        .map(|line| {
+            format!(
+                "{:1$}{line}\n",
+                "",
+                if line.is_empty() { 0 } else { columns }
+            )
+        })
+        .collect()
 }

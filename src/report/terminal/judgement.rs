@@ -7,7 +7,9 @@ use console::{Style, style};
 use super::block::{block, fits, indented, log};
 use super::{Align, Cell, Table, difference, one_line, shell_word, verdict};
 use crate::model::text::{count, printable};
-use crate::model::{CaseResult, Clip, Evidence, Hint, Judgement, Locale, Size, Time, Verdict, round_score};
+use crate::model::{
+    CaseResult, Clip, Evidence, Hint, Judgement, Locale, Size, Time, Verdict, round_score,
+};
 
 /// What is under a submission's first line starts where its name does.
 const INDENT: usize = 5;
@@ -17,9 +19,11 @@ const MOST_NAMED_CASES: usize = 4;
 /// How much of a judgement is shown, and how wide.
 #[derive(Clone, Debug)]
 pub struct View {
-    /// List every case with its time and memory, not only those that failed, and show the compiler's warnings.
+    /// List every case with its time and memory, not only those that failed, and show the
+    /// compiler's warnings.
     pub verbose: bool,
-    /// The problem as the user would type it, if its failures can be shrunk and that is worth suggesting.
+    /// The problem as the user would type it, if its failures can be shrunk and that is worth
+    /// suggesting.
     pub shrinkable: Option<String>,
     /// The language of hints.
     pub locale: Locale,
@@ -28,12 +32,20 @@ pub struct View {
 
 impl Default for View {
     fn default() -> Self {
-        Self { verbose: false, shrinkable: None, locale: Locale::En, width: super::width() }
+        Self {
+            verbose: false,
+            shrinkable: None,
+            locale: Locale::En,
+            width: super::width(),
+        }
     }
 }
 
 pub fn judgements(judgements: &[Judgement], view: &View) -> String {
-    let mut parts: Vec<String> = judgements.iter().map(|judgement| one(judgement, view)).collect();
+    let mut parts: Vec<String> = judgements
+        .iter()
+        .map(|judgement| one(judgement, view))
+        .collect();
     if judgements.len() > 1 {
         parts.push(tally(judgements));
     }
@@ -43,9 +55,16 @@ pub fn judgements(judgements: &[Judgement], view: &View) -> String {
 fn one(judgement: &Judgement, view: &View) -> String {
     let mut body = format!("{}\n", style(conditions(judgement)).dim());
     body.extend(judgement.notes.iter().map(|note| labelled("note", note)));
-    let repeated: Vec<_> = judgement.cases.iter().filter(|case| case.repeated).collect();
+    let repeated: Vec<_> = judgement
+        .cases
+        .iter()
+        .filter(|case| case.repeated)
+        .collect();
     if !repeated.is_empty() {
-        body += &labelled("note", &format!("repeated alone for a fair measure: {}", names(&repeated)));
+        body += &labelled(
+            "note",
+            &format!("repeated alone for a fair measure: {}", names(&repeated)),
+        );
     }
     let failures = failures(judgement);
     if view.verbose {
@@ -54,12 +73,28 @@ fn one(judgement: &Judgement, view: &View) -> String {
         body += &failure_table(&failures);
     }
     if judgement.verdict == Verdict::CompileError {
-        body += &log("compiler", &Clip { text: judgement.message.clone(), cut: false }, 30, 2);
+        body += &log(
+            "compiler",
+            &Clip {
+                text: judgement.message.clone(),
+                cut: false,
+            },
+            30,
+            2,
+        );
     } else if failures.is_empty() && !judgement.message.is_empty() {
         body += &format!("{}\n", printable(&judgement.message));
     }
     if view.verbose && !judgement.warnings.is_empty() {
-        body += &log("compiler warnings", &Clip { text: judgement.warnings.clone(), cut: false }, 60, 2);
+        body += &log(
+            "compiler warnings",
+            &Clip {
+                text: judgement.warnings.clone(),
+                cut: false,
+            },
+            60,
+            2,
+        );
     }
     let mut hinted = Vec::new();
     for case in failures.iter().map(|cases| cases[0]) {
@@ -73,13 +108,21 @@ fn one(judgement: &Judgement, view: &View) -> String {
 
 /// "WA   a.py: wrong answer, 40/100, 10 of 25 cases passed"
 fn headline(judgement: &Judgement) -> String {
-    let ran = judgement.cases.iter().filter(|case| case.verdict.is_some()).count();
+    let ran = judgement
+        .cases
+        .iter()
+        .filter(|case| case.verdict.is_some())
+        .count();
     let failed = judgement.cases.iter().filter(|case| case.failed()).count();
     let mut facts = vec![judgement.verdict.name(Locale::En).to_owned()];
     match judgement.score {
         // Cases that were not asked for would count as failed.
         Some(_) if judgement.verdict == Verdict::Accepted && ran < judgement.cases.len() => {}
-        Some(score) => facts.push(format!("{}/{}", round_score(score), round_score(judgement.max_score))),
+        Some(score) => facts.push(format!(
+            "{}/{}",
+            round_score(score),
+            round_score(judgement.max_score)
+        )),
         None => facts.push("no score".to_owned()),
     }
     if ran > 0 {
@@ -88,26 +131,57 @@ fn headline(judgement: &Judgement) -> String {
         facts.extend((not_run > 0).then(|| format!("{not_run} not run")));
     }
     if ran > 0 && failed == 0 {
-        let slowest = judgement.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max);
-        let largest = judgement.cases.iter().map(|case| case.memory_kib).max().unwrap_or(0);
-        facts.push(format!("at most {} and {}", time(slowest), Size::kib(largest)));
+        let slowest = judgement
+            .cases
+            .iter()
+            .map(|case| case.cpu_ms)
+            .fold(0.0, f64::max);
+        let largest = judgement
+            .cases
+            .iter()
+            .map(|case| case.memory_kib)
+            .max()
+            .unwrap_or(0);
+        facts.push(format!(
+            "at most {} and {}",
+            time(slowest),
+            Size::kib(largest)
+        ));
     }
     let name = style(one_line(&judgement.submission)).bold();
-    format!("{:3}  {name}: {}\n", verdict(judgement.verdict), facts.join(", "))
+    format!(
+        "{:3}  {name}: {}\n",
+        verdict(judgement.verdict),
+        facts.join(", ")
+    )
 }
 
 /// "balloons in java; limits 5 s, 72 MB (time ×2+1 s, memory ×2+64 MB); sandbox namespaces"
 fn conditions(judgement: &Judgement) -> String {
-    let language = judgement.language.as_ref().map(|language| format!(" in {language}")).unwrap_or_default();
-    let limits = judgement.limits.as_ref().map(|limits| format!("; limits {limits}")).unwrap_or_default();
-    one_line(&format!("{}{language}{limits}; sandbox {}", judgement.problem, judgement.sandbox))
+    let language = judgement
+        .language
+        .as_ref()
+        .map(|language| format!(" in {language}"))
+        .unwrap_or_default();
+    let limits = judgement
+        .limits
+        .as_ref()
+        .map(|limits| format!("; limits {limits}"))
+        .unwrap_or_default();
+    one_line(&format!(
+        "{}{language}{limits}; sandbox {}",
+        judgement.problem, judgement.sandbox
+    ))
 }
 
 /// The failed cases by verdict: the submission's verdict first, then in order of appearance.
 fn failures(judgement: &Judgement) -> Vec<Vec<&CaseResult>> {
     let mut kinds: Vec<Vec<&CaseResult>> = Vec::new();
     for case in judgement.cases.iter().filter(|case| case.failed()) {
-        match kinds.iter_mut().find(|kind| kind[0].verdict == case.verdict) {
+        match kinds
+            .iter_mut()
+            .find(|kind| kind[0].verdict == case.verdict)
+        {
             Some(kind) => kind.push(case),
             None => kinds.push(vec![case]),
         }
@@ -119,7 +193,10 @@ fn failures(judgement: &Judgement) -> Vec<Vec<&CaseResult>> {
 fn failure_table(failures: &[Vec<&CaseResult>]) -> String {
     let mut table = Table::new([("", Align::Left), ("", Align::Left)]);
     for cases in failures {
-        table.row([verdict_cell(cases[0]), format!("on {}", names(cases)).into()]);
+        table.row([
+            verdict_cell(cases[0]),
+            format!("on {}", names(cases)).into(),
+        ]);
     }
     table.to_string()
 }
@@ -129,27 +206,46 @@ fn case_table(cases: &[CaseResult]) -> String {
     if cases.is_empty() {
         return String::new();
     }
-    let mut table =
-        Table::new([("case", Left), ("", Left), ("cpu", Right), ("wall", Right), ("memory", Right), ("", Left)]);
+    let mut table = Table::new([
+        ("case", Left),
+        ("", Left),
+        ("cpu", Right),
+        ("wall", Right),
+        ("memory", Right),
+        ("", Left),
+    ]);
     for case in cases {
         let measured = [
             time(case.cpu_ms).to_string(),
             time(case.wall_ms).to_string(),
             Size::kib(case.memory_kib).to_string(),
-            console::truncate_str(case.message.lines().next().unwrap_or_default(), 60, "…").into_owned(),
+            console::truncate_str(case.message.lines().next().unwrap_or_default(), 60, "…")
+                .into_owned(),
         ];
-        let measured = measured.into_iter().filter(|_| case.verdict.is_some()).map(Cell::from);
-        table.row([case.name.as_str().into(), verdict_cell(case)].into_iter().chain(measured));
+        let measured = measured
+            .into_iter()
+            .filter(|_| case.verdict.is_some())
+            .map(Cell::from);
+        table.row(
+            [case.name.as_str().into(), verdict_cell(case)]
+                .into_iter()
+                .chain(measured),
+        );
     }
     table.to_string()
 }
 
 fn verdict_cell(case: &CaseResult) -> Cell {
-    case.verdict.map_or_else(|| Cell::styled("-", Style::new().dim()), Cell::from)
+    case.verdict
+        .map_or_else(|| Cell::styled("-", Style::new().dim()), Cell::from)
 }
 
 fn names(cases: &[&CaseResult]) -> String {
-    let named: Vec<String> = cases.iter().take(MOST_NAMED_CASES).map(|case| one_line(&case.name)).collect();
+    let named: Vec<String> = cases
+        .iter()
+        .take(MOST_NAMED_CASES)
+        .map(|case| one_line(&case.name))
+        .collect();
     match cases.len() - named.len() {
         0 => named.join(", "),
         more => format!("{} and {more} more", named.join(", ")),
@@ -164,12 +260,19 @@ fn explanation(case: &CaseResult, width: usize) -> String {
     if case.repeated {
         costs += ", repeated alone";
     }
-    let (name, costs) = (style(one_line(&case.name)).bold(), style(format!("({costs})")).dim());
+    let (name, costs) = (
+        style(one_line(&case.name)).bold(),
+        style(format!("({costs})")).dim(),
+    );
     let mut text = format!("{} on {name} {costs}\n", verdict_cell(case));
     if !case.message.is_empty() {
         text += &format!("{}\n", printable(case.message.trim_end()));
     }
-    text + &case.evidence.as_deref().map(|found| evidence(found, width)).unwrap_or_default()
+    text + &case
+        .evidence
+        .as_deref()
+        .map(|found| evidence(found, width))
+        .unwrap_or_default()
 }
 
 fn evidence(evidence: &Evidence, width: usize) -> String {
@@ -180,13 +283,21 @@ fn evidence(evidence: &Evidence, width: usize) -> String {
     }
     match &evidence.difference {
         Some(found) => text += &difference(found, width),
-        None if has_text(&evidence.output) => text += &block("output", &evidence.output, width, QUOTED_LINES),
+        None if has_text(&evidence.output) => {
+            text += &block("output", &evidence.output, width, QUOTED_LINES)
+        }
         None => {}
     }
     if has_text(&evidence.transcript) {
         // A transcript is the end of an exchange, so what was cut from it is its start.
-        let Clip { text: exchange, cut } = &evidence.transcript;
-        let exchange = Clip { text: format!("{}{exchange}", if *cut { "…\n" } else { "" }), cut: false };
+        let Clip {
+            text: exchange,
+            cut,
+        } = &evidence.transcript;
+        let exchange = Clip {
+            text: format!("{}{exchange}", if *cut { "…\n" } else { "" }),
+            cut: false,
+        };
         text += &log("transcript (> read, < printed)", &exchange, 0, 20);
     }
     if has_text(&evidence.stderr) {
@@ -195,7 +306,11 @@ fn evidence(evidence: &Evidence, width: usize) -> String {
     text
 }
 
-fn new_hints(hints: impl IntoIterator<Item = Hint>, given: &mut Vec<Hint>, locale: Locale) -> String {
+fn new_hints(
+    hints: impl IntoIterator<Item = Hint>,
+    given: &mut Vec<Hint>,
+    locale: Locale,
+) -> String {
     let mut text = String::new();
     for hint in hints {
         if !given.contains(&hint) {
@@ -210,11 +325,24 @@ fn new_hints(hints: impl IntoIterator<Item = Hint>, given: &mut Vec<Hint>, local
 fn shrink_advice(judgement: &Judgement, view: &View) -> Option<String> {
     use Verdict::{PresentationError, RuntimeError, WrongAnswer};
     let case = judgement.deciding_case()?;
-    let is_readable = fits(&case.evidence.as_ref()?.input, view.width.saturating_sub(INDENT), QUOTED_LINES);
-    if is_readable || !matches!(judgement.verdict, WrongAnswer | PresentationError | RuntimeError) {
+    let is_readable = fits(
+        &case.evidence.as_ref()?.input,
+        view.width.saturating_sub(INDENT),
+        QUOTED_LINES,
+    );
+    if is_readable
+        || !matches!(
+            judgement.verdict,
+            WrongAnswer | PresentationError | RuntimeError
+        )
+    {
         return None;
     }
-    let target = format!("{} {}", shell_word(view.shrinkable.as_ref()?), shell_word(&judgement.submission));
+    let target = format!(
+        "{} {}",
+        shell_word(view.shrinkable.as_ref()?),
+        shell_word(&judgement.submission)
+    );
     let advice = format!(
         "this input is long; shrink it, or search for a short one that fails:\n\
          judge run {target} --case {} --shrink\njudge stress {target}",
@@ -230,11 +358,20 @@ fn labelled(label: &str, text: &str) -> String {
 
 /// "5 submissions: 3 AC, 1 WA, 1 CE"
 fn tally(judgements: &[Judgement]) -> String {
-    let mut verdicts: Vec<Verdict> = judgements.iter().map(|judgement| judgement.verdict).collect();
+    let mut verdicts: Vec<Verdict> = judgements
+        .iter()
+        .map(|judgement| judgement.verdict)
+        .collect();
     verdicts.sort();
-    let counts: Vec<String> =
-        verdicts.chunk_by(|a, b| a == b).map(|same| format!("{} {}", same.len(), verdict(same[0]))).collect();
-    format!("{}: {}\n", count(judgements.len(), "submission"), counts.join(", "))
+    let counts: Vec<String> = verdicts
+        .chunk_by(|a, b| a == b)
+        .map(|same| format!("{} {}", same.len(), verdict(same[0])))
+        .collect();
+    format!(
+        "{}: {}\n",
+        count(judgements.len(), "submission"),
+        counts.join(", ")
+    )
 }
 
 fn time(milliseconds: f64) -> Time {

@@ -25,9 +25,13 @@ const SYMBOLS: [(&str, &str); 14] = [
 ];
 
 pub fn markdown(source: &str, width: usize) -> String {
-    let mut page = Page { width, ..Page::default() };
+    let mut page = Page {
+        width,
+        ..Page::default()
+    };
     let source = nfc(source);
-    Parser::new_ext(&source, Options::ENABLE_TABLES | Options::ENABLE_MATH).for_each(|event| page.take(event));
+    Parser::new_ext(&source, Options::ENABLE_TABLES | Options::ENABLE_MATH)
+        .for_each(|event| page.take(event));
     page.flush();
     page.done.trim_end().to_owned() + "\n"
 }
@@ -58,7 +62,9 @@ impl Page {
             Event::End(tag) => self.end(tag),
             Event::Text(text) => self.write(&text, self.style()),
             Event::Code(text) => self.write(&text, self.style().cyan()),
-            Event::InlineMath(tex) | Event::DisplayMath(tex) => self.write(&with_symbols(&tex), self.style()),
+            Event::InlineMath(tex) | Event::DisplayMath(tex) => {
+                self.write(&with_symbols(&tex), self.style())
+            }
             Event::Html(html) | Event::InlineHtml(html) => self.html(&html),
             Event::SoftBreak => self.open.push(' '),
             Event::HardBreak => self.flush(),
@@ -71,9 +77,14 @@ impl Page {
         match tag {
             Tag::Heading { .. } | Tag::Strong => self.styles.push(self.style().bold()),
             Tag::Emphasis => self.styles.push(self.style().italic()),
-            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => self.links.push(dest_url.into_string()),
+            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
+                self.links.push(dest_url.into_string())
+            }
             Tag::Table(alignments) => self.table = Some((alignments, Vec::new())),
-            Tag::TableHead | Tag::TableRow => self.table.iter_mut().for_each(|(_, rows)| rows.push(Vec::new())),
+            Tag::TableHead | Tag::TableRow => self
+                .table
+                .iter_mut()
+                .for_each(|(_, rows)| rows.push(Vec::new())),
             Tag::CodeBlock(_) => {
                 self.flush();
                 self.in_code = true;
@@ -124,10 +135,16 @@ impl Page {
             }
             TagEnd::TableCell => {
                 let cell = std::mem::take(&mut self.open);
-                self.table.iter_mut().filter_map(|(_, rows)| rows.last_mut()).for_each(|row| row.push(cell.clone()));
+                self.table
+                    .iter_mut()
+                    .filter_map(|(_, rows)| rows.last_mut())
+                    .for_each(|row| row.push(cell.clone()));
             }
             TagEnd::CodeBlock | TagEnd::Table => {
-                let lines = self.table.take().map_or_else(|| std::mem::take(&mut self.open), table);
+                let lines = self
+                    .table
+                    .take()
+                    .map_or_else(|| std::mem::take(&mut self.open), table);
                 self.done += &indented(&lines, self.indent() + 2);
                 self.in_code = false;
                 self.end_block();
@@ -136,7 +153,8 @@ impl Page {
         }
     }
 
-    /// Comments are for the author, and a few tags have a plain form. Anything else may be `List<T>`, so it stays.
+    /// Comments are for the author, and a few tags have a plain form. Anything else may be
+    /// `List<T>`, so it stays.
     fn html(&mut self, html: &str) {
         match html.trim() {
             "<br>" | "<br/>" | "<br />" if self.table.is_none() => self.flush(),
@@ -154,7 +172,11 @@ impl Page {
 
     /// Deep nesting stops moving text, so that some room is always left.
     fn indent(&self) -> usize {
-        self.indents.iter().take(16).sum::<usize>().min(self.width / 2)
+        self.indents
+            .iter()
+            .take(16)
+            .sum::<usize>()
+            .min(self.width / 2)
     }
 
     fn write(&mut self, text: &str, style: Style) {
@@ -163,8 +185,18 @@ impl Page {
             self.open += &text;
         } else {
             // Each word is styled by itself, since a line may break after any.
-            let styled = |word: &str| if word.is_empty() { String::new() } else { style.apply_to(word).to_string() };
-            self.open += &text.split([' ', '\t', '\n']).map(styled).collect::<Vec<_>>().join(" ");
+            let styled = |word: &str| {
+                if word.is_empty() {
+                    String::new()
+                } else {
+                    style.apply_to(word).to_string()
+                }
+            };
+            self.open += &text
+                .split([' ', '\t', '\n'])
+                .map(styled)
+                .collect::<Vec<_>>()
+                .join(" ");
         }
     }
 
@@ -180,7 +212,8 @@ impl Page {
                 }
                 _ => {
                     self.done.extend(column.map(|_| '\n'));
-                    self.done += &format!("{:>indent$}{word}", self.bullet.take().unwrap_or_default());
+                    self.done +=
+                        &format!("{:>indent$}{word}", self.bullet.take().unwrap_or_default());
                     indent + length
                 }
             });
@@ -197,7 +230,13 @@ impl Page {
 }
 
 fn table((alignments, rows): (Vec<Alignment>, Vec<Vec<String>>)) -> String {
-    let aligns = alignments.iter().map(|&side| if side == Alignment::Right { Align::Right } else { Align::Left });
+    let aligns = alignments.iter().map(|&side| {
+        if side == Alignment::Right {
+            Align::Right
+        } else {
+            Align::Left
+        }
+    });
     let mut rows = rows.into_iter();
     let mut table = Table::new(rows.next().unwrap_or_default().into_iter().zip(aligns));
     rows.for_each(|row| table.row(row));
@@ -208,7 +247,11 @@ fn with_symbols(tex: &str) -> String {
     let mut commands = tex.split('\\');
     let mut text = commands.next().unwrap_or_default().to_owned();
     for command in commands {
-        let (name, rest) = command.split_at(command.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(command.len()));
+        let (name, rest) = command.split_at(
+            command
+                .find(|c: char| !c.is_ascii_alphabetic())
+                .unwrap_or(command.len()),
+        );
         match SYMBOLS.iter().find(|(known, _)| *known == name) {
             Some((_, symbol)) => text += &format!("{symbol}{rest}"),
             None => text += &format!("\\{command}"),

@@ -1,7 +1,8 @@
 //! What a person reads in a terminal.
 //!
 //! Colour follows `console`: on for a terminal, off for a pipe or under `NO_COLOR`, and it never
-//! carries a meaning that the text lacks. What users wrote is made printable here, so callers pass it raw.
+//! carries a meaning that the text lacks. What users wrote is made printable here, so callers pass
+//! it raw.
 
 mod block;
 mod difference;

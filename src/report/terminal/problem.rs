@@ -11,15 +11,21 @@ use crate::model::{Clip, Locale, Size, Time, round_score};
 use crate::report::problem::{ProblemListing, ProblemSheet, Statement, WiderLimits};
 
 fn time_limit(listing: &ProblemListing, locale: Locale) -> String {
-    let stated = listing.time_ms.map(|limit| Time(Duration::from_millis(limit)).to_string());
+    let stated = listing
+        .time_ms
+        .map(|limit| Time(Duration::from_millis(limit)).to_string());
     stated.unwrap_or_else(|| locale.pick("inferred", "정답 코드로 결정").to_owned())
 }
 
 pub fn listings(listings: &[ProblemListing]) -> String {
     use Align::{Left, Right};
     let numbers = ["time", "memory", "points", "samples", "secret"].map(|heading| (heading, Right));
-    let mut table =
-        Table::new([("problem", Left), ("title", Left)].into_iter().chain(numbers).chain([("aliases", Left)]));
+    let mut table = Table::new(
+        [("problem", Left), ("title", Left)]
+            .into_iter()
+            .chain(numbers)
+            .chain([("aliases", Left)]),
+    );
     for listing in listings {
         table.row([
             listing.id.clone(),
@@ -36,22 +42,44 @@ pub fn listings(listings: &[ProblemListing]) -> String {
 }
 
 pub fn sheet(sheet: &ProblemSheet, locale: Locale, width: usize) -> String {
-    let text = sheet.statement.as_ref().and_then(|statement| statement.text.as_deref()).unwrap_or_default();
+    let text = sheet
+        .statement
+        .as_ref()
+        .and_then(|statement| statement.text.as_deref())
+        .unwrap_or_default();
     // A statement's own heading is the title in its language.
-    let heading = text.trim_start().strip_prefix("# ").map(|rest| rest.split_once('\n').unwrap_or((rest, "")));
+    let heading = text
+        .trim_start()
+        .strip_prefix("# ")
+        .map(|rest| rest.split_once('\n').unwrap_or((rest, "")));
     let (title, text) = heading.unwrap_or((&sheet.listing.title, text));
     let body = match &sheet.statement {
-        None => format!("{}\n", locale.pick("This problem has no statement.", "이 문제에는 지문이 없습니다.")),
-        Some(Statement { text: None, path, .. }) => {
+        None => format!(
+            "{}\n",
+            locale.pick(
+                "This problem has no statement.",
+                "이 문제에는 지문이 없습니다."
+            )
+        ),
+        Some(Statement {
+            text: None, path, ..
+        }) => {
             format!("{}: {}\n", locale.pick("Statement", "지문"), one_line(path))
         }
         Some(Statement { path, .. }) if path.ends_with(".md") => markdown(text, width),
         Some(_) => format!("{}\n", printable(text.trim())),
     };
-    let title = format!("{} ({})\n", style(one_line(title.trim())).bold().underlined(), one_line(&sheet.listing.id));
+    let title = format!(
+        "{} ({})\n",
+        style(one_line(title.trim())).bold().underlined(),
+        one_line(&sheet.listing.id)
+    );
     let mut parts = vec![title, facts(sheet, locale), body];
     for (number, sample) in (1..).zip(&sheet.samples) {
-        parts.push(quoted(&format!("{} {number}", locale.pick("Sample input", "예제 입력")), &sample.input));
+        parts.push(quoted(
+            &format!("{} {number}", locale.pick("Sample input", "예제 입력")),
+            &sample.input,
+        ));
         let title = format!("{} {number}", locale.pick("Sample output", "예제 출력"));
         parts.extend(sample.answer.as_ref().map(|answer| quoted(&title, answer)));
     }
@@ -59,18 +87,42 @@ pub fn sheet(sheet: &ProblemSheet, locale: Locale, width: usize) -> String {
 }
 
 fn facts(sheet: &ProblemSheet, locale: Locale) -> String {
-    let ProblemSheet { listing, allowances, .. } = sheet;
+    let ProblemSheet {
+        listing,
+        allowances,
+        ..
+    } = sheet;
     let mut table = Table::new([("", Align::Left), ("", Align::Left)]);
-    let mut fact =
-        |name: &str, value: String| table.row([Cell::styled(name, console::Style::new().dim()), value.into()]);
-    fact(locale.pick("limits", "제한"), format!("{}, {}", time_limit(listing, locale), Size::kib(listing.memory_kib)));
+    let mut fact = |name: &str, value: String| {
+        table.row([
+            Cell::styled(name, console::Style::new().dim()),
+            value.into(),
+        ])
+    };
+    fact(
+        locale.pick("limits", "제한"),
+        format!(
+            "{}, {}",
+            time_limit(listing, locale),
+            Size::kib(listing.memory_kib)
+        ),
+    );
     for WiderLimits { languages, limits } in allowances {
-        let (time, memory) = (Time(Duration::from_millis(limits.time_ms)), Size::kib(limits.memory_kib));
+        let (time, memory) = (
+            Time(Duration::from_millis(limits.time_ms)),
+            Size::kib(limits.memory_kib),
+        );
         fact("", format!("{time}, {memory} ({})", languages.join(", ")));
     }
-    fact(locale.pick("points", "배점"), round_score(listing.max_score).to_string());
+    fact(
+        locale.pick("points", "배점"),
+        round_score(listing.max_score).to_string(),
+    );
     if listing.interactive {
-        fact(locale.pick("kind", "유형"), locale.pick("interactive", "인터랙티브").to_owned());
+        fact(
+            locale.pick("kind", "유형"),
+            locale.pick("interactive", "인터랙티브").to_owned(),
+        );
     }
     if let Some(source) = &listing.source {
         fact(locale.pick("source", "출처"), source.clone());
@@ -81,5 +133,9 @@ fn facts(sheet: &ProblemSheet, locale: Locale) -> String {
 /// A sample with nothing around it, so that it can be copied.
 fn quoted(title: &str, clip: &Clip) -> String {
     let more = if clip.cut { "…\n" } else { "" };
-    format!("{}\n{}\n{more}", style(title).bold(), printable(&unix_newlines(&clip.text)).trim_end_matches('\n'))
+    format!(
+        "{}\n{}\n{more}",
+        style(title).bold(),
+        printable(&unix_newlines(&clip.text)).trim_end_matches('\n')
+    )
 }

@@ -21,17 +21,23 @@ pub struct Progress {
 impl Progress {
     /// `label` says what is going on, as in "judging".
     pub fn new(label: &str) -> Self {
-        let style =
-            ProgressStyle::with_template("{prefix:.bold} [{bar:24.cyan}] {pos}/{len} {elapsed} {wide_msg:.dim}")
-                .expect("the template is fixed")
-                .progress_chars("=> ");
-        let bar =
-            ProgressBar::new(0).with_style(style).with_prefix(one_line(label)).with_finish(ProgressFinish::AndClear);
+        let style = ProgressStyle::with_template(
+            "{prefix:.bold} [{bar:24.cyan}] {pos}/{len} {elapsed} {wide_msg:.dim}",
+        )
+        .expect("the template is fixed")
+        .progress_chars("=> ");
+        let bar = ProgressBar::new(0)
+            .with_style(style)
+            .with_prefix(one_line(label))
+            .with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden() {
             // The clock keeps moving while a compiler runs.
             bar.enable_steady_tick(Duration::from_millis(250));
         }
-        Self { bar, next_line_at: Mutex::new(FIRST_LINE_AFTER) }
+        Self {
+            bar,
+            next_line_at: Mutex::new(FIRST_LINE_AFTER),
+        }
     }
 
     pub fn set_total(&self, steps: usize) {
@@ -61,8 +67,17 @@ impl Progress {
         let mut next_line_at = self.next_line_at.lock().ok().filter(|at| elapsed >= **at)?;
         *next_line_at = elapsed + LINE_EVERY;
         let (done, total) = (self.bar.position(), self.bar.length().unwrap_or_default());
-        let count = if total >= done { format!("{done}/{total}") } else { done.to_string() };
-        let line = format!("{}: {count} after {} s  {}", self.bar.prefix(), elapsed.as_secs(), one_line(message));
+        let count = if total >= done {
+            format!("{done}/{total}")
+        } else {
+            done.to_string()
+        };
+        let line = format!(
+            "{}: {count} after {} s  {}",
+            self.bar.prefix(),
+            elapsed.as_secs(),
+            one_line(message)
+        );
         Some(line.trim_end().to_owned())
     }
 }
@@ -73,14 +88,22 @@ mod tests {
 
     #[test]
     fn a_log_gets_few_lines() {
-        let progress =
-            Progress { bar: ProgressBar::hidden().with_prefix("judging"), next_line_at: FIRST_LINE_AFTER.into() };
+        let progress = Progress {
+            bar: ProgressBar::hidden().with_prefix("judging"),
+            next_line_at: FIRST_LINE_AFTER.into(),
+        };
         progress.set_total(30);
         let step = |second| {
             progress.bar.inc(1);
             progress.line_due(Duration::from_secs(second), "a\x1b.py")
         };
         let lines: Vec<String> = (1..=20).filter_map(step).collect();
-        assert_eq!(lines, ["judging: 2/30 after 2 s  a\\u{1b}.py", "judging: 12/30 after 12 s  a\\u{1b}.py"]);
+        assert_eq!(
+            lines,
+            [
+                "judging: 2/30 after 2 s  a\\u{1b}.py",
+                "judging: 12/30 after 12 s  a\\u{1b}.py"
+            ]
+        );
     }
 }

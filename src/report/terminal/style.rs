@@ -7,7 +7,9 @@ use crate::model::text::printable;
 
 /// The columns to fill on standard output.
 pub fn width() -> usize {
-    Term::stdout().size_checked().map_or(100, |(_, columns)| usize::from(columns).clamp(40, 120))
+    Term::stdout()
+        .size_checked()
+        .map_or(100, |(_, columns)| usize::from(columns).clamp(40, 120))
 }
 
 pub fn verdict_style(verdict: Verdict) -> Style {
@@ -34,8 +36,14 @@ pub fn one_line(text: &str) -> String {
 /// `word` as it must be typed in a shell, for a command that we suggest.
 pub fn shell_word(word: &str) -> String {
     // A shell needs no quotes around Hangul, which shlex would add.
-    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c)) {
+    if !word.is_empty()
+        && word
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-./".contains(c))
+    {
         return word.to_owned();
     }
-    shlex::try_quote(&one_line(word)).expect("one_line spells out a NUL").into_owned()
+    shlex::try_quote(&one_line(word))
+        .expect("one_line spells out a NUL")
+        .into_owned()
 }

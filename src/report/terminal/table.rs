@@ -57,7 +57,10 @@ impl From<Verdict> for Cell {
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().filter(|(text, _)| !text.is_empty()).try_for_each(|(text, style)| style.apply_to(text).fmt(f))
+        self.0
+            .iter()
+            .filter(|(text, _)| !text.is_empty())
+            .try_for_each(|(text, style)| style.apply_to(text).fmt(f))
     }
 }
 
@@ -74,7 +77,14 @@ impl Table {
         let heading = |(text, align)| (Cell::styled(text, Style::new().bold()), align);
         let (headings, aligns): (Vec<Cell>, _) = columns.into_iter().map(heading).unzip();
         let has_headings = headings.iter().any(|heading| heading.width() > 0);
-        Self { aligns, rows: if has_headings { vec![headings] } else { Vec::new() } }
+        Self {
+            aligns,
+            rows: if has_headings {
+                vec![headings]
+            } else {
+                Vec::new()
+            },
+        }
     }
 
     /// Adds a row, which may stop short of the last column.
@@ -85,10 +95,22 @@ impl Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let widest = |column: usize| self.rows.iter().filter_map(|row| row.get(column)).map(Cell::width).max();
-        let widths: Vec<usize> = (0..self.aligns.len()).map(|column| widest(column).unwrap_or(0)).collect();
+        let widest = |column: usize| {
+            self.rows
+                .iter()
+                .filter_map(|row| row.get(column))
+                .map(Cell::width)
+                .max()
+        };
+        let widths: Vec<usize> = (0..self.aligns.len())
+            .map(|column| widest(column).unwrap_or(0))
+            .collect();
         for row in &self.rows {
-            let columns = row.iter().zip(&widths).zip(&self.aligns).filter(|((_, width), _)| **width > 0);
+            let columns = row
+                .iter()
+                .zip(&widths)
+                .zip(&self.aligns)
+                .filter(|((_, width), _)| **width > 0);
             let padded = columns.map(|((cell, width), align)| {
                 let padding = " ".repeat(width - cell.width());
                 match align {

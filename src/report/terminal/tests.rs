@@ -6,7 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::*;
 use crate::model::Verdict::*;
 use crate::model::{
-    AppliedLimits, CaseResult, Clip, Difference, Evidence, Hint, Judgement, SandboxLevel, Verdict, Window,
+    AppliedLimits, CaseResult, Clip, Difference, Evidence, Hint, Judgement, SandboxLevel, Verdict,
+    Window,
 };
 
 fn plain(text: impl ToString) -> String {
@@ -14,17 +15,33 @@ fn plain(text: impl ToString) -> String {
 }
 
 fn shown(all: &[Judgement], verbose: bool) -> String {
-    plain(judgements(all, &View { verbose, shrinkable: Some("balloons".into()), width: 80, ..View::default() }))
+    plain(judgements(
+        all,
+        &View {
+            verbose,
+            shrinkable: Some("balloons".into()),
+            width: 80,
+            ..View::default()
+        },
+    ))
 }
 
 /// A window on `text`, in which «this» is the first difference.
 fn window(text: &str) -> Window {
     let mark = text.find('«').unwrap()..text.find('»').unwrap() - '«'.len_utf8();
-    Window { text: text.replace(['«', '»'], ""), first_line: 1, mark, ..Window::default() }
+    Window {
+        text: text.replace(['«', '»'], ""),
+        first_line: 1,
+        mark,
+        ..Window::default()
+    }
 }
 
 fn between(expected: &str, actual: &str) -> Difference {
-    Difference { expected: window(expected), actual: window(actual) }
+    Difference {
+        expected: window(expected),
+        actual: window(actual),
+    }
 }
 
 fn clip(text: &str) -> Clip {
@@ -33,11 +50,22 @@ fn clip(text: &str) -> Clip {
 
 fn case(name: &str, verdict: Verdict) -> CaseResult {
     let (name, verdict) = (name.into(), Some(verdict));
-    CaseResult { name, verdict, cpu_ms: 12.1, wall_ms: 13.0, memory_kib: 9100, ..CaseResult::default() }
+    CaseResult {
+        name,
+        verdict,
+        cpu_ms: 12.1,
+        wall_ms: 13.0,
+        memory_kib: 9100,
+        ..CaseResult::default()
+    }
 }
 
 fn failure(name: &str, verdict: Verdict, message: &str, evidence: Evidence) -> CaseResult {
-    CaseResult { message: message.into(), evidence: Some(evidence.into()), ..case(name, verdict) }
+    CaseResult {
+        message: message.into(),
+        evidence: Some(evidence.into()),
+        ..case(name, verdict)
+    }
 }
 
 fn judgement(submission: &str, score: f64, cases: Vec<CaseResult>) -> Judgement {
@@ -54,7 +82,11 @@ fn judgement(submission: &str, score: f64, cases: Vec<CaseResult>) -> Judgement 
         message: String::new(),
         notes: Vec::new(),
         hints: Vec::new(),
-        limits: Some(AppliedLimits { time_ms: 8000, memory_kib: 40 << 10, allowance }),
+        limits: Some(AppliedLimits {
+            time_ms: 8000,
+            memory_kib: 40 << 10,
+            allowance,
+        }),
         sandbox: SandboxLevel::Namespaces,
         toolchain: None,
         source_hash: None,
@@ -65,8 +97,17 @@ fn judgement(submission: &str, score: f64, cases: Vec<CaseResult>) -> Judgement 
 
 #[test]
 fn a_pass_is_quiet() {
-    let cases = vec![case("sample/1", Accepted), CaseResult { repeated: true, ..case("secret/1", Accepted) }];
-    let passed = Judgement { notes: vec!["converted from CP949".into()], ..judgement("풍선.py", 100.0, cases) };
+    let cases = vec![
+        case("sample/1", Accepted),
+        CaseResult {
+            repeated: true,
+            ..case("secret/1", Accepted)
+        },
+    ];
+    let passed = Judgement {
+        notes: vec!["converted from CP949".into()],
+        ..judgement("풍선.py", 100.0, cases)
+    };
     assert_snapshot!(shown(&[passed], false));
 }
 
@@ -74,16 +115,41 @@ fn a_pass_is_quiet() {
 fn each_kind_of_failure_is_explained_once() {
     let input = clip("5\n3 2 1 -3 -1\n");
     let difference = Some(between("1 4 «5» 3 2\n", "1 4 «2» 3 5\n"));
-    let wrong = Evidence { input: input.clone(), difference, ..Evidence::default() };
-    let stderr = clip(&format!("Traceback:\n{}IndexError: \x1b[2Jpop\n", "  File \"a.py\", line 3\n".repeat(20)));
-    let crash = Evidence { input, output: clip("1 4"), stderr, ..Evidence::default() };
-    let mut cases = vec![failure("sample/1", WrongAnswer, "line 1, token 3: expected 5, got 2", wrong)];
+    let wrong = Evidence {
+        input: input.clone(),
+        difference,
+        ..Evidence::default()
+    };
+    let stderr = clip(&format!(
+        "Traceback:\n{}IndexError: \x1b[2Jpop\n",
+        "  File \"a.py\", line 3\n".repeat(20)
+    ));
+    let crash = Evidence {
+        input,
+        output: clip("1 4"),
+        stderr,
+        ..Evidence::default()
+    };
+    let mut cases = vec![failure(
+        "sample/1",
+        WrongAnswer,
+        "line 1, token 3: expected 5, got 2",
+        wrong,
+    )];
     cases.push(CaseResult {
         hint: Some(Hint::IndexOutOfRange),
         ..failure("secret/1", RuntimeError, "IndexError", crash)
     });
-    cases.extend((2..8).map(|n| case(&format!("secret/{n}"), if n == 2 { Accepted } else { WrongAnswer })));
-    let failed = Judgement { hints: vec![Hint::IndexOutOfRange], ..judgement("a.py", 100.0 / 7.0, cases) };
+    cases.extend((2..8).map(|n| {
+        case(
+            &format!("secret/{n}"),
+            if n == 2 { Accepted } else { WrongAnswer },
+        )
+    }));
+    let failed = Judgement {
+        hints: vec![Hint::IndexOutOfRange],
+        ..judgement("a.py", 100.0 / 7.0, cases)
+    };
     assert_snapshot!(shown(&[failed], false));
 }
 
@@ -93,11 +159,27 @@ fn a_long_case_points_to_shrinking() {
     let side = |swapped: &str| Window {
         cut_before: true,
         cut_after: true,
-        ..window(&format!("{}{swapped} {}", numbers(470..500), numbers(502..540)))
+        ..window(&format!(
+            "{}{swapped} {}",
+            numbers(470..500),
+            numbers(502..540)
+        ))
     };
-    let difference = Some(Difference { expected: side("«500» 501"), actual: side("«501» 500") });
-    let evidence = Evidence { input: clip(&format!("1000\n{}", numbers(1..1001))), difference, ..Evidence::default() };
-    let cases = vec![failure("secret/24", WrongAnswer, "line 1, token 500: expected 500, got 501", evidence)];
+    let difference = Some(Difference {
+        expected: side("«500» 501"),
+        actual: side("«501» 500"),
+    });
+    let evidence = Evidence {
+        input: clip(&format!("1000\n{}", numbers(1..1001))),
+        difference,
+        ..Evidence::default()
+    };
+    let cases = vec![failure(
+        "secret/24",
+        WrongAnswer,
+        "line 1, token 500: expected 500, got 501",
+        evidence,
+    )];
     assert_snapshot!(shown(&[judgement("Kim's work/a.py", 0.0, cases)], false));
 }
 
@@ -110,12 +192,43 @@ fn failures_outside_the_cases_and_the_table_of_cases() {
         ..judgement("a.c", 0.0, Vec::new())
     };
     let message = "javac is not installed; install a JDK".into();
-    let unjudged = Judgement { verdict: JudgeError, score: None, message, ..judgement("A.java", 0.0, Vec::new()) };
-    let transcript = Clip { text: "> 100\n< ? 50\n> lower\n".into(), cut: true };
-    let idle = failure("비밀/1", TimeLimit, "idle for 17 s", Evidence { transcript, ..Evidence::default() });
-    let idle = CaseResult { wall_ms: 17_000.0, repeated: true, hint: Some(Hint::Flush), ..idle };
-    let cases = vec![case("sample/1", Accepted), idle, CaseResult { verdict: None, ..case("비밀/2", Accepted) }];
-    assert_snapshot!(shown(&[unbuilt, unjudged, judgement("b.py", 0.0, cases)], true));
+    let unjudged = Judgement {
+        verdict: JudgeError,
+        score: None,
+        message,
+        ..judgement("A.java", 0.0, Vec::new())
+    };
+    let transcript = Clip {
+        text: "> 100\n< ? 50\n> lower\n".into(),
+        cut: true,
+    };
+    let idle = failure(
+        "비밀/1",
+        TimeLimit,
+        "idle for 17 s",
+        Evidence {
+            transcript,
+            ..Evidence::default()
+        },
+    );
+    let idle = CaseResult {
+        wall_ms: 17_000.0,
+        repeated: true,
+        hint: Some(Hint::Flush),
+        ..idle
+    };
+    let cases = vec![
+        case("sample/1", Accepted),
+        idle,
+        CaseResult {
+            verdict: None,
+            ..case("비밀/2", Accepted)
+        },
+    ];
+    assert_snapshot!(shown(
+        &[unbuilt, unjudged, judgement("b.py", 0.0, cases)],
+        true
+    ));
 }
 
 #[test]
@@ -127,18 +240,35 @@ fn differences_show_without_colour() {
         ("a« »b\n", "a«\t»b\n"),
         ("«3»\n", "«개수:» 3\n"),
         ("«3»\n", "«\u{feff}3»\r\n"),
-        ("1\n2\n3\n4\n«5»\n6\n7\n8\n9\n10\n", "1 2 3 4 «6» 7 8 9 10\n"),
+        (
+            "1\n2\n3\n4\n«5»\n6\n7\n8\n9\n10\n",
+            "1 2 3 4 «6» 7 8 9 10\n",
+        ),
     ];
-    let all: Vec<String> = pairs.iter().map(|(old, new)| plain(difference(&between(old, new), 60))).collect();
+    let all: Vec<String> = pairs
+        .iter()
+        .map(|(old, new)| plain(difference(&between(old, new), 60)))
+        .collect();
     assert_snapshot!(all.join("\n"));
 }
 
 #[test]
 fn columns_line_up_with_hangul() {
-    let mut table = Table::new([("name", Align::Left), ("score", Align::Right), ("", Align::Left)]);
-    table.row([Cell::from("예시 학생".nfd().collect::<String>()), "5".into(), Cell::from(WrongAnswer).and(" late")]);
+    let mut table = Table::new([
+        ("name", Align::Left),
+        ("score", Align::Right),
+        ("", Align::Left),
+    ]);
+    table.row([
+        Cell::from("예시 학생".nfd().collect::<String>()),
+        "5".into(),
+        Cell::from(WrongAnswer).and(" late"),
+    ]);
     table.row(["a\nb", "100"]);
-    assert_eq!(plain(table), "name       score\n예시 학생      5  WA late\na\\nb         100\n");
+    assert_eq!(
+        plain(table),
+        "name       score\n예시 학생      5  WA late\na\\nb         100\n"
+    );
 }
 
 #[test]

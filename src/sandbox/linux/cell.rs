@@ -55,8 +55,13 @@ pub(super) fn broken(error: impl Into<io::Error>) -> Error {
 
 /// Waits until one of `watched` is ready, or for `patience`.
 pub(super) fn wait_for(watched: &mut [PollFd], patience: Duration) -> Result<()> {
-    let patience = Timespec { tv_sec: patience.as_secs() as i64, tv_nsec: patience.subsec_nanos().into() };
-    rustix::io::retry_on_intr(|| poll(watched, Some(&patience))).map(drop).map_err(broken)
+    let patience = Timespec {
+        tv_sec: patience.as_secs() as i64,
+        tv_nsec: patience.subsec_nanos().into(),
+    };
+    rustix::io::retry_on_intr(|| poll(watched, Some(&patience)))
+        .map(drop)
+        .map_err(broken)
 }
 
 impl HelperProcess {
@@ -130,7 +135,9 @@ impl Cell {
                 return Ok(None);
             }
         }
-        path.is_file().then(|| files::read_bytes(&path, LARGEST)).transpose()
+        path.is_file()
+            .then(|| files::read_bytes(&path, LARGEST))
+            .transpose()
     }
 
     /// The working folder's path as a run sees it.
@@ -170,7 +177,8 @@ impl Cell {
             Report::Ended(mut facts) => {
                 self.is_running = false;
                 self.fresh = was_fresh && !facts.used_scratch && facts.stop.is_none();
-                self.names_shared_temp.fetch_or(facts.stop == Some(Stop::Restart), Ordering::Relaxed);
+                self.names_shared_temp
+                    .fetch_or(facts.stop == Some(Stop::Restart), Ordering::Relaxed);
                 facts.written = facts.written.saturating_sub(self.given);
                 Ok(Report::Ended(facts))
             }
@@ -184,7 +192,11 @@ impl Cell {
         let (stdout, their_stdout) = io::pipe().map_err(broken)?;
         let (stderr, their_stderr) = io::pipe().map_err(broken)?;
         self.start(request, [input.0, their_stdout.into(), their_stderr.into()])?;
-        let output = self.collect([Some(stdout), Some(stderr)], [most_output, MOST_STDERR], &mut suspension);
+        let output = self.collect(
+            [Some(stdout), Some(stderr)],
+            [most_output, MOST_STDERR],
+            &mut suspension,
+        );
         self.fresh &= output.is_ok();
         let output = output?;
         self.check_machine(&request.caps, &output.facts, &output.stderr)?;
@@ -207,20 +219,32 @@ impl Cell {
         let (mut ended, mut flooded) = (None, false);
         loop {
             let open = |index: usize| pipes[index].as_ref().map_or(self.reports(), AsFd::as_fd);
-            let mut watched = [open(0), open(1), self.reports()].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-            wait_for(&mut watched, if ended.is_some() { Duration::ZERO } else { SuspensionDetector::INTERVAL })?;
+            let mut watched = [open(0), open(1), self.reports()]
+                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            wait_for(
+                &mut watched,
+                if ended.is_some() {
+                    Duration::ZERO
+                } else {
+                    SuspensionDetector::INTERVAL
+                },
+            )?;
             let ready = watched.map(|fd| !fd.revents().is_empty());
             suspension.look();
             let mut progress = false;
             for index in (0..2).filter(|&index| ready[index]) {
-                let Some(pipe) = &mut pipes[index] else { continue };
+                let Some(pipe) = &mut pipes[index] else {
+                    continue;
+                };
                 let length = pipe.read(&mut self.buffer).map_err(broken)?;
                 let kept = &self.buffer[..length.min(room[index].0 as usize)];
                 room[index].0 -= kept.len() as u64;
                 progress = true;
                 match index {
                     _ if length == 0 => pipes[index] = None,
-                    0 => stdout.push(kept, &self.temp).map_err(|error| Error::io("keep the output", &error))?,
+                    0 => stdout
+                        .push(kept, &self.temp)
+                        .map_err(|error| Error::io("keep the output", &error))?,
                     _ => stderr.push(kept),
                 }
                 if kept.len() < length && !std::mem::replace(&mut flooded, true) {
@@ -235,7 +259,11 @@ impl Cell {
                 ended = Some(facts);
             }
             if let Some(mut facts) = ended.filter(|_| drained) {
-                facts.stop = if flooded { Some(Stop::Output) } else { facts.stop };
+                facts.stop = if flooded {
+                    Some(Stop::Output)
+                } else {
+                    facts.stop
+                };
                 return Ok(RunOutput {
                     facts,
                     stdout,
@@ -251,11 +279,19 @@ impl Cell {
     pub(super) fn check_machine(&self, caps: &Caps, facts: &Facts, stderr: &str) -> Result<()> {
         inherited::check_run(caps, facts, stderr)?;
         let is_suspect = facts.used_scratch && facts.stop.is_none() && !facts.succeeded();
-        let Some(folder) = self.on_disk.as_ref().filter(|_| is_suspect) else { return Ok(()) };
+        let Some(folder) = self.on_disk.as_ref().filter(|_| is_suspect) else {
+            return Ok(());
+        };
         let disk = rustix::fs::statvfs(folder).map_err(broken)?;
-        let nearly_full = Size::mib(if stderr.contains("No space left on device") { 1024 } else { 8 });
+        let nearly_full = Size::mib(if stderr.contains("No space left on device") {
+            1024
+        } else {
+            8
+        });
         if disk.f_bavail * disk.f_frsize < nearly_full.0 {
-            return Err(Error::io("write scratch files", &io::ErrorKind::StorageFull.into()).at(&self.temp));
+            return Err(
+                Error::io("write scratch files", &io::ErrorKind::StorageFull.into()).at(&self.temp),
+            );
         }
         Ok(())
     }
@@ -265,7 +301,9 @@ impl Drop for Cell {
     fn drop(&mut self) {
         // The helper answers a closed socket by ending its run, waiting for all of it, and exiting.
         let _ = self.socket.shutdown(std::net::Shutdown::Both);
-        let Some(mut helper) = self.helper.take() else { return };
+        let Some(mut helper) = self.helper.take() else {
+            return;
+        };
         if self.is_running {
             let _ = helper.wait();
         } else {

@@ -44,11 +44,29 @@ const NO_MEMORY: &[&str] = &[
     "can't start new thread",
     "Resource temporarily unavailable",
 ];
-const NO_TASKS: &[&str] =
-    &["Resource temporarily unavailable", "Cannot fork", "can't start new thread", "native thread", "EAGAIN"];
+const NO_TASKS: &[&str] = &[
+    "Resource temporarily unavailable",
+    "Cannot fork",
+    "can't start new thread",
+    "native thread",
+    "EAGAIN",
+];
 
-const fn limit(resource: Resource, flag: char, name: &'static str, least: u64, enough: u64) -> Limit {
-    Limit { resource, flag, name, least, enough, signs: &[] }
+const fn limit(
+    resource: Resource,
+    flag: char,
+    name: &'static str,
+    least: u64,
+    enough: u64,
+) -> Limit {
+    Limit {
+        resource,
+        flag,
+        name,
+        least,
+        enough,
+        signs: &[],
+    }
 }
 
 /// The room that a compiler gets for its files.
@@ -56,12 +74,42 @@ const LARGEST_FILE: u64 = Size::mib(256).0;
 
 const LIMITS: [Limit; 7] = [
     limit(Resource::Stack, 's', "the stack", 0, Size::mib(2048).0),
-    limit(Resource::Fsize, 'f', "the size of a file", LARGEST_FILE, LARGEST_FILE),
+    limit(
+        Resource::Fsize,
+        'f',
+        "the size of a file",
+        LARGEST_FILE,
+        LARGEST_FILE,
+    ),
     limit(Resource::Cpu, 't', "CPU time", 0, 24 * 3600),
-    Limit { signs: NO_MEMORY, ..limit(Resource::As, 'v', "virtual memory", Size::mib(1024).0, 1 << 40) },
-    Limit { signs: NO_MEMORY, ..limit(Resource::Data, 'd', "data memory", Size::mib(256).0, 1 << 40) },
-    Limit { signs: NO_TASKS, ..limit(Resource::Nproc, 'u', "processes", 64, 1024) },
-    Limit { signs: &["Too many open files"], ..limit(Resource::Nofile, 'n', "open files", 64, 1024) },
+    Limit {
+        signs: NO_MEMORY,
+        ..limit(
+            Resource::As,
+            'v',
+            "virtual memory",
+            Size::mib(1024).0,
+            1 << 40,
+        )
+    },
+    Limit {
+        signs: NO_MEMORY,
+        ..limit(
+            Resource::Data,
+            'd',
+            "data memory",
+            Size::mib(256).0,
+            1 << 40,
+        )
+    },
+    Limit {
+        signs: NO_TASKS,
+        ..limit(Resource::Nproc, 'u', "processes", 64, 1024)
+    },
+    Limit {
+        signs: &["Too many open files"],
+        ..limit(Resource::Nofile, 'n', "open files", 64, 1024)
+    },
 ];
 
 /// A hard limit that is lower than a run may need.
@@ -72,34 +120,51 @@ struct Shortfall {
 
 impl fmt::Display for Shortfall {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Limit { resource, flag, name, .. } = self.limit;
+        let Limit {
+            resource,
+            flag,
+            name,
+            ..
+        } = self.limit;
         let amount = match resource {
             Resource::Cpu => Time(Duration::from_secs(self.value)).to_string(),
             Resource::Nproc | Resource::Nofile => self.value.to_string(),
             _ => Size(self.value).to_string(),
         };
-        write!(f, "this shell limits {name} to {amount} (`ulimit -H -{flag}`)")
+        write!(
+            f,
+            "this shell limits {name} to {amount} (`ulimit -H -{flag}`)"
+        )
     }
 }
 
 impl Shortfall {
     fn remedy(&self) -> String {
-        format!("start the judge from a shell in which `ulimit -H -{}` is higher, or unlimited", self.limit.flag)
+        format!(
+            "start the judge from a shell in which `ulimit -H -{}` is higher, or unlimited",
+            self.limit.flag
+        )
     }
 
     fn may_have_caused(&self, caps: &Caps, facts: &Facts, stderr: &str) -> bool {
         if facts.stop.is_some() {
             // The kernel kills a process at its hard limit on CPU time.
             let is_used_up = facts.cpu.as_secs_f64() > self.value as f64 * 0.9;
-            return self.limit.resource == Resource::Cpu && facts.stop == Some(Stop::Killed) && is_used_up;
+            return self.limit.resource == Resource::Cpu
+                && facts.stop == Some(Stop::Killed)
+                && is_used_up;
         }
         let says_so = self.limit.signs.iter().any(|sign| stderr.contains(sign));
         let was_signalled = matches!(facts.exit, Exit::Signal(_));
         match self.limit.resource {
-            Resource::Stack => facts.overflowed_stack && self.value < caps.stack && !facts.succeeded(),
+            Resource::Stack => {
+                facts.overflowed_stack && self.value < caps.stack && !facts.succeeded()
+            }
             // In C, a refused allocation is a null pointer, and the crash that follows says
             // nothing.
-            Resource::As | Resource::Data => says_so || (was_signalled && self.value < 2 * caps.memory),
+            Resource::As | Resource::Data => {
+                says_so || (was_signalled && self.value < 2 * caps.memory)
+            }
             _ => says_so,
         }
     }
@@ -115,11 +180,25 @@ fn shortfalls() -> impl Iterator<Item = Shortfall> {
 /// Raises this process's limits as far as it may. Helpers and their runs inherit them.
 pub fn lift() {
     const OWN_STACK: u64 = Size::mib(8).0;
-    for Limit { resource, enough, .. } in LIMITS {
-        let Rlimit { current, mut maximum } = getrlimit(resource);
+    for Limit {
+        resource, enough, ..
+    } in LIMITS
+    {
+        let Rlimit {
+            current,
+            mut maximum,
+        } = getrlimit(resource);
         if maximum.is_some_and(|value| value < enough) {
             let raised = (resource == Resource::Nofile).then_some(enough);
-            if setrlimit(resource, Rlimit { current, maximum: raised }).is_ok() {
+            if setrlimit(
+                resource,
+                Rlimit {
+                    current,
+                    maximum: raised,
+                },
+            )
+            .is_ok()
+            {
                 maximum = raised;
             }
         }
@@ -135,9 +214,10 @@ pub fn lift() {
 /// Fails if a hard limit is too low for the judge itself.
 pub fn check() -> Result<()> {
     match shortfalls().find(|shortfall| shortfall.value < shortfall.limit.least) {
-        Some(shortfall) => {
-            Err(Error::machine(format!("{shortfall}, which is too little for judging")).help(shortfall.remedy()))
-        }
+        Some(shortfall) => Err(Error::machine(format!(
+            "{shortfall}, which is too little for judging"
+        ))
+        .help(shortfall.remedy())),
         None => Ok(()),
     }
 }
@@ -148,14 +228,22 @@ pub fn check_run(caps: &Caps, facts: &Facts, stderr: &str) -> Result<()> {
         return Ok(());
     }
     match shortfalls().find(|shortfall| shortfall.may_have_caused(caps, facts, stderr)) {
-        Some(shortfall) => {
-            Err(Error::machine(format!("the program needed more than it got: {shortfall}")).help(shortfall.remedy()))
-        }
+        Some(shortfall) => Err(Error::machine(format!(
+            "the program needed more than it got: {shortfall}"
+        ))
+        .help(shortfall.remedy())),
         None => Ok(()),
     }
 }
 
 /// A sentence for each hard limit that a run could meet.
 pub fn warnings() -> Vec<String> {
-    shortfalls().map(|it| format!("{it}, so a program that needs more gets JE; {}", it.remedy())).collect()
+    shortfalls()
+        .map(|it| {
+            format!(
+                "{it}, so a program that needs more gets JE; {}",
+                it.remedy()
+            )
+        })
+        .collect()
 }

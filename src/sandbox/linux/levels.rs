@@ -42,18 +42,28 @@ impl Sandbox {
             names_shared_temp: Mutex::default(),
             spare: Mutex::default(),
         };
-        let spare = std::thread::Builder::new().spawn(HelperProcess::start).map_err(|error| {
-            Error::machine(format!("cannot start a thread: {error}"))
-                .help("end some of your processes, or raise `ulimit -u`")
-        })?;
+        let spare = std::thread::Builder::new()
+            .spawn(HelperProcess::start)
+            .map_err(|error| {
+                Error::machine(format!("cannot start a thread: {error}"))
+                    .help("end some of your processes, or raise `ulimit -u`")
+            })?;
         let mount_point = sandbox.mount_point();
         fs::create_dir_all(&mount_point).cannot("create the folder", mount_point)?;
         let canary = temp.join("canary");
         fs::write(&canary, "").cannot("write", &canary)?;
-        for level in wanted.map_or(vec![SandboxLevel::Namespaces, SandboxLevel::Landlock], |level| vec![level]) {
+        for level in wanted.map_or(
+            vec![SandboxLevel::Namespaces, SandboxLevel::Landlock],
+            |level| vec![level],
+        ) {
             sandbox.level = level;
             match sandbox.prove(&canary) {
-                Ok(()) => return Ok(Self { spare: spare.join().ok().and_then(Result::ok).into(), ..sandbox }),
+                Ok(()) => {
+                    return Ok(Self {
+                        spare: spare.join().ok().and_then(Result::ok).into(),
+                        ..sandbox
+                    });
+                }
                 Err(error) => sandbox.refusals.push((level, error.message.clone())),
             }
         }
@@ -62,13 +72,23 @@ impl Sandbox {
 
     /// The error for a machine on which no level that was tried works.
     fn failure(&self, wanted: Option<SandboxLevel>) -> Error {
-        let reasons: Vec<_> = self.refusals.iter().map(|(level, why)| format!("{level}: {why}")).collect();
-        let reasons = reasons.join("; ");
-        let is_exhausted = ["temporarily unavailable", "Too many open files", "Cannot allocate memory"]
+        let reasons: Vec<_> = self
+            .refusals
             .iter()
-            .any(|sign| reasons.contains(sign));
+            .map(|(level, why)| format!("{level}: {why}"))
+            .collect();
+        let reasons = reasons.join("; ");
+        let is_exhausted = [
+            "temporarily unavailable",
+            "Too many open files",
+            "Cannot allocate memory",
+        ]
+        .iter()
+        .any(|sign| reasons.contains(sign));
         let help = match wanted {
-            _ if is_exhausted => "the machine, or a limit that `ulimit -H -a` shows, has no room for another process",
+            _ if is_exhausted => {
+                "the machine, or a limit that `ulimit -H -a` shows, has no room for another process"
+            }
             Some(_) => "leave out --sandbox to use the strongest level that works",
             None => {
                 "use Linux 5.13 or later with Landlock or user namespaces enabled; \
@@ -88,13 +108,31 @@ impl Sandbox {
         let request = Request {
             args: vec!["/bin/sh".into(), "-c".into(), script.into(), canary.into()],
             env: Vec::new(),
-            caps: Caps { cpu: time, wall: time, patient: true, memory, stack: Size::mib(8).0 },
+            caps: Caps {
+                cpu: time,
+                wall: time,
+                patient: true,
+                memory,
+                stack: Size::mib(8).0,
+            },
         };
-        let mut cell = self.cell(&Policy { read: Vec::new(), scratch: Size::mib(1), feigns_chmod: false })?;
+        let mut cell = self.cell(&Policy {
+            read: Vec::new(),
+            scratch: Size::mib(1),
+            feigns_chmod: false,
+        })?;
         match cell.run(&request, Input::empty()?, Size::kib(4))?.facts {
             facts if facts.succeeded() => Ok(()),
-            Facts { exit: Exit::Code(2), .. } => Err(Error::machine("a confined shell could read an outside file")),
-            facts => Err(Error::machine(format!("a confined shell failed with {:?}", facts.exit))),
+            Facts {
+                exit: Exit::Code(2),
+                ..
+            } => Err(Error::machine(
+                "a confined shell could read an outside file",
+            )),
+            facts => Err(Error::machine(format!(
+                "a confined shell failed with {:?}",
+                facts.exit
+            ))),
         }
     }
 
@@ -105,7 +143,10 @@ impl Sandbox {
     pub fn enforcement(&self) -> Enforcement {
         let mut shortfalls = inherited::warnings();
         // The setting belongs to a thread, so a thread of its own can try it.
-        if !std::thread::spawn(|| sys::fix_addresses(true)).join().is_ok_and(|tried| tried.is_ok()) {
+        if !std::thread::spawn(|| sys::fix_addresses(true))
+            .join()
+            .is_ok_and(|tried| tried.is_ok())
+        {
             shortfalls.push(RANDOM_ADDRESSES.into());
         }
         Enforcement {
@@ -121,7 +162,11 @@ impl Sandbox {
     /// read.
     pub fn hide(&self, path: &Path) {
         let mut hidden = self.hidden.lock().expect("no holder panics");
-        if let Some(path) = path.canonicalize().ok().filter(|path| !hidden.contains(path)) {
+        if let Some(path) = path
+            .canonicalize()
+            .ok()
+            .filter(|path| !hidden.contains(path))
+        {
             hidden.push(path);
         }
     }
@@ -136,18 +181,31 @@ impl Sandbox {
     ///
     /// The copies take none of the run's own room. A cell that has any is never fresh, so each run
     /// gets clean ones.
-    pub fn cell_for(&self, purpose: Purpose, policy: &Policy, files: &[(PathBuf, PathBuf)]) -> Result<Cell> {
+    pub fn cell_for(
+        &self,
+        purpose: Purpose,
+        policy: &Policy,
+        files: &[(PathBuf, PathBuf)],
+    ) -> Result<Cell> {
         const PAGE: u64 = 64 << 10;
         let mut scratch_size = policy.scratch.0;
         for (_, source) in files {
-            scratch_size += source.metadata().cannot("read", source)?.len().next_multiple_of(PAGE);
+            scratch_size += source
+                .metadata()
+                .cannot("read", source)?
+                .len()
+                .next_multiple_of(PAGE);
         }
         let mut known = self.names_shared_temp.lock().expect("no holder panics");
         let names_shared_temp = known.entry(policy.read.clone()).or_default().clone();
         drop(known);
         let on_disk = match self.level {
             SandboxLevel::Namespaces => None,
-            _ => Some(tempfile::tempdir_in(&self.temp).cannot("create a folder in", &self.temp)?.keep()),
+            _ => Some(
+                tempfile::tempdir_in(&self.temp)
+                    .cannot("create a folder in", &self.temp)?
+                    .keep(),
+            ),
         };
         let setup = Setup {
             level: self.level,
@@ -162,7 +220,8 @@ impl Sandbox {
         let helper = spare.map_or_else(HelperProcess::start, Ok)?;
         let mut cell = Cell::open(helper, &setup, &self.temp, names_shared_temp)?;
         for (name, source) in files {
-            let length = copy_into(&cell.work_folder(), name, source).cannot("give the program a copy of", source)?;
+            let length = copy_into(&cell.work_folder(), name, source)
+                .cannot("give the program a copy of", source)?;
             cell.note_given(length);
         }
         Ok(cell)
@@ -179,8 +238,13 @@ const RANDOM_ADDRESSES: &str = "addresses cannot be fixed here, so a program tha
 
 /// Makes a copy that a run may change, even where `source` is read-only. Returns its length.
 fn copy_into(folder: &Path, name: &Path, source: &Path) -> io::Result<u64> {
-    if name.components().any(|part| !matches!(part, Component::Normal(_) | Component::CurDir)) {
-        return Err(io::Error::other("its name leads out of the program's folder"));
+    if name
+        .components()
+        .any(|part| !matches!(part, Component::Normal(_) | Component::CurDir))
+    {
+        return Err(io::Error::other(
+            "its name leads out of the program's folder",
+        ));
     }
     let copy = folder.join(name);
     copy.parent().map_or(Ok(()), fs::create_dir_all)?;

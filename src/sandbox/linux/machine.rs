@@ -10,15 +10,28 @@ use crate::model::Size;
 /// less.
 pub fn free_memory() -> Size {
     const UNKNOWN: Size = Size(u64::MAX);
-    let Ok(mut system) = System::new() else { return UNKNOWN };
+    let Ok(mut system) = System::new() else {
+        return UNKNOWN;
+    };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let allowed = sysinfo::get_current_pid().ok().and_then(|judge| {
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[judge]), false, ProcessRefreshKind::nothing());
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[judge]),
+            false,
+            ProcessRefreshKind::nothing(),
+        );
         Some(system.process(judge)?.cgroup_limits()?.total_memory)
     });
     // A figure of 0 means that it could not be read.
-    let figures = [Some(system.available_memory()), allowed].into_iter().flatten();
-    Size(figures.filter(|&bytes| bytes > 0).min().unwrap_or(UNKNOWN.0))
+    let figures = [Some(system.available_memory()), allowed]
+        .into_iter()
+        .flatten();
+    Size(
+        figures
+            .filter(|&bytes| bytes > 0)
+            .min()
+            .unwrap_or(UNKNOWN.0),
+    )
 }
 
 pub fn host_name() -> String {

@@ -57,10 +57,16 @@ enum Channel {
 }
 
 impl<'a> Relay<'a> {
-    pub fn start(first: (&'a mut Cell, &Request), second: (&'a mut Cell, &Request)) -> Result<Self> {
+    pub fn start(
+        first: (&'a mut Cell, &Request),
+        second: (&'a mut Cell, &Request),
+    ) -> Result<Self> {
         Ok(Self {
             suspension: SuspensionDetector::start(),
-            sides: [Side::start(first.0, first.1)?, Side::start(second.0, second.1)?],
+            sides: [
+                Side::start(first.0, first.1)?,
+                Side::start(second.0, second.1)?,
+            ],
             buffer: vec![0; 1 << 16],
             cpu_at_start: thread_cpu_time(),
             shared_core: None,
@@ -86,7 +92,9 @@ impl<'a> Relay<'a> {
                     on_message(index, bytes);
                     self.sides[1 - index].pending.extend_from_slice(bytes);
                 }
-                Channel::Stderr => side.stderr_tail.push(read_some(&mut side.stderr, &mut self.buffer)?),
+                Channel::Stderr => side
+                    .stderr_tail
+                    .push(read_some(&mut side.stderr, &mut self.buffer)?),
                 Channel::Report => match side.cell.report()? {
                     Report::Ended(facts) => side.ended = Some(facts),
                     _ => side.waiting = side.waiting.and(Some(true)),
@@ -101,16 +109,35 @@ impl<'a> Relay<'a> {
     fn wait(&self) -> Result<Vec<(usize, Channel)>> {
         let (mut names, mut watched) = (Vec::with_capacity(8), Vec::with_capacity(8));
         for (index, side) in self.sides.iter().enumerate() {
-            let has_room = self.sides[1 - index].pending.len() < MOST_PENDING || side.ended.is_some();
+            let has_room =
+                self.sides[1 - index].pending.len() < MOST_PENDING || side.ended.is_some();
             let channels = [
-                (Channel::Stdout, side.stdout.as_ref().filter(|_| has_room).map(AsFd::as_fd)),
+                (
+                    Channel::Stdout,
+                    side.stdout.as_ref().filter(|_| has_room).map(AsFd::as_fd),
+                ),
                 (Channel::Stderr, side.stderr.as_ref().map(AsFd::as_fd)),
-                (Channel::Report, side.ended.is_none().then(|| side.cell.reports())),
-                (Channel::Stdin, side.stdin.as_ref().filter(|_| side.has_pending_input()).map(AsFd::as_fd)),
+                (
+                    Channel::Report,
+                    side.ended.is_none().then(|| side.cell.reports()),
+                ),
+                (
+                    Channel::Stdin,
+                    side.stdin
+                        .as_ref()
+                        .filter(|_| side.has_pending_input())
+                        .map(AsFd::as_fd),
+                ),
             ];
             for (channel, descriptor) in channels {
-                let Some(descriptor) = descriptor else { continue };
-                let flags = if matches!(channel, Channel::Stdin) { PollFlags::OUT } else { PollFlags::IN };
+                let Some(descriptor) = descriptor else {
+                    continue;
+                };
+                let flags = if matches!(channel, Channel::Stdin) {
+                    PollFlags::OUT
+                } else {
+                    PollFlags::IN
+                };
                 names.push((index, channel));
                 watched.push(PollFd::from_borrowed_fd(descriptor, flags));
             }
@@ -125,8 +152,12 @@ impl<'a> Relay<'a> {
     /// there, because no core has to be woken for each message.
     pub fn share_core(&mut self) -> Result<()> {
         self.shared_core = self.shared_core.take().or_else(SharedCore::claim);
-        let Some(SharedCore { core, .. }) = self.shared_core else { return Ok(()) };
-        self.sides.iter().try_for_each(|side| side.cell.order(&Order::Pin(core)))
+        let Some(SharedCore { core, .. }) = self.shared_core else {
+            return Ok(());
+        };
+        self.sides
+            .iter()
+            .try_for_each(|side| side.cell.order(&Order::Pin(core)))
     }
 
     /// The CPU time that relaying has taken.
@@ -145,7 +176,10 @@ impl<'a> Side<'a> {
         let (stdout, their_stdout) = io::pipe().map_err(broken)?;
         let (stderr, their_stderr) = io::pipe().map_err(broken)?;
         rustix::io::ioctl_fionbio(&stdin, true).map_err(broken)?;
-        cell.start(request, [their_stdin.into(), their_stdout.into(), their_stderr.into()])?;
+        cell.start(
+            request,
+            [their_stdin.into(), their_stdout.into(), their_stderr.into()],
+        )?;
         Ok(Self {
             cell,
             caps: request.caps,
@@ -168,7 +202,8 @@ impl<'a> Side<'a> {
 
     /// Its facts, once all that it printed has been read too.
     pub fn finished(&self) -> Option<Facts> {
-        self.ended.filter(|_| self.stdout.is_none() && self.stderr.is_none())
+        self.ended
+            .filter(|_| self.stdout.is_none() && self.stderr.is_none())
     }
 
     pub fn cell(&mut self) -> &mut Cell {
@@ -180,7 +215,13 @@ impl<'a> Side<'a> {
         let stderr = self.stderr_tail.text();
         self.cell.check_machine(&self.caps, &facts, &stderr)?;
         let (stdout, stderr_size) = (Output::Memory(Vec::new()), self.stderr_tail.size());
-        Ok(RunOutput { facts, stdout, stderr, stderr_size, judge_was_suspended: false })
+        Ok(RunOutput {
+            facts,
+            stdout,
+            stderr,
+            stderr_size,
+            judge_was_suspended: false,
+        })
     }
 
     pub fn has_closed_output(&self) -> bool {
@@ -216,7 +257,11 @@ impl<'a> Side<'a> {
 
     pub fn stop(&mut self, why: Stop) -> Result<()> {
         let is_running = self.ended.is_none() && !std::mem::replace(&mut self.stopped, true);
-        if is_running { self.cell.order(&Order::Stop(why)) } else { Ok(()) }
+        if is_running {
+            self.cell.order(&Order::Stop(why))
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether `stop` was called while it ran.
@@ -239,7 +284,10 @@ impl<'a> Side<'a> {
 
 /// Reads what is there. At the end of the stream, closes it.
 fn read_some<'b>(pipe: &mut Option<PipeReader>, buffer: &'b mut [u8]) -> Result<&'b [u8]> {
-    let length = pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(buffer)).map_err(broken)?;
+    let length = pipe
+        .as_mut()
+        .map_or(Ok(0), |pipe| pipe.read(buffer))
+        .map_err(broken)?;
     pipe.take_if(|_| length == 0);
     Ok(&buffer[..length])
 }
@@ -249,7 +297,9 @@ fn unread_in(pipe: &PipeWriter) -> u64 {
 }
 
 fn thread_cpu_time() -> Duration {
-    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+    clock_gettime(ClockId::ThreadCPUTime)
+        .try_into()
+        .unwrap_or_default()
 }
 
 /// The cores on which a relay of this judge is pinned.
@@ -266,12 +316,16 @@ impl SharedCore {
         let allowed_before = sched_getaffinity(None).ok()?;
         let mut claimed = CLAIMED_CORES.lock().ok()?;
         let mut candidates = [sched_getcpu()].into_iter().chain(0..CpuSet::MAX_CPU);
-        let core = candidates.find(|core| allowed_before.is_set(*core) && !claimed.contains(core))?;
+        let core =
+            candidates.find(|core| allowed_before.is_set(*core) && !claimed.contains(core))?;
         let mut only = CpuSet::new();
         only.set(core);
         sched_setaffinity(None, &only).ok()?;
         claimed.push(core);
-        Some(Self { core, allowed_before })
+        Some(Self {
+            core,
+            allowed_before,
+        })
     }
 }
 

@@ -22,7 +22,10 @@ impl Server {
         let (their_requests, requests) = io::pipe().map_err(broken)?;
         let (answers, their_answers) = io::pipe().map_err(broken)?;
         let nowhere = File::create("/dev/null").map_err(broken)?;
-        cell.start(request, [their_requests.into(), their_answers.into(), nowhere.into()])?;
+        cell.start(
+            request,
+            [their_requests.into(), their_answers.into(), nowhere.into()],
+        )?;
         Ok(Self { requests, answers })
     }
 

@@ -19,7 +19,9 @@ const SYSTEM: &str = "/bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib /usr/li
 
 static SYSTEM_VIEW: LazyLock<View> = LazyLock::new(|| {
     let mut view = View::default();
-    SYSTEM.split_whitespace().for_each(|path| view.add(Path::new(path)));
+    SYSTEM
+        .split_whitespace()
+        .for_each(|path| view.add(Path::new(path)));
     view
 });
 
@@ -41,7 +43,8 @@ impl View {
             view.carve(path.into(), hidden);
         }
         view.paths.sort_by(|a, b| Path::new(a).cmp(Path::new(b)));
-        view.paths.dedup_by(|inner, outer| Path::new(inner).starts_with(outer));
+        view.paths
+            .dedup_by(|inner, outer| Path::new(inner).starts_with(outer));
         view.links.sort();
         view.links.dedup();
         view
@@ -49,7 +52,11 @@ impl View {
 
     /// Whether `path` lies in the view, or on the way to it.
     pub fn touches(&self, path: &Path) -> bool {
-        let mut shown = self.paths.iter().chain(self.links.iter().map(|(link, _)| link)).map(Path::new);
+        let mut shown = self
+            .paths
+            .iter()
+            .chain(self.links.iter().map(|(link, _)| link))
+            .map(Path::new);
         shown.any(|shown| path.starts_with(shown) || shown.starts_with(path))
     }
 
@@ -70,7 +77,8 @@ impl View {
             real.push(part);
             if real.symlink_metadata().ok()?.is_symlink() {
                 let target = real.read_link().ok()?;
-                self.links.push((real.clone().into(), target.clone().into()));
+                self.links
+                    .push((real.clone().into(), target.clone().into()));
                 real.pop();
                 real = self.resolve(real, &target, links_left.checked_sub(1)?)?;
             }
@@ -81,10 +89,18 @@ impl View {
     /// Landlock cannot deny a subfolder, so a folder that holds something hidden is replaced by its
     /// other entries.
     fn carve(&mut self, path: PathBuf, hidden: &[PathBuf]) {
-        if !hidden.iter().any(|secret| secret.starts_with(&path) && *secret != path) {
+        if !hidden
+            .iter()
+            .any(|secret| secret.starts_with(&path) && *secret != path)
+        {
             return self.paths.push(path.into());
         }
-        for entry in fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        for entry in fs::read_dir(&path)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+        {
             match entry.read_link() {
                 Ok(target) => self.links.push((entry.into(), target.into())),
                 Err(_) if hidden.contains(&entry) => {}
@@ -103,9 +119,14 @@ pub fn remove_tree(path: &Path) {
         }
         rustix::fs::chmodat(parent, name, Mode::RWXU, AtFlags::empty())?;
         let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-        let names: Vec<_> = Dir::new(rustix::fs::openat(parent, name, flags, Mode::empty())?)?.flatten().collect();
+        let names: Vec<_> = Dir::new(rustix::fs::openat(parent, name, flags, Mode::empty())?)?
+            .flatten()
+            .collect();
         let folder = rustix::fs::openat(parent, name, flags, Mode::empty())?;
-        for entry in names.iter().filter(|entry| ![c".", c".."].contains(&entry.file_name())) {
+        for entry in names
+            .iter()
+            .filter(|entry| ![c".", c".."].contains(&entry.file_name()))
+        {
             remove(folder.as_fd(), entry.file_name())?;
         }
         rustix::fs::unlinkat(parent, name, AtFlags::REMOVEDIR)
@@ -127,9 +148,22 @@ mod tests {
         }
         std::os::unix::fs::symlink("work/problems", root.join("tools/shortcut")).unwrap();
         std::os::unix::fs::symlink("tools", root.join("current")).unwrap();
-        let view = View::of(&[root.join("current"), root.join("tools/work/venv")], &[root.join("tools/work")]);
-        let inside: Vec<_> = view.paths.iter().filter_map(|path| Path::new(path).strip_prefix(&root).ok()).collect();
-        assert_eq!(inside, [Path::new("tools/bin"), Path::new("tools/work/venv")]);
-        assert!(view.links.contains(&(root.join("current").into(), "tools".into())));
+        let view = View::of(
+            &[root.join("current"), root.join("tools/work/venv")],
+            &[root.join("tools/work")],
+        );
+        let inside: Vec<_> = view
+            .paths
+            .iter()
+            .filter_map(|path| Path::new(path).strip_prefix(&root).ok())
+            .collect();
+        assert_eq!(
+            inside,
+            [Path::new("tools/bin"), Path::new("tools/work/venv")]
+        );
+        assert!(
+            view.links
+                .contains(&(root.join("current").into(), "tools".into()))
+        );
     }
 }

@@ -3,7 +3,10 @@
 //! `seccompiler` gives a filter one action for all its rules; this needs several, and one filter is
 //! cheaper to install.
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_int, c_long, sock_filter};
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_int, c_long,
+    sock_filter,
+};
 
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xc000_003e;
@@ -36,7 +39,11 @@ pub struct Test {
 }
 
 pub fn masked(arg: u32, mask: c_int, value: c_int) -> Test {
-    Test { offset: ARGS + 8 * arg, mask: mask as u32, value: value as u32 }
+    Test {
+        offset: ARGS + 8 * arg,
+        mask: mask as u32,
+        value: value as u32,
+    }
 }
 
 /// For an argument that the kernel reads as 32 bits.
@@ -46,7 +53,14 @@ pub fn equals(arg: u32, value: c_int) -> Test {
 
 pub fn equals_wide(arg: u32, value: u64) -> Vec<Test> {
     let low = equals(arg, value as c_int);
-    vec![low, Test { offset: low.offset + 4, value: (value >> 32) as u32, ..low }]
+    vec![
+        low,
+        Test {
+            offset: low.offset + 4,
+            value: (value >> 32) as u32,
+            ..low
+        },
+    ]
 }
 
 /// An action, taken if all of the tests hold.
@@ -61,7 +75,12 @@ impl Assembler {
     pub fn new() -> Self {
         let mut this = Self(Vec::new());
         this.emit(BPF_LD | BPF_W | BPF_ABS, ARCH, 0);
-        this.0.push(sock_filter { code: (BPF_JMP | BPF_JEQ | BPF_K) as u16, jt: 1, jf: 0, k: ARCHITECTURE });
+        this.0.push(sock_filter {
+            code: (BPF_JMP | BPF_JEQ | BPF_K) as u16,
+            jt: 1,
+            jf: 0,
+            k: ARCHITECTURE,
+        });
         this.emit(BPF_RET | BPF_K, libc::SECCOMP_RET_KILL_PROCESS, 0);
         this.emit(BPF_LD | BPF_W | BPF_ABS, NUMBER, 0);
         this
@@ -74,13 +93,20 @@ impl Assembler {
     /// The first clause that holds decides `call`, or else `otherwise` does.
     pub fn rule(&mut self, call: c_long, clauses: &[Clause], otherwise: Action) {
         const TEST_LENGTH: usize = 3;
-        let length: usize = clauses.iter().map(|(tests, _)| TEST_LENGTH * tests.len() + 1).sum();
+        let length: usize = clauses
+            .iter()
+            .map(|(tests, _)| TEST_LENGTH * tests.len() + 1)
+            .sum();
         self.emit(BPF_JMP | BPF_JEQ | BPF_K, call as u32, length + 1);
         for (tests, action) in clauses {
             for (later, test) in (0..tests.len()).rev().zip(tests) {
                 self.emit(BPF_LD | BPF_W | BPF_ABS, test.offset, 0);
                 self.emit(BPF_ALU | BPF_AND | BPF_K, test.mask, 0);
-                self.emit(BPF_JMP | BPF_JEQ | BPF_K, test.value, TEST_LENGTH * later + 1);
+                self.emit(
+                    BPF_JMP | BPF_JEQ | BPF_K,
+                    test.value,
+                    TEST_LENGTH * later + 1,
+                );
             }
             self.act(*action);
         }
@@ -103,7 +129,14 @@ impl Assembler {
     }
 
     fn emit(&mut self, code: u32, k: u32, skip_if_false: usize) {
-        let jf = skip_if_false.try_into().expect("a rule is shorter than the longest jump");
-        self.0.push(sock_filter { code: code as u16, jt: 0, jf, k });
+        let jf = skip_if_false
+            .try_into()
+            .expect("a rule is shorter than the longest jump");
+        self.0.push(sock_filter {
+            code: code as u16,
+            jt: 0,
+            jf,
+            k,
+        });
     }
 }

@@ -40,20 +40,30 @@ fn refused() -> io::Error {
 
 impl<'a> Broker<'a> {
     pub fn new(helper: &'a Helper<'a>) -> Self {
-        Self { helper, unused_sockets: HashMap::new() }
+        Self {
+            helper,
+            unused_sockets: HashMap::new(),
+        }
     }
 
     /// Makes and answers the call that waits on the listener.
     pub fn serve(&mut self) -> Effect {
-        let Some(listener) = self.helper.listener.as_ref().map(OwnedFd::as_fd) else { return Effect::default() };
-        let Ok(call) = self.helper.pass.receive_call(listener) else { return Effect::default() };
+        let Some(listener) = self.helper.listener.as_ref().map(OwnedFd::as_fd) else {
+            return Effect::default();
+        };
+        let Ok(call) = self.helper.pass.receive_call(listener) else {
+            return Effect::default();
+        };
         let made_socket = call.number == libc::SYS_socket;
         let result = match call.number {
             libc::SYS_socket => self.socket(listener, &call),
             libc::SYS_bind | libc::SYS_connect => self.bind_or_connect(&call).map(|()| 0),
             _ => self.change_metadata(&call).map(|()| 0),
         };
-        let effect = Effect { made_socket, touched_scratch: !made_socket && result.is_ok() };
+        let effect = Effect {
+            made_socket,
+            touched_scratch: !made_socket && result.is_ok(),
+        };
         self.helper.pass.answer_call(listener, &call, result);
         effect
     }
@@ -61,7 +71,12 @@ impl<'a> Broker<'a> {
     fn socket(&mut self, listener: BorrowedFd, call: &BrokeredCall) -> io::Result<c_long> {
         let has_flag = |flag: c_int| call.args[1] as c_int & flag != 0;
         let socket = File::from(self.helper.pass.socket(has_flag(libc::SOCK_NONBLOCK))?);
-        let number = self.helper.pass.hand_over(listener, call, socket.as_fd(), has_flag(libc::SOCK_CLOEXEC))?;
+        let number = self.helper.pass.hand_over(
+            listener,
+            call,
+            socket.as_fd(),
+            has_flag(libc::SOCK_CLOEXEC),
+        )?;
         self.unused_sockets.insert(socket.metadata()?.ino(), socket);
         Ok(number)
     }
@@ -70,13 +85,19 @@ impl<'a> Broker<'a> {
         let [descriptor, address, length, ..] = call.args;
         let theirs = fs::metadata(descriptor_path(call.task, descriptor as c_int))?;
         let is_socket = theirs.file_type().is_socket();
-        let socket = self.unused_sockets.get(&theirs.ino()).filter(|_| is_socket).ok_or_else(refused)?;
+        let socket = self
+            .unused_sockets
+            .get(&theirs.ino())
+            .filter(|_| is_socket)
+            .ok_or_else(refused)?;
         let path = socket_path(call.task, address, length as u32)?;
         if call.number == libc::SYS_bind {
             self.bind(call.task, socket.as_fd(), &path)?;
         } else {
             let target = self.open_in_scratch(&self.locate(call.task, libc::AT_FDCWD, &path), 0)?;
-            self.helper.pass.connect(socket.as_fd(), own_path(&target).as_bytes())?;
+            self.helper
+                .pass
+                .connect(socket.as_fd(), own_path(&target).as_bytes())?;
         }
         // From now on, the socket must close when the run closes it.
         self.unused_sockets.remove(&theirs.ino());
@@ -96,11 +117,16 @@ impl<'a> Broker<'a> {
             self.helper.pass.bind(socket, path.as_os_str().as_bytes())
         };
         let Some(child) = sys::fork()? else {
-            sys::exit_now(bind_confined().map_or_else(|error| error.raw_os_error().unwrap_or(libc::EPERM), |()| 0));
+            sys::exit_now(
+                bind_confined()
+                    .map_or_else(|error| error.raw_os_error().unwrap_or(libc::EPERM), |()| 0),
+            );
         };
         match sys::collect(child)? {
             (0, _) => Ok(()),
-            (status, _) if libc::WIFEXITED(status) => Err(io::Error::from_raw_os_error(libc::WEXITSTATUS(status))),
+            (status, _) if libc::WIFEXITED(status) => {
+                Err(io::Error::from_raw_os_error(libc::WEXITSTATUS(status)))
+            }
             _ => Err(refused()),
         }
     }
@@ -109,7 +135,11 @@ impl<'a> Broker<'a> {
         let memory = TaskMemory::for_reading(call.task)?;
         let open = |folder: u64, name: u64, flags: c_int| {
             // Without a name, the call is about the descriptor itself.
-            let name = if name == 0 { PathBuf::new() } else { memory.read_path(name)? };
+            let name = if name == 0 {
+                PathBuf::new()
+            } else {
+                memory.read_path(name)?
+            };
             self.open_in_scratch(&self.locate(call.task, folder as c_int, &name), flags)
         };
         let [first, second, third, fourth, ..] = call.args;
@@ -120,7 +150,11 @@ impl<'a> Broker<'a> {
             libc::SYS_chmod => self.set_mode(&open(libc::AT_FDCWD as u64, first, 0)?, second),
             libc::SYS_utimensat => {
                 let follows_links = fourth as c_int & libc::AT_SYMLINK_NOFOLLOW == 0;
-                let file = open(first, second, if follows_links { 0 } else { libc::O_NOFOLLOW })?;
+                let file = open(
+                    first,
+                    second,
+                    if follows_links { 0 } else { libc::O_NOFOLLOW },
+                )?;
                 let mut times = [0; 32];
                 let are_given = third != 0;
                 if are_given {
@@ -129,7 +163,9 @@ impl<'a> Broker<'a> {
                 if file.metadata()?.is_symlink() {
                     return Ok(());
                 }
-                self.helper.pass.set_times(&CString::new(own_path(&file))?, are_given.then_some(&times))
+                self.helper
+                    .pass
+                    .set_times(&CString::new(own_path(&file))?, are_given.then_some(&times))
             }
             _ => Err(refused()),
         }
@@ -143,7 +179,9 @@ impl<'a> Broker<'a> {
         }
         // A folder stays open to the helper, which has to measure it.
         let kept = if metadata.is_dir() { 0o500 } else { 0 };
-        self.helper.pass.set_mode(&CString::new(own_path(file))?, mode as u32 & 0o777 | kept)
+        self.helper
+            .pass
+            .set_mode(&CString::new(own_path(file))?, mode as u32 & 0o777 | kept)
     }
 
     /// The helper's path to what a task calls `name`, seen from its descriptor `folder`.
@@ -159,7 +197,11 @@ impl<'a> Broker<'a> {
     fn open_in_scratch(&self, path: &Path, flags: c_int) -> io::Result<File> {
         let file = open_path(path, flags)?;
         let real = fs::read_link(own_path(&file))?;
-        let is_inside = self.helper.writable.iter().any(|folder| real.starts_with(folder));
+        let is_inside = self
+            .helper
+            .writable
+            .iter()
+            .any(|folder| real.starts_with(folder));
         if is_inside { Ok(file) } else { Err(refused()) }
     }
 }
@@ -168,8 +210,14 @@ impl<'a> Broker<'a> {
 fn socket_path(task: pid_t, address: u64, length: u32) -> io::Result<PathBuf> {
     let mut bytes = vec![0; size_of::<libc::sockaddr_un>().min(length as usize)];
     TaskMemory::for_reading(task)?.read(address, &mut bytes)?;
-    let name = bytes.strip_prefix(&(libc::AF_UNIX as u16).to_ne_bytes()).ok_or_else(refused)?;
-    let path = name.split(|&byte| byte == 0).next().filter(|path| !path.is_empty()).ok_or_else(refused)?;
+    let name = bytes
+        .strip_prefix(&(libc::AF_UNIX as u16).to_ne_bytes())
+        .ok_or_else(refused)?;
+    let path = name
+        .split(|&byte| byte == 0)
+        .next()
+        .filter(|path| !path.is_empty())
+        .ok_or_else(refused)?;
     Ok(OsStr::from_bytes(path).into())
 }
 
@@ -182,7 +230,10 @@ fn descriptor_path(task: pid_t, descriptor: c_int) -> PathBuf {
 
 /// Opens a file only to hold on to it, not to read or write it.
 fn open_path(path: &Path, flags: c_int) -> io::Result<File> {
-    File::options().read(true).custom_flags(libc::O_PATH | flags).open(path)
+    File::options()
+        .read(true)
+        .custom_flags(libc::O_PATH | flags)
+        .open(path)
 }
 
 /// A path that leads to this open file whatever is renamed meanwhile.

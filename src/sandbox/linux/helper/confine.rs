@@ -50,7 +50,10 @@ impl LaunchPipes {
     fn new() -> io::Result<Self> {
         let errors = io::pipe()?;
         rustix::io::ioctl_fionbio(&errors.0, true)?;
-        Ok(Self { go: io::pipe()?, errors })
+        Ok(Self {
+            go: io::pipe()?,
+            errors,
+        })
     }
 
     /// Why the run that just ended never reached its program, if it did not.
@@ -63,7 +66,15 @@ impl LaunchPipes {
 
 impl<'a> Helper<'a> {
     pub fn confine(socket: &'a UnixStream, setup: Setup) -> Step<Self> {
-        let Setup { level, view, folder, scratch_size, feigns_chmod, purpose, names_shared_temp } = setup;
+        let Setup {
+            level,
+            view,
+            folder,
+            scratch_size,
+            feigns_chmod,
+            purpose,
+            names_shared_temp,
+        } = setup;
         // When the machine runs out of memory, a run is the first to go.
         let _ = fs::write("/proc/self/oom_score_adj", "1000");
         sys::disable_huge_pages();
@@ -73,23 +84,37 @@ impl<'a> Helper<'a> {
             namespaces::enter(Path::new(&folder), &view, scratch_size)?;
             "/".into()
         } else {
-            rustix::process::set_child_subreaper(Some(rustix::process::getpid())).doing("adopt orphans")?;
+            rustix::process::set_child_subreaper(Some(rustix::process::getpid()))
+                .doing("adopt orphans")?;
             folder.into()
         };
         let writable: Vec<PathBuf> = WRITABLE.iter().map(|name| scratch.join(name)).collect();
-        writable.iter().try_for_each(fs::create_dir_all).doing("create the scratch folder")?;
+        writable
+            .iter()
+            .try_for_each(fs::create_dir_all)
+            .doing("create the scratch folder")?;
         std::env::set_current_dir(scratch.join(WORK)).doing("enter the scratch folder")?;
 
-        let ruleset = if level == SandboxLevel::None { None } else { landlock::ruleset(&view, &writable)? };
+        let ruleset = if level == SandboxLevel::None {
+            None
+        } else {
+            landlock::ruleset(&view, &writable)?
+        };
         if level == SandboxLevel::Landlock {
-            ruleset.as_ref().ok_or("the kernel has no Landlock, or it is not enabled")?;
+            ruleset
+                .as_ref()
+                .ok_or("the kernel has no Landlock, or it is not enabled")?;
             // Root's programs would seem to regain capabilities, and for those the kernel makes
             // addresses random.
             let _ = rustix::thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
             // With namespaces the helper keeps its capabilities there, which shield it from runs,
             // who have none.
             let none = CapabilitySet::empty();
-            let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
+            let sets = CapabilitySets {
+                effective: none,
+                permitted: none,
+                inheritable: none,
+            };
             rustix::thread::set_capabilities(None, sets).doing("drop capabilities")?;
         }
         let pass = Pass::new().doing("get random bytes")?;
@@ -100,7 +125,12 @@ impl<'a> Helper<'a> {
         wire::send(socket, &Report::Ready, &[work.as_fd()]).doing("report to the judge")?;
         let listener = match level {
             SandboxLevel::None => None,
-            _ => install_filter(Rules { level, feigns_chmod, has_broker: true, pass })?,
+            _ => install_filter(Rules {
+                level,
+                feigns_chmod,
+                has_broker: true,
+                pass,
+            })?,
         };
         Ok(Self {
             socket,
@@ -126,6 +156,13 @@ fn install_filter(rules: Rules) -> Step<Option<OwnedFd>> {
     if let Ok(listener) = rules.pass.add_filter_with_listener(&filter::program(rules)) {
         return Ok(Some(listener));
     }
-    let without_broker = filter::program(Rules { has_broker: false, ..rules });
-    rules.pass.add_filter(&without_broker).doing("install the seccomp filter").map(|()| None)
+    let without_broker = filter::program(Rules {
+        has_broker: false,
+        ..rules
+    });
+    rules
+        .pass
+        .add_filter(&without_broker)
+        .doing("install the seccomp filter")
+        .map(|()| None)
 }

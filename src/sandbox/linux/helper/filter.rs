@@ -104,18 +104,30 @@ pub fn all_paths() -> Vec<sock_filter> {
     let mut filter = Assembler::new();
     let unless_creating = |flags| [(vec![masked(flags, O_CREAT, O_CREAT)], Allow)];
     filter.rule(SYS_openat, &unless_creating(2), Trace(NAMES_PATH));
-    filter.always(&[SYS_newfstatat, SYS_statx, SYS_statfs, SYS_readlinkat], Trace(NAMES_PATH));
-    filter.always(&[SYS_faccessat, SYS_faccessat2, SYS_execve], Trace(NAMES_PATH));
+    filter.always(
+        &[SYS_newfstatat, SYS_statx, SYS_statfs, SYS_readlinkat],
+        Trace(NAMES_PATH),
+    );
+    filter.always(
+        &[SYS_faccessat, SYS_faccessat2, SYS_execve],
+        Trace(NAMES_PATH),
+    );
     #[cfg(target_arch = "x86_64")]
     {
         filter.rule(SYS_open, &unless_creating(1), Trace(NAMES_PATH));
-        filter.always(&[SYS_stat, SYS_lstat, SYS_access, SYS_readlink], Trace(NAMES_PATH));
+        filter.always(
+            &[SYS_stat, SYS_lstat, SYS_access, SYS_readlink],
+            Trace(NAMES_PATH),
+        );
     }
     filter.finish(Allow)
 }
 
 fn one_of(arg: u32, values: &[c_int], action: Action) -> Vec<Clause> {
-    values.iter().map(|&value| (vec![equals(arg, value)], action)).collect()
+    values
+        .iter()
+        .map(|&value| (vec![equals(arg, value)], action))
+        .collect()
 }
 
 fn opening(filter: &mut Assembler, call: c_long, flags: u32) {
@@ -123,9 +135,15 @@ fn opening(filter: &mut Assembler, call: c_long, flags: u32) {
         // A file without a name could not be measured. The C library falls back to one with a name.
         (vec![masked(flags, O_TMPFILE, O_TMPFILE)], Fail(EOPNOTSUPP)),
         // Before its third version, Landlock lets a file that is opened for reading be truncated.
-        (vec![masked(flags, O_TRUNC | O_ACCMODE, O_TRUNC)], Fail(EACCES)),
+        (
+            vec![masked(flags, O_TRUNC | O_ACCMODE, O_TRUNC)],
+            Fail(EACCES),
+        ),
         // Landlock checks nothing for a file opened neither to read nor to write.
-        (vec![masked(flags, O_ACCMODE | O_PATH, O_ACCMODE)], Fail(EACCES)),
+        (
+            vec![masked(flags, O_ACCMODE | O_PATH, O_ACCMODE)],
+            Fail(EACCES),
+        ),
         (vec![masked(flags, O_CREAT, O_CREAT)], Trace(CREATES)),
     ];
     filter.rule(call, &clauses, Allow);
@@ -133,43 +151,96 @@ fn opening(filter: &mut Assembler, call: c_long, flags: u32) {
 
 fn files(filter: &mut Assembler, rules: Rules) {
     opening(filter, SYS_openat, 2);
-    filter.always(&[SYS_mkdirat, SYS_mknodat, SYS_symlinkat, SYS_linkat], Trace(CREATES));
+    filter.always(
+        &[SYS_mkdirat, SYS_mknodat, SYS_symlinkat, SYS_linkat],
+        Trace(CREATES),
+    );
     filter.always(&[SYS_unlinkat, SYS_renameat, SYS_renameat2], Trace(REMOVES));
-    filter.always(&[SYS_chdir], if rules.level == SandboxLevel::Landlock { Trace(NAMES_PATH) } else { Allow });
+    filter.always(
+        &[SYS_chdir],
+        if rules.level == SandboxLevel::Landlock {
+            Trace(NAMES_PATH)
+        } else {
+            Allow
+        },
+    );
     for call in [SYS_fchmod, SYS_fchmodat, SYS_utimensat] {
         filter.rule(call, &[rules.helper()], rules.change_metadata());
     }
-    filter.always(&[SYS_fallocate, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr], Fail(EOPNOTSUPP));
-    filter.always(&[SYS_listxattr, SYS_llistxattr, SYS_flistxattr], Fail(EOPNOTSUPP));
+    filter.always(
+        &[SYS_fallocate, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr],
+        Fail(EOPNOTSUPP),
+    );
+    filter.always(
+        &[SYS_listxattr, SYS_llistxattr, SYS_flistxattr],
+        Fail(EOPNOTSUPP),
+    );
 
     // A real lock on a file that two runs can read would let them talk. Pretending keeps lock users
     // working.
     filter.always(&[SYS_flock], Fail(0));
-    let plain = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ, F_GET_SEALS];
+    let plain = [
+        F_DUPFD,
+        F_DUPFD_CLOEXEC,
+        F_GETFD,
+        F_SETFD,
+        F_GETFL,
+        F_SETFL,
+        F_GETPIPE_SZ,
+        F_GET_SEALS,
+    ];
     let locks = [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW];
     filter.rule(
         SYS_fcntl,
-        &[one_of(1, &plain, Allow), one_of(1, &locks, Fail(0)), vec![rules.helper()]].concat(),
+        &[
+            one_of(1, &plain, Allow),
+            one_of(1, &locks, Fail(0)),
+            vec![rules.helper()],
+        ]
+        .concat(),
         Fail(EINVAL),
     );
     let requests = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
-    filter.rule(SYS_ioctl, &[one_of(1, &requests, Allow), vec![rules.helper()]].concat(), Fail(ENOTTY));
+    filter.rule(
+        SYS_ioctl,
+        &[one_of(1, &requests, Allow), vec![rules.helper()]].concat(),
+        Fail(ENOTTY),
+    );
 }
 
 fn sockets(filter: &mut Assembler, rules: Rules) {
     // A datagram socket could still be aimed at an address; a stream cannot.
     const TYPE: c_int = 0xf;
-    let pair = |kind| (vec![equals(0, AF_UNIX), masked(1, TYPE, kind)], Trace(MAKES_SOCKETS));
-    filter.rule(SYS_socketpair, &[pair(SOCK_STREAM), pair(SOCK_SEQPACKET)], Fail(EPERM));
+    let pair = |kind| {
+        (
+            vec![equals(0, AF_UNIX), masked(1, TYPE, kind)],
+            Trace(MAKES_SOCKETS),
+        )
+    };
+    filter.rule(
+        SYS_socketpair,
+        &[pair(SOCK_STREAM), pair(SOCK_SEQPACKET)],
+        Fail(EPERM),
+    );
 
     // A filter cannot read an address, so the helper binds and connects for the run.
-    let local_stream = (vec![equals(0, AF_UNIX), masked(1, TYPE, SOCK_STREAM)], rules.brokered());
+    let local_stream = (
+        vec![equals(0, AF_UNIX), masked(1, TYPE, SOCK_STREAM)],
+        rules.brokered(),
+    );
     filter.rule(SYS_socket, &[rules.helper(), local_stream], Fail(EPERM));
     filter.rule(SYS_bind, &[rules.helper()], rules.brokered());
     filter.rule(SYS_connect, &[rules.helper()], rules.brokered());
     // Python sets this option on a local socket too, where it has no effect.
-    let reuse_address = (vec![equals(1, SOL_SOCKET), equals(2, SO_REUSEADDR)], Fail(0));
-    filter.rule(SYS_setsockopt, &[rules.helper(), reuse_address], Fail(EPERM));
+    let reuse_address = (
+        vec![equals(1, SOL_SOCKET), equals(2, SO_REUSEADDR)],
+        Fail(0),
+    );
+    filter.rule(
+        SYS_setsockopt,
+        &[rules.helper(), reuse_address],
+        Fail(EPERM),
+    );
 }
 
 fn processes(filter: &mut Assembler, rules: Rules) {
@@ -180,18 +251,44 @@ fn processes(filter: &mut Assembler, rules: Rules) {
     // A run stays one process group, by which it is recognised and killed.
     filter.rule(SYS_setpgid, &helper_only, Fail(EPERM));
     filter.rule(SYS_kill, &helper_only, Trace(SIGNALS));
-    filter.always(&[SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo], Trace(SIGNALS));
+    filter.always(
+        &[
+            SYS_tkill,
+            SYS_tgkill,
+            SYS_rt_sigqueueinfo,
+            SYS_rt_tgsigqueueinfo,
+        ],
+        Trace(SIGNALS),
+    );
 
-    let namespaces =
-        CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWIPC | CLONE_NEWNET | CLONE_NEWUTS | CLONE_NEWCGROUP;
+    let namespaces = CLONE_NEWUSER
+        | CLONE_NEWNS
+        | CLONE_NEWPID
+        | CLONE_NEWIPC
+        | CLONE_NEWNET
+        | CLONE_NEWUTS
+        | CLONE_NEWCGROUP;
     let clauses = [
         // The meter takes a vfork's child to share its parent's memory.
-        (vec![masked(0, CLONE_VFORK | CLONE_VM, CLONE_VFORK)], Fail(EINVAL)),
-        (vec![masked(0, namespaces | CLONE_UNTRACED | CLONE_PARENT, 0)], Allow),
+        (
+            vec![masked(0, CLONE_VFORK | CLONE_VM, CLONE_VFORK)],
+            Fail(EINVAL),
+        ),
+        (
+            vec![masked(0, namespaces | CLONE_UNTRACED | CLONE_PARENT, 0)],
+            Allow,
+        ),
     ];
     filter.rule(SYS_clone, &clauses, Fail(EPERM));
     filter.rule(SYS_prlimit64, &one_of(0, &[0], Allow), Fail(EPERM));
-    let options = [PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG, PR_GET_DUMPABLE, PR_CAPBSET_READ, PR_SET_VMA];
+    let options = [
+        PR_SET_NAME,
+        PR_GET_NAME,
+        PR_SET_PDEATHSIG,
+        PR_GET_DUMPABLE,
+        PR_CAPBSET_READ,
+        PR_SET_VMA,
+    ];
     filter.rule(SYS_prctl, &one_of(0, &options, Allow), Fail(EINVAL));
 }
 
@@ -203,16 +300,30 @@ fn memory(filter: &mut Assembler) {
     ];
     filter.rule(SYS_mmap, &clauses, Allow);
     // The other advice is only advice, and some of it takes memory out of sight.
-    filter.rule(SYS_madvise, &one_of(2, &[MADV_DONTNEED, MADV_FREE, MADV_DONTFORK, MADV_DOFORK], Allow), Fail(EINVAL));
+    filter.rule(
+        SYS_madvise,
+        &one_of(
+            2,
+            &[MADV_DONTNEED, MADV_FREE, MADV_DONTFORK, MADV_DOFORK],
+            Allow,
+        ),
+        Fail(EINVAL),
+    );
 }
 
 /// Calls that newer architectures do without.
 #[cfg(target_arch = "x86_64")]
 fn older_calls(filter: &mut Assembler, rules: Rules) {
     opening(filter, SYS_open, 1);
-    filter.always(&[SYS_creat, SYS_mkdir, SYS_mknod, SYS_symlink, SYS_link], Trace(CREATES));
+    filter.always(
+        &[SYS_creat, SYS_mkdir, SYS_mknod, SYS_symlink, SYS_link],
+        Trace(CREATES),
+    );
     filter.always(&[SYS_unlink, SYS_rmdir, SYS_rename], Trace(REMOVES));
-    filter.always(&[SYS_chmod, SYS_utime, SYS_utimes, SYS_futimesat], rules.change_metadata());
+    filter.always(
+        &[SYS_chmod, SYS_utime, SYS_utimes, SYS_futimesat],
+        rules.change_metadata(),
+    );
     filter.always(&[SYS_chown, SYS_lchown], Fail(EPERM));
     #[rustfmt::skip]
     filter.always(&[

@@ -4,7 +4,8 @@ use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    path_beneath_rules,
 };
 
 use super::step::Step;
@@ -25,8 +26,16 @@ pub fn ruleset(view: &View, writable: &[PathBuf]) -> Step<Option<OwnedFd>> {
             .create()?
             .add_rules(path_beneath_rules(&view.paths, read))?
             .add_rules(path_beneath_rules(DEVICES, AccessFs::ReadFile))?
-            .add_rules(path_beneath_rules(&DEVICES[..1], AccessFs::WriteFile | AccessFs::Truncate))?
-            .add_rules(path_beneath_rules(writable, all & !(AccessFs::MakeChar | AccessFs::MakeBlock)))
+            .add_rules(path_beneath_rules(
+                &DEVICES[..1],
+                AccessFs::WriteFile | AccessFs::Truncate,
+            ))?
+            .add_rules(path_beneath_rules(
+                writable,
+                all & !(AccessFs::MakeChar | AccessFs::MakeBlock),
+            ))
     };
-    build().map(Into::into).map_err(|error| format!("cannot make Landlock rules: {error}"))
+    build()
+        .map(Into::into)
+        .map_err(|error| format!("cannot make Landlock rules: {error}"))
 }

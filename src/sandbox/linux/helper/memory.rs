@@ -21,7 +21,11 @@ impl TaskMemory {
     }
 
     pub fn for_writing(task: pid_t) -> io::Result<Self> {
-        File::options().read(true).write(true).open(format!("/proc/{task}/mem")).map(Self)
+        File::options()
+            .read(true)
+            .write(true)
+            .open(format!("/proc/{task}/mem"))
+            .map(Self)
     }
 
     pub fn read(&self, address: u64, bytes: &mut [u8]) -> io::Result<()> {
@@ -37,7 +41,8 @@ impl TaskMemory {
         let mut bytes = vec![0; libc::PATH_MAX as usize];
         // The read comes back short where the task's memory ends.
         let length = self.0.read_at(&mut bytes, address)?;
-        let end = memchr::memchr(0, &bytes[..length]).ok_or(io::Error::from_raw_os_error(libc::ENAMETOOLONG))?;
+        let end = memchr::memchr(0, &bytes[..length])
+            .ok_or(io::Error::from_raw_os_error(libc::ENAMETOOLONG))?;
         bytes.truncate(end);
         Ok(OsString::from_vec(bytes).into())
     }

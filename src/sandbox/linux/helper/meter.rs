@@ -35,7 +35,12 @@ const FREE_PAGE_TABLES: u64 = 2 << 20;
 
 impl Meter {
     pub fn cpu(&self) -> Duration {
-        self.ended_cpu + self.processes.iter().filter_map(|&pid| sys::cpu_time(pid)).sum()
+        self.ended_cpu
+            + self
+                .processes
+                .iter()
+                .filter_map(|&pid| sys::cpu_time(pid))
+                .sum()
     }
 
     /// Books a task that has ended but is not yet collected. Its own clock is exact whoever reaps
@@ -64,22 +69,40 @@ impl Meter {
 
     pub fn sample_memory(&mut self, limit: u64) {
         self.samples += 1;
-        let lenders: Vec<u64> = self.lending.iter().map(|task| number(&read(*task, "status"), "Tgid:")).collect();
-        let counted = self.processes.iter().filter(|&&pid| !lenders.contains(&(pid as u64)));
+        let lenders: Vec<u64> = self
+            .lending
+            .iter()
+            .map(|task| number(&read(*task, "status"), "Tgid:"))
+            .collect();
+        let counted = self
+            .processes
+            .iter()
+            .filter(|&&pid| !lenders.contains(&(pid as u64)));
         let sizes: Vec<Sizes> = counted.filter_map(|&pid| Sizes::of(pid)).collect();
         let sum = |part: fn(&Sizes) -> u64| sizes.iter().map(part).sum::<u64>();
         let unseen = self.shared.saturating_sub(sum(|size| size.shared));
         let resident = sum(|size| size.resident + size.elsewhere).saturating_add(unseen);
-        let largest = sizes.iter().map(|size| size.resident + size.elsewhere).max().unwrap_or(0);
-        self.stack = sizes.iter().map(|size| size.stack).fold(self.stack, u64::max);
+        let largest = sizes
+            .iter()
+            .map(|size| size.resident + size.elsewhere)
+            .max()
+            .unwrap_or(0);
+        self.stack = sizes
+            .iter()
+            .map(|size| size.stack)
+            .fold(self.stack, u64::max);
         self.peak = self.peak.max(largest).max(self.shared);
         if sizes.len() == 1 {
             self.peak = self.peak.max(resident);
-        } else if resident > self.peak && (resident < QUICK_TO_WALK || resident > limit || self.samples % 16 < 2) {
+        } else if resident > self.peak
+            && (resident < QUICK_TO_WALK || resident > limit || self.samples % 16 < 2)
+        {
             // Forked processes share pages, so add up their shares. A fork between two readings
             // counts pages twice, so a total is believed only as far as two samples agree.
             let total = sum(|size| size.proportional() + size.elsewhere).saturating_add(unseen);
-            self.peak = self.peak.max(total.min(std::mem::replace(&mut self.last_total, total)));
+            self.peak = self
+                .peak
+                .max(total.min(std::mem::replace(&mut self.last_total, total)));
             return;
         }
         self.last_total = 0;
@@ -91,8 +114,19 @@ impl Meter {
         const OLDER: &[libc::c_long] = &[libc::SYS_poll, libc::SYS_select, libc::SYS_epoll_wait];
         #[cfg(not(target_arch = "x86_64"))]
         const OLDER: &[libc::c_long] = &[];
-        let reading = [libc::SYS_read, libc::SYS_readv, libc::SYS_ppoll, libc::SYS_pselect6, libc::SYS_epoll_pwait];
-        let asleep = |task| read(task, "status").split("State:\t").nth(1).is_none_or(|s| s.starts_with(['S', 'Z']));
+        let reading = [
+            libc::SYS_read,
+            libc::SYS_readv,
+            libc::SYS_ppoll,
+            libc::SYS_pselect6,
+            libc::SYS_epoll_pwait,
+        ];
+        let asleep = |task| {
+            read(task, "status")
+                .split("State:\t")
+                .nth(1)
+                .is_none_or(|s| s.starts_with(['S', 'Z']))
+        };
         // Where the call cannot be seen, being asleep has to do.
         let reads = |task| match read(task, "syscall").split(' ').next().map(str::parse) {
             Some(Ok(call)) => reading.contains(&call) || OLDER.contains(&call),
@@ -120,7 +154,9 @@ impl Sizes {
         // A process whose first thread has exited shows its memory only through the others.
         Self::through(pid).or_else(|| {
             let threads = fs::read_dir(format!("/proc/{pid}/task")).ok()?.flatten();
-            threads.filter_map(|thread| thread.file_name().to_str()?.parse().ok()).find_map(Self::through)
+            threads
+                .filter_map(|thread| thread.file_name().to_str()?.parse().ok())
+                .find_map(Self::through)
         })
     }
 
@@ -148,29 +184,50 @@ impl Sizes {
 pub fn has_no_program_yet(pid: pid_t) -> bool {
     const FORKED_WITHOUT_EXEC: u64 = 0x40;
     let stat = read(pid, "stat");
-    let flags = stat.rsplit_once(") ").and_then(|(_, fields)| fields.split(' ').nth(6)?.parse::<u64>().ok());
+    let flags = stat
+        .rsplit_once(") ")
+        .and_then(|(_, fields)| fields.split(' ').nth(6)?.parse::<u64>().ok());
     flags.is_some_and(|flags| flags & FORKED_WITHOUT_EXEC != 0)
 }
 
 /// How long a task has been ready without a core.
 fn waited(task: pid_t) -> Duration {
-    Duration::from_nanos(read(task, "schedstat").split(' ').nth(1).and_then(|ns| ns.parse().ok()).unwrap_or(0))
+    Duration::from_nanos(
+        read(task, "schedstat")
+            .split(' ')
+            .nth(1)
+            .and_then(|ns| ns.parse().ok())
+            .unwrap_or(0),
+    )
 }
 
 /// How long the helper has been running, or ready to run.
 pub fn helper_time() -> Duration {
     let statistics = fs::read_to_string("/proc/self/schedstat").unwrap_or_default();
-    Duration::from_nanos(statistics.split(' ').take(2).filter_map(|ns| ns.parse::<u64>().ok()).sum())
+    Duration::from_nanos(
+        statistics
+            .split(' ')
+            .take(2)
+            .filter_map(|ns| ns.parse::<u64>().ok())
+            .sum(),
+    )
 }
 
 /// Empty for a task that has gone. A task names itself, with any bytes.
 fn read(task: pid_t, file: &str) -> String {
     let mut bytes = Vec::with_capacity(4096);
-    let _ = File::open(format!("/proc/{task}/{file}")).and_then(|file| file.take(1 << 20).read_to_end(&mut bytes));
+    let _ = File::open(format!("/proc/{task}/{file}"))
+        .and_then(|file| file.take(1 << 20).read_to_end(&mut bytes));
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
 fn number(text: &str, field: &str) -> u64 {
-    let value = text.split('\n').find_map(|line| line.strip_prefix(field)?.split_whitespace().next()?.parse().ok());
+    let value = text.split('\n').find_map(|line| {
+        line.strip_prefix(field)?
+            .split_whitespace()
+            .next()?
+            .parse()
+            .ok()
+    });
     value.unwrap_or(0)
 }

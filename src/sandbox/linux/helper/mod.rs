@@ -27,7 +27,10 @@ use super::wire::{self, HELPER_NAME, Order, Report};
 
 /// If this process was started as a helper, serves its cell and never returns.
 pub fn serve_if_asked() {
-    if std::env::args_os().next().is_none_or(|name| name != HELPER_NAME) {
+    if std::env::args_os()
+        .next()
+        .is_none_or(|name| name != HELPER_NAME)
+    {
         return;
     }
     let inherited = sys::disinherit().and_then(|()| io::stdin().as_fd().try_clone_to_owned());

@@ -19,7 +19,10 @@ use crate::sandbox::linux::view::View;
 const USER: u32 = 1000;
 
 pub fn enter(root: &Path, view: &View, scratch_size: u64) -> Step<()> {
-    let (user, group) = (rustix::process::geteuid().as_raw(), rustix::process::getegid().as_raw());
+    let (user, group) = (
+        rustix::process::geteuid().as_raw(),
+        rustix::process::getegid().as_raw(),
+    );
     sys::enter_namespaces().doing("create namespaces")?;
     fs::write("/proc/self/setgroups", "deny")
         .and_then(|()| fs::write("/proc/self/uid_map", format!("{USER} {user} 1")))
@@ -31,8 +34,11 @@ pub fn enter(root: &Path, view: &View, scratch_size: u64) -> Step<()> {
         let _ = sys::collect(inside);
         sys::exit_now(0);
     }
-    mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
-        .doing("make mounts private")?;
+    mount::mount_change(
+        "/",
+        MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
+    )
+    .doing("make mounts private")?;
     furnish(root, view, scratch_size)?;
     std::env::set_current_dir(root).doing("enter the new root")?;
     rustix::process::pivot_root(".", ".").doing("change the root")?;
@@ -43,9 +49,15 @@ pub fn enter(root: &Path, view: &View, scratch_size: u64) -> Step<()> {
 /// One size-limited tmpfs is both the root and, through the writable folders, the scratch space.
 fn furnish(root: &Path, view: &View, scratch_size: u64) -> Step<()> {
     let inside = |path: &Path| -> PathBuf { root.join(path.strip_prefix("/").unwrap_or(path)) };
-    let shown: Vec<&Path> = view.paths.iter().map(Path::new).chain(landlock::DEVICES.map(Path::new)).collect();
+    let shown: Vec<&Path> = view
+        .paths
+        .iter()
+        .map(Path::new)
+        .chain(landlock::DEVICES.map(Path::new))
+        .collect();
     let inodes = MOST_FILES + 8 * (shown.len() + view.links.len());
-    let options = CString::new(format!("size={scratch_size},nr_inodes={inodes},mode=755")).doing("mount a tmpfs")?;
+    let options = CString::new(format!("size={scratch_size},nr_inodes={inodes},mode=755"))
+        .doing("mount a tmpfs")?;
     let plain = MountFlags::NOSUID | MountFlags::NODEV;
     mount::mount("tmpfs", root, "tmpfs", plain, options.as_c_str()).doing("mount a tmpfs")?;
     for folder in WRITABLE.map(|name| root.join(name)) {
@@ -53,19 +65,37 @@ fn furnish(root: &Path, view: &View, scratch_size: u64) -> Step<()> {
         mount::mount_bind(&folder, &folder).doing("mount the scratch folder")?;
     }
 
-    let streams = [("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2"), ("fd", "")]
-        .map(|(name, end)| (format!("/dev/{name}").into(), format!("/proc/self/fd{end}").into()));
+    let streams = [
+        ("stdin", "/0"),
+        ("stdout", "/1"),
+        ("stderr", "/2"),
+        ("fd", ""),
+    ]
+    .map(|(name, end)| {
+        (
+            format!("/dev/{name}").into(),
+            format!("/proc/self/fd{end}").into(),
+        )
+    });
     for (link, target) in view.links.iter().chain(&streams) {
         let link = inside(Path::new(link));
-        create_parent(&link).and_then(|()| symlink(target, &link)).doing("copy a link")?;
+        create_parent(&link)
+            .and_then(|()| symlink(target, &link))
+            .doing("copy a link")?;
     }
     for path in shown {
         show(path, &inside(path)).doing(&format!("mount {}", path.display()))?;
     }
     let proc = root.join("proc");
     fs::create_dir_all(&proc).doing("create /proc")?;
-    mount::mount("proc", &proc, "proc", plain | MountFlags::NOEXEC | MountFlags::RDONLY, c"subset=pid")
-        .doing("mount /proc")
+    mount::mount(
+        "proc",
+        &proc,
+        "proc",
+        plain | MountFlags::NOEXEC | MountFlags::RDONLY,
+        c"subset=pid",
+    )
+    .doing("mount /proc")
 }
 
 fn create_parent(path: &Path) -> std::io::Result<()> {

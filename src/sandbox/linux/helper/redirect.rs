@@ -23,7 +23,9 @@ const RED_ZONE: u64 = 128;
 
 /// The path in the scratch folder that stands for `path`, if `path` lies in a shared folder.
 pub fn private_path(helper: &Helper, path: &Path) -> Option<PathBuf> {
-    let shared = SHARED_FOLDERS.iter().find(|folder| path.starts_with(folder))?;
+    let shared = SHARED_FOLDERS
+        .iter()
+        .find(|folder| path.starts_with(folder))?;
     // The cache or a toolchain can lie in `/tmp` too.
     let leads_to_scratch = path.starts_with(&helper.scratch) || helper.scratch.starts_with(path);
     let is_meant = path != Path::new(shared) && (leads_to_scratch || helper.view.touches(path));
@@ -73,7 +75,10 @@ struct Replaced {
 
 impl<'a> Redirector<'a> {
     pub fn new(helper: &'a Helper<'a>) -> Self {
-        Self { helper, in_progress: HashMap::new() }
+        Self {
+            helper,
+            in_progress: HashMap::new(),
+        }
     }
 
     /// Returns whether the call was changed. If so, call `restore` when it has returned.
@@ -82,7 +87,9 @@ impl<'a> Redirector<'a> {
             return false;
         }
         // A call that cannot be changed goes ahead as it is, and Landlock refuses it.
-        let Ok(Some(replaced)) = self.replace_paths(task, call) else { return false };
+        let Ok(Some(replaced)) = self.replace_paths(task, call) else {
+            return false;
+        };
         self.in_progress.insert(task, replaced);
         true
     }
@@ -100,25 +107,48 @@ impl<'a> Redirector<'a> {
         if offsets.is_empty() {
             return Ok(None);
         }
-        let address = call.stack_pointer.saturating_sub(RED_ZONE + strings.len() as u64);
+        let address = call
+            .stack_pointer
+            .saturating_sub(RED_ZONE + strings.len() as u64);
         let mut bytes = vec![0; strings.len()];
         memory.read(address, &mut bytes)?;
         memory.write(address, &strings)?;
         self.helper.pass.edit_registers(task, |registers| {
-            offsets.iter().for_each(|&(index, offset)| registers.set_argument(index, address + offset));
+            offsets
+                .iter()
+                .for_each(|&(index, offset)| registers.set_argument(index, address + offset));
         })?;
-        let arguments = offsets.iter().map(|&(index, _)| (index, call.args[index])).collect();
-        Ok(Some(Replaced { is_exec: call.number == libc::SYS_execve, arguments, bytes, address }))
+        let arguments = offsets
+            .iter()
+            .map(|&(index, _)| (index, call.args[index]))
+            .collect();
+        Ok(Some(Replaced {
+            is_exec: call.number == libc::SYS_execve,
+            arguments,
+            bytes,
+            address,
+        }))
     }
 
     /// Compilers count on a call leaving its arguments as they were.
     pub fn restore(&mut self, task: pid_t) {
-        let Some(Replaced { is_exec, arguments, bytes, address }) = self.in_progress.remove(&task) else { return };
+        let Some(Replaced {
+            is_exec,
+            arguments,
+            bytes,
+            address,
+        }) = self.in_progress.remove(&task)
+        else {
+            return;
+        };
         let _ = self.helper.pass.edit_registers(task, |registers| {
             let runs_new_program = is_exec && registers.result() == 0;
             if !runs_new_program {
-                arguments.iter().for_each(|&(index, value)| registers.restore_argument(index, value));
-                let _ = TaskMemory::for_writing(task).and_then(|memory| memory.write(address, &bytes));
+                arguments
+                    .iter()
+                    .for_each(|&(index, value)| registers.restore_argument(index, value));
+                let _ =
+                    TaskMemory::for_writing(task).and_then(|memory| memory.write(address, &bytes));
             }
         });
     }

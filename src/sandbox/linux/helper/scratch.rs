@@ -19,9 +19,16 @@ pub const WRITABLE: [&str; 3] = [WORK, TEMP, "dev/shm"];
 
 /// The length of all files in these folders.
 pub fn total_length(folders: &[PathBuf]) -> u64 {
-    let entries = folders.iter().flat_map(WalkDir::new).take(2 * MOST_FILES).flatten();
+    let entries = folders
+        .iter()
+        .flat_map(WalkDir::new)
+        .take(2 * MOST_FILES)
+        .flatten();
     let files = entries.filter(|entry| entry.file_type().is_file());
-    files.filter_map(|file| file.metadata().ok()).map(|metadata| metadata.len()).sum()
+    files
+        .filter_map(|file| file.metadata().ok())
+        .map(|metadata| metadata.len())
+        .sum()
 }
 
 /// Every file that was seen in the folder, by inode. Each is held open, since one that is removed
@@ -39,12 +46,18 @@ impl Files {
         if self.fit_in(size) {
             return false;
         }
-        self.0.retain(|_, file| release_if_gone(file, pass).is_err());
+        self.0
+            .retain(|_, file| release_if_gone(file, pass).is_err());
         !self.fit_in(size)
     }
 
     fn fit_in(&self, size: u64) -> bool {
-        let bytes: u64 = self.0.values().filter_map(|file| file.metadata().ok()).map(|file| file.blocks() * 512).sum();
+        let bytes: u64 = self
+            .0
+            .values()
+            .filter_map(|file| file.metadata().ok())
+            .map(|file| file.blocks() * 512)
+            .sum();
         self.0.len() <= MOST_FILES && bytes <= size
     }
 
@@ -64,7 +77,13 @@ impl Files {
                     .map(|file| _ = self.0.insert(entry.ino(), file)),
             };
             // The run goes on meanwhile, and may remove what was just listed.
-            seen.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
+            seen.or_else(|error| {
+                if error.kind() == ErrorKind::NotFound {
+                    Ok(())
+                } else {
+                    Err(error)
+                }
+            })?;
         }
         Ok(())
     }

@@ -104,7 +104,11 @@ impl Watch<'_> {
 
     fn pause(&self) -> Duration {
         let is_far = self.meter.peak.saturating_add(FAR) < self.caps.memory;
-        if is_far && self.seen_waiting.is_none() && !self.writes_to_disk() { SLOW_TICK } else { TICK }
+        if is_far && self.seen_waiting.is_none() && !self.writes_to_disk() {
+            SLOW_TICK
+        } else {
+            TICK
+        }
     }
 
     fn writes_to_disk(&self) -> bool {
@@ -115,13 +119,21 @@ impl Watch<'_> {
         let mut next_tick = self.started + self.pause();
         let mut more_events = false;
         while !self.is_over() {
-            let sleep = if more_events { Duration::ZERO } else { next_tick.saturating_duration_since(Instant::now()) };
+            let sleep = if more_events {
+                Duration::ZERO
+            } else {
+                next_tick.saturating_duration_since(Instant::now())
+            };
             let (signals, socket) = (&self.helper.child_signals, self.helper.socket);
             let calls = self.helper.listener.as_ref().unwrap_or(signals);
             let mut watched = [signals.as_fd(), socket.as_fd(), calls.as_fd()]
                 .map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN));
-            let timeout = Timespec { tv_sec: 0, tv_nsec: sleep.subsec_nanos().into() };
-            rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout))).doing("wait for the run")?;
+            let timeout = Timespec {
+                tv_sec: 0,
+                tv_nsec: sleep.subsec_nanos().into(),
+            };
+            rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout)))
+                .doing("wait for the run")?;
             let [signalled, ordered, called] = watched.map(|fd| !fd.revents().is_empty());
             if signalled {
                 let _ = rustix::io::read(signals, &mut [0u8; 128]);
@@ -136,7 +148,10 @@ impl Watch<'_> {
                 match wire::receive(socket).doing("hear from the judge")?.0 {
                     Order::Stop(why) => self.halt(why),
                     Order::TellWhenWaiting => self.seen_waiting = Some(0),
-                    Order::Pin(core) => self.meter.tasks().for_each(|task| self.helper.pass.pin(task, core)),
+                    Order::Pin(core) => self
+                        .meter
+                        .tasks()
+                        .for_each(|task| self.helper.pass.pin(task, core)),
                     Order::Run(_) => return Err("the cell is already in use".into()),
                 }
             }
@@ -166,7 +181,9 @@ impl Watch<'_> {
 
     /// Handles one task that has stopped or ended. Returns whether there was one.
     fn take_event(&mut self, block: bool) -> std::io::Result<bool> {
-        let Some((pid, ended)) = sys::peek_child(block)? else { return Ok(false) };
+        let Some((pid, ended)) = sys::peek_child(block)? else {
+            return Ok(false);
+        };
         let was_process = self.meter.processes.contains(&pid);
         if ended {
             self.meter.end(pid);
@@ -186,7 +203,8 @@ impl Watch<'_> {
             true => Exit::Code(libc::WEXITSTATUS(status)),
             false => Exit::Signal(libc::WTERMSIG(status)),
         };
-        let is_accounted_for = self.sent_sigkill || self.is_over() || self.helper.level == SandboxLevel::None;
+        let is_accounted_for =
+            self.sent_sigkill || self.is_over() || self.helper.level == SandboxLevel::None;
         if was_process && exit == Exit::Signal(libc::SIGKILL) && !is_accounted_for {
             self.halt(Stop::Killed);
         }
@@ -211,8 +229,8 @@ impl Watch<'_> {
         match event {
             0 if signal == sys::CALL_RETURNED => self.redirector.restore(pid),
             0 => {
-                self.overflowed_stack |=
-                    signal == libc::SIGSEGV && is_stack_fault(self.helper.pass, pid, self.caps.stack);
+                self.overflowed_stack |= signal == libc::SIGSEGV
+                    && is_stack_fault(self.helper.pass, pid, self.caps.stack);
                 next = Trace::Resume { signal };
             }
             libc::PTRACE_EVENT_STOP if signal != libc::SIGTRAP => next = Trace::Listen,
@@ -237,7 +255,8 @@ impl Watch<'_> {
     fn admit(&mut self, pid: pid_t) {
         if sys::cpu_time(pid).is_some() {
             self.meter.processes.insert(pid);
-            self.zombies.retain(|&zombie| sys::cpu_time(zombie).is_some());
+            self.zombies
+                .retain(|&zombie| sys::cpu_time(zombie).is_some());
         } else {
             self.meter.threads.insert(pid);
         }
@@ -297,8 +316,13 @@ impl Watch<'_> {
         if !self.writes_to_disk() {
             return;
         }
-        self.helper_time_before.get_or_insert_with(meter::helper_time);
-        if self.files.exceed(&self.helper.scratch, self.helper.scratch_size, self.helper.pass) {
+        self.helper_time_before
+            .get_or_insert_with(meter::helper_time);
+        if self.files.exceed(
+            &self.helper.scratch,
+            self.helper.scratch_size,
+            self.helper.pass,
+        ) {
             self.halt(Stop::Scratch);
         }
     }
@@ -306,7 +330,9 @@ impl Watch<'_> {
     /// About how long the run stood still while the helper measured its files. A mount would have
     /// cost it nothing.
     fn waited_for_helper(&self) -> Duration {
-        let spent = self.helper_time_before.map(|before| meter::helper_time().saturating_sub(before));
+        let spent = self
+            .helper_time_before
+            .map(|before| meter::helper_time().saturating_sub(before));
         spent.unwrap_or_default().min(self.caps.wall * PATIENCE / 2)
     }
 
@@ -317,7 +343,13 @@ impl Watch<'_> {
             self.halt(Stop::Cpu);
         }
         let wall = self.started.elapsed();
-        let excused = |waited| if self.caps.patient { waited } else { Duration::ZERO };
+        let excused = |waited| {
+            if self.caps.patient {
+                waited
+            } else {
+                Duration::ZERO
+            }
+        };
         if wall > self.caps.wall + excused(self.waited) {
             self.waited = self.meter.waited() + self.waited_for_helper();
             if wall > self.caps.wall + excused(self.waited) {
@@ -328,11 +360,16 @@ impl Watch<'_> {
             }
         }
         if let Some(before) = self.seen_waiting {
-            self.seen_waiting = Some(if self.meter.awaits_input() { before + 1 } else { 0 });
+            self.seen_waiting = Some(if self.meter.awaits_input() {
+                before + 1
+            } else {
+                0
+            });
             // Threads are not read at one instant, so one sample could miss work passed between
             // them.
             if self.seen_waiting.take_if(|samples| *samples == 2).is_some() {
-                wire::send(self.helper.socket, &Report::Waiting, &[]).doing("report to the judge")?;
+                wire::send(self.helper.socket, &Report::Waiting, &[])
+                    .doing("report to the judge")?;
             }
         }
         Ok(())
@@ -345,11 +382,18 @@ impl Watch<'_> {
             self.helper.pass.kill(-self.root);
         }
         while sys::peek_child(false).is_ok() {
-            self.meter.processes.iter().for_each(|&pid| self.helper.pass.kill(pid));
+            self.meter
+                .processes
+                .iter()
+                .for_each(|&pid| self.helper.pass.kill(pid));
             if self.helper.level == SandboxLevel::None {
                 // Untraced descendants show only as the helper adopts them.
-                let adopted = std::fs::read_to_string("/proc/thread-self/children").unwrap_or_default();
-                adopted.split(' ').filter_map(|pid| pid.parse().ok()).for_each(|pid| self.helper.pass.kill(pid));
+                let adopted =
+                    std::fs::read_to_string("/proc/thread-self/children").unwrap_or_default();
+                adopted
+                    .split(' ')
+                    .filter_map(|pid| pid.parse().ok())
+                    .for_each(|pid| self.helper.pass.kill(pid));
             }
             let _ = self.take_event(true);
         }
@@ -363,9 +407,19 @@ impl Watch<'_> {
             return Err(why);
         }
         self.measure_scratch();
-        let Helper { level, purpose, writable, .. } = self.helper;
-        let holds_files = |folder: &PathBuf| folder.read_dir().map_or(true, |mut all| all.next().is_some());
-        let used_scratch = self.scratch_calls > 0 || (*level == SandboxLevel::None && writable.iter().any(holds_files));
+        let Helper {
+            level,
+            purpose,
+            writable,
+            ..
+        } = self.helper;
+        let holds_files = |folder: &PathBuf| {
+            folder
+                .read_dir()
+                .map_or(true, |mut all| all.next().is_some())
+        };
+        let used_scratch = self.scratch_calls > 0
+            || (*level == SandboxLevel::None && writable.iter().any(holds_files));
         let is_measured = used_scratch && *purpose == Purpose::Program;
         Ok(Facts {
             exit,
@@ -378,7 +432,11 @@ impl Watch<'_> {
             stack: self.meter.stack,
             overflowed_stack: self.overflowed_stack,
             used_scratch,
-            written: if is_measured { scratch::total_length(writable) } else { 0 },
+            written: if is_measured {
+                scratch::total_length(writable)
+            } else {
+                0
+            },
         })
     }
 }

@@ -51,7 +51,11 @@ impl Pass {
 
     /// Fails if the file is open or mapped through any other descriptor, in any process.
     pub fn require_sole_use(self, file: BorrowedFd) -> io::Result<()> {
-        let args = [file.as_raw_fd() as usize, libc::F_SETLEASE as usize, libc::F_WRLCK as usize];
+        let args = [
+            file.as_raw_fd() as usize,
+            libc::F_SETLEASE as usize,
+            libc::F_WRLCK as usize,
+        ];
         // SAFETY: it takes numbers only.
         unsafe { self.call(libc::SYS_fcntl, &args) }.map(drop)
     }
@@ -66,18 +70,28 @@ impl Pass {
         let listen = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
         // From Linux 5.19 on, a signal need not interrupt a call that the helper has begun to make.
         let listener = self
-            .install(filter, listen | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
+            .install(
+                filter,
+                listen | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV,
+            )
             .or_else(|_| self.install(filter, listen))?;
         // SAFETY: the descriptor is new, and has no other owner.
         Ok(unsafe { OwnedFd::from_raw_fd(listener as c_int) })
     }
 
     fn install(self, filter: &[sock_filter], flags: c_ulong) -> io::Result<c_long> {
-        let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
+        let program = libc::sock_fprog {
+            len: filter.len() as u16,
+            filter: filter.as_ptr().cast_mut(),
+        };
         // Without this flag, kernels before 5.16 slow a filtered program's arithmetic to guard it
         // against itself.
         let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-        let args = [libc::SECCOMP_SET_MODE_FILTER as usize, flags as usize, &raw const program as usize];
+        let args = [
+            libc::SECCOMP_SET_MODE_FILTER as usize,
+            flags as usize,
+            &raw const program as usize,
+        ];
         // SAFETY: the kernel only reads the program, which outlives the call.
         unsafe { self.call(libc::SYS_seccomp, &args) }
     }

@@ -35,8 +35,15 @@ pub struct Strings {
 
 impl Strings {
     pub fn new(owned: Vec<CString>) -> Self {
-        let pointers = owned.iter().map(|string| string.as_ptr()).chain([null()]).collect();
-        Self { _owned: owned, pointers }
+        let pointers = owned
+            .iter()
+            .map(|string| string.as_ptr())
+            .chain([null()])
+            .collect();
+        Self {
+            _owned: owned,
+            pointers,
+        }
     }
 }
 
@@ -44,7 +51,13 @@ impl Strings {
 pub fn exec(args: &Strings, env: &Strings) -> io::Error {
     // SAFETY: both lists end in a null pointer and point into strings that they own; the kernel
     // refuses a null path.
-    unsafe { libc::execve(args.pointers[0], args.pointers.as_ptr(), env.pointers.as_ptr()) };
+    unsafe {
+        libc::execve(
+            args.pointers[0],
+            args.pointers.as_ptr(),
+            env.pointers.as_ptr(),
+        )
+    };
     io::Error::last_os_error()
 }
 
@@ -86,7 +99,11 @@ pub fn fix_addresses(fixed: bool) -> io::Result<()> {
     // SAFETY: both calls take numbers only.
     unsafe {
         let others = checked(libc::personality(ASK))? as c_int & !libc::ADDR_NO_RANDOMIZE;
-        let persona = if fixed { others | libc::ADDR_NO_RANDOMIZE } else { others };
+        let persona = if fixed {
+            others | libc::ADDR_NO_RANDOMIZE
+        } else {
+            others
+        };
         checked(libc::personality(persona as libc::c_ulong)).map(drop)
     }
 }
@@ -97,7 +114,9 @@ pub fn block_only(signals: &[c_int]) -> libc::sigset_t {
     // SAFETY: `sigemptyset` initialises the set before the other calls read it.
     unsafe {
         libc::sigemptyset(set.as_mut_ptr());
-        signals.iter().for_each(|&signal| _ = libc::sigaddset(set.as_mut_ptr(), signal));
+        signals
+            .iter()
+            .for_each(|&signal| _ = libc::sigaddset(set.as_mut_ptr(), signal));
         libc::sigprocmask(libc::SIG_SETMASK, set.as_ptr(), null_mut());
         set.assume_init()
     }
@@ -110,7 +129,11 @@ pub fn child_signals() -> io::Result<OwnedFd> {
     let set = block_only(&[libc::SIGCHLD, libc::SIGIO]);
     // SAFETY: the set is initialised, and the new descriptor has no other owner.
     unsafe {
-        let descriptor = checked(libc::signalfd(-1, &set, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK))?;
+        let descriptor = checked(libc::signalfd(
+            -1,
+            &set,
+            libc::SFD_CLOEXEC | libc::SFD_NONBLOCK,
+        ))?;
         Ok(OwnedFd::from_raw_fd(descriptor as c_int))
     }
 }
@@ -118,18 +141,32 @@ pub fn child_signals() -> io::Result<OwnedFd> {
 pub fn enter_namespaces() -> io::Result<()> {
     use libc::{CLONE_NEWIPC, CLONE_NEWNET, CLONE_NEWNS, CLONE_NEWPID, CLONE_NEWUSER};
     // SAFETY: none of these flags changes what descriptors or memory mean.
-    checked(unsafe { libc::unshare(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWIPC | CLONE_NEWNET) })
-        .map(drop)
+    checked(unsafe {
+        libc::unshare(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWIPC | CLONE_NEWNET)
+    })
+    .map(drop)
 }
 
 /// Makes the mount at `path` read-only, with all mounts below it if `recursive`.
 pub fn make_read_only(path: &CStr, recursive: bool) -> io::Result<()> {
     let attr_set = libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID;
-    let change = libc::mount_attr { attr_set, attr_clr: 0, propagation: 0, userns_fd: 0 };
+    let change = libc::mount_attr {
+        attr_set,
+        attr_clr: 0,
+        propagation: 0,
+        userns_fd: 0,
+    };
     let flags = if recursive { libc::AT_RECURSIVE } else { 0 };
     // SAFETY: the kernel reads the path, and as many bytes of `change` as it has.
     checked(unsafe {
-        libc::syscall(libc::SYS_mount_setattr, libc::AT_FDCWD, path.as_ptr(), flags, &change, size_of_val(&change))
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            libc::AT_FDCWD,
+            path.as_ptr(),
+            flags,
+            &change,
+            size_of_val(&change),
+        )
     })
     .map(drop)
 }
@@ -144,20 +181,31 @@ pub fn disable_huge_pages() {
 pub fn landlock_abi() -> Option<u32> {
     const ASK_VERSION: usize = 1;
     // SAFETY: with this flag the kernel wants a null pointer, and returns a number.
-    let version = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, null::<u8>(), 0usize, ASK_VERSION) };
+    let version = unsafe {
+        libc::syscall(
+            libc::SYS_landlock_create_ruleset,
+            null::<u8>(),
+            0usize,
+            ASK_VERSION,
+        )
+    };
     version.try_into().ok()
 }
 
 pub fn landlock_restrict(ruleset: BorrowedFd) -> io::Result<()> {
     // SAFETY: it takes numbers only.
-    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) }).map(drop)
+    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })
+        .map(drop)
 }
 
 /// The CPU time of a process's own threads, a zombie's too. `None` for an id that is not a
 /// process's.
 pub fn cpu_time(pid: pid_t) -> Option<Duration> {
     const SCHEDULER_CLOCK: pid_t = 2;
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
     // SAFETY: the kernel writes one `timespec`.
     checked(unsafe { libc::clock_gettime((!pid << 3) | SCHEDULER_CLOCK, &mut time) }).ok()?;
     Some(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
@@ -166,7 +214,8 @@ pub fn cpu_time(pid: pid_t) -> Option<Duration> {
 /// A child or tracee that has stopped or ended, and whether it has ended. It stays to be
 /// `collect`ed.
 pub fn peek_child(block: bool) -> io::Result<Option<(pid_t, bool)>> {
-    let flags = libc::WEXITED | libc::WNOWAIT | libc::__WALL | if block { 0 } else { libc::WNOHANG };
+    let flags =
+        libc::WEXITED | libc::WNOWAIT | libc::__WALL | if block { 0 } else { libc::WNOHANG };
     let mut event = MaybeUninit::<libc::siginfo_t>::zeroed();
     // SAFETY: zeros are a valid `siginfo_t`, and `waitid` leaves its id at zero or fills it in as
     // for SIGCHLD.
@@ -174,7 +223,10 @@ pub fn peek_child(block: bool) -> io::Result<Option<(pid_t, bool)>> {
         checked(libc::waitid(libc::P_ALL, 0, event.as_mut_ptr(), flags))?;
         (event.assume_init().si_pid(), event.assume_init().si_code)
     };
-    Ok((pid != 0).then_some((pid, [libc::CLD_EXITED, libc::CLD_KILLED, libc::CLD_DUMPED].contains(&code))))
+    Ok((pid != 0).then_some((
+        pid,
+        [libc::CLD_EXITED, libc::CLD_KILLED, libc::CLD_DUMPED].contains(&code),
+    )))
 }
 
 /// Takes a task's wait status, and its peak resident size in bytes.
@@ -182,7 +234,12 @@ pub fn collect(pid: pid_t) -> io::Result<(c_int, u64)> {
     let (mut status, mut usage) = (0, MaybeUninit::<libc::rusage>::zeroed());
     // SAFETY: zeros are a valid `rusage`, and the kernel writes one of those and one integer.
     unsafe {
-        checked(libc::wait4(pid, &mut status, libc::__WALL, usage.as_mut_ptr()))?;
+        checked(libc::wait4(
+            pid,
+            &mut status,
+            libc::__WALL,
+            usage.as_mut_ptr(),
+        ))?;
         Ok((status, usage.assume_init().ru_maxrss as u64 * 1024))
     }
 }

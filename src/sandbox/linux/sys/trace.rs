@@ -69,24 +69,45 @@ impl Pass {
             Trace::Listen => (libc::PTRACE_LISTEN, 0),
         };
         // SAFETY: these requests take numbers only.
-        unsafe { self.call(libc::SYS_ptrace, &[request as usize, pid as usize, 0, data as usize]) }.map(drop)
+        unsafe {
+            self.call(
+                libc::SYS_ptrace,
+                &[request as usize, pid as usize, 0, data as usize],
+            )
+        }
+        .map(drop)
     }
 
     pub fn stopped_call(self, pid: pid_t) -> io::Result<StoppedCall> {
         const GET_SYSCALL_INFO: usize = 0x420e;
         // `struct ptrace_syscall_info`, as words.
         let mut words = [0u64; 11];
-        let args = [GET_SYSCALL_INFO, pid as usize, size_of_val(&words), words.as_mut_ptr() as usize];
+        let args = [
+            GET_SYSCALL_INFO,
+            pid as usize,
+            size_of_val(&words),
+            words.as_mut_ptr() as usize,
+        ];
         // SAFETY: the kernel writes no more than the size that it is given.
         unsafe { self.call(libc::SYS_ptrace, &args) }?;
         let [_, _, stack_pointer, number, args @ .., tag] = words;
-        Ok(StoppedCall { stack_pointer, number: number as c_long, args, tag: tag as u16 })
+        Ok(StoppedCall {
+            stack_pointer,
+            number: number as c_long,
+            args,
+            tag: tag as u16,
+        })
     }
 
     /// For a task that has stopped with SIGSEGV: the address that it could not reach.
     pub fn fault_address(self, pid: pid_t) -> io::Result<u64> {
         let mut signal = MaybeUninit::<libc::siginfo_t>::zeroed();
-        let args = [libc::PTRACE_GETSIGINFO as usize, pid as usize, 0, signal.as_mut_ptr() as usize];
+        let args = [
+            libc::PTRACE_GETSIGINFO as usize,
+            pid as usize,
+            0,
+            signal.as_mut_ptr() as usize,
+        ];
         // SAFETY: zeros are a valid `siginfo_t`, the kernel writes one, and its address is only a
         // number here.
         unsafe {
@@ -98,14 +119,26 @@ impl Pass {
     /// Reads a stopped task's registers, lets `edit` change them, and writes them back.
     pub fn edit_registers(self, pid: pid_t, edit: impl FnOnce(&mut Registers)) -> io::Result<()> {
         let transfer = |request: usize, registers: &mut Registers, length: usize| {
-            let mut buffer = libc::iovec { iov_base: registers.0.as_mut_ptr().cast(), iov_len: length };
-            let args = [request, pid as usize, libc::NT_PRSTATUS as usize, &raw mut buffer as usize];
+            let mut buffer = libc::iovec {
+                iov_base: registers.0.as_mut_ptr().cast(),
+                iov_len: length,
+            };
+            let args = [
+                request,
+                pid as usize,
+                libc::NT_PRSTATUS as usize,
+                &raw mut buffer as usize,
+            ];
             // SAFETY: the kernel keeps within `length`, which is the array's or what the kernel
             // shortened it to.
             unsafe { self.call(libc::SYS_ptrace, &args) }.map(|_| buffer.iov_len)
         };
         let mut registers = Registers([0; 34]);
-        let length = transfer(libc::PTRACE_GETREGSET as usize, &mut registers, size_of::<Registers>())?;
+        let length = transfer(
+            libc::PTRACE_GETREGSET as usize,
+            &mut registers,
+            size_of::<Registers>(),
+        )?;
         edit(&mut registers);
         transfer(libc::PTRACE_SETREGSET as usize, &mut registers, length).map(drop)
     }
