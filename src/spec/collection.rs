@@ -93,13 +93,12 @@ impl CollectionChecker {
             .order
             .as_ref()
             .filter(|_| !self.previous.is_empty())
+            && !relation.holds(Value::compare_tuples(&self.previous, &self.offered))
         {
-            if !relation.holds(Value::compare_tuples(&self.previous, &self.offered)) {
-                return Err(BrokenConstraint::Property {
-                    span,
-                    why: format!("it follows {}", written(&self.previous)),
-                });
-            }
+            return Err(BrokenConstraint::Property {
+                span,
+                why: format!("it follows {}", written(&self.previous)),
+            });
         }
         if let (Some(span), Some((u, v))) = (&collection.forest, self.edge())
             && self.leader(u) == self.leader(v)

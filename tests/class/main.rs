@@ -1,6 +1,7 @@
 //! `judge grade` and `judge merge`, from the download to the grades.
 
 mod archives;
+mod assignments;
 mod choice;
 #[path = "../common/mod.rs"]
 mod common;

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use askama::Template;
 
 use super::names::FEEDBACK;
-use super::work::{Audience, Heading, Legend, Outcome, moment};
+use super::work::{Audience, CaseDetails, Heading, Legend, moment};
 use crate::class::results::{Graded, Results, Row, file_stems};
 use crate::model::Locale;
 
@@ -33,7 +33,7 @@ pub struct Page<'a> {
 
 struct Part<'a> {
     heading: Heading<'a>,
-    outcome: Option<Outcome<'a>>,
+    outcome: Option<CaseDetails<'a>>,
     facts: Vec<(&'static str, String)>,
 }
 
@@ -63,7 +63,7 @@ pub fn pages<'a>(results: &'a Results, rows: &'a [Row]) -> impl Iterator<Item = 
                     heading: Heading::new(problem, cell, locale),
                     outcome: cell
                         .graded()
-                        .map(|graded| Outcome::new(problem, graded, audience)),
+                        .map(|graded| CaseDetails::new(problem, graded, audience)),
                     facts: cell
                         .graded()
                         .map(|graded| facts(results, graded, locale))

@@ -11,7 +11,7 @@ use askama::Template;
 use super::concerns::{Concern, Gravity};
 use super::quote::Quote;
 use super::statistics::{self, CaseRate, Spread};
-use super::work::{Audience, Badge, Heading, Legend, Outcome, compiler_quote, moment};
+use super::work::{Audience, Badge, CaseDetails, Heading, Legend, compiler_quote, moment};
 use super::{feedback, patterns};
 use crate::class::results::{
     Cell, Graded, ProblemSummary, Results, Row, Student, Unmatched, file_stems,
@@ -338,8 +338,8 @@ impl<'a> Detail<'a> {
         own.map(|warning| warning.message.as_str())
     }
 
-    fn outcome(&self, problem: &ProblemSummary, graded: &'a Graded) -> Outcome<'a> {
-        Outcome::new(problem, graded, self.report.audience)
+    fn outcome(&self, problem: &ProblemSummary, graded: &'a Graded) -> CaseDetails<'a> {
+        CaseDetails::new(problem, graded, self.report.audience)
     }
 
     fn facts(&self, graded: &Graded) -> Vec<(&'static str, String)> {

@@ -40,7 +40,7 @@ pub struct Heading<'a> {
 
 #[derive(Template)]
 #[template(path = "outcome.html")]
-pub struct Outcome<'a> {
+pub struct CaseDetails<'a> {
     locale: Locale,
     hints: Vec<&'static str>,
     compiler: Option<Quote<'a>>,
@@ -123,7 +123,7 @@ impl<'a> Heading<'a> {
     }
 }
 
-impl<'a> Outcome<'a> {
+impl<'a> CaseDetails<'a> {
     pub fn new(problem: &ProblemSummary, graded: &'a Graded, audience: Audience) -> Self {
         let (judgement, locale) = (&graded.judgement, audience.locale);
         let is_shown =

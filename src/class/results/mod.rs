@@ -1,0 +1,16 @@
+//! A graded class, as `results.json` holds it. The field names are the JSON interface.
+//!
+//! Every score in here is final and rounded. Each result also keeps the unrounded share that it
+//! earned, so its score can be worked out again.
+
+mod document;
+mod row;
+mod student;
+mod work;
+
+pub use document::{
+    BESIDE_PROGRAM, FeedbackPolicy, Layout, ProblemSummary, Results, Unmatched, Warning,
+};
+pub use row::{Cell, Row};
+pub use student::{Student, file_stems};
+pub use work::{Attempt, Correction, Counterexample, Graded, Lateness, Mark, Missing};
