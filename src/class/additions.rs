@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::intake::{Download, Intake, Ownership, Program, Rules, Work, download};
+use super::intake::{Download, Intake, Ownership, Program, Rules, download};
 use super::record::{HandedIn, Index, Record};
 use super::request::Request;
-use super::results::{Layout, Student, Warning};
+use super::results::{Student, Warning};
 use super::students;
 use crate::model::{Error, Result};
+
+const PASSED_OVER: &str = "--student left it out; grade its download again without that flag";
 
 /// Removes the hand-ins and results of the students whom `--withdraw` names. A group's work stays
 /// for its other members.
@@ -17,17 +19,39 @@ pub(super) fn withdraw(index: &mut Index, typed: &[String], rules: &Rules) -> Re
     }
     let ownership = Ownership::new(&index.downloads, rules)?;
     let withdrawn = find_all(ownership.students(), typed)?;
-    for (place, download) in index.downloads.iter_mut().enumerate() {
-        let of_others = ownership.paths(place, |owner| {
-            owner.is_none_or(|owner| !withdrawn.contains(&owner))
-        });
-        download.retain(|path| of_others.contains(path));
-    }
-    let ids: HashSet<&String> = withdrawn
-        .iter()
-        .flat_map(|&student| ownership.students()[student].ids())
+    let is_another = |owner: Option<usize>| owner.is_none_or(|owner| !withdrawn.contains(&owner));
+    let of_others: Vec<_> = (0..index.downloads.len())
+        .map(|place| ownership.paths(place, is_another))
         .collect();
-    index.imported.retain(|id, _| !ids.contains(id));
+    for &place in &withdrawn {
+        let student = &ownership.students()[place];
+        let is_own = |owner: Option<usize>| owner == Some(place);
+        let has_own_files =
+            (0..of_others.len()).any(|at| !ownership.paths(at, is_own).is_subset(&of_others[at]));
+        let imported = index.imported.len();
+        index
+            .imported
+            .retain(|id, _| !student.ids().any(|own| own == id));
+        if !has_own_files && index.imported.len() == imported && student.on_roster.is_some() {
+            let message = format!(
+                "{} has handed in nothing alone, so nothing can be withdrawn",
+                student.id
+            );
+            let help = "take the student off the roster; to remove a group's work, withdraw all its members";
+            return Err(Error::input(message).help(help));
+        }
+    }
+    for (download, of_others) in index.downloads.iter_mut().zip(&of_others) {
+        let is_withdrawn = |id: &str| {
+            withdrawn
+                .iter()
+                .any(|&at| ownership.students()[at].ids().any(|own| own == id))
+        };
+        download.retain(
+            |path| of_others.contains(path),
+            |sender| !is_withdrawn(sender),
+        );
+    }
     Ok(())
 }
 
@@ -40,22 +64,59 @@ pub(super) fn add(
     rules: &Rules,
 ) -> Result<()> {
     // The download that imported results were made from is no newer than they are.
-    let is_original = !request.names_students() && record.was_imported_from(&new);
+    let is_original = !request.names_students() && record.may_be_imported_from(&new);
     let arrival = if is_original {
         index.imported_at
     } else {
         index.last_arrival() + 1
     };
+    let is_other_section = |older: &Download| {
+        let lists = [
+            (rules.rosters, &older.roster, &new.roster),
+            (rules.sheets, &older.sheet, &new.sheet),
+        ];
+        lists.into_iter().any(|(lists, old, new)| {
+            lists
+                .section_of(old.as_ref())
+                .zip(lists.section_of(new.as_ref()))
+                .is_some_and(|(old, new)| old != new)
+        })
+    };
+    let apart = download::set_apart(&mut index.downloads, &new, is_other_section);
     if !request.students.is_empty() {
-        let all = [&index.downloads[..], std::slice::from_ref(&new)].concat();
-        let ownership = Ownership::new(&all, rules)?;
-        let chosen = find_all(ownership.students(), &request.students)?;
-        let wanted = ownership.paths(index.downloads.len(), |owner| {
-            owner.is_none_or(|owner| chosen.contains(&owner))
-        });
-        new.retain(|path| wanted.contains(path));
+        narrow(&mut new, index, &request.students, rules)?;
     }
-    download::add(&mut index.downloads, new, arrival, request.names_students());
+    download::add(
+        &mut index.downloads,
+        new,
+        arrival,
+        request.names_students(),
+        &apart,
+    );
+    Ok(())
+}
+
+/// Keeps of `new` the work of the named students. Where the record has nothing of another student's,
+/// the names of that student's files stay, so that no later run gives a 0 for work that was seen.
+fn narrow(new: &mut Download, index: &Index, typed: &[String], rules: &Rules) -> Result<()> {
+    let place = index.downloads.len();
+    let all = [&index.downloads[..], std::slice::from_ref(new)].concat();
+    let ownership = Ownership::new(&all, rules)?;
+    let chosen = find_all(ownership.students(), typed)?;
+    let with_files = ownership.with_files_before(place);
+    let has_work = |owner: usize| {
+        let imported = index.imported.get(&ownership.students()[owner].id);
+        with_files.contains(&owner) || imported.is_some_and(|problems| !problems.is_empty())
+    };
+    let wanted = ownership.paths(place, |owner| {
+        owner.is_none_or(|owner| chosen.contains(&owner))
+    });
+    let noted = ownership.paths(place, |owner| owner.is_some_and(|owner| !has_work(owner)));
+    new.retain(
+        |path| wanted.contains(path) || noted.contains(path),
+        |_| false,
+    );
+    new.leave_unread(|path| !wanted.contains(path), PASSED_OVER);
     Ok(())
 }
 
@@ -66,140 +127,62 @@ fn find_all(all: &[Student], typed: &[String]) -> Result<HashSet<usize>> {
         .collect()
 }
 
-/// An imported result whose files have been handed in here is judged from those files.
+/// An imported result whose file has been handed in here is judged from that file. Until a roster is
+/// given, the students of the earlier one stay.
 pub(super) fn release_imported(record: &Record, index: &mut Index, has_roster: bool) {
     let Some(earlier) = &record.results else {
         return;
     };
     let files = HandedIn::of(&index.downloads);
+    let mut released = HashSet::new();
     for graded in earlier
         .results
         .iter()
-        .filter(|graded| files.has_source_of(graded) != Some(false))
+        .filter(|graded| files.has_source_of(graded) == Some(true))
     {
-        if let Some(problems) = index.imported.get_mut(&graded.student)
-            && problems.remove(&graded.judgement.problem)
-            && problems.is_empty()
-        {
-            index.imported.remove(&graded.student);
-        }
-    }
-    if !index.has_imported_results() {
-        let on_old_roster = earlier
-            .students
-            .iter()
-            .filter(|student| student.on_roster == Some(true) && !has_roster);
-        let on_old_roster: HashSet<&String> = on_old_roster.map(|student| &student.id).collect();
-        index.imported.retain(|id, _| on_old_roster.contains(id));
-    }
-}
-
-/// The students whom the index has results for but no hand-ins.
-pub(super) fn imported_students(record: &Record, index: &Index) -> Vec<Student> {
-    let earlier = record.results.iter().flat_map(|results| &results.students);
-    earlier
-        .filter(|student| index.imported.contains_key(&student.id))
-        .cloned()
-        .collect()
-}
-
-/// Refuses a download that adds no program, so that a slip of the path changes nothing.
-pub(super) fn require_work(intake: &Intake, index: &Index, is_first: bool) -> Result<()> {
-    let new = index.downloads.len() - 1;
-    let paths: HashSet<&str> = index.downloads[new]
-        .items()
-        .map(|item| item.path.as_str())
-        .collect();
-    let ungraded = || {
-        intake
-            .unmatched
-            .iter()
-            .filter(|file| paths.contains(file.path.as_str()))
-    };
-    let mut programs = intake.work.iter().flat_map(|work| &work.attempts);
-    // An older copy of a program is not listed as an attempt, so the paths are compared.
-    let has_program = programs.any(|program| paths.contains(program.submission.label.as_str()));
-    if has_program || (is_first && ungraded().any(|file| file.student.is_some())) {
-        return Ok(());
-    }
-    let cause = ungraded()
-        .next()
-        .map(|file| format!("; {}: {}", file.path, file.reason))
-        .unwrap_or_default();
-    let help = "--dry-run shows what is matched; for one student's files, add --as-student with that student's id";
-    Err(Error::input(format!("there is nothing to grade here{cause}")).help(help))
-}
-
-/// Refuses what looks like another section's download if it has a name, with no number, that is
-/// graded already.
-pub(super) fn refuse_namesakes(intake: &Intake, record: &Record, index: &Index) -> Result<()> {
-    let Some(new) = index
-        .downloads
-        .last()
-        .filter(|_| intake.layout == Layout::Plain)
-    else {
-        return Ok(());
-    };
-    let last_arrival = record.index.last_arrival();
-    let (mut arrived, mut known, mut known_here) = (HashSet::new(), HashSet::new(), HashSet::new());
-    known.extend(
-        index
+        if index
             .imported
-            .iter()
-            .filter(|(_, problems)| !problems.is_empty())
-            .map(|(id, _)| id),
-    );
-    for program in intake.programs.iter().map(|placed| &placed.program) {
-        match program.provenance.download {
-            _ if program.provenance.arrival > last_arrival => arrived.insert(&program.student),
-            place if index.downloads[place].place() == new.place() => {
-                known_here.insert(&program.student)
-            }
-            _ => known.insert(&program.student),
-        };
-    }
-    let is_bare_name =
-        |id: &&&String| !id.contains(|c: char| c.is_ascii_digit()) && !known_here.contains(**id);
-    let twice = arrived.intersection(&known).filter(is_bare_name).min();
-    match twice {
-        Some(name) if arrived.intersection(&known).count() * 2 < arrived.len() => {
-            let error = Error::input(format!(
-                "`{name}` has a grade already, and may be another student of that name"
-            ));
-            Err(error.help(format!(
-                "if so, rename one of them or give --roster; if not, add --student {name} first"
-            )))
+            .get_mut(&graded.student)
+            .is_some_and(|it| it.remove(&graded.judgement.problem))
+        {
+            released.insert(&graded.student);
         }
-        _ => Ok(()),
     }
+    let on_old_roster = earlier
+        .students
+        .iter()
+        .filter(|student| student.on_roster == Some(true) && !has_roster);
+    let on_old_roster: HashSet<&String> = on_old_roster.map(|student| &student.id).collect();
+    let has_results = index.has_imported_results();
+    index.imported.retain(|id, problems| {
+        !problems.is_empty()
+            || on_old_roster.contains(id)
+            || (has_results && !released.contains(id))
+    });
 }
 
-/// Refuses new work from Moodle if its times would come from a worksheet that is older than it is.
-pub(super) fn refuse_old_times(intake: &Intake, record: &Record, index: &Index) -> Result<()> {
-    let mut senders = index
-        .downloads
-        .last()
-        .into_iter()
-        .flat_map(|new| &new.deliveries)
-        .flat_map(|it| &it.senders);
-    let is_from_moodle = senders.any(|sender| sender.layout == Layout::Moodle);
-    let last_arrival = record.index.last_arrival();
-    let new = intake
-        .work
+/// The students whom the index has results for but no hand-ins. One whose programs all seem to be
+/// in the downloads is found there, perhaps under another id.
+pub(super) fn imported_students(record: &Record, index: &Index) -> Vec<Student> {
+    let Some(earlier) = &record.results else {
+        return Vec::new();
+    };
+    let files = HandedIn::of(&index.downloads);
+    let imported = earlier
+        .results
         .iter()
-        .flat_map(Work::contenders)
-        .find(|it| it.provenance.arrival > last_arrival);
-    match new.filter(|_| is_from_moodle && !intake.listed_times.is_empty()) {
-        Some(program) => {
-            let error = Error::input(format!(
-                "nothing tells when {} was handed in",
-                program.submission.label
-            ));
-            Err(error
-                .help("download the grading worksheet again, and give it as --roster or --fill"))
-        }
-        None => Ok(()),
-    }
+        .filter(|graded| index.is_imported(graded));
+    let absent = imported.filter(|graded| files.has_source_of(graded) == Some(false));
+    let with_absent_files: HashSet<&String> = absent.map(|graded| &graded.student).collect();
+    let is_needed = |student: &&Student| {
+        let problems = index.imported.get(&student.id);
+        problems.is_some_and(|it| {
+            it.is_empty()
+                || student.on_roster == Some(true)
+                || with_absent_files.contains(&student.id)
+        })
+    };
+    earlier.students.iter().filter(is_needed).cloned().collect()
 }
 
 /// Says where work counts that the teacher may think is gone. With `is_whole`, all of the last
@@ -222,28 +205,22 @@ pub(super) fn warnings(intake: &Intake, index: &Index, is_whole: bool) -> Vec<Wa
         let is_gone = older
             .get(provenance.download)
             .is_some_and(|download| download.place() == new.place());
-        if let Some(newer) = work
-            .attempts
-            .iter()
-            .find(is_newer)
-            .filter(|_| provenance.by_hand)
-        {
-            let newer = &newer.submission.label;
-            let message =
-                format!("{label}, which was added by hand, counts in place of the newer {newer}");
-            warnings.push(Warning::about(
-                student,
-                format!("{message}; --withdraw {student} removes it"),
-            ));
-        } else if is_gone && is_whole {
-            let message = format!(
-                "{label} counts as it was handed in earlier, though the download no longer has it"
-            );
-            warnings.push(Warning::about(
-                student,
-                format!("{message}; --withdraw {student} removes it"),
-            ));
-        }
+        let fact = match work.attempts.iter().find(is_newer) {
+            Some(newer) if provenance.by_hand => {
+                let newer = &newer.submission.label;
+                format!("{label}, which was added by hand, counts in place of the newer {newer}")
+            }
+            _ if is_gone && is_whole => {
+                format!(
+                    "{label} counts as it was handed in earlier, though the download no longer has it"
+                )
+            }
+            _ => continue,
+        };
+        warnings.push(Warning::about(
+            student,
+            format!("{fact}; --withdraw {student} removes it"),
+        ));
     }
     warnings
 }

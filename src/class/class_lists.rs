@@ -4,50 +4,48 @@ use std::path::{Path, PathBuf};
 
 use super::corrections::{self, Corrections};
 use super::intake::download::Attachment;
-use super::intake::{Catalog, Download};
+use super::intake::{Catalog, ClassLists, Download};
 use super::record::{RESULTS, Record, Records};
 use super::roster::Roster;
 use crate::model::Result;
 
-/// One roster from those that were given with the downloads, the newest first, and then the
-/// assignment's.
-pub(super) fn roster<'a>(
-    given: impl Iterator<Item = &'a Attachment>,
+/// The rosters that came with the downloads, and the assignment's.
+pub(super) fn rosters<'a>(
+    downloads: impl DoubleEndedIterator<Item = &'a Download>,
     assigned: Option<&Path>,
-) -> Result<Option<Roster>> {
-    let read = |file: &Attachment| {
-        Roster::read(&file.location).map(|roster| roster.called(file.name.as_ref()))
-    };
-    let rosters = given.map(read).chain(assigned.map(Roster::read));
-    Ok(united(rosters.collect::<Result<_>>()?))
+) -> Result<ClassLists> {
+    let given = downloads
+        .rev()
+        .filter_map(|download| download.roster.as_ref());
+    let assigned = assigned.map(|path| Ok((None, Roster::read(path)?)));
+    Ok(ClassLists::new(
+        given.map(read).chain(assigned).collect::<Result<_>>()?,
+    ))
 }
 
 /// What the sheets that were filled tell of the class. What is wrong with one is reported when it
 /// is opened for filling.
-pub(super) fn sheet<'a>(
-    downloads: impl DoubleEndedIterator<Item = &'a Download>,
-) -> Option<Roster> {
+pub(super) fn sheets<'a>(downloads: impl DoubleEndedIterator<Item = &'a Download>) -> ClassLists {
     let given = downloads
         .rev()
         .filter_map(|download| download.sheet.as_ref());
-    united(
-        given
-            .filter_map(|file| {
-                Some(
-                    Roster::read(&file.location)
-                        .ok()?
-                        .called(file.name.as_ref()),
-                )
-            })
-            .collect(),
-    )
+    ClassLists::new(given.filter_map(|file| read(file).ok()).collect())
 }
 
-fn united(newest_first: Vec<Roster>) -> Option<Roster> {
-    newest_first.into_iter().reduce(|mut all, older| {
-        all.unite(older);
-        all
-    })
+fn read(file: &Attachment) -> Result<(Option<blake3::Hash>, Roster)> {
+    Ok((
+        Some(file.hash),
+        Roster::read(&file.location)?.called(file.name.as_ref()),
+    ))
+}
+
+/// The corrections files in a folder that are more than the empty template.
+pub(super) fn edited_corrections_in(folder: &Path) -> Vec<PathBuf> {
+    let mut files = corrections_in(folder);
+    files.retain(|file| {
+        std::fs::read(file).is_ok_and(|bytes| bytes != corrections::TEMPLATE.as_bytes())
+    });
+    files
 }
 
 /// The corrections files that lie in a folder.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::intake::Intake;
+use super::intake::{Intake, Program, Work};
 use super::problem_index::ProblemIndex;
 use super::record::Index;
 use super::request::Request;
@@ -89,19 +89,16 @@ impl Columns {
     pub fn load(
         &self,
         problems: &ProblemIndex,
-        intake: &Intake,
+        intake: &mut Intake,
         index: &mut Index,
     ) -> Result<Vec<Problem>> {
         let mut shown = self.shown();
         if self.chosen.is_empty() {
-            let with_work = intake
-                .work
-                .iter()
-                .map(|work| &work.problem)
-                .chain(index.imported.values().flatten());
-            let with_work: HashSet<&str> = with_work.map(String::as_str).collect();
+            let mut with_work = self.handed_in(intake, index);
+            with_work.extend(index.imported.values().flatten().cloned());
             shown = problems.graded();
-            shown.retain(|id| with_work.is_empty() || with_work.contains(id));
+            shown.retain(|id| with_work.is_empty() || with_work.contains(*id));
+            intake.grade_only(&shown);
         }
         let all = if self.is_assigned {
             ids(&self.chosen).collect()
@@ -110,6 +107,44 @@ impl Columns {
         };
         index.problems = all.into_iter().map(str::to_owned).collect();
         shown.iter().map(|id| problems.load(id).cloned()).collect()
+    }
+
+    /// The problems that the class has handed in. An old exercise that comes with a few students' late
+    /// work adds none.
+    fn handed_in(&self, intake: &Intake, index: &Index) -> HashSet<String> {
+        let mut by_place: HashMap<_, HashSet<&String>> = HashMap::new();
+        let place_of = |program: &Program| index.downloads[program.provenance.download].place();
+        for program in intake.work.iter().flat_map(|work| &work.attempts) {
+            by_place
+                .entry(place_of(program))
+                .or_default()
+                .insert(&program.student);
+        }
+        let imported = index
+            .imported
+            .values()
+            .filter(|problems| !problems.is_empty())
+            .count();
+        let largest = by_place
+            .values()
+            .map(HashSet::len)
+            .fold(imported, usize::max);
+        let is_of_the_class = |program: &Program| {
+            let is_from_a_class =
+                !program.provenance.by_hand && by_place[&place_of(program)].len() * 2 > largest;
+            is_from_a_class || program.is_placed_by_teacher()
+        };
+        let counts = |work: &&Work| {
+            self.recorded.is_empty()
+                || self.recorded.contains(&work.problem)
+                || work.attempts.iter().any(is_of_the_class)
+        };
+        intake
+            .work
+            .iter()
+            .filter(counts)
+            .map(|work| work.problem.clone())
+            .collect()
     }
 
     /// Whether the assignment has dropped a problem, so that its grades go too.

@@ -83,9 +83,19 @@ impl Corrections {
                     let cells = columns.map(|column| column.map_or("", |column| row.cell(column)));
                     let line = require_whole_numbers(row, &sheet.rows[index], &columns)
                         .and_then(|()| Line::read(cells, file, row.line, catalog, only));
-                    corrections
-                        .lines
-                        .push(line.map_err(|error| error.at(file).line(row.line))?);
+                    let line = line.map_err(|error| error.at(file).line(row.line))?;
+                    if let [_, _, score, adjust, ..] = cells
+                        && looks_split(score, adjust)
+                    {
+                        let doubt = format!("{score} and {adjust} are added up");
+                        let remedy = format!(
+                            "write {score}.{adjust} if that is one number, or else +{adjust}"
+                        );
+                        corrections
+                            .warnings
+                            .push(line.warning(&format!("{doubt}; {remedy}")));
+                    }
+                    corrections.lines.push(line);
                 }
             }
         }
@@ -165,8 +175,13 @@ impl Corrections {
     /// The index among `students` of the one whom the row `index` names.
     pub fn student(&self, index: usize, students: &[Student]) -> Result<usize> {
         let line = &self.lines[index];
-        students::find(students, &line.student)
-            .map_err(|error| error.at(&line.file).line(line.number))
+        let found = students::find(students, &line.student)
+            .map_err(|error| error.at(&line.file).line(line.number));
+        match found {
+            Err(error) if self.is_new_student(index, students) => Err(error
+                .help("mend the id, or remove the row if that student is no longer graded here")),
+            found => found,
+        }
     }
 
     pub fn unused_paths<'a>(&self, paths: impl Iterator<Item = &'a str> + Clone) -> Vec<Warning> {
@@ -238,14 +253,7 @@ fn columns(row: &Row) -> Option<[Option<usize>; 6]> {
 /// of 7 plus 5.
 fn require_whole_numbers(row: &Row, header: &Row, columns: &[Option<usize>; 6]) -> Result<()> {
     let [_, _, score, adjust, comment, _] = *columns;
-    let is_digits = |cell: &str| !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
-    let is_split = |column: &usize| {
-        let (whole, decimals) = (
-            row.cell(*column).trim_start_matches(['+', '-', '−']),
-            row.cell(column + 1),
-        );
-        is_digits(whole) && is_digits(decimals) && decimals.len() <= 2
-    };
+    let is_split = |column: &usize| looks_split(row.cell(*column), row.cell(column + 1));
     let is_long = row.cells.len() > header.cells.len();
     let is_suspect = |column: &usize| is_long || Some(column + 1) == comment;
     if let Some(column) = [score, adjust]
@@ -271,6 +279,14 @@ fn require_whole_numbers(row: &Row, header: &Row, columns: &[Option<usize>; 6]) 
             .help("put a comment with commas in quotes"));
     }
     Ok(())
+}
+
+/// Whether two cells could be the whole part and the decimals of one number.
+fn looks_split(whole: &str, decimals: &str) -> bool {
+    let is_digits = |cell: &str| !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
+    is_digits(whole.trim_start_matches(['+', '-', '−']))
+        && is_digits(decimals)
+        && decimals.len() <= 2
 }
 
 impl Line {

@@ -57,6 +57,13 @@ pub fn read(text: &str) -> Option<Moment> {
     })
 }
 
+/// Whether both can be read, and `one` is the earlier.
+pub fn is_before(one: &str, other: &str) -> bool {
+    read(one)
+        .zip(read(other))
+        .is_some_and(|(one, other)| one.civil < other.civil)
+}
+
 /// Whether a text has a year and at least two other numbers, for the day and the time.
 pub fn is_like_a_date(text: &str) -> bool {
     let numbers: Vec<&str> = text

@@ -18,6 +18,7 @@ mod placement;
 mod plan;
 mod problem_index;
 pub mod record;
+mod refusals;
 mod request;
 pub mod results;
 mod revision;

@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use super::intake::{Intake, Naming, Placed};
 use super::problem_index::ProblemIndex;
 use super::request::Judging;
-use super::results::Results;
+use super::results::{Results, Warning};
 use crate::engine::{Job, Mode};
 use crate::model::{Judgement, Verdict};
 use crate::problem::Problem;
@@ -27,10 +27,11 @@ const FAILURES_FOR_A_SOLVER: usize = 4;
 
 /// Runs programs on the problems that they may be for.
 pub(super) struct Placer<'a, 'b> {
-    pub judging: &'a mut Judging<'b>,
-    pub index: &'a ProblemIndex<'a>,
+    judging: &'a mut Judging<'b>,
+    index: &'a ProblemIndex<'a>,
     /// The problems that are graded in any case.
-    pub columns: HashSet<String>,
+    columns: HashSet<String>,
+    warnings: Vec<Warning>,
 }
 
 /// A program, by its index in the intake, and a problem to try it on.
@@ -38,7 +39,20 @@ type Trial<'a> = (usize, &'a Problem);
 /// For each program, the problems whose samples it passes.
 type Passes<'a> = HashMap<usize, Vec<&'a str>>;
 
-impl<'a> Placer<'a, '_> {
+impl<'a, 'b> Placer<'a, 'b> {
+    pub fn new(
+        judging: &'a mut Judging<'b>,
+        index: &'a ProblemIndex<'a>,
+        columns: HashSet<String>,
+    ) -> Self {
+        Self {
+            judging,
+            index,
+            columns,
+            warnings: Vec::new(),
+        }
+    }
+
     /// Moves the programs of the wanted students to the problems that they solve.
     pub fn place(mut self, intake: &mut Intake, is_wanted: impl Fn(&str) -> bool) {
         let programs = &mut intake.programs[..];
@@ -47,6 +61,7 @@ impl<'a> Placer<'a, '_> {
             self.add_columns(programs, &doubtful, &passes);
             self.place_by_samples(programs, &mut doubtful, &passes);
             self.place_by_score(programs, &doubtful, &passes);
+            intake.warnings.append(&mut self.warnings);
             intake.arrange();
         }
     }
@@ -303,6 +318,30 @@ impl<'a> Placer<'a, '_> {
         self.fill_gaps(programs, &ranked);
     }
 
+    /// The problem at which a program is another attempt: that of the student's other program of the
+    /// same name, or the only problem if it is all that the student handed in that time.
+    fn attempt_at(&self, programs: &[Placed], index: usize) -> Option<String> {
+        let Placed {
+            program, hand_in, ..
+        } = &programs[index];
+        let others = programs
+            .iter()
+            .enumerate()
+            .filter(|(at, it)| *at != index && it.program.student == program.student);
+        let others: Vec<&Placed> = others.map(|(_, placed)| placed).collect();
+        let namesakes = others
+            .iter()
+            .filter(|it| it.naming == Naming::Certain && it.program.lineage() == program.lineage());
+        let mut problems: HashSet<&String> = namesakes
+            .filter_map(|it| it.problem.as_ref().ok())
+            .collect();
+        if problems.is_empty() && others.iter().all(|it| it.hand_in != *hand_in) {
+            problems.extend(&self.columns);
+        }
+        let is_sure = problems.len() == 1 && program.stands_alone();
+        problems.into_iter().next().filter(|_| is_sure).cloned()
+    }
+
     /// A program that shows nothing by running is graded for a problem that its student has no
     /// other program for, so that the student can read why it fails. `ranked` are its judgements,
     /// the best first.
@@ -328,6 +367,7 @@ impl<'a> Placer<'a, '_> {
         latest_first.sort_by_key(|&(index, _)| (std::cmp::Reverse(programs[index].hand_in), index));
 
         for (index, judgements) in latest_first {
+            let replaces = self.attempt_at(programs, index);
             let placed = &mut programs[index];
             if placed
                 .problem
@@ -357,6 +397,23 @@ impl<'a> Placer<'a, '_> {
                     placed.assign(
                         problem,
                         format!("graded for {problem}, which no other file is for"),
+                    );
+                    if let Some(other) = replaces.filter(|other| other != problem) {
+                        let label = &placed.program.submission.label;
+                        let doubt = format!(
+                            "{label} passes nothing and is graded for {problem}, but may be another attempt at {other}"
+                        );
+                        let remedy = "if so, give its path and that problem in the corrections";
+                        self.warnings.push(Warning::about(
+                            &placed.program.student,
+                            format!("{doubt}; {remedy}"),
+                        ));
+                    }
+                }
+                _ if let Some(problem) = replaces => {
+                    placed.assign(
+                        &problem,
+                        format!("graded for {problem}, as another attempt at it"),
                     );
                 }
                 _ if share(judgements[0]) > 0.0 => {

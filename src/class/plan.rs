@@ -19,7 +19,7 @@ use super::score::CorrectionTable;
 use super::selection::{distinct, settings};
 use super::sorting::{self, Sorted};
 use super::terms::Deadlines;
-use super::{additions, history, students};
+use super::{additions, history, refusals, students};
 use crate::model::{PathContext, Result};
 use crate::problem::Problem;
 use crate::workspace::Workspace;
@@ -93,8 +93,11 @@ impl Plan {
             (None, Some(earlier)) => placement::recall(&mut sorted.intake, earlier),
             (None, None) => {}
         }
-        check_download(request, &scope, &sorted, judging.is_some())?;
-        let shown = columns.load(&problems, &sorted.intake, &mut sorted.index)?;
+        if let Some(source) = &request.source {
+            let checked = refusals::check_download(request, &scope, &sorted, judging.is_some());
+            checked.map_err(|error| error.at(source))?;
+        }
+        let shown = columns.load(&problems, &mut sorted.intake, &mut sorted.index)?;
         let deadlines = read_terms(&inquiry, &scope, &columns, &mut sorted)?;
         if engine.is_some() {
             sorted.intake.warnings.extend(
@@ -105,6 +108,7 @@ impl Plan {
             );
         }
         let corrections = correction_table(request, &scope.record, &sorted)?;
+        refusals::check_corrections(&corrections, &scope.record, &sorted.intake)?;
         let earlier = scope
             .record
             .results
@@ -299,46 +303,13 @@ fn place(
 ) {
     let chosen = columns.chosen.iter().map(|problem| problem.id.clone());
     let imported = sorted.index.imported.values().flatten().cloned();
-    let placer = Placer {
-        judging,
-        index: problems,
-        columns: chosen.chain(imported).collect(),
-    };
+    let placer = Placer::new(judging, problems, chosen.chain(imported).collect());
     // Where the programs decide the columns, every share must place all of them to arrive at the
     // same.
     let shard = request.shard.filter(|_| !columns.chosen.is_empty());
     placer.place(&mut sorted.intake, |student| {
         shard.is_none_or(|shard| shard.holds(student))
     });
-}
-
-/// Refuses a download that would add nothing, that may give one student's grade to another, or
-/// whose times are not known.
-fn check_download(request: &Request, scope: &Scope, sorted: &Sorted, will_run: bool) -> Result<()> {
-    let Some(source) = &request.source else {
-        return Ok(());
-    };
-    let Sorted { intake, index, .. } = sorted;
-    let is_void = intake.students.is_empty() && intake.unmatched.is_empty();
-    if is_void || (will_run && !scope.is_repeat) {
-        additions::require_work(intake, index, scope.record.is_empty())
-            .map_err(|error| error.at(source))?;
-    }
-    let has_fresh_list =
-        request.roster.is_some() || request.fill.is_some() || scope.assignment.roster.is_some();
-    if scope.assignment.deadline.is_some() && !has_fresh_list {
-        additions::refuse_old_times(intake, &scope.record, index)
-            .map_err(|error| error.at(source))?;
-    }
-    let has_roster = intake
-        .students
-        .iter()
-        .any(|student| student.on_roster.is_some());
-    if !has_roster && !scope.is_repeat && !request.names_students() {
-        additions::refuse_namesakes(intake, &scope.record, index)
-            .map_err(|error| error.at(source))?;
-    }
-    Ok(())
 }
 
 /// Reads the deadlines, and puts the warnings about the whole run before those of the intake.
@@ -352,6 +323,7 @@ fn read_terms(
         intake,
         index,
         corrections,
+        ..
     } = sorted;
     let mut warnings = scope.warnings.clone();
     let deadlines = Deadlines::new(

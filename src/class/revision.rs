@@ -12,9 +12,10 @@ use super::record::{Candidate, Index, Record, Records};
 use super::request::OutputFolder;
 use super::results::{Graded, Results};
 use super::score::CorrectionTable;
-use super::{score, share};
+use super::{class_lists, score, share};
 use crate::engine::Engine;
-use crate::model::{PathContext, Result};
+use crate::model::{Error, PathContext, Result};
+use crate::store::hash_file;
 
 /// The results of a whole class, and the record that they are to be saved in.
 pub struct Revision {
@@ -87,6 +88,22 @@ impl Revision {
             record.start_afresh();
         }
         record.require_whole(false)?;
+        require_current_corrections(&record, shares)?;
+        let mut hashes = shares
+            .iter()
+            .map(|share| hash_file(share))
+            .collect::<Result<Vec<_>>>()?;
+        hashes.sort_by_key(|hash| *hash.as_bytes());
+        // Merging the same shares again, as for --fill, must not undo what has happened since.
+        if let Some(mut present) = record
+            .results
+            .clone()
+            .filter(|_| record.index.merged == hashes)
+        {
+            let (index, corrections) = (record.index.clone(), score::corrections_in(&present));
+            score::apply(&mut present, &corrections, record.results.as_ref());
+            return Ok(Self::new(present, record, index, 0, Box::new(scratch)));
+        }
 
         let (mut index, mut earlier) = (record.index.clone(), record.results.clone());
         let mut corrections = score::corrections_in(&results);
@@ -115,6 +132,7 @@ impl Revision {
         {
             index.import_one(graded);
         }
+        index.merged = hashes;
         index.imported_at = index.last_arrival();
         index.assignment = index.assignment.or_else(|| results.assignment.clone());
         index.problems = problem_ids(&results);
@@ -161,6 +179,13 @@ impl Revision {
 /// Keeps the results that the plan leaves out, and the imported ones that no newer hand-in
 /// replaces.
 fn keep_beside_plan(results: &mut Results, earlier: &Results, plan: &Plan, index: &Index) -> Pairs {
+    let listed: HashSet<&str> = plan
+        .intake
+        .students
+        .iter()
+        .map(|it| it.id.as_str())
+        .collect();
+    let sources: HashSet<_> = results.results.iter().map(Graded::source).collect();
     let fate = |old: &Graded, new: Option<&Graded>| {
         let arrival = new
             .and_then(|new| plan.program_of(new))
@@ -169,23 +194,19 @@ fn keep_beside_plan(results: &mut Results, earlier: &Results, plan: &Plan, index
             .intake
             .work_of(&old.student, &old.judgement.problem)
             .is_some();
+        // Its program can turn out to be someone else's, or for another problem.
+        let is_imported = index.is_imported(old) && !sources.contains(&old.source());
         match arrival {
-            None if index.is_imported(old) || (has_work && plan.kept.contains(&old.pair())) => {
-                Fate::Kept
-            }
+            None if is_imported || (has_work && plan.kept.contains(&old.pair())) => Fate::Kept,
             Some(_) if plan.named.contains(&old.student) => Fate::Replaced,
-            Some(arrival) if index.is_imported(old) && arrival <= index.imported_at => {
-                Fate::Contested
-            }
+            Some(arrival) if is_imported && arrival <= index.imported_at => Fate::Contested,
             _ => Fate::Replaced,
         }
     };
     let seen = plan.intake.students_with_files();
-    let unseen = index
-        .imported
-        .keys()
-        .map(String::as_str)
-        .filter(|id| !seen.contains(id))
+    let imported = index.imported.keys().map(String::as_str);
+    let unseen = imported
+        .filter(|id| listed.contains(id) && !seen.contains(id))
         .collect();
     history::keep(results, earlier, &unseen, fate)
 }
@@ -234,6 +255,28 @@ fn keep_corrections(
         if is_wanted(&pair.0) {
             corrections.entry(pair).or_insert(correction);
         }
+    }
+}
+
+/// A merge reads no corrections, so it must not pass over those that were written after the grades.
+fn require_current_corrections(record: &Record, shares: &[PathBuf]) -> Result<()> {
+    let modified = |path: &PathBuf| path.metadata().and_then(|file| file.modified()).ok();
+    let graded = shares
+        .iter()
+        .filter_map(modified)
+        .min()
+        .max(record.written_at());
+    match class_lists::edited_corrections_in(&record.folder)
+        .into_iter()
+        .find(|file| modified(file) > graded)
+    {
+        Some(file) => {
+            let help = "once the shares are merged, `judge grade` applies them; before that, grade the shares again";
+            Err(Error::input("these corrections are newer than the grades")
+                .at(file)
+                .help(help))
+        }
+        None => Ok(()),
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::columns::Columns;
 use super::corrections::Corrections;
-use super::intake::{Download, Intake, Rules, Unpacked};
+use super::intake::{ClassLists, Download, Intake, Rules, Unpacked};
 use super::placement::Placer;
 use super::problem_index::ProblemIndex;
 use super::record::{Candidate, Record, Records};
@@ -134,13 +134,15 @@ impl Inquiry<'_> {
                 .is_some_and(|download| record.holds(download))
         };
         let may_guess = !problems.is_empty() && !records.found.iter().any(is_held);
-        let guess = || {
-            self.assignment_for(&problems)
-                .ok()
-                .flatten()
-                .filter(|_| may_guess)
+        let likely = match &request.assignment {
+            Some(name) => Some(name.clone()),
+            // A few students' work goes to the record that there is, whichever assignment that is.
+            None if may_guess && request.names_students() => {
+                self.assignment_for(&problems).ok().flatten()
+            }
+            None if may_guess => self.assignment_for(&problems)?,
+            None => None,
         };
-        let likely = request.assignment.clone().or_else(guess);
         let listed = likely
             .as_ref()
             .map(|name| listed_problems(workspace, &all[name]))
@@ -165,6 +167,9 @@ impl Inquiry<'_> {
                 problems.clone_from(&record.index.problems);
             }
             record.start_afresh();
+        }
+        if request.source.is_none() && request.record_use == RecordUse::Replace {
+            return Err(Error::input("--afresh needs the download to start from"));
         }
         if request.source.is_none() && record.is_empty() {
             let error = Error::input("there are no grades here yet").at(&record.folder);
@@ -264,8 +269,8 @@ impl Inquiry<'_> {
             languages: &self.workspace.languages,
             accepted: &[],
             attempts: Default::default(),
-            roster: None,
-            sheet: None,
+            rosters: &ClassLists::default(),
+            sheets: &ClassLists::default(),
             corrections: &Corrections::default(),
             known: &[],
         };
@@ -273,12 +278,9 @@ impl Inquiry<'_> {
             .cannot("create a folder in", self.temp)?;
         let mut intake = Intake::new(&[sample], &rules, scratch)?;
         Ok(match judging {
-            Some(judging) => Placer {
-                judging,
-                index,
-                columns: HashSet::new(),
+            Some(judging) => {
+                Placer::new(judging, index, HashSet::new()).survey(&mut intake.programs)
             }
-            .survey(&mut intake.programs),
             None => intake
                 .programs
                 .iter()
@@ -316,9 +318,9 @@ impl Inquiry<'_> {
             let error = Error::input(format!(
                 "these grades are for `{name}`, which judge.toml no longer describes"
             ));
-            error
-                .at(&record.folder)
-                .help("describe it there again, or grade without its terms by adding --afresh")
+            error.at(&record.folder).help(format!(
+                "describe it there again; an empty [assignments.{name}] grades without terms"
+            ))
         });
         renamed.map(Some)
     }

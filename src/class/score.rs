@@ -95,10 +95,7 @@ fn cells(results: &Results) -> HashMap<(String, String), Cell<'_>> {
 
 /// The result that a correction was made for. Editing its row makes it anew.
 fn made_for(correction: &Correction, earlier: Cell) -> Mark {
-    let is_same = |old: &&Correction| {
-        let rounded = |it: &Correction| [it.score, it.adjust].map(|points| points.map(round_score));
-        rounded(old) == rounded(correction) && old.comment == correction.comment
-    };
+    let is_same = |old: &&Correction| old.is_same_row_as(correction);
     earlier
         .correction()
         .filter(is_same)

@@ -1,13 +1,13 @@
 //! Joins a run's download with its record, and sorts the whole into students and programs.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tempfile::TempDir;
 
 use super::columns::Columns;
 use super::corrections::Corrections;
 use super::intake::download::Attachment;
-use super::intake::{Download, Intake, Rules, Unpacked};
+use super::intake::{Download, Intake, Rules};
 use super::problem_index::ProblemIndex;
 use super::record::Index;
 use super::results::Warning;
@@ -21,6 +21,7 @@ pub(super) struct Sorted {
     pub index: Index,
     pub intake: Intake,
     pub corrections: Corrections,
+    pub has_roster: bool,
 }
 
 /// Adds the download to the record's index, and sorts all that it then holds.
@@ -30,12 +31,7 @@ pub(super) fn sort(
     columns: &Columns,
     problems: &ProblemIndex,
 ) -> Result<Sorted> {
-    let Inquiry {
-        workspace,
-        request,
-        unpacked,
-        ..
-    } = *inquiry;
+    let (workspace, request) = (inquiry.workspace, inquiry.request);
     let (record, assignment) = (&scope.record, &scope.assignment);
     let mut index = record.index.clone();
     index.assignment.clone_from(&scope.name);
@@ -43,64 +39,39 @@ pub(super) fn sort(
     if let Some(file) = &request.corrections {
         index.corrections = Some(std::path::absolute(file).cannot("find", file)?);
     }
-    let in_workspace = |path: &Option<PathBuf>| path.as_ref().map(|path| workspace.root.join(path));
-    let named = request
-        .corrections
-        .clone()
-        .or(index.corrections.clone())
-        .or(in_workspace(&assignment.corrections));
-    let corrections = match named {
-        Some(file) => Corrections::read(&[file], &problems.catalog, problems.only())?,
-        None => class_lists::corrections_of(
-            record,
-            &scope.problems(columns),
-            &problems.catalog,
-            problems.only(),
-        )?,
-    };
-    if record.replaces_another && !corrections.is_empty() && request.corrections.is_none() {
-        let error = Error::input(
-            "the corrections in this folder belong to the assignment that would be replaced",
-        );
-        return Err(error
-            .at(&record.folder)
-            .help("move the corrections file away, or choose another --out"));
-    }
+    let corrections = read_corrections(inquiry, scope, columns, problems)?;
 
     let attach = |path: &Option<PathBuf>| path.as_deref().map(Attachment::of).transpose();
-    let (given, filled) = (attach(&request.roster)?, attach(&request.fill)?);
-    let assigned_roster = in_workspace(&assignment.roster).filter(|_| given.is_none());
-    let roster_of = |given: Option<&Attachment>, downloads: &[Download]| {
-        let recorded = downloads
-            .iter()
-            .rev()
-            .filter_map(|download| download.roster.as_ref());
-        class_lists::roster(
-            given.into_iter().chain(recorded),
-            assigned_roster.as_deref(),
-        )
+    let given = Download {
+        roster: attach(&request.roster)?,
+        sheet: attach(&request.fill)?,
+        ..Download::default()
     };
-    let (roster, known) = (
-        roster_of(given.as_ref(), &index.downloads)?,
-        additions::imported_students(record, &index),
-    );
+    let assigned = assignment
+        .roster
+        .as_ref()
+        .filter(|_| given.roster.is_none());
+    let assigned = assigned.map(|path| workspace.root.join(path));
+    let mut rosters =
+        class_lists::rosters(index.downloads.iter().chain([&given]), assigned.as_deref())?;
+    let mut sheets = class_lists::sheets(index.downloads.iter().chain([&given]));
     let pattern = pattern_of(workspace, assignment)?;
-    let cut = |it: &Unpacked| {
-        it.cut(
-            request.reading(pattern.as_ref()),
-            &problems.catalog,
-            roster.as_ref(),
-        )
-    };
+    let reading = request.reading(pattern.as_ref());
+    let found = inquiry
+        .unpacked
+        .map(|it| it.cut(reading, &problems.catalog, rosters.all.as_ref()));
     let new = Download {
-        roster: given,
-        sheet: filled,
-        ..unpacked.map(cut).transpose()?.unwrap_or_default()
+        roster: given.roster,
+        sheet: given.sheet,
+        ..found.transpose()?.unwrap_or_default()
     };
     columns.remember(&mut index, &new.source);
     columns.require_total(request, &index)?;
 
-    let sheet = class_lists::sheet(index.downloads.iter().chain([&new]));
+    if !request.includes_record() {
+        (index.downloads, index.imported) = Default::default();
+    }
+    let lists_before = (rosters.clone(), sheets.clone());
     let rules = Rules {
         catalog: &problems.catalog,
         only: problems.only(),
@@ -108,50 +79,82 @@ pub(super) fn sort(
         languages: &workspace.languages,
         accepted: &accepted_languages(workspace, assignment)?,
         attempts: index.attempts.unwrap_or(assignment.attempts),
-        roster: roster.as_ref(),
-        sheet: sheet.as_ref(),
+        rosters: &lists_before.0,
+        sheets: &lists_before.1,
         corrections: &corrections,
-        known: if request.includes_record() {
-            &known
-        } else {
-            &[]
-        },
+        known: &additions::imported_students(record, &index),
     };
-    if !request.includes_record() {
-        (index.downloads, index.imported) = Default::default();
-    }
     additions::withdraw(&mut index, &request.withdraw, &rules)?;
     additions::add(record, &mut index, new, request, &rules)?;
     record.require_files(&mut index.downloads)?;
 
-    // The download's roster may have taken the place of the one that it had before.
-    let roster = if request.includes_record() {
-        roster_of(None, &index.downloads)?
-    } else {
-        roster.clone()
-    };
-    additions::release_imported(record, &mut index, roster.is_some());
+    // The download's lists may have taken the place of those that it had before.
+    if request.includes_record() {
+        rosters = class_lists::rosters(index.downloads.iter(), assigned.as_deref())?;
+        sheets = class_lists::sheets(index.downloads.iter());
+    }
+    let has_roster = rosters.all.is_some();
+    additions::release_imported(record, &mut index, has_roster);
     let known = additions::imported_students(record, &index);
     let rules = Rules {
-        roster: roster.as_ref(),
+        rosters: &rosters,
+        sheets: &sheets,
         known: &known,
         ..rules
     };
-    let mut intake = Intake::new(&index.downloads, &rules, folder_in(inquiry.temp)?)?;
-    intake.warnings.splice(
-        ..0,
-        roster
-            .iter()
-            .flat_map(|roster| &roster.notes)
-            .map(Warning::general),
-    );
+    let scratch = TempDir::with_prefix_in("programs-", inquiry.temp)
+        .cannot("create a folder in", inquiry.temp)?;
+    let mut intake = Intake::new(&index.downloads, &rules, scratch)?;
+    let notes = rosters.all.iter().flat_map(|roster| &roster.notes);
+    intake.warnings.splice(..0, notes.map(Warning::general));
     Ok(Sorted {
         index,
         intake,
         corrections,
+        has_roster,
     })
 }
 
-fn folder_in(temp: &Path) -> Result<TempDir> {
-    TempDir::with_prefix_in("programs-", temp).cannot("create a folder in", temp)
+/// Reads the file that a flag, the record or the assignment names, or else the one in the folder.
+fn read_corrections(
+    inquiry: &Inquiry,
+    scope: &Scope,
+    columns: &Columns,
+    problems: &ProblemIndex,
+) -> Result<Corrections> {
+    let (record, catalog) = (&scope.record, &problems.catalog);
+    let in_folder =
+        || class_lists::corrections_of(record, &scope.problems(columns), catalog, problems.only());
+    let assigned = scope
+        .assignment
+        .corrections
+        .as_ref()
+        .map(|path| inquiry.workspace.root.join(path));
+    let named = inquiry
+        .request
+        .corrections
+        .clone()
+        .or(record.index.corrections.clone());
+    let Some(file) = named.or(assigned) else {
+        let corrections = in_folder()?;
+        if record.replaces_another && !corrections.is_empty() {
+            let message =
+                "the corrections in this folder belong to the assignment that would be replaced";
+            let help = "move the corrections file away, or choose another --out";
+            return Err(Error::input(message).at(&record.folder).help(help));
+        }
+        return Ok(corrections);
+    };
+    let mut corrections = Corrections::read(std::slice::from_ref(&file), catalog, problems.only())?;
+    for unread in class_lists::edited_corrections_in(&record.folder) {
+        if unread.canonicalize().ok() != file.canonicalize().ok() {
+            let (unread, file) = (unread.display(), crate::files::shortened(&file));
+            let message = format!(
+                "{unread} is not read, because the corrections are in {}",
+                file.display()
+            );
+            corrections.warnings.push(Warning::general(message));
+        }
+    }
+    Ok(corrections)
 }

@@ -160,3 +160,27 @@ fn two_weeks_of_one_repository_are_not_added_up_in_a_sheet() {
     graded(&bench, "hw --problem product --problem sum --fill r.csv");
     assert!(bench.read("grades/filled-r.csv").contains("홍길동,200\n"));
 }
+
+#[test]
+fn an_assignment_that_uses_a_problem_again_overwrites_nothing() {
+    let bench = term();
+    graded(&bench, "hw");
+    for student in ["20260001", "20260002"] {
+        bench.write(format!("again/{student}/sum.sh"), shell::wrong(student));
+        bench.write(
+            format!("again/{student}/product.sh"),
+            shell::product(student),
+        );
+    }
+    graded(&bench, "again");
+    assert_eq!(scores(&graded(&bench, "--out grades")), [FIRST, SECOND]);
+
+    bench.write(
+        "judge.toml",
+        "[assignments.a]\nproblems = ['sum']\n[assignments.b]\npoints = { sum = 10 }\n",
+    );
+    bench.write("resit/20260001/sum.sh", shell::zero("resit"));
+    grade(&bench, "resit")
+        .exits(2)
+        .complains("--assignment: a, b");
+}

@@ -15,6 +15,7 @@ mod programs;
 mod record;
 mod recovery;
 mod scores;
+mod sections;
 mod shares;
 mod shell;
 mod stored;

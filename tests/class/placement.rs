@@ -168,3 +168,18 @@ fn a_program_that_cannot_be_tried_gets_no_zero() {
         bench.read("grades/gradebook.csv")
     );
 }
+
+#[test]
+fn the_latest_attempt_counts_even_if_it_passes_nothing() {
+    let bench = class(&[
+        ("amy@example.edu_1_handin.sh", &shell::sum("amy")),
+        ("bob@example.edu_2_handin.sh", &shell::sum("bob")),
+        ("bob@example.edu_3_handin.sh", &shell::wrong("bob")),
+    ]);
+    assert_eq!(
+        scores(&graded(&bench, "class")),
+        ["amy@example.edu sum AC 100", "bob@example.edu sum WA 0"]
+    );
+    let results = graded(&bench, "class --problem sum --problem product --afresh");
+    assert_warns(&results, "may be another attempt at sum");
+}

@@ -134,6 +134,11 @@ fn new_work_from_moodle_does_not_take_the_time_of_the_old() {
         ["3 sum AC 90"]
     );
     assert_eq!(scores(&graded(&bench, "")), ["3 sum AC 90"]);
+    hand_in(shell::sum("late"), 14);
+    assert_eq!(
+        scores(&graded(&bench, "--fill worksheet.csv")),
+        ["3 sum AC 90"]
+    );
 }
 
 #[test]
@@ -333,6 +338,67 @@ fn merging_shares_keeps_what_was_added_to_the_class() {
     let all = [FIRST, "20260002 sum AC 100", LATE];
     assert_eq!(merge(), all);
     assert_eq!(scores(&graded(&bench, "hw")), all);
+}
+
+#[test]
+fn merging_again_passes_over_no_correction() {
+    let bench = term();
+    graded(&bench, "hw --shard 1/1");
+    bench.judge(&["merge"]).exits(0);
+    let path = bench.write(
+        "grades/corrections.csv",
+        "student,problem,score\n20260002,sum,70\n",
+    );
+    let file = std::fs::File::open(path).unwrap();
+    let now = std::time::SystemTime::now();
+    file.set_modified(now + std::time::Duration::from_secs(60))
+        .unwrap();
+    bench
+        .judge(&["merge"])
+        .exits(2)
+        .complains("newer than the grades");
+    file.set_modified(now).unwrap();
+    graded(&bench, "--withdraw 20260001");
+    bench.judge(&["merge", "--fill", "r.csv"]).exits(0);
+    assert!(
+        bench
+            .read("grades/filled-r.csv")
+            .contains("홍길동,\n20260002,성춘향,70\n")
+    );
+}
+
+#[test]
+fn work_that_was_seen_but_not_graded_gets_no_zero() {
+    let bench = term();
+    graded(&bench, "hw --student 20260002 --roster r.csv");
+    bench.write("packed/20260009/sum.rar", "Rar!");
+    graded(&bench, "packed --fill r.csv");
+    assert_eq!(
+        bench.read("grades/filled-r.csv"),
+        ROSTER.replace("성춘향,", "성춘향,50")
+    );
+    let results = graded(&bench, "hw");
+    assert_eq!(scores(&results), [FIRST, SECOND]);
+    assert_eq!(lines(&results, "unmatched", "path"), ["20260009/sum.rar"]);
+    grade(&bench, "--withdraw 20260009").exits(0);
+    grade(&bench, "--withdraw 20260009")
+        .exits(2)
+        .complains("nothing can be withdrawn");
+}
+
+#[test]
+fn an_old_exercise_in_late_work_adds_no_problem() {
+    let bench = term();
+    graded(&bench, "hw");
+    bench.write("late/20260009/product.sh", shell::product("old"));
+    for args in ["late", "late/20260009 --as-student 20260009", ""] {
+        let results = graded(&bench, args);
+        assert_eq!(scores(&results), [FIRST, SECOND, LATE], "{args}");
+        assert!(
+            lines(&results, "unmatched", "reason")[0]
+                .contains("product, which is not being graded")
+        );
+    }
 }
 
 #[test]

@@ -95,6 +95,10 @@ fn a_decimal_comma_never_becomes_two_numbers() {
             "{row}"
         );
     }
+    assert_warns(
+        &with_commas("amy,sum,7,5,Good try").exits(0).json(),
+        "write 7.5 if that is one number",
+    );
     let with_semicolons = correct("student;problem;score;adjust\namy;sum;7,5;\n".into());
     assert_eq!(
         lines(&with_semicolons.exits(0).json(), "results", "score"),

@@ -153,3 +153,13 @@ fn shares_merge() {
     );
     assert!(bench.read("merged/report.html").contains("# example 3"));
 }
+
+#[test]
+fn an_appeal_stays_when_little_else_of_the_download_is_unchanged() {
+    let bench = stored();
+    for entry in std::fs::read_dir(bench.path("download")).unwrap() {
+        let path = entry.unwrap().path();
+        bench.write(&path, bench.read(&path) + "# saved again\n");
+    }
+    assert_eq!(scores(&graded(&bench, "download")), STORED);
+}

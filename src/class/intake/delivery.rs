@@ -92,6 +92,10 @@ impl Item {
         }
     }
 
+    pub fn is_unreadable(&self) -> bool {
+        matches!(self.leaf, Leaf::Unreadable(_))
+    }
+
     /// Every leaf of `node`, which the student knows as `name`; a folder may have none.
     pub fn all_of(node: &Node, name: &str) -> Vec<Self> {
         let mut items = Vec::new();

@@ -126,13 +126,29 @@ impl Download {
         handed_in.chain(attached.map(|file| (file.name.as_str(), file.hash, &mut file.location)))
     }
 
-    /// Keeps only the files whose paths are wanted, and only the deliveries that still have a file.
-    pub fn retain(&mut self, is_wanted: impl Fn(&str) -> bool) {
-        self.deliveries
-            .iter_mut()
-            .for_each(|delivery| delivery.items.retain(|item| is_wanted(&item.path)));
-        self.deliveries
-            .retain(|delivery| !delivery.items.is_empty());
+    /// Keeps only the files whose paths are wanted. A delivery without files stays only if it had none
+    /// and its sender's id `stays_empty`.
+    pub fn retain(&mut self, is_wanted: impl Fn(&str) -> bool, stays_empty: impl Fn(&str) -> bool) {
+        self.deliveries.retain_mut(|delivery| {
+            if delivery.items.is_empty() {
+                return delivery
+                    .senders
+                    .iter()
+                    .any(|sender| stays_empty(&sender.id));
+            }
+            delivery.items.retain(|item| is_wanted(&item.path));
+            !delivery.items.is_empty()
+        });
+    }
+
+    /// Keeps only the names of some files, each with the reason why it is not graded.
+    pub fn leave_unread(&mut self, is_meant: impl Fn(&str) -> bool, reason: &str) {
+        for item in self
+            .items_mut()
+            .filter(|item| item.hash.is_some() && is_meant(&item.path))
+        {
+            (item.leaf, item.hash) = (Leaf::Unreadable(reason.to_owned()), None);
+        }
     }
 
     /// Lets go of large reports and videos, of which the name is enough.
@@ -176,7 +192,8 @@ impl Download {
             .flat_map(|delivery| delivery.items.iter().map(move |item| (delivery, item)))
     }
 
-    fn senders(&self) -> HashSet<&[Sender]> {
+    /// Each student or group that has a file in it.
+    pub fn senders(&self) -> HashSet<&[Sender]> {
         let with_files = self
             .deliveries
             .iter()
@@ -230,21 +247,67 @@ impl<'a> FileIndex<'a> {
     }
 }
 
+/// For each of the `recorded` downloads, whether it is another section's than `new`, so that equal
+/// files in the two are different students' work.
+///
+/// A folder can be used again for other students. What it held before then stops being an earlier
+/// state of it.
+pub fn set_apart(
+    recorded: &mut [Download],
+    new: &Download,
+    is_other_section: impl Fn(&Download) -> bool,
+) -> Vec<bool> {
+    let is_apart = |older: &Download| {
+        is_other_section(older) && !new.is_mostly_in(std::slice::from_ref(older))
+    };
+    let apart: Vec<bool> = recorded.iter().map(is_apart).collect();
+    let states: Vec<usize> = (0..recorded.len())
+        .filter(|&at| recorded[at].place() == new.place())
+        .collect();
+    let before: HashSet<&[Sender]> = states
+        .iter()
+        .flat_map(|&at| recorded[at].senders())
+        .collect();
+    let now = new.senders();
+    let fewer = before.len().min(now.len());
+    let has_other_students = fewer > 0 && before.intersection(&now).count() * 2 <= fewer;
+    // The same files under new names are folders that the teacher has renamed.
+    let hashes: HashSet<Hash> = new.items().filter_map(|item| item.hash).collect();
+    let old_items: Vec<&Item> = states.iter().flat_map(|&at| recorded[at].items()).collect();
+    let is_renamed = old_items
+        .iter()
+        .filter_map(|item| item.hash)
+        .all(|hash| hashes.contains(&hash));
+    let last_arrival = old_items.iter().map(|item| item.arrival).max().unwrap_or(0);
+    if states.iter().any(|&at| apart[at]) || (has_other_students && !is_renamed) {
+        let former = format!("{} (until arrival {last_arrival})", new.source);
+        states
+            .iter()
+            .for_each(|&at| recorded[at].source.clone_from(&former));
+    }
+    apart
+}
+
 /// Adds `new` after the `recorded` downloads, and takes from those what it holds again. Files that
 /// were not seen before get the number `arrival`.
 ///
 /// With `is_deliberate`, the teacher named the students, so their files are the latest even if they
 /// were seen before.
-pub fn add(recorded: &mut Vec<Download>, mut new: Download, arrival: u32, is_deliberate: bool) {
+pub fn add(
+    recorded: &mut Vec<Download>,
+    mut new: Download,
+    arrival: u32,
+    is_deliberate: bool,
+    apart: &[bool],
+) {
     let mut arrivals = known_arrivals(recorded, &new, is_deliberate).into_iter();
     for item in new.items_mut() {
         item.arrival = arrivals.next().flatten().unwrap_or(arrival);
     }
-    for older in recorded
-        .iter_mut()
-        .rev()
-        .filter(|older| older.by_hand == new.by_hand)
-    {
+    for (older, &is_apart) in recorded.iter_mut().zip(apart).rev() {
+        if is_apart || older.by_hand != new.by_hand {
+            continue;
+        }
         let had_files = older.items().next().is_some();
         remove_repeats(older, &new, is_deliberate);
         if new.place() == older.place() || (had_files && older.deliveries.is_empty()) {

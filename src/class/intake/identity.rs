@@ -12,6 +12,7 @@ use super::groups::{self, Groups, Members};
 use super::label;
 use super::pending::{Cause, Doubt};
 use super::person::{Person, people};
+use crate::class::dates;
 use crate::class::results::{Layout, Student, Warning};
 use crate::class::roster::{Identifiers, Roster, RosterEntry, RosterMatch};
 
@@ -224,7 +225,11 @@ impl Register {
     }
 
     fn note_time(&mut self, index: usize, list: &Roster, entry: &RosterEntry) {
-        if let Some(text) = entry.submitted.clone() {
+        // Of a roster and a sheet, one can be an older export.
+        let known = self.listed_times.get(&self.students[index].id);
+        let is_current =
+            |text: &String| known.is_none_or(|known| !dates::is_before(text, &known.text));
+        if let Some(text) = entry.submitted.clone().filter(is_current) {
             let time = ListedTime {
                 text,
                 extension: entry.extension.clone(),

@@ -6,6 +6,7 @@ use super::delivery::Delivery;
 use super::download::Download;
 use super::identity::Register;
 use super::rules::Rules;
+use super::sections;
 use crate::class::results::{Student, Warning};
 use crate::class::students;
 use crate::model::Result;
@@ -59,16 +60,17 @@ impl Ownership {
                 }
             }
         }
-        let senders = sent.iter().flat_map(|(_, delivery)| &delivery.senders);
+        let (register, owners) = sections::register(downloads, &sent, rules);
         let mut ownership = Self {
-            register: Register::new(senders, rules.roster, rules.sheet),
+            register,
             parts: Vec::new(),
         };
+        let has_roster = rules.rosters.all.is_some();
         ownership.admit(rules.known);
-        for (download, delivery) in sent {
+        for ((download, delivery), owners) in sent.into_iter().zip(owners) {
             let owners = match &downloads[download].by_hand {
-                Some(typed) => vec![Some(ownership.find_or_add(typed, rules.roster.is_some())?)],
-                None => ownership.register.owners(&delivery),
+                Some(typed) => vec![Some(ownership.find_or_add(typed, has_roster)?)],
+                None => owners,
             };
             let part = |student| Part {
                 download,
@@ -80,7 +82,7 @@ impl Ownership {
         for (download, row, delivery) in pinned {
             let student = match rules.corrections.student(row, ownership.students()) {
                 Err(_)
-                    if rules.roster.is_none()
+                    if !has_roster
                         && rules.corrections.is_new_student(row, ownership.students()) =>
                 {
                     ownership.find_or_add(rules.corrections.typed_student(row), false)?
@@ -117,6 +119,16 @@ impl Ownership {
             .collect()
     }
 
+    /// The students of whom a download before this one holds a file.
+    pub fn with_files_before(&self, download: usize) -> HashSet<usize> {
+        let has_file = |part: &&Part| part.delivery.items.iter().any(|item| item.hash.is_some());
+        let earlier = self.parts.iter().filter(|part| part.download < download);
+        earlier
+            .filter(has_file)
+            .filter_map(|part| part.student)
+            .collect()
+    }
+
     /// Adds the students who were graded earlier. One who now has another id stays known by the old
     /// one too.
     fn admit(&mut self, known: &[Student]) {
@@ -127,14 +139,8 @@ impl Ownership {
                 continue;
             };
             let student = &mut self.register.students[index];
-            for id in earlier.ids() {
-                if !student.ids().any(|own| own == id) {
-                    student.other_ids.push(id.clone());
-                }
-            }
-            if student.name.is_empty() {
-                student.name.clone_from(&earlier.name);
-            }
+            student.also_known_as(earlier);
+            student.on_roster = student.on_roster.or(earlier.on_roster);
         }
     }
 

@@ -68,6 +68,15 @@ impl Program {
         self.standing.can_start && !self.standing.is_auxiliary
     }
 
+    pub fn is_placed_by_teacher(&self) -> bool {
+        self.standing.basis == Basis::Teacher
+    }
+
+    /// Its path as the student named it, which its earlier and later versions share.
+    pub fn lineage(&self) -> &str {
+        &self.standing.lineage
+    }
+
     pub fn locations(&self) -> Vec<PathBuf> {
         self.submission
             .files

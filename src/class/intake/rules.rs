@@ -1,9 +1,9 @@
 //! What decides whose a file is and which program it belongs to.
 
 use super::catalog::Catalog;
+use super::lists::ClassLists;
 use crate::class::corrections::Corrections;
 use crate::class::results::Student;
-use crate::class::roster::Roster;
 use crate::files::words;
 use crate::language::Languages;
 use crate::problem::ProvidedFiles;
@@ -21,9 +21,9 @@ pub struct Rules<'a> {
     /// The ids of the accepted languages; empty for all.
     pub accepted: &'a [String],
     pub attempts: AttemptPolicy,
-    pub roster: Option<&'a Roster>,
-    /// The sheet that is to be filled, which tells names, groups and times.
-    pub sheet: Option<&'a Roster>,
+    pub rosters: &'a ClassLists,
+    /// The sheets that were given to be filled, which tell names, groups and times.
+    pub sheets: &'a ClassLists,
     pub corrections: &'a Corrections,
     /// Students who were graded earlier, and whose files may be in none of the downloads.
     pub known: &'a [Student],

@@ -268,6 +268,18 @@ impl Intake {
         }
     }
 
+    /// Lists the programs for any other problem as not graded.
+    pub fn grade_only(&mut self, problems: &[&str]) {
+        self.graded.retain(|id| problems.contains(&id.as_str()));
+        if self
+            .work
+            .iter()
+            .any(|work| !self.graded.contains(&work.problem))
+        {
+            self.arrange();
+        }
+    }
+
     /// Leaves out the other students, and all that is about them.
     pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool) {
         self.students.retain(|student| is_kept(&student.id));

@@ -163,10 +163,28 @@ impl Candidate<'_> {
             .iter()
             .all(|problem| self.problems.contains(problem))
             && (self.assignment.is_some() || self.download.is_some_and(is_same_place));
-        let one_is_enough = has_same_name || has_grown || self.is_addition;
+        // Late work is known by its size, and may come with an old exercise.
+        let class_size = record
+            .results
+            .as_ref()
+            .map_or(0, |results| results.students.len());
+        let is_few = self
+            .download
+            .is_some_and(|new| new.senders().len() * 2 <= class_size);
+        let one_is_enough = has_same_name || has_grown || self.is_addition || is_few;
+        let count = |problem: &String| {
+            self.problems
+                .iter()
+                .filter(|other| *other == problem)
+                .count()
+        };
+        let most = self.problems.iter().map(count).max().unwrap_or(0);
+        let mut common = self
+            .problems
+            .iter()
+            .filter(|problem| count(problem) * 2 >= most);
         recorded.is_empty()
-            || self.problems.is_empty()
-            || shared * 2 > self.problems.len()
+            || common.all(|problem| recorded.contains(problem))
             || (shared > 0 && one_is_enough)
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use blake3::Hash;
 use serde::{Deserialize, Serialize};
@@ -59,6 +60,8 @@ pub struct Index {
     pub imported: BTreeMap<String, BTreeSet<String>>,
     /// The latest `Item::arrival` at the time when they came.
     pub imported_at: u32,
+    /// The hashes of the shares that were merged last.
+    pub merged: Vec<Hash>,
     /// The files of each graded program, by `sources_key`.
     sources: BTreeMap<String, Vec<Hash>>,
 }
@@ -169,6 +172,15 @@ impl Record {
         (self.index, self.results, self.damage) = Default::default();
     }
 
+    /// When a run last wrote or confirmed the outputs.
+    pub fn written_at(&self) -> Option<SystemTime> {
+        self.folder
+            .join(FOLDER)
+            .metadata()
+            .and_then(|folder| folder.modified())
+            .ok()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.results.is_none() && self.index.downloads.is_empty() && self.damage.is_none()
     }
@@ -179,17 +191,29 @@ impl Record {
     }
 
     /// Whether most of the results that have no hand-ins were made from this download.
-    pub fn was_imported_from(&self, download: &Download) -> bool {
-        let results = self.results.iter().flat_map(|results| &results.results);
-        let imported: Vec<&Graded> = results
-            .filter(|graded| self.index.is_imported(graded))
-            .collect();
+    fn was_imported_from(&self, download: &Download) -> bool {
         let files = HandedIn::of(std::slice::from_ref(download));
-        let found: Vec<bool> = imported
-            .iter()
+        let found: Vec<bool> = self
+            .imported()
             .filter_map(|graded| files.has_source_of(graded))
             .collect();
         found.iter().filter(|&&is_found| is_found).count() * 2 > found.len()
+    }
+
+    /// Whether the download has the file of any such result, or is as large as their class.
+    pub fn may_be_imported_from(&self, download: &Download) -> bool {
+        let files = HandedIn::of(std::slice::from_ref(download));
+        let students: HashSet<&String> = self.imported().map(|graded| &graded.student).collect();
+        let is_as_large = !students.is_empty() && download.senders().len() >= students.len();
+        is_as_large
+            || self
+                .imported()
+                .any(|graded| files.has_source_of(graded) == Some(true))
+    }
+
+    fn imported(&self) -> impl Iterator<Item = &Graded> {
+        let results = self.results.iter().flat_map(|results| &results.results);
+        results.filter(|graded| self.index.is_imported(graded))
     }
 
     /// Refuses a damaged record, unless a run that `grades_all` makes again what is lost.
@@ -279,9 +303,7 @@ impl Record {
         }
         let path = self.folder.join(FOLDER).join(INDEX);
         let document = serde_json::to_vec(&index).cannot("write", &path)?;
-        if fs::read(&path).ok().as_ref() != Some(&document) {
-            files::replace_private(&path, |file| file.write_all(&document))?;
-        }
+        files::replace_private(&path, |file| file.write_all(&document))?;
         self.index = index;
         Ok(())
     }

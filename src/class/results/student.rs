@@ -26,6 +26,18 @@ impl Student {
         [&self.id].into_iter().chain(&self.other_ids)
     }
 
+    /// Takes on the ids of another record of the same student, and its name if there is none yet.
+    pub fn also_known_as(&mut self, other: &Self) {
+        for id in other.ids() {
+            if !self.ids().any(|own| own == id) {
+                self.other_ids.push(id.clone());
+            }
+        }
+        if self.name.is_empty() {
+            self.name.clone_from(&other.name);
+        }
+    }
+
     /// The name, or nothing if it only repeats the id.
     pub fn distinct_name(&self) -> &str {
         if self.name == self.id { "" } else { &self.name }

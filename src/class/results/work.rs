@@ -110,6 +110,12 @@ pub struct Missing {
 }
 
 impl Correction {
+    /// Whether the teacher wrote the same for both. A stored correction has rounded numbers.
+    pub fn is_same_row_as(&self, other: &Self) -> bool {
+        let rounded = |it: &Self| [it.score, it.adjust].map(|points| points.map(round_score));
+        rounded(self) == rounded(other) && self.comment == other.comment
+    }
+
     pub fn apply(&self, earned: Option<f64>) -> Option<f64> {
         self.score
             .or(earned)

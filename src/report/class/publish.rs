@@ -1,5 +1,6 @@
 //! Writes a class's record and all of its outputs.
 
+use std::collections::HashSet;
 use std::io;
 
 use askama::Template;
@@ -10,7 +11,7 @@ use super::names::{CSV, EARLIER_REPORT, REPORT, XLSX};
 use super::written::Written;
 use super::{concerns, feedback, gradebook, html};
 use crate::class::record::RESULTS;
-use crate::class::results::Results;
+use crate::class::results::{Graded, Results};
 use crate::class::{Revision, corrections};
 use crate::files;
 use crate::model::{PathContext, Result};
@@ -32,13 +33,14 @@ pub fn publish(revision: &mut Revision, fill: Option<&Fill>) -> Result<Written> 
         book.write_csv(&mut csv).cannot("write", root.join(CSV))?;
         folder.assume(CSV, &csv);
         folder.assume(XLSX, &book.xlsx()?);
-        if revision
+        let shown = revision
             .results
             .results
             .iter()
-            .any(|graded| graded.locations.is_empty())
-            && root.join(REPORT).exists()
-        {
+            .filter(|graded| !graded.locations.is_empty());
+        let shown: HashSet<_> = shown.map(|graded| &graded.judgement.source_hash).collect();
+        let is_lost = |graded: &Graded| !shown.contains(&graded.judgement.source_hash);
+        if earlier.results.iter().any(is_lost) && root.join(REPORT).exists() {
             folder.copy(REPORT, EARLIER_REPORT)?;
         }
     }
