@@ -169,6 +169,7 @@ fn an_answer_and_an_input_may_be_in_an_old_encoding() {
         (WINDOWS_1252, "25°C"),
         (WINDOWS_1252, "Größe"),
         (EUC_KR, "합계 3"),
+        (EUC_KR, "합 3"),
         (WINDOWS_1251, "сумма"),
     ] {
         assert_accepted(&judged(

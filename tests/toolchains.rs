@@ -131,6 +131,12 @@ fn cpp_whatever_iostream_brings_with_it() {
             with("template <class T> struct A { const int n = 0; void f() { n = 1; } };"),
             "AC",
         ),
+        ("sort.cpp", with("void f(int *v) { sort(v, v + 2); }"), "AC"),
+        (
+            "assert.cpp",
+            with("#include <bits/stdc++.h>\nvoid f() { assert(true); }"),
+            "AC",
+        ),
         ("queue.cpp", with("queue<int> q;"), "CE"),
     ];
     check_on_both("g++", &programs);

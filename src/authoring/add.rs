@@ -3,14 +3,17 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use super::add_listed::ListAdder;
+use super::addition::{Addition, try_solutions};
 use super::admission::{AdmittedInput, Candidate, admit};
 use super::destination::Destination;
 use super::input_files::{InputFile, inputs_at};
 use super::progress::Observer;
-use crate::engine::{Content, Engine, Event, Job, Mode};
-use crate::files;
-use crate::model::{Error, Finding, Judgement, PathContext, Result, Verdict};
-use crate::problem::{KnownSolution, Problem, SavedCase};
+use crate::engine::{Content, Engine};
+use crate::files::{self, paths};
+use crate::model::{Error, Finding, PathContext, Result};
+use crate::problem::case_list::{Data, Expectation, LARGEST_FILE, ListedCase};
+use crate::problem::{CaseContent, FilePair, SavedCase};
 use crate::search::{CaseIndex, InputTools};
 use crate::workspace::Workspace;
 
@@ -18,30 +21,20 @@ use crate::workspace::Workspace;
 pub struct AddRequest<'a> {
     /// An id, an alias or a folder.
     pub problem: &'a str,
+    /// Inputs, folders of them, or lists of cases. Without any, the problem's listed cases that
+    /// expect nothing are answered, or else `fallback` is asked.
     pub paths: &'a [PathBuf],
+    pub fallback: &'a dyn Fn() -> Result<Vec<PathBuf>>,
+    /// The program's arguments, for one new case in a list.
+    pub args: &'a [String],
+    /// The files that this case gives the program.
+    pub files: &'a [PathBuf],
     /// The case's name. If it is taken, the input is refused.
     pub name: Option<&'a str>,
     /// A file with the answer that the user expects.
     pub answer: Option<&'a Path>,
     pub group: Option<&'a str>,
     pub is_dry_run: bool,
-}
-
-/// What became of one input.
-pub struct Addition {
-    pub origin: PathBuf,
-    /// The case that it has become, unless a finding refused it.
-    pub case: Option<SavedCase>,
-    pub findings: Vec<Finding>,
-    pub solutions: Vec<SolutionVerdict>,
-}
-
-/// How a known solution did on a new case.
-pub struct SolutionVerdict {
-    pub name: String,
-    /// The verdict that its folder names.
-    pub expected: Verdict,
-    pub verdict: Verdict,
 }
 
 #[derive(Default)]
@@ -70,21 +63,73 @@ pub fn add_files(
     if !request.is_dry_run {
         workspace.require_writable(&problem)?;
     }
-    let candidates = candidates(engine, request)?;
     if !problem.cases.is_empty() {
         engine.infer_time_limit(&mut problem)?;
     }
+    let inputs = InputTools::open(engine, &problem)?;
+    let adder = ListAdder {
+        inputs: &inputs,
+        group: request.group,
+        is_dry_run: request.is_dry_run,
+        observer,
+    };
+    let is_list = |path: &PathBuf| {
+        path.extension()
+            .is_some_and(|extension| extension == "toml")
+    };
+    let paths = match request.paths {
+        _ if !request.args.is_empty() || !request.files.is_empty() => {
+            return adder.add_one(request.name, listed_case(engine, request)?);
+        }
+        [] if adder.has_unanswered() => return adder.answer_all(),
+        [] => (request.fallback)()?,
+        [list] if is_list(list) => return adder.add_list(list),
+        paths => paths.to_vec(),
+    };
+    let candidates = candidates(engine, request, &paths)?;
     let options = AddOptions {
         group: request.group,
         keeps_names: request.name.is_some(),
         is_dry_run: request.is_dry_run,
     };
-    add(
-        &InputTools::open(engine, &problem)?,
-        candidates,
-        &options,
-        observer,
-    )
+    add(&inputs, candidates, &options, observer)
+}
+
+/// The case that the request's arguments, files, input and answer make.
+fn listed_case(engine: &Engine, request: &AddRequest) -> Result<ListedCase> {
+    let content = |path: &Path| match &inputs_at(engine, path)?[..] {
+        [file] => Ok(Data::Bytes(file.content.to_vec()?)),
+        _ => Err(Error::input("a case with arguments or files has one input").at(path)),
+    };
+    let mut case = ListedCase {
+        args: request.args.to_vec(),
+        ..ListedCase::default()
+    };
+    match request.paths {
+        [] => {}
+        [path] => case.stdin = content(path)?,
+        _ => {
+            let error = Error::input("a case with arguments or files has one input");
+            return Err(error.help("give the program a file with --file"));
+        }
+    }
+    case.expects.stdout = request
+        .answer
+        .map(content)
+        .transpose()?
+        .map(Expectation::Equal);
+    for path in request.files {
+        // An argument may name the file by the very path that was typed here.
+        let typed = files::name_of(path);
+        let name = paths::inside(&typed).filter(|_| request.args.contains(&typed));
+        let name = name.unwrap_or_else(|| paths::base_name(&typed).to_owned());
+        if case.files.iter().any(|(other, _)| *other == name) {
+            return Err(Error::input(format!("two files would both be called {name}")).at(path));
+        }
+        case.files
+            .push((name, Data::Bytes(files::read_bytes(path, LARGEST_FILE)?)));
+    }
+    Ok(case)
 }
 
 /// Stores inputs that the judge has found itself.
@@ -112,9 +157,9 @@ pub fn add_counterexamples(
     )
 }
 
-fn candidates(engine: &Engine, request: &AddRequest) -> Result<Vec<Candidate>> {
+fn candidates(engine: &Engine, request: &AddRequest, paths: &[PathBuf]) -> Result<Vec<Candidate>> {
     let mut found = Vec::new();
-    for path in request.paths {
+    for path in paths {
         found.extend(inputs_at(engine, path)?);
     }
     // `judge add P cases/*` names the answers too.
@@ -226,114 +271,49 @@ fn add(
             solutions: Vec::new(),
         });
     }
-    if !new_cases.is_empty() {
-        try_solutions(inputs, &new_cases, &mut additions, observer)?;
-    }
-    if !options.is_dry_run {
-        for NewCase { case, content, .. } in &new_cases {
-            Destination::store(case, &content.input, content.answer.as_ref())?;
+    let temp = engine.temp_dir();
+    let folder = tempfile::tempdir_in(temp).cannot("create a folder in", temp)?;
+    let copies = new_cases
+        .iter()
+        .map(|new_case| new_case.copy_in(folder.path()));
+    let admitted = additions
+        .iter_mut()
+        .filter(|addition| addition.case.is_some());
+    let tried = copies
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .zip(admitted);
+    try_solutions(engine, problem, tried.collect(), observer)?;
+    for NewCase { case, content, .. } in new_cases.iter().filter(|_| !options.is_dry_run) {
+        if let Some(pair) = case.pair() {
+            Destination::store(pair, &content.input, content.answer.as_ref())?;
         }
     }
     Ok(additions)
 }
 
-fn try_solutions(
-    inputs: &InputTools,
-    new_cases: &[NewCase],
-    additions: &mut [Addition],
-    observer: &dyn Observer,
-) -> Result<()> {
-    let engine = inputs.engine;
-    let folder =
-        tempfile::tempdir_in(engine.temp_dir()).cannot("create a folder in", engine.temp_dir())?;
-    let problem = with_new_cases(inputs.problem, new_cases, folder.path())?;
-    let new_indices = inputs.problem.cases.len()..problem.cases.len();
-    let mut jobs = Vec::new();
-    for solution in &problem.solutions {
-        jobs.push(Job {
-            cases: Some(new_indices.clone().collect()),
-            ..Job::of_solution(&problem, solution)?
-        });
-    }
-    observer.expect(jobs.len());
-    let judgements = engine.judge(&jobs, Mode::default(), &mut |event| {
-        if let Event::Judged(judgement) = event {
-            observer.advance(&judgement.submission);
-        }
-    });
-    for (solution, judgement) in problem.solutions.iter().zip(&judgements) {
-        for (new_case, index) in new_cases.iter().zip(new_indices.clone()) {
-            additions[new_case.addition].record(&problem, solution, judgement, index);
-        }
-    }
-    Ok(())
-}
-
-/// A copy of `problem` that ends in the new cases, whose files are written into `folder`.
-fn with_new_cases(problem: &Problem, new_cases: &[NewCase], folder: &Path) -> Result<Problem> {
-    let mut problem = problem.clone();
-    for NewCase {
-        addition,
-        case,
-        content,
-    } in new_cases
-    {
+impl NewCase {
+    /// The case, with its files written into `folder`.
+    fn copy_in(&self, folder: &Path) -> Result<SavedCase> {
         let write = |extension: &str, content: &Content| -> Result<PathBuf> {
-            let path = folder.join(format!("{addition}.{extension}"));
+            let path = folder.join(format!("{}.{extension}", self.addition));
             File::create(&path)
                 .and_then(|mut file| content.copy_to(&mut file))
                 .cannot("write", &path)?;
             Ok(path)
         };
-        let answer = content
+        let answer = self
+            .content
             .answer
             .as_ref()
-            .map(|answer| write("out", answer))
-            .transpose()?;
-        problem.cases.push(SavedCase {
-            input: write("in", &content.input)?,
-            answer,
-            ..case.clone()
-        });
-    }
-    Ok(problem)
-}
-
-impl Addition {
-    /// Notes how `solution` did on this case, which has the index `case` in its judgement.
-    fn record(
-        &mut self,
-        problem: &Problem,
-        solution: &KnownSolution,
-        judgement: &Judgement,
-        case: usize,
-    ) {
-        let result = judgement
-            .cases
-            .get(case)
-            .and_then(|result| Some((result.verdict?, &result.message)));
-        let (verdict, message) = result.unwrap_or((judgement.verdict, &judgement.message));
-        let why = message.lines().next().unwrap_or_default();
-        let name = &solution.name;
-        let mut warn = |code, message: String| {
-            self.findings
-                .push(Finding::warning(&problem.id, code, message).at(&self.origin))
+            .map(|answer| write("out", answer));
+        let pair = FilePair {
+            input: write("in", &self.content.input)?,
+            answer: answer.transpose()?,
         };
-        if verdict == Verdict::JudgeError {
-            warn(
-                "untried-solution",
-                format!("{name} could not be tried: {why}"),
-            );
-        } else if solution.verdict == Verdict::Accepted && verdict != Verdict::Accepted {
-            warn(
-                "accepted-disagrees",
-                format!("{name} disagrees, with {verdict}: {why}"),
-            );
-        }
-        self.solutions.push(SolutionVerdict {
-            name: name.clone(),
-            expected: solution.verdict,
-            verdict,
-        });
+        Ok(SavedCase {
+            content: CaseContent::Pair(pair),
+            ..self.case.clone()
+        })
     }
 }

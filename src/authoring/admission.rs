@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::findings::{finding_of_error, rejection};
+use crate::engine::reference;
 use crate::engine::{Case, Content, Runner};
 use crate::files::case::plain_text;
 use crate::model::{Blame, Error, Finding, Result, Ruling};
@@ -66,7 +67,7 @@ pub fn admit(
             answer: given,
         }));
     }
-    let answer = match runner.reference(problem, &input) {
+    let answer = match reference::answer(runner, problem, &input) {
         Ok(answer) => answer,
         Err(error) if error.blame == Blame::Machine || problem.reference.is_none() => {
             return Err(error);

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::engine::Content;
 use crate::files;
 use crate::model::{Error, PathContext, Result};
-use crate::problem::{Problem, SavedCase};
+use crate::problem::{CaseContent, FilePair, Problem, SavedCase, case_list};
 
 /// The group that new cases go to.
 pub struct Destination<'a> {
@@ -62,8 +62,13 @@ impl<'a> Destination<'a> {
             .into_iter()
             .flatten()
             .flatten();
+        let listed = problem
+            .cases
+            .iter()
+            .filter(|case| case.group == group && case.listed().is_some());
         let taken = entries
             .filter_map(|entry| Some(files::name_of(entry.path().file_stem()?.as_ref())))
+            .chain(listed.map(|case| files::paths::base_name(&case.name).to_owned()))
             .collect();
         Ok(Self {
             problem,
@@ -77,7 +82,16 @@ impl<'a> Destination<'a> {
         self.problem
             .cases
             .iter()
+            .filter(|case| case.listed().is_none_or(|listed| listed.limits.is_empty()))
             .find(|case| case.group == self.group)
+    }
+
+    /// The group's list of cases, which need not exist yet.
+    pub fn list(&self) -> PathBuf {
+        self.problem
+            .cases_folder
+            .join(&self.group)
+            .join(case_list::FILE_NAME)
     }
 
     pub fn is_free(&self, name: &str) -> bool {
@@ -109,7 +123,10 @@ impl<'a> Destination<'a> {
         self.taken.push(stem);
         let input = self.problem.cases_folder.join(format!("{name}.in"));
         Ok(SavedCase {
-            answer: Some(Self::answer_path(self.problem, &input)),
+            content: CaseContent::Pair(FilePair {
+                answer: Some(Self::answer_path(self.problem, &input)),
+                input,
+            }),
             is_sample: name.starts_with("sample/"),
             group: self.group.clone(),
             settings: self
@@ -121,7 +138,6 @@ impl<'a> Destination<'a> {
                 .map(|case| case.validator_args.clone())
                 .unwrap_or_default(),
             name,
-            input,
         })
     }
 
@@ -150,14 +166,14 @@ impl<'a> Destination<'a> {
         let usual = problem
             .cases
             .iter()
-            .find_map(|case| case.answer.as_ref()?.extension());
+            .find_map(|case| case.pair()?.answer.as_ref()?.extension());
         input.with_extension(
             usual.unwrap_or(if problem.is_package { "ans" } else { "out" }.as_ref()),
         )
     }
 
     /// Writes both of a case's files or neither, and replaces nothing.
-    pub fn store(case: &SavedCase, input: &Content, answer: Option<&Content>) -> Result<()> {
+    pub fn store(case: &FilePair, input: &Content, answer: Option<&Content>) -> Result<()> {
         let mut staged = Vec::new();
         // The input goes last, since only it makes a case.
         for (path, content) in case

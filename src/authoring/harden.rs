@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::add::{Addition, add_counterexamples};
+use super::add::add_counterexamples;
+use super::addition::Addition;
 use super::destination::Destination;
 use super::progress::Observer;
 use crate::class::results::{Graded, Results};

@@ -1,6 +1,8 @@
 //! The workflows of whoever makes a problem, one file for each command. None of them prints.
 
 pub mod add;
+mod add_listed;
+pub mod addition;
 mod admission;
 mod destination;
 mod findings;
@@ -10,6 +12,7 @@ mod input_files;
 pub mod new_problem;
 pub mod new_workspace;
 mod progress;
+mod recording;
 pub mod run;
 pub mod schema;
 pub mod shrink;

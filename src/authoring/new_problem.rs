@@ -19,6 +19,54 @@ const FOLDERS: [&str; 4] = [
     "solutions/wrong_answer",
 ];
 
+/// A style of assignment, for which there is a template.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Style {
+    /// Standard input and output, in pairs of files
+    #[default]
+    Io,
+    /// Arguments, messages and exit statuses
+    Arguments,
+    /// Files that the program reads and writes
+    Files,
+    /// A program that asks for its input in any words
+    Prompts,
+    /// The very screen that the handout shows
+    Terminal,
+    /// A project that is built by its own Makefile
+    Make,
+    /// A project that is built by CMake
+    Cmake,
+    /// A program that uses the course's library
+    Library,
+}
+
+impl Style {
+    /// What it adds to `problem.toml`, which ends in `[checker]`.
+    fn settings(self) -> &'static str {
+        match self {
+            Self::Io | Self::Arguments | Self::Files | Self::Library => "",
+            Self::Prompts => include_str!("templates/prompts/settings.toml"),
+            Self::Terminal => include_str!("templates/terminal/settings.toml"),
+            Self::Make => include_str!("templates/make/settings.toml"),
+            Self::Cmake => include_str!("templates/cmake/settings.toml"),
+        }
+    }
+
+    /// The comments that its lists of cases start with.
+    fn list(self) -> Option<&'static str> {
+        match self {
+            Self::Io => None,
+            Self::Arguments | Self::Make | Self::Cmake => {
+                Some(include_str!("templates/arguments/list.toml"))
+            }
+            Self::Files => Some(include_str!("templates/files/list.toml")),
+            Self::Prompts | Self::Library => Some(include_str!("templates/prompts/list.toml")),
+            Self::Terminal => Some(include_str!("templates/terminal/list.toml")),
+        }
+    }
+}
+
 /// The names of a problem that is to be made. Fails if `id` cannot be a folder's name.
 pub fn names(id: &str, title: Option<&str>, aliases: &[String]) -> Result<Identity> {
     let id = nfc(id);
@@ -39,7 +87,7 @@ pub fn names(id: &str, title: Option<&str>, aliases: &[String]) -> Result<Identi
 
 /// Makes the problem, and returns its folder. Fails if another problem has its id or one of its
 /// aliases.
-pub fn create(workspace: &Workspace, names: &Identity) -> Result<PathBuf> {
+pub fn create(workspace: &Workspace, names: &Identity, style: Style) -> Result<PathBuf> {
     for other in workspace
         .problem_paths()?
         .iter()
@@ -52,8 +100,13 @@ pub fn create(workspace: &Workspace, names: &Identity) -> Result<PathBuf> {
         }
     }
     let folder = workspace.problems_folder().join(&names.id);
-    let has_schema = workspace.root.join(SchemaKind::Problem.path()).is_file();
-    if !files::create_folder(&folder, |staged| fill(staged, names, has_schema))? {
+    // `up` leads from the file's folder to the workspace's.
+    let schema_line = |kind: SchemaKind, up: &str| match workspace.root.join(kind.path()).is_file()
+    {
+        true => format!("#:schema {up}/{}\n", kind.path()),
+        false => String::new(),
+    };
+    if !files::create_folder(&folder, |staged| fill(staged, names, style, &schema_line))? {
         return Err(Error::input("this already exists")
             .at(&folder)
             .help("choose another id"));
@@ -65,7 +118,12 @@ fn id_and_aliases(names: &Identity) -> impl Iterator<Item = &String> {
     [&names.id].into_iter().chain(&names.aliases)
 }
 
-fn fill(folder: &Path, names: &Identity, has_schema: bool) -> Result<()> {
+fn fill(
+    folder: &Path,
+    names: &Identity,
+    style: Style,
+    schema_line: &dyn Fn(SchemaKind, &str) -> String,
+) -> Result<()> {
     let mut settings: DocumentMut =
         include_str!("templates/problem.toml")
             .parse()
@@ -74,23 +132,30 @@ fn fill(folder: &Path, names: &Identity, has_schema: bool) -> Result<()> {
             })?;
     settings["title"] = toml_edit::value(&names.title);
     settings["aliases"] = toml_edit::value(Array::from_iter(&names.aliases));
-    let mut settings = settings.to_string();
-    if has_schema {
-        settings.insert_str(
-            0,
-            &format!("#:schema ../../{}\n", SchemaKind::Problem.path()),
-        );
-    }
+    let additions = style.settings().replace("{id}", &names.id);
+    let settings = format!(
+        "{}{settings}{additions}",
+        schema_line(SchemaKind::Problem, "../..")
+    );
     let heading = printable(&names.title)
         .replace('\n', "\\n")
         .replace('\t', " ");
     let statement = include_str!("templates/statement.md").replace("{title}", &heading);
-    let spec = include_str!("templates/input.spec");
-    for (name, text) in [
-        ("problem.toml", &*settings),
-        ("statement.md", &statement),
-        ("input.spec", spec),
-    ] {
+    let mut texts = vec![("problem.toml", settings), ("statement.md", statement)];
+    match style.list() {
+        None => texts.push(("input.spec", include_str!("templates/input.spec").into())),
+        Some(list) => {
+            let list = schema_line(SchemaKind::Cases, "../../../..") + list;
+            texts.extend(
+                ["cases/sample/cases.toml", "cases/secret/cases.toml"]
+                    .map(|name| (name, list.clone())),
+            );
+        }
+    }
+    if style == Style::Library {
+        fs::create_dir_all(folder.join("provided")).cannot("create the folder", folder)?;
+    }
+    for (name, text) in texts {
         files::replace(&folder.join(name), text.as_bytes())?;
     }
     FOLDERS.iter().try_for_each(|name| {

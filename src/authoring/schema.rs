@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 
 use crate::problem::ProblemFile;
+use crate::problem::case_list::CaseListFile;
 use crate::workspace::Config;
 
 /// A kind of file that has a schema.
@@ -15,6 +16,9 @@ pub enum SchemaKind {
     /// problem.toml
     #[value(alias = "problem.toml")]
     Problem,
+    /// cases.toml
+    #[value(alias = "cases.toml")]
+    Cases,
 }
 
 impl SchemaKind {
@@ -23,6 +27,7 @@ impl SchemaKind {
         match self {
             Self::Judge => "schemas/judge.json",
             Self::Problem => "schemas/problem.json",
+            Self::Cases => "schemas/cases.json",
         }
     }
 
@@ -30,6 +35,7 @@ impl SchemaKind {
         match self {
             Self::Judge => schema_of::<Config>(),
             Self::Problem => schema_of::<ProblemFile>(),
+            Self::Cases => schema_of::<CaseListFile>(),
         }
     }
 }

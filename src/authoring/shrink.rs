@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::progress::Observer;
 use crate::engine::{Engine, Job};
-use crate::model::{Judgement, Result, Verdict};
+use crate::model::{Error, Judgement, Result, Verdict};
+use crate::problem::case_list::ListedCase;
 use crate::search::{InputTools, SearchResult, StressTest};
 
 const TIME: Duration = Duration::from_secs(30);
@@ -31,13 +32,19 @@ pub fn deciding_case(
     let program = engine
         .build(job.problem, &job.submission)
         .map_err(|failure| failure.of(&job.submission.root))?;
-    let answer = case
-        .answer
-        .as_ref()
-        .map(|path| engine.case_answer(job.problem, path))
-        .transpose()?
-        .unwrap_or_default();
-    let input = engine.case_input(job.problem, &case.input)?.to_vec()?;
+    let loaded = engine.load_case(job.problem, case)?;
+    if case.listed().is_some_and(ListedCase::has_more_than_streams) {
+        let message = format!(
+            "{} has arguments or files, and only standard input can be shrunk",
+            case.name
+        );
+        return Err(Error::input(message));
+    }
+    let answer = match case.listed() {
+        Some(_) => inputs.answer(&mut engine.runner(), &loaded.stdin)?,
+        None => loaded.answer(),
+    };
+    let input = loaded.stdin.to_vec()?;
     let test = StressTest {
         settings: &case.settings,
         ..StressTest::new(&inputs, &program, TIME)

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::engine::reference;
 use crate::engine::{Content, Engine};
 use crate::model::{Error, PathContext, Result, Size};
 use crate::problem::{Problem, Reference};
@@ -49,9 +50,11 @@ pub fn with_program(engine: &Engine, problem: &Problem, input: &Path) -> Result<
     File::create(&copy)
         .and_then(|mut copy| io::copy(&mut source, &mut copy))
         .cannot("read", name_of(input))?;
-    engine
-        .runner()
-        .reference(problem, &engine.case_input(problem, &copy)?)
+    reference::answer(
+        &mut engine.runner(),
+        problem,
+        &engine.case_input(problem, &copy)?,
+    )
 }
 
 fn name_of(input: &Path) -> &Path {

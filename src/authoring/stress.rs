@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::add::{self, Addition};
+use super::add;
+use super::addition::Addition;
 use super::destination::Destination;
 use super::progress::Observer;
 use crate::engine::Engine;

@@ -8,7 +8,7 @@ use super::cursor::Cursor;
 use super::number::{self, Tolerance};
 use super::pair::Pair;
 use super::tokens::{self, TokenRules};
-use super::{difference, layout};
+use super::{difference, layout, numbers};
 use crate::model::Ruling;
 
 /// A built-in way to compare an output with the answer.
@@ -22,6 +22,8 @@ pub enum Comparison {
     Exact,
     /// Kattis's `space_change_sensitive`: tokens, with the answer's very spacing between them.
     SpacedTokens(TokenRules),
+    /// The same numbers in the same order, whatever stands around them.
+    Numbers(Tolerance),
 }
 
 impl Default for Comparison {
@@ -98,6 +100,11 @@ fn rule(comparison: &Comparison, pair: &mut Pair) -> io::Result<Ruling> {
     };
     let (rules, layout_mismatch) = match *comparison {
         Comparison::Tokens(rules) | Comparison::SpacedTokens(rules) => (rules, None),
+        Comparison::Numbers(tolerance) => match numbers::compare(tolerance, pair)? {
+            Some(ruling) => return Ok(ruling),
+            // An answer such as `impossible` has only its words to be told by.
+            None => (TokenRules::default(), None),
+        },
         Comparison::Lines | Comparison::Exact => {
             let found = if *comparison == Comparison::Lines {
                 layout::lines(pair)?

@@ -75,6 +75,14 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// The whole text, after which the cursor is at the start again.
+    pub fn read_all(&mut self) -> io::Result<Vec<u8>> {
+        let mut all = Vec::new();
+        self.jump(0)?;
+        self.source.read_to_end(&mut all)?;
+        self.jump(0).map(|()| all)
+    }
+
     fn refill(&mut self, wanted: usize) -> io::Result<()> {
         self.buffer.copy_within(self.start..self.end, 0);
         (self.base, self.end, self.start) = (self.offset(), self.end - self.start, 0);

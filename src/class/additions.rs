@@ -9,7 +9,8 @@ use super::results::{Student, Warning};
 use super::students;
 use crate::model::{Error, Result};
 
-const PASSED_OVER: &str = "--student left it out; grade its download again without that flag";
+pub(super) const PASSED_OVER: &str =
+    "--student left it out; grade its download again without that flag";
 
 /// Removes the hand-ins and results of the students whom `--withdraw` names. A group's work stays
 /// for its other members.

@@ -5,7 +5,6 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::results::{Counterexample, Results, Warning};
-use super::share::problem_digest;
 use crate::engine::{Engine, Event};
 use crate::language::Submission;
 use crate::model::{AppliedLimits, Judgement, Result, Verdict};
@@ -19,7 +18,7 @@ const TIME: Duration = Duration::from_secs(5);
 /// All that a search depends on.
 #[derive(Serialize)]
 struct Search<'a> {
-    problem: &'a str,
+    problem: Key,
     /// The name and the hash of each source and data file.
     files: Vec<(&'a String, blake3::Hash)>,
     language: &'a Option<String>,
@@ -60,7 +59,7 @@ pub fn attach(
         results.warnings.push(Warning::general(why));
         return Ok(());
     }
-    let digest = problem_digest(problem)?;
+    let problem_key = problem.verdict_key()?;
     on_event(Event::Planned { cases: wrong.len() });
     for (job, (graded, submission)) in wrong.into_iter().enumerate() {
         let Judgement {
@@ -76,7 +75,7 @@ pub fn attach(
             .collect::<Result<Vec<_>>>()?;
         let files = graded.files.iter().zip(hashes).collect();
         let key = Key::for_input(&Search {
-            problem: &digest,
+            problem: problem_key,
             files,
             language,
             toolchain,

@@ -9,7 +9,6 @@ use super::{counterexamples, score};
 use crate::engine::{Engine, Event, Job, Mode};
 use crate::model::{Hint, Judgement, Result, SCHEMA, Verdict, round_score_of};
 use crate::problem::Problem;
-use crate::store::hash_file;
 use crate::workspace::assignment::AttemptPolicy;
 
 /// One judged attempt.
@@ -228,7 +227,7 @@ fn summary(plan: &Plan, problem: &Problem) -> Result<ProblemSummary> {
         id: problem.id.clone(),
         title: problem.title.clone(),
         points: plan.points(problem),
-        cases_hash: cases_hash(problem)?,
+        cases_hash: problem.cases_hash()?,
         samples: problem
             .cases
             .iter()
@@ -236,15 +235,4 @@ fn summary(plan: &Plan, problem: &Problem) -> Result<ProblemSummary> {
             .map(|case| case.name.clone())
             .collect(),
     })
-}
-
-fn cases_hash(problem: &Problem) -> Result<String> {
-    let mut all = blake3::Hasher::new();
-    for case in &problem.cases {
-        all.update(blake3::hash(case.name.as_bytes()).as_bytes());
-        for path in [&case.input].into_iter().chain(&case.answer) {
-            all.update(hash_file(path)?.as_bytes());
-        }
-    }
-    Ok(all.finalize().to_string())
 }

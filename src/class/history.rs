@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::record::Index;
 use super::results::{Graded, Missing, Results, Student, Unmatched, Warning};
 use super::{score, students};
+use crate::model::SandboxLevel;
 
 /// Students, each with a problem.
 pub(super) type Pairs = HashSet<(String, String)>;
@@ -108,7 +109,7 @@ pub(super) fn keep(
     fresh.sandbox = kept
         .iter()
         .map(|graded| graded.judgement.sandbox)
-        .fold(fresh.sandbox, Ord::min);
+        .fold(fresh.sandbox, SandboxLevel::weaker);
     fresh.results.append(&mut kept);
     fill_gaps(fresh, earlier, unseen);
     pairs

@@ -112,10 +112,15 @@ impl<'a> ProblemIndex<'a> {
     }
 
     /// The files that a problem supplies to each submission.
-    pub fn provided(&self, id: &str) -> Vec<ProvidedFiles> {
+    pub fn provided(&self, id: &str) -> ProvidedFiles {
         self.load(id)
             .map(|problem| problem.provided.clone())
             .unwrap_or_default()
+    }
+
+    /// Whether a problem's submissions are built by a command of its own.
+    pub fn has_own_build(&self, id: &str) -> bool {
+        self.load(id).is_ok_and(|problem| problem.build.is_some())
     }
 
     /// With an engine, a problem that nobody could be judged by is an error.

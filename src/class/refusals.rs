@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::additions::PASSED_OVER;
 use super::intake::{Intake, Work, is_like_a_group};
 use super::record::{Index, Record};
 use super::request::Request;
@@ -69,7 +70,7 @@ fn require_work(intake: &Intake, index: &Index, is_first: bool) -> Result<()> {
     let mut programs = intake.work.iter().flat_map(|work| &work.attempts);
     // An older copy of a program is not listed as an attempt, so the paths are compared.
     let has_program = programs.any(|program| paths.contains(program.submission.label.as_str()));
-    let mut owned = ungraded().filter(|file| file.student.is_some());
+    let mut owned = ungraded().filter(|file| file.student.is_some() && file.reason != PASSED_OVER);
     if has_program || owned.any(|file| is_first || unopened.contains(file.path.as_str())) {
         return Ok(());
     }

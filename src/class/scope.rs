@@ -266,6 +266,7 @@ impl Inquiry<'_> {
             catalog: &index.catalog,
             only: index.only(),
             provided: &|id| index.provided(id),
+            has_own_build: &|id| index.has_own_build(id),
             languages: &self.workspace.languages,
             accepted: &[],
             attempts: Default::default(),

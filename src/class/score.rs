@@ -130,6 +130,14 @@ fn score(graded: &mut Graded, points: f64, correction: Option<Correction>) {
     for attempt in graded.attempts.iter_mut().filter(|attempt| attempt.counts) {
         attempt.score = penalised.map(round);
     }
+    let groups = &mut graded.judgement.groups;
+    let worth: f64 = groups.iter().map(|group| group.max_score).sum();
+    if points > 0.0 && (worth - points).abs() > points * 1e-9 {
+        for group in groups {
+            group.score *= points / worth;
+            group.max_score *= points / worth;
+        }
+    }
     graded.judgement.max_score = round_score(points);
     graded.judgement.raw_score = raw.map(round);
     graded.judgement.score = corrected.map(round);

@@ -16,7 +16,7 @@ use super::shard::{MOST_SHARES, Shard};
 use crate::files;
 use crate::model::{Error, PathContext, Result, Size, text};
 use crate::problem::Problem;
-use crate::store::hash_file;
+use crate::store::Key;
 use crate::workspace::Workspace;
 
 /// The folder of shares, within the output folder.
@@ -46,108 +46,44 @@ pub struct Share {
     sources: Vec<Vec<Option<String>>>,
 }
 
-/// Hashes parts so that no two lists of them give the same bytes.
-#[derive(Default)]
-struct Digest(blake3::Hasher);
-
-impl Digest {
-    fn text(&mut self, text: impl AsRef<str>) {
-        self.0
-            .update(blake3::hash(text.as_ref().as_bytes()).as_bytes());
-    }
-
-    fn value(&mut self, value: &impl Serialize) {
-        self.text(serde_json::to_string(value).expect("plain data"));
-    }
-
-    fn file(&mut self, path: &Path) -> Result<()> {
-        self.0.update(hash_file(path)?.as_bytes());
-        Ok(())
-    }
-
-    /// The files of a problem that can decide a grade, by their paths within it.
-    fn problem(&mut self, problem: &Problem) -> Result<()> {
-        self.text(&problem.id);
-        problem.cases.iter().for_each(|case| self.text(&case.name));
-        for entry in WalkDir::new(&problem.folder)
-            .follow_links(true)
-            .sort_by_file_name()
-        {
-            let entry =
-                entry.map_err(|error| Error::input(error.to_string()).at(&problem.folder))?;
-            let within = files::name_of(
-                entry
-                    .path()
-                    .strip_prefix(&problem.folder)
-                    .unwrap_or(entry.path()),
-            );
-            let is_statement = problem
-                .statements
-                .iter()
-                .any(|(_, path)| path == entry.path());
-            if entry.file_type().is_file()
-                && !is_statement
-                && !within.split('/').any(files::is_litter)
-            {
-                self.text(within);
-                self.file(entry.path())?;
-            }
-        }
-        Ok(())
-    }
-
-    fn finish(&self) -> String {
-        self.0.finalize().to_string()
-    }
-}
-
-/// Changes with any file of the problem but its statements.
-pub(super) fn problem_digest(problem: &Problem) -> Result<String> {
-    let mut digest = Digest::default();
-    digest.problem(problem)?;
-    Ok(digest.finish())
-}
-
 impl Origin {
     /// To be taken before the plan is narrowed to a share.
     pub fn of(plan: &Plan, workspace: &Workspace) -> Result<Self> {
-        let [mut problems, mut settings, mut download] = <[Digest; 3]>::default();
-        plan.problems
-            .iter()
-            .try_for_each(|problem| problems.problem(problem))?;
-        settings.text(workspace.file.as_ref().map_or("", |file| &file.text));
-        settings.value(&(
-            &plan.title,
-            plan.attempts,
-            plan.feedback,
-            plan.counterexamples,
-        ));
-        settings.value(&Vec::from_iter(&plan.corrections));
-        download.value(&plan.intake.students);
-        for delivery in plan
+        let problems = plan.problems.iter().map(Problem::score_key);
+        let settings = (
+            workspace.file.as_ref().map(|file| &file.text),
+            (
+                &plan.title,
+                plan.attempts,
+                plan.feedback,
+                plan.counterexamples,
+            ),
+            Vec::from_iter(&plan.corrections),
+        );
+        let deliveries = plan
             .index
             .downloads
             .iter()
-            .flat_map(|download| &download.deliveries)
-        {
-            download.value(&delivery.stamp);
-            delivery
-                .items
-                .iter()
-                .for_each(|item| download.value(&(&item.path, item.hash)));
-        }
+            .flat_map(|download| &download.deliveries);
+        let handed_in = deliveries.map(|delivery| {
+            let files = delivery.items.iter().map(|item| (&item.path, item.hash));
+            (delivery.stamp, Vec::from_iter(files))
+        });
         let listed_times = plan
             .intake
             .listed_times
             .iter()
             .map(|(student, time)| (student, &time.text));
-        download.value(&BTreeMap::from_iter(listed_times));
-        let version = env!("CARGO_PKG_VERSION").to_owned();
+        let download = (
+            &plan.intake.students,
+            Vec::from_iter(handed_in),
+            BTreeMap::from_iter(listed_times),
+        );
         Ok(Self {
-            version,
-            problems: problems.finish(),
-            settings: settings.finish(),
-            download: download.finish(),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            problems: Key::for_input(&problems.collect::<Result<Vec<_>>>()?).to_string(),
+            settings: Key::for_input(&settings).to_string(),
+            download: Key::for_input(&download).to_string(),
         })
     }
 
@@ -292,7 +228,7 @@ pub fn merge(paths: &[PathBuf], scratch: &Path) -> Result<Results> {
         };
         // What is about nobody in particular is in every share.
         let part = share.results;
-        all.sandbox = all.sandbox.min(part.sandbox);
+        all.sandbox = all.sandbox.weaker(part.sandbox);
         all.students.extend(part.students);
         all.results.extend(part.results);
         all.missing.extend(part.missing);

@@ -76,6 +76,7 @@ pub(super) fn sort(
         catalog: &problems.catalog,
         only: problems.only(),
         provided: &|id| problems.provided(id),
+        has_own_build: &|id| problems.has_own_build(id),
         languages: &workspace.languages,
         accepted: &accepted_languages(workspace, assignment)?,
         attempts: index.attempts.unwrap_or(assignment.attempts),

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::content::Content;
+use crate::check::Pattern;
+use crate::model::Size;
 use crate::problem::CaseSettings;
 
 /// One test of a program. A pair of files is one way to make it; a generated input is another.
@@ -12,8 +14,8 @@ use crate::problem::CaseSettings;
 pub struct Case {
     pub args: Vec<OsString>,
     pub stdin: Content,
-    /// The files in the program's current folder: each one's name there, and the file to copy.
-    pub files: Vec<(PathBuf, PathBuf)>,
+    /// The files in the program's current folder: each one's name there, and its content.
+    pub files: Vec<(PathBuf, Content)>,
     pub expected: Expected,
     /// Its limits, and how its texts are compared.
     pub settings: CaseSettings,
@@ -22,12 +24,50 @@ pub struct Case {
 /// What a right program does on a case. What is `None` or not listed is not checked.
 #[derive(Clone, Debug)]
 pub struct Expected {
-    pub stdout: Option<Answer>,
-    pub stderr: Option<Answer>,
+    pub stdout: Option<ExpectedText>,
+    pub stderr: Option<ExpectedText>,
     /// The files that it must leave in its current folder, by name.
-    pub writes: Vec<(PathBuf, Answer)>,
+    pub writes: Vec<(PathBuf, ExpectedText)>,
     /// The exit statuses that are right.
     pub exit: RangeInclusive<i32>,
+}
+
+/// What one stream or file must hold.
+#[derive(Clone, Debug)]
+pub enum ExpectedText {
+    /// The problem's checker compares with it.
+    Answer(Answer),
+    /// Data that is not text, in which every byte counts.
+    Bytes(Content),
+    Pattern(Pattern),
+}
+
+impl ExpectedText {
+    /// `None` if it is only searched.
+    pub fn content(&self) -> Option<&Content> {
+        match self {
+            Self::Answer(Answer { text, .. }) | Self::Bytes(text) => Some(text),
+            Self::Pattern(_) => None,
+        }
+    }
+}
+
+impl Expected {
+    /// Those of the two streams and of the files.
+    pub fn texts(&self) -> impl Iterator<Item = &ExpectedText> {
+        let files = self.writes.iter().map(|(_, text)| text);
+        self.stdout.iter().chain(&self.stderr).chain(files)
+    }
+
+    /// How much a right program prints and writes.
+    pub fn size(&self) -> Size {
+        Size(
+            self.texts()
+                .filter_map(ExpectedText::content)
+                .map(|it| it.size().0)
+                .sum(),
+        )
+    }
 }
 
 /// A text that is expected.
@@ -53,7 +93,7 @@ impl Case {
             stdin: input,
             files: Vec::new(),
             expected: Expected {
-                stdout: Some(answer.into()),
+                stdout: Some(ExpectedText::Answer(answer.into())),
                 stderr: None,
                 writes: Vec::new(),
                 exit: 0..=0,
@@ -64,10 +104,17 @@ impl Case {
 
     /// The expected standard output; empty if there is none.
     pub fn answer(&self) -> Content {
-        self.expected
+        let answer = self
+            .expected
             .stdout
             .as_ref()
-            .map(|answer| answer.text.clone())
-            .unwrap_or_default()
+            .and_then(ExpectedText::content);
+        answer.cloned().unwrap_or_default()
+    }
+
+    /// Whether a right program may well open a file.
+    pub fn has_files(&self) -> bool {
+        let has_args = self.settings.program_name.is_some() && !self.args.is_empty();
+        has_args || !self.files.is_empty() || !self.expected.writes.is_empty()
     }
 }

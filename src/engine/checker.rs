@@ -8,9 +8,9 @@ use super::executor::{Execution, run_undisturbed};
 use super::host::Host;
 use super::program::{Program, SCRATCH};
 use crate::check::{Call, CheckerExit, INTERACTOR_OUTPUT, Paths, Role};
-use crate::model::{Limits, PathContext, Result, Ruling, Size, Time};
+use crate::model::{Error, Limits, PathContext, Result, Ruling, Size, Time};
 use crate::problem::{CaseSettings, Tool};
-use crate::sandbox::{Cell, Input, Purpose, Request, RunOutput};
+use crate::sandbox::{Cell, Input, LeftFile, Purpose, Request, RunOutput};
 
 const FEEDBACK: &str = "feedback";
 
@@ -64,7 +64,7 @@ pub fn run(
             true => Input::written_by(|file| files.output.copy_to(file))?,
             false => Input::empty()?,
         };
-        cell.run(&checker.request, input, limits.output_cap(Size(0)))
+        cell.run(&checker.request, &input, limits.output_cap(Size(0)))
     })?;
     let (checker, mut cell) = last.expect("a run that ended had a cell");
     checker.ruling(&mut cell, output)
@@ -94,7 +94,7 @@ impl<'a> CheckerProcess<'a> {
         );
         let mut cell = host
             .sandbox
-            .cell_for(Purpose::Checker, &program.policy(room), &[])?;
+            .cell_for(Purpose::Checker, &program.policy(room))?;
         let (folder, inside) = (cell.work_folder(), cell.work_folder_inside());
         let put = |(name, content): (&str, &Content)| {
             content.copy_to(&mut File::create(folder.join(name))?)
@@ -140,10 +140,7 @@ impl<'a> CheckerProcess<'a> {
         };
         let mut feedback = Vec::new();
         for &name in self.call.feedback_files {
-            feedback.extend(
-                cell.read_file(&Path::new(FEEDBACK).join(name))?
-                    .map(|bytes| (name, bytes)),
-            );
+            feedback.extend(feedback_file(cell, name)?.map(|bytes| (name, bytes)));
         }
         let stdout = run.stdout.head(1 << 16)?;
         let exit = CheckerExit {
@@ -158,9 +155,19 @@ impl<'a> CheckerProcess<'a> {
     /// What a testlib interactor wrote for a checker to read.
     pub fn written_file(&self, cell: &mut Cell) -> Result<Vec<u8>> {
         let written = match self.call.writes_output {
-            true => cell.read_file(&Path::new(FEEDBACK).join(INTERACTOR_OUTPUT))?,
+            true => feedback_file(cell, INTERACTOR_OUTPUT)?,
             false => None,
         };
         Ok(written.unwrap_or_default())
+    }
+}
+
+fn feedback_file(cell: &mut Cell, name: &str) -> Result<Option<Vec<u8>>> {
+    match cell.left_file(&Path::new(FEEDBACK).join(name), SCRATCH) {
+        LeftFile::Regular(bytes) => Ok(Some(bytes)),
+        LeftFile::Absent | LeftFile::Unreadable => Ok(None),
+        LeftFile::TooLarge => Err(Error::input(format!(
+            "the checker wrote more than {SCRATCH} to {name}"
+        ))),
     }
 }

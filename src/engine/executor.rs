@@ -7,7 +7,7 @@ use super::content::Content;
 use super::ending::{self, Disturbance};
 use super::host::Host;
 use super::program::{Program, SCRATCH};
-use crate::model::{Limits, Result, Size, Time};
+use crate::model::{Limits, PathContext, Result, Size, Time};
 use crate::sandbox::{Cell, Exit, Facts, Input, Purpose, RunOutput};
 
 /// Enough for a generator, a validator, the reference and a submission.
@@ -95,19 +95,27 @@ impl<'a> Executor<'a> {
     }
 
     /// Takes a cell that holds copies of `files`, and in which nothing of an earlier run is left.
-    pub fn take_cell(&mut self, program: &Program, files: &[(PathBuf, PathBuf)]) -> Result<Cell> {
-        let files = &program.files_with(files);
+    pub fn take_cell(&mut self, program: &Program, files: &[(PathBuf, Content)]) -> Result<Cell> {
+        const PAGE: u64 = 64 << 10;
         let kept = self
             .cells
             .iter()
             .position(|(owner, _)| owner.is_same_as(program));
-        match kept.filter(|_| files.is_empty()) {
-            Some(index) => Ok(self.cells.remove(index).1),
-            None => self
-                .host
-                .sandbox
-                .cell_for(Purpose::Program, &program.policy(SCRATCH), files),
+        if let Some(index) = kept.filter(|_| files.is_empty()) {
+            return Ok(self.cells.remove(index).1);
         }
+        // The copies take none of the run's own room.
+        let given: u64 = files
+            .iter()
+            .map(|(_, it)| it.size().0.next_multiple_of(PAGE))
+            .sum();
+        let policy = program.policy(Size(SCRATCH.0 + given));
+        let mut cell = self.host.sandbox.cell_for(Purpose::Program, &policy)?;
+        for (name, content) in files {
+            cell.give_file(name, |file| content.copy_to(file))
+                .cannot("give the program a copy of", name)?;
+        }
+        Ok(cell)
     }
 
     pub fn put_back(&mut self, program: &Program, cell: Cell) {
@@ -128,9 +136,9 @@ impl<'a> Executor<'a> {
         } = invocation;
         let request = program.request(args, limits.memory, *limits);
         let output = run_undisturbed(self.host, *limits, || {
-            let mut cell = self.take_cell(program, &[])?;
+            let mut cell = self.take_cell(program, &program.files_with(&[], &[]))?;
             let input = Input::written_by(|file| input.copy_to(file))?;
-            let output = cell.run(&request, input, limits.output_cap(Size(0)))?;
+            let output = cell.run(&request, &input, limits.output_cap(Size(0)))?;
             self.put_back(program, cell);
             Ok(output)
         })?;
@@ -170,9 +178,5 @@ pub fn run_to_the_end<T>(
 
 /// Tracebacks name files by their paths in the cache.
 pub fn without_folder(stderr: &str, program: &Program) -> String {
-    if stderr.is_empty() {
-        String::new()
-    } else {
-        stderr.replace(&format!("{}/", program.folder().display()), "")
-    }
+    String::from_utf8_lossy(&program.without_folder(stderr.as_bytes())).into_owned()
 }

@@ -1,58 +1,36 @@
 //! Puts a failure into words, keeps its evidence, and picks a hint. Nothing here changes a verdict.
 
-use super::case::Case;
+use std::path::PathBuf;
+
+use super::case::{Case, ExpectedText};
+use super::comparison::RuledText;
+use super::content::Content;
 use super::ending;
 use super::observation::Observation;
 use super::output_hint::{self, tokens};
 use super::program::Program;
+use crate::check::Comparison;
 use crate::language::runtime::crash;
+use crate::model::text::command_line;
 use crate::model::{
-    CaseResult, Clip, Difference, Evidence, Hint, Limits, Result, Ruling, Size, Time, Verdict,
+    CaseResult, Clip, Difference, Evidence, FileClip, Hint, Limits, Result, Ruling, Size, Time,
+    Verdict,
 };
+use crate::problem::InputMode;
 use crate::sandbox::{Exit, SignalKind, Stop, signal_kind};
 
 const CLIP: usize = 600;
+const MOST_FILES: usize = 4;
 const STDERR_CLIP: usize = 1500;
 /// How much of an output is searched for a hint and hashed.
 const SEARCHED: usize = 1 << 20;
-
-const REFUSALS: &[&str] = &[
-    "Permission denied",
-    "Operation not permitted",
-    "EACCES",
-    "EPERM",
-    "Read-only file",
-];
-const MISSING_FILES: &[&str] = &[
-    "FileNotFoundError",
-    "FileNotFoundException",
-    "NoSuchFileException",
-];
-/// What runtimes, loaders and shells print when a library, a program or a file is not there.
-const MISSING_DEPENDENCIES: &[&str] = &[
-    "ModuleNotFoundError",
-    "ImportError",
-    "No module named",
-    "MODULE_NOT_FOUND",
-    "Cannot find module",
-    "NoClassDefFoundError",
-    "ClassNotFoundException",
-    "UnsatisfiedLinkError",
-    "shared libraries",
-    "shared object",
-    "not found",
-    "No such file",
-    "no such file",
-    "ENOENT",
-    "LoadError",
-    "Can't locate",
-];
 
 /// A case on which a program was not accepted.
 pub struct FailedCase<'a> {
     pub verdict: Verdict,
     /// Only after a clean ending.
     pub ruling: Option<Ruling>,
+    pub text: Option<RuledText>,
     pub program: &'a Program,
     pub case: &'a Case,
     pub observation: &'a Observation,
@@ -64,10 +42,7 @@ impl FailedCase<'_> {
     pub fn may_lack_dependency(&self) -> bool {
         // A shell exits so when it cannot start a command, and so does the loader.
         let could_not_start = matches!(self.observation.facts.exit, Exit::Code(126 | 127));
-        could_not_start
-            || [MISSING_DEPENDENCIES, MISSING_FILES, REFUSALS]
-                .iter()
-                .any(|signs| self.says(signs))
+        could_not_start || crash::may_lack_dependency(&self.observation.stderr)
     }
 
     /// Fills in the result's message, hint and evidence.
@@ -78,9 +53,12 @@ impl FailedCase<'_> {
             interaction,
             ..
         } = self.observation;
-        let output = stdout
-            .as_ref()
-            .map(|stdout| stdout.head(SEARCHED))
+        let shown = match &self.text {
+            Some(RuledText::Stdout(text) | RuledText::File(text)) => Some(text),
+            None => stdout.as_ref(),
+        };
+        let output = shown
+            .map(|text| text.head(SEARCHED))
             .transpose()?
             .unwrap_or_default();
         result.hint = self.hint(&output, &self.case.answer().head(SEARCHED)?);
@@ -88,7 +66,13 @@ impl FailedCase<'_> {
         let difference = self.difference().cloned();
         let mut hasher = blake3::Hasher::new();
         tokens(&output).for_each(|token| _ = hasher.update(token).update(b" "));
+        // Programs that print the same can still differ in their status or their messages.
+        if self.text.is_none() && self.ruling.is_some() && interaction.is_none() {
+            hasher.update(result.message.as_bytes());
+        }
         result.evidence = Some(Box::new(Evidence {
+            command: self.command(),
+            files: self.given_files()?,
             input: Clip::of(&self.case.stdin.head(CLIP + 1)?, CLIP),
             output: if difference.is_none() {
                 Clip::of(&output, CLIP)
@@ -106,19 +90,37 @@ impl FailedCase<'_> {
         Ok(())
     }
 
-    fn says(&self, signs: &[&str]) -> bool {
-        signs
-            .iter()
-            .any(|sign| self.observation.stderr.contains(sign))
+    fn difference(&self) -> Option<&Difference> {
+        self.ruling.as_ref()?.difference()
     }
 
-    fn difference(&self) -> Option<&Difference> {
-        match &self.ruling {
-            Some(Ruling::Wrong { difference, .. } | Ruling::Layout { difference, .. }) => {
-                difference.as_deref()
-            }
-            _ => None,
-        }
+    /// What to type to run the case by hand, where that is more than the program's name.
+    fn command(&self) -> String {
+        let Some(name) = self.case.settings.program_name.as_ref() else {
+            return String::new();
+        };
+        let args: Vec<_> = self
+            .case
+            .args
+            .iter()
+            .map(|arg| arg.to_string_lossy())
+            .collect();
+        command_line(
+            self.program
+                .typed_as(name)
+                .into_iter()
+                .chain(args.iter().map(AsRef::as_ref)),
+        )
+    }
+
+    fn given_files(&self) -> Result<Vec<FileClip>> {
+        let clip = |(name, content): &(PathBuf, Content)| {
+            Ok(FileClip {
+                name: name.to_string_lossy().into_owned(),
+                content: Clip::of_any(&content.head(CLIP + 1)?, CLIP),
+            })
+        };
+        self.case.files.iter().take(MOST_FILES).map(clip).collect()
     }
 
     /// Whether the wall limit ended it, with CPU time to spare.
@@ -171,7 +173,8 @@ impl FailedCase<'_> {
             self.verdict,
             Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
         );
-        let may_lack_data_file = stderr.is_empty() || self.says(&["No such file", "ENOENT"]);
+        let may_lack_data_file = crash::may_have_missed_a_file(stderr);
+        let is_about_streams = !self.case.has_files();
         let leaves_input_unread = interaction
             .as_ref()
             .is_some_and(|interaction| interaction.left_input_unread);
@@ -190,12 +193,16 @@ impl FailedCase<'_> {
                 Hint::Forbidden
             }
             Verdict::MemoryLimit if facts.stack > self.limits.memory.0 / 2 => Hint::DeepRecursion,
-            _ if may_lack_data_file && crash::names_absent_file(self.program.sources()) => {
+            _ if is_about_streams
+                && may_lack_data_file
+                && crash::names_absent_file(self.program.sources()) =>
+            {
                 Hint::ReadsFile
             }
+            _ if is_about_streams && self.has_read_own_file_only() => Hint::ReadsFile,
             _ if is_limit => return None,
-            _ if self.says(MISSING_FILES) => Hint::ReadsFile,
-            _ if self.says(REFUSALS) => Hint::Forbidden,
+            _ if is_about_streams && crash::missed_a_file(stderr) => Hint::ReadsFile,
+            _ if crash::was_refused(stderr) => Hint::Forbidden,
             _ if let Some(hint) = crash::hint(stderr) => hint,
             _ if facts.stop.is_some() => return None,
             _ if interaction.is_some() && self.verdict != Verdict::RuntimeError => return None,
@@ -203,12 +210,27 @@ impl FailedCase<'_> {
             _ if signal == Some(SignalKind::BadMemoryAccess) => Hint::BadMemoryAccess,
             _ if signal.is_some() || interaction.is_some() => return None,
             _ if facts.exit == Exit::Code(0) => return self.hint_from_output(output, answer),
+            _ if self.verdict != Verdict::RuntimeError || self.case.expected.stdout.is_none() => {
+                return None;
+            }
             _ if stderr.is_empty() && tokens(output).eq(tokens(answer)) => Hint::ExitStatus,
             _ => return None,
         })
     }
 
+    fn has_read_own_file_only(&self) -> bool {
+        let has_input = self.case.stdin.size().0 > 0;
+        has_input
+            && !self.observation.has_read_input
+            && !self.program.own_data().is_empty()
+            && self.verdict == Verdict::WrongAnswer
+    }
+
     fn hint_from_output(&self, output: &[u8], answer: &[u8]) -> Option<Hint> {
+        let is_compared = matches!(self.case.expected.stdout, Some(ExpectedText::Answer(_)));
+        if !is_compared || !matches!(self.text, Some(RuledText::Stdout(_))) {
+            return None;
+        }
         if self
             .difference()
             .is_some_and(Difference::may_be_of_encoding)
@@ -222,7 +244,13 @@ impl FailedCase<'_> {
         if self.difference().is_some_and(output_hint::is_negative_zero) {
             return Some(Hint::NegativeZero);
         }
-        output_hint::of_extra_text(output, answer)
+        let settings = &self.case.settings;
+        let allows_words = matches!(settings.comparison, Comparison::Numbers(_));
+        output_hint::of_extra_text(output, answer).filter(|hint| match hint {
+            Hint::Prompt => !allows_words && settings.input_mode == InputMode::AtOnce,
+            Hint::ExtraOutput => !allows_words && settings.input_mode != InputMode::Terminal,
+            _ => true,
+        })
     }
 }
 

@@ -11,7 +11,7 @@ use super::executor::{Executor, run_to_the_end};
 use super::launcher::Launcher;
 use super::observation::Observation;
 use super::program::Program;
-use super::protocol::{Attempt, Protocol};
+use super::protocol::{Attempt, Folder, Protocol};
 use crate::model::{Limits, Result, Size};
 use crate::sandbox::{Facts, Stop};
 
@@ -24,10 +24,12 @@ const UNHINDERED: f64 = 0.75;
 const MOST_STRETCH: f64 = 5.0;
 
 /// A program, a case, and how the one is driven through the other.
+#[derive(Clone, Copy)]
 pub struct Experiment<'a> {
     pub protocol: &'a dyn Protocol,
     pub program: &'a Program,
     pub case: &'a Case,
+    pub folder: Folder<'a>,
     /// With the language's allowance, and the cap on output worked out.
     pub limits: Limits,
 }
@@ -109,9 +111,13 @@ impl Experiment<'_> {
             protocol,
             program,
             case,
+            folder,
             limits,
         } = *self;
         let mut request = program.request(&case.args, case.settings.limits.memory, limits);
+        if program.is_started_directly() {
+            request.name = case.settings.program_name.as_ref().map(Into::into);
+        }
         match start {
             Start::WithLauncher(launcher) => launcher.apply(&mut request),
             Start::Plain => {}
@@ -123,6 +129,7 @@ impl Experiment<'_> {
         let attempt = Attempt {
             program,
             case,
+            folder,
             request,
             limits,
         };

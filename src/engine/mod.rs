@@ -21,6 +21,7 @@ mod once;
 mod output_hint;
 mod program;
 mod protocol;
+pub mod reference;
 mod runner;
 mod schedule;
 mod time_limit;
@@ -146,15 +147,6 @@ impl Engine {
             temp: self.temp_dir(),
         }
         .input(path)
-    }
-
-    /// The answer that is saved at `path`, as outputs are compared with it.
-    pub fn case_answer(&self, problem: &Problem, path: &Path) -> Result<Content> {
-        CaseFiles {
-            problem,
-            temp: self.temp_dir(),
-        }
-        .answer(path)
     }
 
     pub fn level(&self) -> SandboxLevel {

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::content::Content;
 use super::ending::Disturbance;
-use crate::model::{Clip, Limits, Ruling, Size};
-use crate::sandbox::{Facts, Stop};
+use crate::check::Dialogue;
+use crate::model::{Clip, Limits, Result, Ruling, Size};
+use crate::sandbox::{Facts, LeftFile, Stop};
 
 /// What a program did on a case, whichever protocol drove it.
 #[derive(Debug)]
@@ -17,10 +18,15 @@ pub struct Observation {
     pub stdout: Option<Content>,
     /// Its start and its end, if it was long.
     pub stderr: String,
+    /// Its first megabyte, for a case that expects something there.
+    pub stderr_head: Vec<u8>,
     /// All that it printed, on both streams.
     pub printed: Size,
-    /// Those of the expected files that it left.
-    pub writes: Vec<(PathBuf, Content)>,
+    /// What it left under the names that were asked for.
+    pub writes: Vec<(PathBuf, LeftFile)>,
+    pub has_read_input: bool,
+    /// When it asked for input, if that was typed to it.
+    pub dialogue: Option<Dialogue>,
     pub interaction: Option<Interaction>,
     /// If there is one, the rest says nothing about the program.
     pub disturbance: Option<Disturbance>,
@@ -54,6 +60,14 @@ impl Observation {
         self.interaction
             .as_ref()
             .is_some_and(|interaction| interaction.interactor_ruled_first)
+    }
+
+    /// What it printed on standard output, without what a terminal has added.
+    pub fn printed_bytes(&self) -> Result<Vec<u8>> {
+        match &self.dialogue {
+            Some(dialogue) => Ok(dialogue.printed.clone()),
+            None => self.stdout.as_ref().map_or(Ok(Vec::new()), Content::to_vec),
+        }
     }
 
     pub fn long_talk(&self) -> Option<LongTalk> {

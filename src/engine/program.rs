@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::content::Content;
 use super::launcher::Launcher;
 use super::toolchains::InstalledLanguage;
-use crate::language::{Language, Sources, Values};
+use crate::language::{Language, Origin, Sources, Values};
 use crate::model::{Allowance, Limits, Size};
 use crate::problem::Problem;
 use crate::sandbox::{Policy, Request, TEMP_FROM_WORK};
@@ -30,11 +31,20 @@ pub(super) struct ProgramParts {
     pub folder: PathBuf,
     pub main: String,
     pub class: String,
+    pub libraries: Vec<String>,
     /// All that it may read beside its toolchain.
     pub read: Vec<PathBuf>,
-    /// What each run finds in its current folder: the name there, and the file to copy.
-    pub data_files: Vec<(PathBuf, PathBuf)>,
+    /// What each run finds in its current folder.
+    pub data_files: Vec<DataFile>,
     pub launcher: Option<Launcher>,
+}
+
+/// A file that came with a program, under one of the names that a run finds it by.
+#[derive(Debug)]
+pub(super) struct DataFile {
+    pub name: PathBuf,
+    pub source: PathBuf,
+    pub origin: Origin,
 }
 
 impl From<ProgramParts> for Program {
@@ -72,13 +82,54 @@ impl Program {
         &self.0.sources
     }
 
-    pub(super) fn folder(&self) -> &Path {
-        &self.0.folder
+    /// What it printed, less the folder in the paths of its own files.
+    pub(super) fn without_folder(&self, printed: &[u8]) -> Vec<u8> {
+        let folder = [self.0.folder.as_os_str().as_encoded_bytes(), b"/"].concat();
+        let (mut kept, mut from) = (Vec::new(), 0);
+        for at in memchr::memmem::find_iter(printed, &folder) {
+            kept.extend_from_slice(&printed[from..at]);
+            from = at + folder.len();
+        }
+        [&kept, &printed[from..]].concat()
     }
 
-    /// The files for a run's current folder: those of the case, and the program's own data under
-    /// other names.
-    pub(super) fn files_with(&self, of_case: &[(PathBuf, PathBuf)]) -> Vec<(PathBuf, PathBuf)> {
+    /// Whether it is an executable itself, with no interpreter to start it.
+    pub(super) fn is_started_directly(&self) -> bool {
+        self.language().run[0].starts_with('{')
+    }
+
+    /// The words with which a person starts it. `name` is the one for an executable.
+    pub(super) fn typed_as<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
+        let run = &self.language().run;
+        let has = |word: &str| run.iter().any(|it| it == word);
+        match &*run[0] {
+            _ if self.is_started_directly() => vec![name],
+            runtime if has("{class}") => vec![runtime, &self.0.class],
+            runtime if has("{main}") && has("-jar") => vec![runtime, "-jar", &self.0.main],
+            runtime if has("{main}") => vec![runtime, &self.0.main],
+            _ => vec![name],
+        }
+    }
+
+    /// The data files that the student handed in.
+    pub(super) fn own_data(&self) -> Vec<&Path> {
+        let own = self
+            .0
+            .data_files
+            .iter()
+            .filter(|file| file.origin == Origin::Submitted);
+        let mut sources: Vec<&Path> = own.map(|file| &*file.source).collect();
+        sources.dedup();
+        sources
+    }
+
+    /// The files for a run's current folder: those of the case, and under other names the program's
+    /// data that is not `withheld`.
+    pub(super) fn files_with(
+        &self,
+        of_case: &[(PathBuf, Content)],
+        withheld: &[&Path],
+    ) -> Vec<(PathBuf, Content)> {
         let is_free = |own: &Path| {
             !of_case
                 .iter()
@@ -87,9 +138,9 @@ impl Program {
         self.0
             .data_files
             .iter()
-            .filter(|(name, _)| is_free(name))
-            .chain(of_case)
-            .cloned()
+            .filter(|file| is_free(&file.name) && !withheld.contains(&&*file.source))
+            .map(|file| (file.name.clone(), Content::File(file.source.clone())))
+            .chain(of_case.iter().cloned())
             .collect()
     }
 
@@ -118,6 +169,7 @@ impl Program {
             folder,
             main,
             class,
+            libraries,
             ..
         } = &*self.0;
         let values = Values {
@@ -125,6 +177,7 @@ impl Program {
             temp: Some(Path::new(TEMP_FROM_WORK)),
             main,
             class,
+            libraries,
             stated_memory: stated,
             memory: allowed.memory,
             ..Values::default()

@@ -1,6 +1,6 @@
 //! Takes one program through one case: measures it, compares, and explains a failure.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::build::Builder;
@@ -13,25 +13,19 @@ use super::executor::{Execution, Executor, Invocation};
 use super::explain::FailedCase;
 use super::host::Host;
 use super::measure::{Experiment, Measurement};
+use super::observation::Observation;
 use super::program::Program;
-use super::protocol;
-use crate::language::Submission;
-use crate::model::{CaseResult, Error, Result, Ruling, Size, Time, Verdict};
-use crate::problem::{Checker, Problem, Reference};
-use crate::solvers;
+use super::protocol::{self, Folder, Typed};
+use crate::model::{CaseResult, Error, Result, Ruling, Time, Verdict};
+use crate::problem::{Checker, InputMode, Problem};
 
 /// One thread's means of judging cases, and of running a problem's own programs.
 pub struct Runner<'a> {
-    builder: &'a Builder,
-    executor: Executor<'a>,
-    references: Vec<BuiltReference>,
+    pub(super) builder: &'a Builder,
+    pub(super) executor: Executor<'a>,
 }
 
-struct BuiltReference {
-    problem_folder: PathBuf,
-    source: PathBuf,
-    program: Program,
-}
+type GivenFiles = Vec<(PathBuf, Content)>;
 
 /// A program's result on one case.
 pub struct Trial {
@@ -64,7 +58,6 @@ impl<'a> Runner<'a> {
         Self {
             builder,
             executor: Executor::new(host),
-            references: Vec::new(),
         }
     }
 
@@ -100,29 +93,60 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn try_case(&mut self, problem: &Problem, program: &Program, case: &Case) -> Result<Trial> {
+    pub(super) fn try_case(
+        &mut self,
+        problem: &Problem,
+        program: &Program,
+        case: &Case,
+    ) -> Result<Trial> {
         let mut limits = program.allowance(problem).apply(case.settings.limits);
-        limits.output = Some(limits.output_cap(case.answer().size()));
+        limits.output = Some(limits.output_cap(case.expected.size()));
         let protocol = protocol::of(problem, self.builder)?;
+        let given = program.files_with(&case.files, &[]);
+        let folder = Folder {
+            given: &given,
+            shows_all: false,
+        };
         let experiment = Experiment {
             protocol: &*protocol,
             program,
             case,
+            folder,
             limits,
         };
-        let Measurement {
-            observation,
-            repeated,
-        } = experiment.measure(&mut self.executor)?;
+        let (
+            Measurement {
+                mut observation,
+                repeated,
+            },
+            other_files,
+        ) = self.measure_reading_input(experiment)?;
+        let folder = Folder {
+            given: other_files.as_ref().unwrap_or(&given),
+            ..folder
+        };
 
-        let terms = Terms {
-            limits,
-            out_of_memory: &program.language().out_of_memory,
-        };
-        let mut check =
-            |answer: &Content, text: &Content| self.check_text(problem, case, answer, text);
-        let Assessment { verdict, ruling } =
-            comparison::compare(case, &observation, terms, &mut check);
+        let mut assessment = self.assess(problem, &experiment, &observation);
+        let has_wrong_output = matches!(
+            assessment.verdict,
+            Verdict::WrongAnswer | Verdict::PresentationError
+        );
+        if has_wrong_output
+            && self.find_asks(
+                Experiment {
+                    folder,
+                    ..experiment
+                },
+                &mut observation,
+            )?
+        {
+            assessment = self.assess(problem, &experiment, &observation);
+        }
+        let Assessment {
+            verdict,
+            ruling,
+            text,
+        } = assessment;
         if verdict == Verdict::RuntimeError {
             self.builder.require_self_test(program)?;
         }
@@ -141,6 +165,7 @@ impl<'a> Runner<'a> {
             let failure = FailedCase {
                 verdict,
                 ruling,
+                text,
                 program,
                 case,
                 observation: &observation,
@@ -156,6 +181,100 @@ impl<'a> Runner<'a> {
             output: observation.stdout.unwrap_or_default(),
             is_lasting,
         })
+    }
+
+    /// Students read an `input.txt` of their own if it is there, and standard input if it is not. So
+    /// a program that ignores its input is run again without its data files. Also returns the files
+    /// that it was given, if such a run counts.
+    fn measure_reading_input(
+        &mut self,
+        experiment: Experiment,
+    ) -> Result<(Measurement, Option<GivenFiles>)> {
+        const MOST_TRIED_ALONE: usize = 4;
+        let Experiment { program, case, .. } = experiment;
+        let first = experiment.measure(&mut self.executor)?;
+        let has_ignored_input =
+            !first.observation.has_read_input && first.observation.facts.stop.is_none();
+        let own = program.own_data();
+        if !has_ignored_input || case.stdin.size().0 == 0 {
+            return Ok((first, None));
+        }
+        let all = (own.len() > 1).then_some(&own[..]);
+        for withheld in own.chunks(1).take(MOST_TRIED_ALONE).chain(all) {
+            let given = program.files_with(&case.files, withheld);
+            let folder = Folder {
+                given: &given,
+                shows_all: false,
+            };
+            let again = Experiment {
+                folder,
+                ..experiment
+            }
+            .measure(&mut self.executor)?;
+            if again.observation.has_read_input {
+                return Ok((again, Some(given)));
+            }
+        }
+        Ok((first, None))
+    }
+
+    /// Where it matters what the program had printed at each ask, runs it again to see that better.
+    /// Returns whether `observation` has gained by it.
+    pub(super) fn find_asks(
+        &mut self,
+        experiment: Experiment,
+        observation: &mut Observation,
+    ) -> Result<bool> {
+        let Experiment { program, case, .. } = experiment;
+        if case.settings.input_mode == InputMode::AtOnce || case.expected.stdout.is_none() {
+            return Ok(false);
+        }
+        let unbuffered = self.builder.unbuffered(program)?;
+        if unbuffered.is_none() && observation.dialogue.is_some() {
+            return Ok(false);
+        }
+        // The first run has kept the time limit. This one pays for each line that it prints.
+        let mut limits = experiment.limits;
+        limits.time = Time(limits.time.0 * 3);
+        let typed = Experiment {
+            protocol: &Typed,
+            program: unbuffered.as_ref().unwrap_or(program),
+            limits,
+            ..experiment
+        };
+        let seen = typed.measure(&mut self.executor)?.observation;
+        // A copy that flushes must not earn what the program itself never printed.
+        let is_faithful =
+            unbuffered.is_none() || seen.printed_bytes()? == observation.printed_bytes()?;
+        let has_gained =
+            is_faithful && seen.facts.stop.is_none() && seen.facts.exit == observation.facts.exit;
+        if has_gained {
+            (observation.stdout, observation.dialogue) = (seen.stdout, seen.dialogue);
+        }
+        Ok(has_gained)
+    }
+
+    fn assess(
+        &self,
+        problem: &Problem,
+        experiment: &Experiment,
+        observation: &Observation,
+    ) -> Assessment {
+        let Experiment {
+            program,
+            case,
+            limits,
+            ..
+        } = *experiment;
+        let ignores_prompts = case.settings.input_mode == InputMode::Prompted;
+        let terms = Terms {
+            limits,
+            out_of_memory: &program.language().out_of_memory,
+            answer_words: ignores_prompts.then(|| problem.answer_words()),
+        };
+        let mut check =
+            |answer: &Content, text: &Content| self.check_text(problem, case, answer, text);
+        comparison::compare(case, observation, terms, &mut check)
     }
 
     /// Rules on an output as if a program had printed it on `case`. A failure of any kind is
@@ -189,95 +308,13 @@ impl<'a> Runner<'a> {
                 checker::run(self.executor.host, tool, &program, &case.settings, files)
             }),
         };
-        ruling.unwrap_or_else(|error| Ruling::Failed {
-            message: error.to_string(),
-        })
+        ruling.unwrap_or_else(comparison::failed)
     }
 
     /// Runs a program that is not being judged. An error is the machine's; the program's failure is
     /// in the result.
     pub fn execute(&mut self, program: &Program, invocation: &Invocation) -> Result<Execution> {
         self.executor.execute(program, invocation)
-    }
-
-    /// The reference's answer to an input. Its limits are generous: whether it keeps the problem's
-    /// is another question.
-    pub fn reference(&mut self, problem: &Problem, input: &Content) -> Result<Content> {
-        let source = match &problem.reference {
-            Some(Reference::Builtin(name)) => {
-                return (solvers::find(name)?.solve)(&input.to_vec()?).map(Content::from);
-            }
-            Some(Reference::Source(source)) => source,
-            None => {
-                let error = Error::input(format!(
-                    "the problem `{}` has no reference solution",
-                    problem.id
-                ));
-                return Err(error
-                    .at(&problem.folder)
-                    .help("put a right program in solutions/accepted/"));
-            }
-        };
-        let program = self.build_reference(problem, source)?;
-        if problem.interactor.is_some() {
-            return self
-                .interactors_answer(problem, &program, input)
-                .map_err(|error| error.at(source));
-        }
-        let mut invocation = Invocation {
-            args: problem.settings.program_args.clone(),
-            input: input.clone(),
-            ..Invocation::default()
-        };
-        let allowed = program.allowance(problem).apply(problem.limits);
-        invocation.limits.time = Time(allowed.time.0 * 3).max(Time::secs(10));
-        invocation.limits.memory = allowed.memory.max(Size::mib(1024));
-        let run = self.execute(&program, &invocation)?;
-        match run.failure() {
-            Some(failure) => {
-                Err(Error::input(format!("the reference failed: {failure}")).at(source))
-            }
-            None => Ok(run.stdout),
-        }
-    }
-
-    /// What the interactor writes for the checker, after it has talked with the reference.
-    fn interactors_answer(
-        &mut self,
-        problem: &Problem,
-        reference: &Program,
-        input: &Content,
-    ) -> Result<Content> {
-        let mut case = Case::of_pair(&problem.settings, input.clone(), Content::default());
-        case.expected.stdout = None;
-        let trial = self.try_case(problem, reference, &case)?;
-        if trial.result.failed() {
-            return Err(Error::input(format!(
-                "the reference failed: {}",
-                trial.result.message
-            )));
-        }
-        Ok(trial.output)
-    }
-
-    fn build_reference(&mut self, problem: &Problem, source: &Path) -> Result<Program> {
-        let is_it = |built: &&BuiltReference| {
-            built.problem_folder == problem.folder && built.source == source
-        };
-        if let Some(built) = self.references.iter().find(is_it) {
-            return Ok(built.program.clone());
-        }
-        let program = self
-            .builder
-            .build(problem, &Submission::at(source)?)
-            .map_err(|failure| failure.of(source))?;
-        let (problem_folder, source) = (problem.folder.clone(), source.to_owned());
-        self.references.push(BuiltReference {
-            problem_folder,
-            source,
-            program: program.clone(),
-        });
-        Ok(program)
     }
 }
 

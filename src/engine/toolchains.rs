@@ -123,7 +123,7 @@ impl Toolchains {
         };
         let request = installed.request(&installed.language.version, &values, limits);
         let _permit = self.host.gate.enter(limits.memory, false);
-        let run = cell.run(&request, Input::empty()?, Size::kib(64))?;
+        let run = cell.run(&request, &Input::empty()?, Size::kib(64))?;
         let stdout = if let Output::Memory(bytes) = &run.stdout {
             &bytes[..]
         } else {
@@ -165,6 +165,7 @@ impl InstalledLanguage {
             .collect();
         Request {
             args: self.toolchain.resolve(expand(command, values)),
+            name: None,
             env,
             caps: caps(limits),
         }
@@ -196,8 +197,8 @@ impl InstalledLanguage {
             "{name} fails its self-test in the sandbox: {why}{said}"
         ))
         .help(format!(
-            "check its commands under [languages.{id}] in judge.toml, and list there as `read` \
-             the folders that it needs"
+            "check its commands under [languages.{id}] in judge.toml; if it was refused a folder \
+             that it needs, list that there as `read`"
         ))
     }
 }

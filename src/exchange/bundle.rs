@@ -72,7 +72,7 @@ pub fn write_folder(parts: &Parts, path: &Path) -> Result<()> {
 fn check_readable(parts: &Parts) -> Result<()> {
     parts.values().try_for_each(|part| match part {
         Part::File(source) => File::open(source).map(drop).cannot("read", source),
-        Part::Text(_) => Ok(()),
+        Part::Text(_) | Part::Bytes(_) => Ok(()),
     })
 }
 
@@ -80,6 +80,7 @@ fn copy(part: &Part, into: &mut impl Write) -> io::Result<()> {
     match part {
         Part::File(source) => io::copy(&mut File::open(source)?, into).map(drop),
         Part::Text(text) => into.write_all(text.as_bytes()),
+        Part::Bytes(bytes) => into.write_all(bytes),
     }
 }
 
@@ -87,5 +88,6 @@ fn is_executable(part: &Part) -> bool {
     match part {
         Part::File(source) => permissions::is_executable(source),
         Part::Text(text) => text.starts_with("#!"),
+        Part::Bytes(_) => false,
     }
 }

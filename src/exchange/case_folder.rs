@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::draft::{Draft, DraftCase};
+use super::draft::{Draft, DraftCase, DraftContent, warning};
 use super::naming::{self, Role};
+use super::run_folder;
 use crate::model::{Error, Result, text};
 use crate::problem::{self, NamedPath, Part};
-
-const MOST_LISTED: usize = 20;
 
 /// Files by their role and the name of their case.
 type CaseFiles<'a> = BTreeMap<(Role, String), &'a NamedPath>;
@@ -24,11 +23,14 @@ pub fn read(folder: &Path, name: &str) -> Result<Draft> {
         );
         return Err(error.help("put it in problems/ as it is, or give its path to `judge run`"));
     }
+    if run_folder::is_one(&files) {
+        return run_folder::read(folder, name, &files);
+    }
     let (mut case_files, others) = sort_files(&files)?;
     let inputs = case_files.keys().filter(|(role, _)| *role == Role::Input);
     let mut names: Vec<String> = inputs.map(|(_, case)| case.clone()).collect();
     names.sort_by(|a, b| text::natural_cmp(a, b));
-    let wrapper_length = shared_folders(&names).len();
+    let wrapper_length = naming::shared_folders(&names).len();
 
     let mut draft = Draft {
         name: name.to_owned(),
@@ -48,8 +50,10 @@ pub fn read(folder: &Path, name: &str) -> Result<Draft> {
         draft.cases.push(DraftCase {
             name: if name.is_empty() { "1" } else { name }.to_owned(),
             is_sample: naming::is_sample(case),
-            input: Part::File(input.path.clone()),
-            answer: answer.map(|file| Part::File(file.path.clone())),
+            content: DraftContent::Pair {
+                input: Part::File(input.path.clone()),
+                answer: answer.map(|file| Part::File(file.path.clone())),
+            },
         });
     }
     if draft.cases.is_empty() {
@@ -91,18 +95,6 @@ fn sort_files(files: &[NamedPath]) -> Result<(CaseFiles<'_>, Vec<&str>)> {
     Ok((case_files, others))
 }
 
-fn warning(what: &str, names: &[&str]) -> Option<String> {
-    match names.len() {
-        0 => None,
-        1..=MOST_LISTED => Some(format!("{what}: {}", names.join(", "))),
-        count => Some(format!(
-            "{what}: {} and {} more",
-            names[..MOST_LISTED].join(", "),
-            count - MOST_LISTED
-        )),
-    }
-}
-
 fn have_same_bytes(a: &NamedPath, b: &NamedPath) -> bool {
     let hash = |file: &NamedPath| {
         Some(
@@ -113,16 +105,4 @@ fn have_same_bytes(a: &NamedPath, b: &NamedPath) -> bool {
         )
     };
     hash(a).is_some_and(|a| Some(a) == hash(b))
-}
-
-/// The folders that all cases lie in, with their last slash. One that says they are samples is kept
-/// for that.
-fn shared_folders(cases: &[String]) -> &str {
-    let first = cases.first().map_or("", String::as_str);
-    let prefixes = first.match_indices('/').map(|(slash, _)| &first[..=slash]);
-    let shared = prefixes.take_while(|prefix| cases.iter().all(|case| case.starts_with(prefix)));
-    shared
-        .filter(|prefix| !prefix.ends_with("sample/") && !prefix.ends_with("samples/"))
-        .last()
-        .unwrap_or_default()
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::draft::{Draft, DraftCase};
+use super::draft::{Draft, DraftCase, DraftContent};
 use crate::model::{Error, Result, text};
 use crate::problem::Part;
 
@@ -95,8 +95,10 @@ pub fn read(json: &str, path: &Path) -> Result<Draft> {
             .map(|(test, number): (_, u32)| DraftCase {
                 name: number.to_string(),
                 is_sample: true,
-                input: file(&test.input),
-                answer: Some(file(&test.output)),
+                content: DraftContent::Pair {
+                    input: file(&test.input),
+                    answer: Some(file(&test.output)),
+                },
             }),
     );
     Ok(draft)

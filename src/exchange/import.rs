@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::draft::Draft;
-use super::{case_folder, companion};
+use super::{case_folder, classroom, companion};
 use crate::files::{self, archive};
 use crate::model::{Error, Limits, PathContext, Result, Size, Time, text};
 use crate::problem;
@@ -16,7 +16,7 @@ const LARGEST_JSON: Size = Size::mib(64);
 
 /// What to import. Each part that is given overrides what the source says.
 pub struct ImportRequest {
-    /// A folder or an archive of cases, a file of Competitive Companion's JSON, or `-` for that
+    /// A folder or an archive of cases, a JSON file from Competitive Companion or GitHub Classroom, or `-` for that
     /// JSON on standard input.
     pub source: PathBuf,
     pub id: Option<String>,
@@ -81,7 +81,7 @@ fn read(source: &Path) -> Result<Draft> {
             .take(LARGEST_JSON.0)
             .read_to_end(&mut json)
             .cannot("read", name)?;
-        return companion::read(&text::decode(&json).0, name);
+        return read_json(&json, name);
     }
     let real = source.canonicalize().cannot("read", source)?;
     let name = files::name_of(
@@ -91,12 +91,18 @@ fn read(source: &Path) -> Result<Draft> {
             .unwrap_or_default()
             .as_ref(),
     );
-    if source.is_dir() {
+    let autograding = source.join(classroom::PLACE);
+    if autograding.is_file() {
+        return read_json(
+            &files::read_bytes(&autograding, LARGEST_JSON)?,
+            &autograding,
+        );
+    } else if source.is_dir() {
         return case_folder::read(source, &name).map_err(|error| error.at(source));
     }
     let Some(stem) = archive::stem(&name) else {
         let json = files::read_bytes(source, LARGEST_JSON)?;
-        return companion::read(&text::decode(&json).0, source);
+        return read_json(&json, source);
     };
     let unpacked = TempDir::with_prefix("judge-import-").cannot("unpack", source)?;
     archive::unpack(source, unpacked.path(), problem::ARCHIVE_LIMITS)?;
@@ -105,4 +111,12 @@ fn read(source: &Path) -> Result<Draft> {
         _unpacked: Some(unpacked),
         ..draft
     })
+}
+
+fn read_json(bytes: &[u8], path: &Path) -> Result<Draft> {
+    let json = text::decode(bytes).0;
+    match classroom::is_one(&json) || path.ends_with("autograding.json") {
+        true => classroom::read(&json, path),
+        false => companion::read(&json, path),
+    }
 }

@@ -5,9 +5,12 @@
 
 mod bundle;
 mod case_folder;
+mod classroom;
+mod command;
 mod companion;
 pub mod course;
 mod draft;
 pub mod import;
 mod naming;
+mod run_folder;
 pub mod sources;

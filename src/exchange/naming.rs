@@ -125,6 +125,18 @@ pub fn without_visibility(case: &str) -> &str {
         .map_or(case, |(_, rest)| rest)
 }
 
+/// The folders that all cases lie in, with their last slash. One that says they are samples is kept
+/// for that.
+pub fn shared_folders(cases: &[String]) -> &str {
+    let first = cases.first().map_or("", String::as_str);
+    let prefixes = first.match_indices('/').map(|(slash, _)| &first[..=slash]);
+    let shared = prefixes.take_while(|prefix| cases.iter().all(|case| case.starts_with(prefix)));
+    shared
+        .filter(|prefix| !prefix.ends_with("sample/") && !prefix.ends_with("samples/"))
+        .last()
+        .unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

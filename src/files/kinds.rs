@@ -10,6 +10,8 @@ const SETTINGS_FILES: &str = "makefile makefile.win cmakelists.txt pom.xml build
     settings.gradle.kts gradle.properties gradlew gradlew.bat mvnw mvnw.cmd module-info.java package-info.java \
     cargo.toml cargo.lock go.mod go.sum package.json package-lock.json requirements.txt pyproject.toml pyvenv.cfg \
     judge.toml";
+const BUILD_FILES: &str =
+    "makefile makefile.txt gnumakefile cmakelists.txt build.xml pom.xml manifest.mf";
 const DOCUMENTS: &str = "hwp hwpx doc docx pdf ppt pptx xls xlsx odt rtf pages md";
 const PICTURES: &str = "png jpg jpeg gif bmp heic webp mp4 mov avi mkv webm";
 const TABLES_AND_TEXT: &str = "txt text csv tsv json xml yaml yml in inp out ans dat log";
@@ -36,6 +38,11 @@ pub fn is_built_program(name: &str) -> bool {
 /// A file that an IDE or a build tool keeps, known by its whole name.
 pub fn is_settings_file(name: &str) -> bool {
     is_listed(paths::base_name(name), SETTINGS_FILES)
+}
+
+/// A file that tells make, CMake or a tool for Java how to build a project.
+pub fn is_build_file(name: &str) -> bool {
+    is_listed(paths::base_name(name), BUILD_FILES) || has_extension(name, "mk cmake")
 }
 
 pub fn is_project_settings(name: &str) -> bool {

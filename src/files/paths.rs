@@ -48,6 +48,12 @@ pub fn resolve(folder: &str, relative: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
+/// The plain form of a typed path, if it is relative and names something below the top.
+pub fn inside(typed: &str) -> Option<String> {
+    let is_absolute = typed.starts_with(['/', '\\']) || typed.get(1..3) == Some(":\\");
+    resolve("", typed).filter(|path| !is_absolute && !path.is_empty() && !path.contains('\0'))
+}
+
 /// The rest of `path` after the folder `outer`, if it is that folder or lies in it.
 pub fn below<'a>(path: &'a str, outer: &str) -> Option<&'a str> {
     match path.strip_prefix(outer)? {

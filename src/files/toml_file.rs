@@ -7,6 +7,15 @@ use serde::de::DeserializeOwned;
 
 use crate::model::{Error, Result};
 
+/// Rust's names for things, and those that the manual uses.
+const SERDE_WORDS: [(&str, &str); 5] = [
+    ("missing field", "missing key"),
+    ("expected f64", "expected a number"),
+    ("expected a sequence", "expected a list in [ ]"),
+    ("expected a map", "expected a table"),
+    ("invalid type: map", "invalid type: table"),
+];
+
 /// A TOML file's text, kept so that a mistake found after parsing can still point at its line.
 #[derive(Clone, Debug, Default)]
 pub struct TomlFile {
@@ -59,7 +68,12 @@ impl TomlFile {
                     .suggest(typed, quoted);
             }
         }
-        let error = self.error(span, message.replace("missing field", "missing key"));
+        let plainer = SERDE_WORDS
+            .iter()
+            .fold(message.to_owned(), |text, (theirs, ours)| {
+                text.replace(theirs, ours)
+            });
+        let error = self.error(span, plainer);
         let line = error
             .line
             .and_then(|number| self.text.lines().nth(number - 1))

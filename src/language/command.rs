@@ -9,7 +9,7 @@ use crate::model::{Error, Size};
 /// The file that `{program}` names.
 const PROGRAM: &str = "program";
 
-const PLACEHOLDERS: [&str; 12] = [
+const PLACEHOLDERS: [&str; 13] = [
     "sources",
     "includes",
     "source",
@@ -18,6 +18,7 @@ const PLACEHOLDERS: [&str; 12] = [
     "dir",
     "temp",
     "class",
+    "classpath",
     "memory_mb",
     "heap_mb",
     "first_heap_mb",
@@ -34,6 +35,8 @@ pub struct Values<'a> {
     pub includes: &'a [String],
     pub main: &'a str,
     pub class: &'a str,
+    /// The jars and folders in `dir` that hold more classes.
+    pub libraries: &'a [String],
     /// The limit that the problem states.
     pub stated_memory: Size,
     /// The same with the language's allowance.
@@ -65,6 +68,11 @@ impl Values<'_> {
             "dir" => self.dir.unwrap_or(Path::new(".")).into(),
             "temp" => self.temp.map_or_else(PathBuf::new, Path::to_owned).into(),
             "class" => self.class.into(),
+            "classpath" => {
+                let libraries = self.libraries.iter().map(|name| self.file(name));
+                let entries = Vec::from_iter(self.get("dir").into_iter().chain(libraries));
+                entries.join(":".as_ref())
+            }
             "memory_mb" => number((self.memory.0 >> 20).max(1)),
             "heap_mb" => number(self.heap_mb()),
             // A heap that starts small spends its first second growing.

@@ -56,6 +56,8 @@ pub struct Language {
     entry_pattern: OnceLock<Option<Regex>>,
     /// Its command was named by a submission, not by the teacher.
     pub(super) is_improvised: bool,
+    /// Its compile command is a problem's `[build]`.
+    pub has_own_build: bool,
 }
 
 /// The part of a language that decides what its commands do, for the cache's keys.
@@ -138,6 +140,7 @@ impl Language {
             entry: table.entry,
             entry_pattern: OnceLock::new(),
             is_improvised: false,
+            has_own_build: false,
         }
     }
 
@@ -220,6 +223,7 @@ impl Language {
             // These follow from the rest, or change nothing that is kept.
             entry_point: _,
             is_improvised: _,
+            has_own_build: _,
             compile_time: _,
             name: _,
             aliases: _,

@@ -7,6 +7,7 @@ mod command;
 mod definition;
 mod encoding;
 mod failure;
+pub mod own_build;
 mod preparation;
 mod project;
 mod registry;

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
 use super::definition::Language;
 use super::source_file::{Origin, SourceFile};
+use crate::files::permissions;
 use crate::model::{PathContext, Result};
 
 /// The files of one build, submitted and provided, after all repairs.
@@ -22,7 +24,7 @@ pub struct Sources {
     pub compiled: Vec<String>,
     /// The name of the file to start from, where it is needed or known.
     pub main: Option<String>,
-    /// Arguments that a repair adds to the compile command.
+    /// Arguments that a library or a repair adds to the compile command.
     pub extra_args: Vec<String>,
     /// The repairs and choices that were made.
     pub notes: Vec<String>,
@@ -76,12 +78,41 @@ impl Sources {
         }
     }
 
+    /// The provided files whose names are wanted, such as a course's libraries.
+    pub(super) fn provided_with(&self, is_wanted: fn(&str) -> bool) -> Vec<&SourceFile> {
+        let provided = self
+            .data
+            .iter()
+            .filter(|file| file.origin == Origin::Provided);
+        provided.filter(|file| is_wanted(&file.name)).collect()
+    }
+
+    /// Whether the program must be linked to load a provided library when it starts.
+    pub fn needs_shared_library(&self) -> bool {
+        self.extra_args.iter().any(|arg| arg.starts_with("-l:"))
+    }
+
+    /// A copy with the texts that `rewrite` gives for some of the sources. `None` if it gives none.
+    pub(super) fn rewritten(&self, rewrite: impl Fn(&str) -> Option<String>) -> Option<Self> {
+        let (mut copy, mut is_changed) = (self.clone(), false);
+        for file in &mut copy.files {
+            if let Some(text) = rewrite(&file.text()) {
+                file.set_text(text);
+                is_changed = true;
+            }
+        }
+        is_changed.then_some(copy)
+    }
+
     /// Writes every file into `folder`.
     pub fn lay_out(&self, folder: &Path) -> Result<()> {
         self.all_files().try_for_each(|file| {
             let path = folder.join(&file.name);
+            // Of two files with one name, the later is the problem's.
+            let _ = fs::remove_file(&path);
             fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| fs::write(path, file.bytes()))
+                .and_then(|()| permissions::create_file(&path, file.bytes().starts_with(b"#!")))
+                .and_then(|mut copy| copy.write_all(file.bytes()))
                 .cannot("make a copy of", &file.name)
         })
     }

@@ -1,8 +1,10 @@
 //! The result of judging one submission. The field names are the JSON interface.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::text::are_readings_of_same_bytes;
+use super::text::{are_readings_of_same_bytes, hexadecimal, is_binary};
 use super::{AppliedLimits, Difference, Hint, SandboxLevel, Verdict};
 
 /// The version of every JSON document that the judge prints.
@@ -42,7 +44,18 @@ pub struct Judgement {
     pub toolchain: Option<String>,
     /// BLAKE3 of the source files as handed in, whatever their names.
     pub source_hash: Option<String>,
+    /// What each folder of cases earned, before penalties. Empty for a Kattis package.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupScore>,
     pub cases: Vec<CaseResult>,
+}
+
+/// The points of one group of cases.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupScore {
+    pub name: String,
+    pub score: f64,
+    pub max_score: f64,
 }
 
 /// How a program did on one case.
@@ -62,6 +75,9 @@ pub struct CaseResult {
     pub repeated: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<Hint>,
+    /// What the case's author tells a student who fails it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case_hint: Option<String>,
     /// Kept for failures only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
@@ -71,6 +87,12 @@ pub struct CaseResult {
 /// away.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
+    /// The command line that runs the case by hand, if it is more than a file of input.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub command: String,
+    /// The first few files that the case gives the program.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<FileClip>,
     pub input: Clip,
     pub difference: Option<Difference>,
     /// The start of the output, where there is no `difference`.
@@ -89,7 +111,27 @@ pub struct Clip {
     pub cut: bool,
 }
 
+/// The start of a file, for display.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileClip {
+    pub name: String,
+    #[serde(flatten)]
+    pub content: Clip,
+}
+
 impl Clip {
+    /// The same as `of` for text. Other data is shown in hexadecimal.
+    pub fn of_any(bytes: &[u8], limit: usize) -> Self {
+        const SHOWN: usize = 64;
+        if !is_binary(bytes) {
+            return Self::of(bytes, limit);
+        }
+        Self {
+            text: hexadecimal(&bytes[..bytes.len().min(SHOWN)]),
+            cut: bytes.len() > SHOWN,
+        }
+    }
+
     /// The first `limit` bytes, decoded for display.
     pub fn of(bytes: &[u8], limit: usize) -> Self {
         let cut = bytes.len() > limit;
@@ -128,6 +170,36 @@ impl Judgement {
     /// Whether it, or one of its cases, has this hint.
     pub fn has_hint(&self, hint: Hint) -> bool {
         self.hints.contains(&hint) || self.cases.iter().any(|case| case.hint == Some(hint))
+    }
+
+    /// The hints that the authors of its failed cases wrote, each once.
+    pub fn case_hints(&self) -> Vec<&str> {
+        let mut seen = HashSet::new();
+        let hints = self
+            .cases
+            .iter()
+            .filter_map(|case| case.case_hint.as_deref());
+        hints
+            .map(str::trim)
+            .filter(|hint| seen.insert(*hint))
+            .collect()
+    }
+
+    /// Each group's name, with its rounded score and worth. Empty where the total tells the same.
+    pub fn group_points(&self) -> Vec<(&str, f64, f64)> {
+        if self.groups.len() < 2 || self.verdict == Verdict::CompileError {
+            return Vec::new();
+        }
+        let groups = self.groups.iter();
+        groups
+            .map(|it| {
+                (
+                    &*it.name,
+                    round_score_of(it.score, it.max_score),
+                    round_score(it.max_score),
+                )
+            })
+            .collect()
     }
 
     /// The case that gave the submission its verdict.

@@ -124,13 +124,24 @@ impl fmt::Display for AppliedLimits {
     }
 }
 
-/// How strongly programs are confined, weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// The means by which programs are confined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum SandboxLevel {
     None,
     Landlock,
     Namespaces,
+}
+
+impl SandboxLevel {
+    /// The level to report for results of which some were made at each of the two.
+    pub fn weaker(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Namespaces, level) | (level, Self::Namespaces) => level,
+            (Self::Landlock, Self::Landlock) => Self::Landlock,
+            (Self::None, _) | (_, Self::None) => Self::None,
+        }
+    }
 }
 
 impl fmt::Display for SandboxLevel {

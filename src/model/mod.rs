@@ -15,8 +15,8 @@ pub use error::{Blame, Error, PathContext, Result};
 pub use finding::{Finding, Level};
 pub use hint::{Hint, Locale};
 pub use judgement::{
-    CaseResult, Clip, Evidence, Judgement, SCHEMA, round_score, round_score_of,
-    serialize_optional_score, serialize_score,
+    CaseResult, Clip, Evidence, FileClip, GroupScore, Judgement, SCHEMA, round_score,
+    round_score_of, serialize_optional_score, serialize_score,
 };
 pub use limits::{Allowance, AppliedLimits, Limits, SandboxLevel};
 pub use units::{Size, Time};

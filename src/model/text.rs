@@ -275,6 +275,42 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     spelled.collect::<String>().into()
 }
 
+/// Whether the bytes hold control characters that no text has.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    let is_in_texts = |byte: u8| matches!(byte, 0x07..=0x0d | 0x1a | 0x1b);
+    bytes.iter().any(|&byte| byte < b' ' && !is_in_texts(byte))
+}
+
+/// Two digits for each byte, and 16 bytes in a line.
+pub fn hexadecimal(bytes: &[u8]) -> String {
+    let digits = |(index, byte): (usize, &u8)| {
+        let end = if index % 16 == 15 || index + 1 == bytes.len() {
+            '\n'
+        } else {
+            ' '
+        };
+        format!("{byte:02x}{end}")
+    };
+    bytes.iter().enumerate().map(digits).collect()
+}
+
+/// A command line as it must be typed in a shell.
+pub fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let words: Vec<_> = words.into_iter().map(shell_word).collect();
+    words.join(" ")
+}
+
+/// `word` as it must be typed in a shell.
+pub fn shell_word(word: &str) -> String {
+    // A shell needs no quotes around Hangul, which shlex would add.
+    let is_plain = |c: char| c.is_alphanumeric() || "_-./".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    let word = word.replace('\0', "\\0");
+    shlex::try_quote(&word).expect("it has no NUL").into_owned()
+}
+
 /// "1 case", "2 cases"
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

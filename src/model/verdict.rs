@@ -69,6 +69,15 @@ pub enum Ruling {
 }
 
 impl Ruling {
+    pub fn difference(&self) -> Option<&Difference> {
+        match self {
+            Self::Wrong { difference, .. } | Self::Layout { difference, .. } => {
+                difference.as_deref()
+            }
+            _ => None,
+        }
+    }
+
     /// The share of the case's worth that the output earns.
     pub fn credit(&self) -> f64 {
         match self {

@@ -1,19 +1,22 @@
 //! A loaded problem, and what can be asked of it without running anything.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::case::{CaseSettings, SavedCase, SelfTest};
+use super::case::{CaseContent, CaseSettings, FilePair, SavedCase, SelfTest};
+use super::case_list::{Data, Expectation, ListedCase};
 use super::copies::Copies;
 use super::defaults::UNSUPPORTED;
+use super::provided::ProvidedFiles;
 use super::region::{self, Regions};
 use super::scoring::{self, Group};
 use super::solution::{KnownSolution, Reference};
 use super::tool::{Checker, Tool};
-use crate::check::Written;
+use crate::check::{AnswerWords, Written};
 use crate::files;
+use crate::language::own_build::OwnBuild;
 use crate::model::text::Region;
-use crate::model::{CaseResult, Error, Finding, Level, Limits, Locale, Result, Size};
+use crate::model::{CaseResult, Error, Finding, GroupScore, Level, Limits, Locale, Result, Size};
 
 /// A problem that has been loaded, whatever its format on the disk.
 #[derive(Clone, Debug)]
@@ -52,12 +55,15 @@ pub struct Problem {
     pub spec: Option<PathBuf>,
     pub validators: Vec<Tool>,
     pub generator: Option<Tool>,
-    pub provided: Vec<ProvidedFiles>,
+    pub provided: ProvidedFiles,
+    /// How submissions are built, if not by their languages' compilers.
+    pub build: Option<OwnBuild>,
     /// Faults found while loading that do not stop a run.
     pub findings: Vec<Finding>,
     pub(super) scoring: Group,
     pub(super) copies: Option<Copies>,
     pub(super) region: OnceLock<Regions>,
+    pub(super) answer_words: OnceLock<AnswerWords>,
 }
 
 impl Problem {
@@ -67,6 +73,38 @@ impl Problem {
         self.scoring
             .grade(&scoring::credits(&self.cases, results))
             .score
+    }
+
+    /// What each group earns with these results. A package's rules do not add up in that way.
+    pub fn group_scores(&self, results: &[CaseResult]) -> Vec<GroupScore> {
+        if self.is_package {
+            return Vec::new();
+        }
+        let credits = scoring::credits(&self.cases, results);
+        self.scoring.scores_by_folder(&self.cases, &credits)
+    }
+
+    /// The words that its answers use, which are therefore no prompts.
+    pub fn answer_words(&self) -> &AnswerWords {
+        self.answer_words.get_or_init(|| {
+            let mut words = AnswerWords::default();
+            for head in self.answer_heads() {
+                words.add(&files::case::plain_text(&head, || self.region()));
+            }
+            words
+        })
+    }
+
+    /// The start of each expected standard output.
+    fn answer_heads(&self) -> impl Iterator<Item = Vec<u8>> {
+        self.cases.iter().filter_map(|case| match &case.content {
+            CaseContent::Pair(pair) => pair.answer.as_deref().map(region::head),
+            CaseContent::Listed(listed) => Some(match listed.expects.stdout.as_ref()? {
+                Expectation::Equal(Data::Bytes(bytes)) => bytes.clone(),
+                Expectation::Equal(Data::File { path, .. }) => region::head(path),
+                Expectation::Pattern(pattern) => pattern.contains.join(" ").into(),
+            }),
+        })
     }
 
     /// Where its cases were probably written. The first call reads the starts of its answers.
@@ -81,9 +119,8 @@ impl Problem {
 
     fn regions(&self) -> &Regions {
         self.region.get_or_init(|| {
-            let answers = self.cases.iter().filter_map(|case| case.answer.as_deref());
             region::find(
-                answers,
+                self.answer_heads(),
                 &self.title,
                 self.statements.iter().map(|(_, path)| &**path),
             )
@@ -162,14 +199,17 @@ impl Problem {
             .iter()
             .enumerate()
             .filter(|(index, _)| chosen.is_none_or(|chosen| chosen.contains(index)));
-        match cases
-            .map(|(_, case)| case)
-            .find(|case| case.answer.is_none())
-        {
+        match cases.map(|(_, case)| case).find(|case| !case.has_answer()) {
+            Some(case) if let Some(listed) = case.listed() => {
+                let error = Error::input(format!("the case {} expects nothing", case.name));
+                Err(error.at(&listed.place.file).line(listed.place.line).help(
+                    "give it `stdout`, `stderr`, `writes` or `exit`, or run `judge verify --fix`",
+                ))
+            }
             Some(case) if self.needs_answer(case) => {
                 let error = Error::input(format!("the case {} has no answer", case.name));
                 Err(error
-                    .at(&case.input)
+                    .at(case.place().0)
                     .help("write its .out file, or run `judge verify --fix`"))
             }
             _ => Ok(()),
@@ -204,8 +244,7 @@ impl Problem {
             name,
             group,
             is_sample: true,
-            input,
-            answer,
+            content: CaseContent::Pair(FilePair { input, answer }),
             settings,
             validator_args: Vec::new(),
         };
@@ -220,30 +259,21 @@ impl Problem {
         }
     }
 
-    /// The folder of files that are built with a submission in this language.
-    pub fn provided_for(&self, language: &str) -> Option<&Path> {
-        ProvidedFiles::folder_for(&self.provided, language)
-    }
-}
-
-/// Files that are built with every submission and that it cannot replace.
-#[derive(Clone, Debug)]
-pub struct ProvidedFiles {
-    /// A language's id; `None` serves the languages that have no folder of their own.
-    pub language: Option<String>,
-    pub folder: PathBuf,
-}
-
-impl ProvidedFiles {
-    /// Of a problem's folders of provided files, the one that serves this language.
-    pub fn folder_for<'a>(all: &'a [Self], language: &str) -> Option<&'a Path> {
-        let serving = |language: Option<&str>| {
-            all.iter()
-                .find(|files| files.language.as_deref() == language)
-        };
-        serving(Some(language))
-            .or_else(|| serving(None))
-            .map(|files| &*files.folder)
+    /// Fails if an input alone would not be a case like the others, which have arguments or files.
+    pub fn require_plain_inputs(&self) -> Result<()> {
+        let has_more =
+            |case: &SavedCase| case.listed().is_some_and(ListedCase::has_more_than_streams);
+        match self.cases.first() {
+            Some(first) if self.cases.iter().all(has_more) => {
+                let message = format!(
+                    "every case of `{}` has arguments or files, and the judge can make up only standard input",
+                    self.id
+                );
+                let error = Error::input(message).at(first.place().0);
+                Err(error.help("write new cases in cases.toml, and let `judge verify --fix` record their answers"))
+            }
+            _ => Ok(()),
+        }
     }
 }
 

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use super::{Problem, Reference, folder, native};
-use crate::files::{self, TomlFile};
-use crate::model::{Error, Limits, Result, Size};
+use super::{
+    CaseContent, FilePair, LimitsTable, Problem, Reference, SavedCase, case_list, folder, native,
+};
+use crate::files::{self, TomlFile, paths};
+use crate::model::{Error, Limits, Result};
 
 /// Which cases an excerpt has. It never has a solution, a generator or an input validator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +24,7 @@ pub enum Extent {
 pub enum Part {
     File(PathBuf),
     Text(String),
+    Bytes(Vec<u8>),
 }
 
 /// Files by their paths, with `/` between the parts.
@@ -49,17 +52,7 @@ impl Problem {
                 .iter()
                 .filter(|case| case.is_sample || extent == Extent::AllCases)
         };
-        for case in cases() {
-            parts.insert(
-                format!("cases/{}.in", case.name),
-                Part::File(case.input.clone()),
-            );
-            parts.extend(
-                case.answer
-                    .clone()
-                    .map(|path| (format!("cases/{}.out", case.name), Part::File(path))),
-            );
-        }
+        cases().for_each(|case| add_case(&mut parts, case));
         add_folder(
             &mut parts,
             &self.folder.join("provided"),
@@ -87,11 +80,15 @@ impl Problem {
             "points",
             "checker",
             "interactor",
+            "run",
+            "build",
         ];
         settings
             .retain(|key, _| kept.contains(&key) || key == "groups" && extent == Extent::AllCases);
+        let has_own_limits =
+            |case: &SavedCase| case.listed().is_some_and(|it| !it.limits.is_empty());
         let of_samples = cases()
-            .next()
+            .find(|case| !has_own_limits(case))
             .filter(|_| extent == Extent::Samples)
             .map(|case| case.settings.limits);
         settings.insert(
@@ -190,6 +187,25 @@ impl Problem {
     }
 }
 
+fn add_case(parts: &mut Parts, case: &SavedCase) {
+    let mut add = |name: String, path: &PathBuf| parts.insert(name, Part::File(path.clone()));
+    match &case.content {
+        CaseContent::Pair(FilePair { input, answer }) => {
+            add(format!("cases/{}.in", case.name), input);
+            if let Some(answer) = answer {
+                add(format!("cases/{}.out", case.name), answer);
+            }
+        }
+        CaseContent::Listed(listed) => {
+            let folder = format!("cases/{}", case.group);
+            let list = (case_list::FILE_NAME, &listed.place.file);
+            for (name, path) in listed.named_files().chain([list]) {
+                add(paths::resolve(&folder, name).unwrap_or_default(), path);
+            }
+        }
+    }
+}
+
 fn add_folder(
     parts: &mut Parts,
     folder: &Path,
@@ -211,21 +227,15 @@ fn is_image(name: &str) -> bool {
 
 /// Limits as `problem.toml` has them, with nothing rounded.
 pub fn limits_table(limits: Limits) -> Value {
-    let size = |Size(bytes): Size| match bytes.trailing_zeros() {
-        20.. => format!("{}MB", bytes >> 20),
-        10.. => format!("{}KB", bytes >> 10),
-        _ => format!("{bytes}B"),
+    let table = LimitsTable {
+        time: Some(limits.time),
+        memory: Some(limits.memory),
+        output: limits.output,
     };
-    let time = format!("{}s", limits.time.0.as_micros() as f64 / 1e6);
-    let entries = [
-        ("time", Some(time)),
-        ("memory", Some(size(limits.memory))),
-        ("output", limits.output.map(size)),
-    ];
     Value::Table(
-        entries
-            .into_iter()
-            .filter_map(|(key, text)| Some((key.into(), text?.into())))
+        table
+            .entries()
+            .map(|(key, text)| (key.into(), text.into()))
             .collect(),
     )
 }

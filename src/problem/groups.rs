@@ -9,7 +9,7 @@ use super::scoring::{Group, Member, Rule};
 use super::settings::{GroupScoring, GroupTable, ProblemFile};
 use super::{DEFAULT_POINTS, SavedCase};
 use crate::files::TomlFile;
-use crate::model::{Result, round_score, text};
+use crate::model::{Error, Result, round_score, text};
 
 const MOST_POINTS: f64 = 1e6;
 
@@ -31,6 +31,15 @@ pub fn apply(toml: &TomlFile, file: &ProblemFile, cases: &mut [SavedCase]) -> Re
         }
     }
 
+    for case in cases.iter_mut() {
+        let own = case
+            .listed()
+            .map(|listed| listed.limits)
+            .unwrap_or_default();
+        case.settings.limits = own.over(case.settings.limits);
+    }
+    let cases = &*cases;
+
     // The cases that no points were given to share what is left.
     let has_secrets = cases.iter().any(|case| !case.is_sample);
     let mut shares: Vec<bool> = cases
@@ -42,16 +51,17 @@ pub fn apply(toml: &TomlFile, file: &ProblemFile, cases: &mut [SavedCase]) -> Re
         .filter(|group| group.points.is_some())
         .flat_map(|group| &group.cases)
         .for_each(|&i| shares[i] = false);
-    let sharers = shares.iter().filter(|&&shares| shares).count();
-    let total = total_points(toml, file, &declared, sharers)?;
-    let share = (total
-        - declared
-            .iter()
-            .filter_map(|group| group.points)
-            .sum::<f64>())
-    .max(0.0)
-        / sharers.max(1) as f64;
-    let worth = |index: usize| if shares[index] { share } else { 0.0 };
+    let sharers: Vec<usize> = (0..cases.len()).filter(|&index| shares[index]).collect();
+    let total = total_points(toml, file, &declared, sharers.len())?;
+    let given: f64 = declared.iter().filter_map(|group| group.points).sum();
+    let share = (total - given).max(0.0) / total_weight(cases, &sharers)?;
+    let worth = |index: usize| {
+        if shares[index] {
+            share * cases[index].weight()
+        } else {
+            0.0
+        }
+    };
 
     let mut members = Vec::new();
     let mut ungrouped: BTreeSet<usize> = (0..cases.len()).collect();
@@ -64,14 +74,16 @@ pub fn apply(toml: &TomlFile, file: &ProblemFile, cases: &mut [SavedCase]) -> Re
             GroupScoring::AllOrNothing => Rule::AllOrNothing(points),
             GroupScoring::WeakestCase => Rule::Min,
         };
+        // An average of cases that are worth more and less by their weights is the weighted one.
+        let mean_weight = total_weight(cases, &group.cases)? / group.cases.len() as f64;
+        let member = |&index: &usize| match rule {
+            Rule::Average => Member::case(index, points * cases[index].weight() / mean_weight),
+            _ => Member::case(index, points),
+        };
         ungrouped.retain(|index| group.cases.binary_search(index).is_err());
         members.push(Member::Group(Group {
             name: group.folder.clone(),
-            members: group
-                .cases
-                .iter()
-                .map(|&index| Member::case(index, points))
-                .collect(),
+            members: group.cases.iter().map(member).collect(),
             rule,
             requires: required_cases(toml, group, &declared, cases)?,
             ..Group::default()
@@ -89,6 +101,22 @@ pub fn apply(toml: &TomlFile, file: &ProblemFile, cases: &mut [SavedCase]) -> Re
         },
         total,
     ))
+}
+
+/// The sum of these cases' weights, by which their points are divided.
+fn total_weight(cases: &[SavedCase], indices: &[usize]) -> Result<f64> {
+    let total: f64 = indices.iter().map(|&index| cases[index].weight()).sum();
+    match indices.first().map(|&first| cases[first].place()) {
+        Some((file, line)) if total == 0.0 => {
+            let error =
+                Error::input("every case that shares these points has the weight 0").at(file);
+            Err(error
+                .line(line.unwrap_or(1))
+                .help("give one of them a weight"))
+        }
+        Some(_) => Ok(total),
+        None => Ok(1.0),
+    }
 }
 
 fn declared<'a>(

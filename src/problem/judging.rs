@@ -1,11 +1,11 @@
-//! Reads the `[checker]` and `[interactor]` tables of `problem.toml`.
+//! Reads the `[checker]`, `[interactor]` and `[run]` tables of `problem.toml`.
 
 use std::ffi::OsString;
 
 use toml::Spanned;
 
-use super::case::CaseSettings;
-use super::settings::{CheckerKind, CheckerTable, InteractorTable, ProblemFile};
+use super::case::{CaseSettings, InputMode};
+use super::settings::{CheckerKind, CheckerTable, InteractorTable, ProblemFile, Prompts};
 use super::tool::{Checker, Tool};
 use crate::check::{Comparison, Points, Protocol, TokenRules, Tolerance, Written};
 use crate::files::TomlFile;
@@ -28,6 +28,7 @@ pub fn read(toml: &TomlFile, file: &ProblemFile, find_tool: &FindTool) -> Result
     if let Some(interactor) = &file.interactor {
         reader.add_interactor(&mut judging, interactor)?;
     }
+    judging.settings.input_mode = reader.input_mode(file, &judging)?;
     Ok(judging)
 }
 
@@ -91,6 +92,33 @@ impl Reader<'_> {
         })
     }
 
+    fn input_mode(&self, file: &ProblemFile, judging: &Judging) -> Result<InputMode> {
+        let prompts = file
+            .checker
+            .as_ref()
+            .and_then(|table| table.prompts.as_ref());
+        let prompts = prompts.filter(|prompts| *prompts.get_ref() == Prompts::Ignore);
+        let terminal = file.run.as_ref().and_then(|table| table.terminal.as_ref());
+        let (mode, span) = match (prompts, terminal.filter(|flag| *flag.get_ref())) {
+            (None, None) => return Ok(InputMode::AtOnce),
+            (Some(prompts), None) => (InputMode::Prompted, prompts.span()),
+            (None, Some(terminal)) => (InputMode::Terminal, terminal.span()),
+            (Some(prompts), Some(_)) => {
+                let error = self
+                    .toml
+                    .error(prompts.span(), "a terminal's screen holds the prompts");
+                return Err(error.help("remove this key, or `terminal = true` under [run]"));
+            }
+        };
+        if judging.interactor.is_some() {
+            let error = self
+                .toml
+                .error(span, "an interactor gives this problem's input");
+            return Err(error.help("remove this key"));
+        }
+        Ok(mode)
+    }
+
     /// Adds a testlib interactor, whose output file the checker then rules on.
     fn add_interactor(&self, judging: &mut Judging, table: &InteractorTable) -> Result<()> {
         if judging.interactor.is_some() {
@@ -116,12 +144,14 @@ impl Reader<'_> {
         args: &[String],
     ) -> Result<Comparison> {
         let either = self.number(&table.tolerance, 0.0)?;
+        let tolerance = Tolerance {
+            absolute: self.number(&table.absolute_tolerance, 0.0)?.or(either),
+            relative: self.number(&table.relative_tolerance, 0.0)?.or(either),
+        };
         Ok(match kind {
+            CheckerKind::Numbers => Comparison::Numbers(tolerance),
             CheckerKind::Tokens => Comparison::Tokens(TokenRules {
-                tolerance: Tolerance {
-                    absolute: self.number(&table.absolute_tolerance, 0.0)?.or(either),
-                    relative: self.number(&table.relative_tolerance, 0.0)?.or(either),
-                },
+                tolerance,
                 ignore_case: table
                     .ignore_case
                     .as_ref()
@@ -147,6 +177,10 @@ impl Reader<'_> {
     /// given.
     fn refuse_unused_keys(&self, table: &CheckerTable, kind: CheckerKind) -> Result<()> {
         let for_tokens = (kind == CheckerKind::Tokens, "kind = \"tokens\"");
+        let for_numbers = (
+            matches!(kind, CheckerKind::Tokens | CheckerKind::Numbers),
+            "kind = \"tokens\" or kind = \"numbers\"",
+        );
         let for_protocols = (
             matches!(kind, CheckerKind::Testlib | CheckerKind::Kattis),
             "kind = \"testlib\" or kind = \"kattis\"",
@@ -179,17 +213,17 @@ impl Reader<'_> {
             (
                 "tolerance",
                 table.tolerance.as_ref().map(Spanned::span),
-                for_tokens,
+                for_numbers,
             ),
             (
                 "absolute_tolerance",
                 table.absolute_tolerance.as_ref().map(Spanned::span),
-                for_tokens,
+                for_numbers,
             ),
             (
                 "relative_tolerance",
                 table.relative_tolerance.as_ref().map(Spanned::span),
-                for_tokens,
+                for_numbers,
             ),
             (
                 "ignore_case",

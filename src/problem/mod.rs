@@ -3,10 +3,14 @@
 //! Loading runs no program and reads no case. A fault that would change a grade is an error; any
 //! other is a finding.
 
+mod build;
 mod case;
+mod case_folder;
+pub mod case_list;
 mod copies;
 mod defaults;
 mod definition;
+mod digest;
 mod excerpt;
 mod expectation;
 mod folder;
@@ -15,20 +19,22 @@ mod judging;
 mod kattis;
 mod load;
 mod native;
+mod provided;
 mod region;
 mod scoring;
 mod settings;
 mod solution;
 mod tool;
 
-pub use case::{CaseSettings, SavedCase, SelfTest};
+pub use case::{CaseContent, CaseSettings, FilePair, InputMode, SavedCase, SelfTest};
 use copies::Copies;
 pub use defaults::{ARCHIVE_LIMITS, Defaults, Identity};
 use defaults::{DEFAULT_POINTS, UNSUPPORTED};
-pub use definition::{Problem, ProvidedFiles, TimeInference};
+pub use definition::{Problem, TimeInference};
 pub use excerpt::{Extent, Part, Parts, limits_table};
 pub use folder::{NamedPath, files_below};
 pub use load::{identify, is_problem, load};
+pub use provided::ProvidedFiles;
 pub use settings::{LimitsTable, ProblemFile};
 pub use solution::{KnownSolution, Reference};
 pub use tool::{Checker, Tool};

@@ -1,21 +1,21 @@
 //! The judge's own format: a folder of cases, with `problem.toml` and all else optional.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
+use super::case_folder::{self, CaseFinder};
 use super::folder::{self, NamedPath};
 use super::judging::{self, Judging};
 use super::settings::{Alias, ProblemFile};
 use super::{
     CaseSettings, Defaults, Identity, KnownSolution, Problem, ProvidedFiles, Reference, SavedCase,
-    Tool, groups,
+    Tool, build, groups,
 };
-use crate::check::{self, Comparison, Protocol};
-use crate::files::{self, TomlFile, paths};
-use crate::model::{Error, Finding, Locale, PathContext, Result, Ruling, Verdict, text};
+use crate::check::Protocol;
+use crate::files::{self, TomlFile};
+use crate::model::{Error, Finding, Locale, PathContext, Result, Verdict, text};
 
 pub const SETTINGS: &str = "problem.toml";
 const SPEC: &str = "input.spec";
@@ -33,8 +33,11 @@ const SOLUTION_FOLDERS: [(&str, Verdict); 8] = [
 
 pub fn is_problem(path: &Path) -> bool {
     let holds_input = |folder: &Path| {
-        folder::entries(folder)
-            .is_ok_and(|entries| entries.iter().any(|entry| split(&entry.name).1 == "in"))
+        folder::entries(folder).is_ok_and(|entries| {
+            entries
+                .iter()
+                .any(|entry| case_folder::holds_a_case(&entry.name))
+        })
     };
     is_described(path)
         || ["cases", "sample", "secret"]
@@ -83,8 +86,25 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
         interactor,
         settings,
     } = judging::read(&toml, &file, &|name, kind| loader.tool(name, kind))?;
-    let settings = CaseSettings { limits, ..settings };
-    let (cases_folder, mut cases) = loader.cases(&settings)?;
+    let build = file
+        .build
+        .as_ref()
+        .map(|table| build::read(&toml, table))
+        .transpose()?;
+    let settings = CaseSettings {
+        limits,
+        program_name: build.as_ref().map(|build| format!("./{}", build.program)),
+        ..settings
+    };
+    let finder = CaseFinder {
+        id: &loader.id,
+        folder,
+        settings: &settings,
+        extensions: &defaults.extensions,
+        findings: &mut loader.findings,
+    };
+    let (cases_folder, mut cases) = finder.find()?;
+    check_cases(folder, &cases, interactor.is_some())?;
     let (scoring, max_score) = groups::apply(&toml, &file, &mut cases)?;
     let solutions = loader.solutions()?;
     let existing = |name: &str| Some(folder.join(name)).filter(|path| path.is_file());
@@ -106,7 +126,9 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
             .map(|name| loader.tool(name, Protocol::Testlib))
             .transpose()?,
         reference: loader.reference(file.reference.as_ref(), &solutions),
-        provided: loader.provided()?,
+        provided: ProvidedFiles::read(&folder.join("provided"), &defaults.languages)?,
+        build,
+        answer_words: Default::default(),
         statements: statements
             .into_iter()
             .filter_map(|(locale, name)| Some((locale, existing(name)?)))
@@ -135,6 +157,26 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
         solutions,
         scoring,
     })
+}
+
+fn check_cases(folder: &Path, cases: &[SavedCase], is_interactive: bool) -> Result<()> {
+    if cases.is_empty() && !folder.join("cases").is_dir() && !is_described(folder) {
+        let message =
+            "this folder is not a problem: it has no problem.toml and no case such as 1.in";
+        let help = "`judge import` reads cases that are named in other ways";
+        return Err(Error::input(message).at(folder).help(help));
+    }
+    match cases.iter().find_map(SavedCase::listed) {
+        Some(listed) if is_interactive => {
+            let error = Error::input("an interactive problem takes its cases from .in files only");
+            let help = "write each case as a .in file, or remove the interactor";
+            Err(error
+                .at(&listed.place.file)
+                .line(listed.place.line)
+                .help(help))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn read_settings(folder: &Path) -> Result<(TomlFile, ProblemFile)> {
@@ -172,14 +214,6 @@ fn identity(folder: &Path, file: &ProblemFile) -> Result<Identity> {
     })
 }
 
-/// A file's name without its extension, and that in lower case.
-fn split(name: &str) -> (&str, String) {
-    name.rsplit_once('.')
-        .map_or((name, String::new()), |(stem, extension)| {
-            (stem, extension.to_lowercase())
-        })
-}
-
 struct Loader<'a> {
     id: String,
     folder: &'a Path,
@@ -189,112 +223,6 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn cases(&mut self, settings: &CaseSettings) -> Result<(PathBuf, Vec<SavedCase>)> {
-        let usual = self.folder.join("cases");
-        let is_bare = !usual.is_dir();
-        let root = if is_bare { self.folder } else { &usual };
-        let (mut inputs, mut answers) = (BTreeMap::new(), BTreeMap::new());
-        let mut others = Vec::new();
-        let is_program = |file: &NamedPath| self.defaults.extensions.contains(&split(&file.name).1);
-        for NamedPath { name, path } in folder::files_below(
-            root,
-            if is_bare {
-                &["solutions", "provided"]
-            } else {
-                &[]
-            },
-        )? {
-            let (stem, extension) = split(&name);
-            match &*extension {
-                "in" => insert_once(&mut inputs, stem, path)?,
-                "out" | "ans" => insert_once(&mut answers, stem, path)?,
-                "txt" if matches!(&*split(stem).1, "in" | "out" | "ans") => {
-                    let help = format!("rename it to {}", stem.rsplit('/').next().unwrap_or(stem));
-                    return Err(Error::input("an editor has added .txt to this case's name")
-                        .at(path)
-                        .help(help));
-                }
-                _ => others.push(NamedPath { name, path }),
-            }
-        }
-        // A bare folder holds all of a problem, so there only a file that is named like a case is
-        // one's.
-        let is_of_a_case =
-            |file: &NamedPath| inputs.contains_key(split(&file.name).0) && !is_program(file);
-        others.retain(|file| {
-            if is_bare {
-                is_of_a_case(file)
-            } else {
-                !paths::stem(&file.name).eq_ignore_ascii_case("readme")
-            }
-        });
-        self.report_ignored(&others);
-        let case = |(name, input): (String, PathBuf)| SavedCase {
-            group: folder::group_of(&name).to_owned(),
-            is_sample: name.starts_with("sample/"),
-            answer: answers.remove(&name),
-            settings: settings.clone(),
-            validator_args: Vec::new(),
-            name,
-            input,
-        };
-        let mut cases: Vec<SavedCase> = inputs.into_iter().map(case).collect();
-        cases.sort_by(|a, b| {
-            b.is_sample
-                .cmp(&a.is_sample)
-                .then_with(|| text::natural_cmp(&a.name, &b.name))
-        });
-        // Beside bare cases, `a.out` is a compiler's.
-        for (name, path) in answers
-            .into_iter()
-            .filter(|(name, _)| !is_bare || name != "a")
-        {
-            let message = format!(
-                "this answer has no input, so it is not judged; add {name}.in or remove it"
-            );
-            self.findings
-                .push(Finding::error(&self.id, "missing-input", message).at(path));
-        }
-        if is_bare && cases.is_empty() && !is_described(self.folder) {
-            return Err(Error::input(
-                "this folder is not a problem: it has no problem.toml and no case such as 1.in",
-            )
-            .at(self.folder)
-            .help("`judge import` reads cases that are named in other ways"));
-        }
-        Ok((
-            if cases.is_empty() {
-                usual.clone()
-            } else {
-                root.to_owned()
-            },
-            cases,
-        ))
-    }
-
-    /// Reports files among the cases that are no input and no answer, once for each extension.
-    fn report_ignored(&mut self, files: &[NamedPath]) {
-        let mut by_extension: BTreeMap<String, Vec<&NamedPath>> = BTreeMap::new();
-        for file in files {
-            by_extension
-                .entry(paths::extension(&file.name).to_lowercase())
-                .or_default()
-                .push(file);
-        }
-        for alike in by_extension.values() {
-            let subject = match alike.len() - 1 {
-                0 => "this file is".to_owned(),
-                more => format!("this file and {more} more like it are"),
-            };
-            let message = format!(
-                "{subject} not used, because a case is only a .in file with its .out or .ans file; \
-                 rename it, or move it away from the cases"
-            );
-            self.findings
-                .push(Finding::warning(&self.id, "ignored-file", message).at(&alike[0].path));
-        }
-    }
-
     /// The file that a setting names, however Windows or macOS spelled it.
     fn named_path(&self, name: &Spanned<String>) -> Result<PathBuf> {
         let typed = name.get_ref().replace('\\', "/");
@@ -373,72 +301,5 @@ impl Loader<'_> {
         }
         solutions.sort_by_key(|solution| solution.verdict);
         Ok(solutions)
-    }
-
-    /// `provided/` holds files for every language, or a folder for each and `default/` for the
-    /// others.
-    fn provided(&self) -> Result<Vec<ProvidedFiles>> {
-        let root = self.folder.join("provided");
-        let (folders, loose): (Vec<_>, Vec<_>) = folder::entries(&root)?
-            .into_iter()
-            .partition(|entry| entry.path.is_dir());
-        if folders.is_empty() {
-            return Ok(loose
-                .first()
-                .map(|_| ProvidedFiles {
-                    language: None,
-                    folder: root,
-                })
-                .into_iter()
-                .collect());
-        }
-        if let Some(stray) = loose
-            .iter()
-            .find(|entry| !entry.name.to_lowercase().starts_with("readme"))
-        {
-            let error = Error::input(
-                "this file lies beside the languages' folders, so no submission would get it",
-            );
-            return Err(error
-                .at(&stray.path)
-                .help("move it into each language's folder, or into provided/default/"));
-        }
-        let languages = &self.defaults.languages;
-        let files = folders
-            .into_iter()
-            .map(|NamedPath { name, path }| match &*name {
-                "default" => Ok(ProvidedFiles {
-                    language: None,
-                    folder: path,
-                }),
-                _ if languages.contains(&name) => Ok(ProvidedFiles {
-                    language: Some(name),
-                    folder: path,
-                }),
-                _ => Err(Error::input(format!("there is no language `{name}`"))
-                    .at(path)
-                    .suggest(
-                        &name,
-                        languages.iter().map(String::as_str).chain(["default"]),
-                    )),
-            });
-        files.collect()
-    }
-}
-
-/// `1.out` and `1.ans` may both exist, as long as there is no need to choose between them.
-fn insert_once(found: &mut BTreeMap<String, PathBuf>, case: &str, path: PathBuf) -> Result<()> {
-    let Some(earlier) = found.insert(case.to_owned(), path.clone()) else {
-        return Ok(());
-    };
-    let open = |path: &Path| fs::File::open(path).cannot("read", path);
-    match check::compare(&Comparison::Lines, open(&earlier)?, open(&path)?).cannot("read", &path)? {
-        Ruling::Accepted => Ok(()),
-        _ => Err(Error::input(format!(
-            "this file and {} differ, and both belong to the case {case}",
-            files::shortened(&earlier).display()
-        ))
-        .at(path)
-        .help("remove one of them")),
     }
 }

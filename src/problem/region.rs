@@ -21,12 +21,12 @@ pub struct Regions {
 /// Takes the script that the answers use. If they are all ASCII, takes that of the title and the
 /// statements.
 pub fn find<'a>(
-    answers: impl Iterator<Item = &'a Path>,
+    answer_heads: impl Iterator<Item = Vec<u8>>,
     title: &str,
     statements: impl Iterator<Item = &'a Path>,
 ) -> Regions {
-    let described = Region::of_script(&format!("{title} {}", text_of(statements, None)));
-    let answers = text_of(answers, described);
+    let described = Region::of_script(&format!("{title} {}", text_of(statements.map(head), None)));
+    let answers = text_of(answer_heads, described);
     if answers.is_ascii() {
         // A right program then prints nothing else, and only its identifiers must stay letters.
         // What is valid as CP949 nearly always reads as letters, which is not so in a Western
@@ -36,22 +36,20 @@ pub fn find<'a>(
             of_sources: described.or(Some(Region::Korea)),
         };
     }
-    let region = Region::of_script(&answers);
+    // A lone Hangul syllable in CP949 reads as two letters of Arabic, Greek or Thai.
+    let is_other_script = answers.contains(|c: char| c.is_alphabetic() && c > 'ɏ');
+    let region = Region::of_script(&answers).or(is_other_script.then_some(Region::Korea));
     Regions {
         of_cases: region,
         of_sources: region,
     }
 }
 
-/// The starts of these files as one text. Those that are not Unicode are decoded together, and only
+/// The starts of some files as one text. Those that are not Unicode are decoded together, and only
 /// if none is.
-fn text_of<'a>(paths: impl Iterator<Item = &'a Path>, hint: Option<Region>) -> String {
+fn text_of(heads: impl Iterator<Item = Vec<u8>>, hint: Option<Region>) -> String {
     let (mut unicode, mut legacy) = (String::new(), Vec::new());
-    for head in paths
-        .take(MOST_FILES)
-        .map(head)
-        .filter(|head| !head.is_ascii())
-    {
+    for head in heads.take(MOST_FILES).filter(|head| !head.is_ascii()) {
         match SavedAs::unicode(&head) {
             Some(saved_as) => unicode.push_str(&saved_as.decode(&head)),
             None if head.contains(&0) => {}
@@ -65,7 +63,7 @@ fn text_of<'a>(paths: impl Iterator<Item = &'a Path>, hint: Option<Region>) -> S
 }
 
 /// The start of a file, with no letter cut in half.
-fn head(path: &Path) -> Vec<u8> {
+pub fn head(path: &Path) -> Vec<u8> {
     let mut head = Vec::new();
     // A file that cannot be read is reported when its case is run.
     let _ = File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head));

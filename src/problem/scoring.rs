@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::SavedCase;
-use crate::model::{CaseResult, Verdict};
+use serde::Serialize;
+
+use super::case::SavedCase;
+use crate::model::{CaseResult, GroupScore, Verdict};
 
 /// Cases and further groups that are scored together.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Group {
     pub name: String,
     pub members: Vec<Member>,
@@ -19,7 +21,7 @@ pub struct Group {
 }
 
 /// A part of a group.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub enum Member {
     Case {
         index: usize,
@@ -32,7 +34,7 @@ pub enum Member {
 }
 
 /// How the members' scores make the group's.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum Rule {
     #[default]
     Sum,
@@ -44,7 +46,7 @@ pub enum Rule {
 }
 
 /// When a group counts as accepted in the group above it, and what it earns if it does not.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub enum Acceptance {
     /// When all its members are. It keeps its score either way.
     #[default]
@@ -176,6 +178,39 @@ impl Group {
                 0.0
             },
         }
+    }
+
+    /// What each folder of cases earns, where this group adds up its members. A folder that is
+    /// worth nothing is left out.
+    pub fn scores_by_folder(&self, cases: &[SavedCase], credits: &[Grade]) -> Vec<GroupScore> {
+        let full = vec![
+            Grade {
+                is_accepted: true,
+                score: 1.0
+            };
+            cases.len()
+        ];
+        let mut scores: Vec<GroupScore> = Vec::new();
+        for member in &self.members {
+            let name = match member {
+                Member::Group(group) => &group.name,
+                Member::Case { index, .. } => &cases[*index].group,
+            };
+            let (score, max_score) = (member.grade(credits).score, member.grade(&full).score);
+            match scores.iter_mut().find(|group| group.name == *name) {
+                Some(group) => {
+                    group.score += score;
+                    group.max_score += max_score;
+                }
+                None => scores.push(GroupScore {
+                    name: name.clone(),
+                    score,
+                    max_score,
+                }),
+            }
+        }
+        scores.retain(|group| group.max_score > 0.0);
+        scores
     }
 
     /// The cases at any depth.

@@ -34,6 +34,8 @@ pub struct ProblemFile {
     pub(super) generator: Option<Spanned<String>>,
     pub(super) limits: Option<LimitsTable>,
     pub(super) checker: Option<CheckerTable>,
+    pub(super) run: Option<RunTable>,
+    pub(super) build: Option<BuildTable>,
     pub(super) interactor: Option<InteractorTable>,
     pub(super) validator: Option<ValidatorTable>,
     /// Rules for folders of cases, by name: `small` is `cases/secret/small/`.
@@ -54,6 +56,28 @@ pub struct LimitsTable {
 }
 
 impl LimitsTable {
+    pub fn is_empty(&self) -> bool {
+        self.entries().next().is_none()
+    }
+
+    /// Its keys and values as a TOML file has them, with nothing rounded.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let size = |Size(bytes): Size| match bytes.trailing_zeros() {
+            20.. => format!("{}MB", bytes >> 20),
+            10.. => format!("{}KB", bytes >> 10),
+            _ => format!("{bytes}B"),
+        };
+        let time = |Time(time): Time| format!("{}s", time.as_micros() as f64 / 1e6);
+        let entries = [
+            ("time", self.time.map(time)),
+            ("memory", self.memory.map(size)),
+            ("output", self.output.map(size)),
+        ];
+        entries
+            .into_iter()
+            .filter_map(|(key, text)| Some((key, text?)))
+    }
+
     /// These limits, with those of `base` where none is given.
     pub fn over(&self, base: Limits) -> Limits {
         Limits {
@@ -79,18 +103,21 @@ pub(super) struct CheckerTable {
     /// Default: tokens.
     #[schemars(with = "Option<CheckerKind>")]
     pub kind: Option<Spanned<CheckerKind>>,
-    /// For tokens: a number passes within this absolute or relative error.
+    /// For tokens and numbers: a number passes within this absolute or relative error.
     #[schemars(with = "Option<f64>")]
     pub tolerance: Option<Spanned<f64>>,
-    /// For tokens: a number passes within this distance of the answer.
+    /// For tokens and numbers: a number passes within this distance of the answer.
     #[schemars(with = "Option<f64>")]
     pub absolute_tolerance: Option<Spanned<f64>>,
-    /// For tokens: a number passes within this share of the answer.
+    /// For tokens and numbers: a number passes within this share of the answer.
     #[schemars(with = "Option<f64>")]
     pub relative_tolerance: Option<Spanned<f64>>,
     /// For tokens: `YES` passes for `yes`.
     #[schemars(with = "Option<bool>")]
     pub ignore_case: Option<Spanned<bool>>,
+    /// What becomes of the text that a program prints to ask for input. Default: compare.
+    #[schemars(with = "Option<Prompts>")]
+    pub prompts: Option<Spanned<Prompts>>,
     /// For testlib and kattis: the checker's source file or folder.
     #[schemars(with = "Option<String>")]
     pub program: Option<Spanned<String>>,
@@ -122,10 +149,56 @@ pub(super) enum CheckerKind {
     Lines,
     /// The same bytes.
     Exact,
+    /// The same numbers in the same order, in any sentence.
+    Numbers,
     /// A program under testlib's protocol.
     Testlib,
     /// A program under Kattis's protocol, or Kattis's default validator.
     Kattis,
+}
+
+/// Whether a prompt is part of a program's answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Prompts {
+    /// All that it prints is compared.
+    Compare,
+    /// What it prints to ask for input is left out.
+    Ignore,
+}
+
+/// How a submission is run.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RunTable {
+    /// The input is typed at a terminal, and the output is the screen with that input on it.
+    #[schemars(with = "Option<bool>")]
+    pub terminal: Option<Spanned<bool>>,
+}
+
+/// A submission's own build, in place of its language's compiler.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct BuildTable {
+    /// A command as a list of words, or a list of such commands. It is run confined, in a copy of
+    /// the submission with provided/ laid over it.
+    #[schemars(with = "Commands")]
+    pub command: Spanned<toml::Value>,
+    /// The file that it leaves to be run: an executable, a script, a .class or a .jar.
+    #[schemars(with = "String")]
+    pub program: Spanned<String>,
+    /// The files without which a submission is not built.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub required: Vec<Spanned<String>>,
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it only describes a value to editors")]
+enum Commands {
+    One(Vec<String>),
+    Several(Vec<Vec<String>>),
 }
 
 /// A testlib interactor that leaves the verdict to the checker, which rules on the file that it
@@ -155,7 +228,7 @@ pub(super) struct ValidatorTable {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct GroupTable {
-    /// Default: for each of its cases, an equal share of what the other groups leave.
+    /// Default: for each of its cases, a share by weight of what the other groups leave.
     #[schemars(with = "Option<f64>")]
     pub points: Option<Spanned<f64>>,
     /// Default: by-case.
@@ -170,7 +243,7 @@ pub(super) struct GroupTable {
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum GroupScoring {
-    /// Each case earns an equal share of the points.
+    /// Each case earns a share of the points, by its weight.
     #[default]
     ByCase,
     /// The points are earned only if every case is accepted.

@@ -2,14 +2,19 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use serde::Serialize;
 
 use crate::files;
 use crate::language::Languages;
-use crate::model::{AppliedLimits, Clip, Locale, PathContext, Result, serialize_score, text};
-use crate::problem::{Problem, SavedCase};
+use crate::language::own_build::OwnBuild;
+use crate::model::{
+    AppliedLimits, Clip, FileClip, Locale, PathContext, Result, serialize_score, text,
+};
+use crate::problem::case_list::{Data, Expectation, ListedCase};
+use crate::problem::{CaseContent, Problem, SavedCase};
 
 const SAMPLE_BYTES: usize = 16 << 10;
 
@@ -40,6 +45,8 @@ pub struct ProblemSheet {
     /// The languages whose limits are wider than the problem's.
     pub allowances: Vec<WiderLimits>,
     pub statement: Option<Statement>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub build: Option<OwnBuild>,
     pub samples: Vec<Sample>,
 }
 
@@ -66,6 +73,21 @@ pub struct Sample {
     pub name: String,
     pub input: Clip,
     pub answer: Option<Clip>,
+    /// Only for a case in `cases.toml`.
+    #[serde(flatten)]
+    pub details: Option<SampleDetails>,
+}
+
+/// What a sample has beside its standard input and an answer.
+#[derive(Serialize)]
+pub struct SampleDetails {
+    /// What to type to run it.
+    pub command: String,
+    pub files: Vec<FileClip>,
+    pub stderr: Option<Clip>,
+    pub writes: Vec<FileClip>,
+    /// The exit status, and what is only searched for, in a sentence each.
+    pub conditions: Vec<String>,
 }
 
 impl ProblemListing {
@@ -98,6 +120,7 @@ impl ProblemSheet {
             listing: ProblemListing::of(problem),
             allowances: allowances(problem, languages),
             statement: statement(problem, locale)?,
+            build: problem.build.clone(),
             samples: samples
                 .map(|case| sample(problem, case))
                 .collect::<Result<_>>()?,
@@ -147,15 +170,64 @@ fn statement(problem: &Problem, locale: Locale) -> Result<Option<Statement>> {
 }
 
 fn sample(problem: &Problem, case: &SavedCase) -> Result<Sample> {
-    let answer = case
-        .answer
-        .as_deref()
-        .map(|path| start_of(problem, path))
-        .transpose()?;
+    match &case.content {
+        CaseContent::Pair(pair) => Ok(Sample {
+            name: case.name.clone(),
+            input: start_of(problem, &pair.input)?,
+            answer: pair
+                .answer
+                .as_deref()
+                .map(|path| start_of(problem, path))
+                .transpose()?,
+            details: None,
+        }),
+        CaseContent::Listed(listed) => listed_sample(case, listed),
+    }
+}
+
+fn listed_sample(case: &SavedCase, listed: &ListedCase) -> Result<Sample> {
+    let clip = |data: &Data| data.bytes().map(|bytes| Clip::of_any(&bytes, SAMPLE_BYTES));
+    let file = |name: &String, content| FileClip {
+        name: name.clone(),
+        content,
+    };
+    let mut conditions = Vec::new();
+    let mut expected = |part: &str, expectation: Option<&Expectation>| match expectation {
+        Some(Expectation::Equal(data)) => clip(data).map(Some),
+        Some(Expectation::Pattern(pattern)) => {
+            conditions.push(format!("{part} {}", pattern.describe()));
+            Ok(None)
+        }
+        None => Ok(None),
+    };
+    let expects = &listed.expects;
+    let answer = expected("the output", expects.stdout.as_ref())?;
+    let stderr = expected("standard error", expects.stderr.as_ref())?;
+    let mut writes = Vec::new();
+    for (name, expectation) in &expects.writes {
+        writes.extend(expected(name, Some(expectation))?.map(|content| file(name, content)));
+    }
+    conditions.extend(match expects.exit.clone().map(RangeInclusive::into_inner) {
+        None | Some((0, _)) => None,
+        Some((first, last)) if first == last => Some(format!("the exit status is {first}")),
+        Some(_) => Some("the exit status is not 0".into()),
+    });
+    let words = case.settings.program_name.iter().chain(&listed.args);
+    let given = listed
+        .files
+        .iter()
+        .map(|(name, data)| Ok(file(name, clip(data)?)));
     Ok(Sample {
         name: case.name.clone(),
-        input: start_of(problem, &case.input)?,
+        input: clip(&listed.stdin)?,
         answer,
+        details: Some(SampleDetails {
+            command: text::command_line(words.map(String::as_str)),
+            files: given.collect::<Result<_>>()?,
+            stderr,
+            writes,
+            conditions,
+        }),
     })
 }
 

@@ -37,20 +37,24 @@ impl Output {
 /// The start and the end of a stream. Compilers say what matters first, and crashes last.
 #[derive(Debug, Default)]
 pub struct Tail {
-    start: Vec<u8>,
+    head: Vec<u8>,
+    /// The last of what follows the first `KEPT` bytes.
     end: Vec<u8>,
     cut: bool,
     size: u64,
 }
 
 impl Tail {
+    /// How much of each end a message gets.
     const KEPT: usize = 16 << 10;
+    const LONGEST_HEAD: usize = 1 << 20;
 
     pub fn push(&mut self, bytes: &[u8]) {
         self.size += bytes.len() as u64;
-        let (start, end) = bytes.split_at(bytes.len().min(Self::KEPT - self.start.len()));
-        self.start.extend_from_slice(start);
-        self.end.extend_from_slice(end);
+        let in_start = Self::KEPT.saturating_sub(self.head.len()).min(bytes.len());
+        let in_head = (Self::LONGEST_HEAD - self.head.len()).min(bytes.len());
+        self.head.extend_from_slice(&bytes[..in_head]);
+        self.end.extend_from_slice(&bytes[in_start..]);
         if self.end.len() > 2 * Self::KEPT {
             self.end.drain(..self.end.len() - Self::KEPT);
             self.cut = true;
@@ -64,7 +68,12 @@ impl Tail {
 
     pub fn text(&self) -> String {
         let gap: &[u8] = if self.cut { b"\n[...]\n" } else { b"" };
-        String::from_utf8_lossy(&[&self.start, gap, &self.end].concat()).into_owned()
+        let start = &self.head[..self.head.len().min(Self::KEPT)];
+        String::from_utf8_lossy(&[start, gap, &self.end].concat()).into_owned()
+    }
+
+    pub fn head(&self) -> Vec<u8> {
+        self.head.clone()
     }
 }
 

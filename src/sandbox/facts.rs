@@ -1,5 +1,6 @@
 //! What the sandbox tells its caller: about one run, and about what it can enforce here.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -81,10 +82,31 @@ pub struct RunOutput {
     pub stdout: Output,
     /// Its start and its end, if it was long.
     pub stderr: String,
+    /// Its first megabyte, as it was printed.
+    pub stderr_head: Vec<u8>,
     /// The length of all that it printed on standard error.
     pub stderr_size: Size,
     /// The judge did not read for a while, so the run may have waited through no fault of its own.
     pub judge_was_suspended: bool,
+}
+
+/// A moment at which a run waited for input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ask {
+    /// How many bytes it had printed by then.
+    pub printed: usize,
+    /// The part of the input that it was then given. Empty for the end of the input.
+    pub typed: Range<usize>,
+}
+
+/// What a run has left under one name in its folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LeftFile {
+    Regular(Vec<u8>),
+    Absent,
+    /// A link, a folder or a pipe, or a file that the run has made unreadable.
+    Unreadable,
+    TooLarge,
 }
 
 /// What the sandbox can enforce on this machine.

@@ -10,7 +10,7 @@ mod linux;
 mod request;
 
 pub use capture::Output;
-pub use facts::{Enforcement, Exit, Facts, RunOutput, SignalKind, Stop};
+pub use facts::{Ask, Enforcement, Exit, Facts, LeftFile, RunOutput, SignalKind, Stop};
 #[cfg(target_os = "linux")]
 pub use linux::{
     Cell, Input, Relay, Sandbox, Server, Side, free_memory, host_name, judge_binary,
@@ -18,4 +18,5 @@ pub use linux::{
 };
 pub use request::{
     Caps, MOST_FILES, MOST_PROCESSES, MOST_THREADS, Policy, Purpose, Request, TEMP_FROM_WORK,
+    Terminal, Typing,
 };

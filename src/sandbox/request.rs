@@ -40,6 +40,8 @@ pub enum Purpose {
 pub struct Request {
     /// The first is the program's path.
     pub args: Vec<OsString>,
+    /// What the program is told that it was started as, if not its path.
+    pub name: Option<OsString>,
     /// `NAME=value`. `HOME` and `TMPDIR` are added.
     pub env: Vec<OsString>,
     pub caps: Caps,
@@ -54,4 +56,21 @@ pub struct Caps {
     pub patient: bool,
     pub memory: u64,
     pub stack: u64,
+}
+
+/// Which of a run's streams are a terminal. The others are pipes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Terminal {
+    None,
+    Input,
+    InputAndOutput,
+}
+
+/// Input that is given a line at a time, each when the run waits for it.
+#[derive(Clone, Copy, Debug)]
+pub struct Typing<'a> {
+    pub input: &'a [u8],
+    /// After so many lines, the rest is given at once.
+    pub most_lines: usize,
+    pub terminal: Terminal,
 }

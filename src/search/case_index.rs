@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 
 use crate::engine::{Content, Engine};
 use crate::model::{Error, Result};
-use crate::problem::{Problem, SavedCase};
+use crate::problem::{CaseContent, Problem, SavedCase};
 
 /// A hash of an input's lines that ignores blanks at their ends and empty lines at its own.
 pub fn fingerprint(input: &Content) -> Result<blake3::Hash> {
@@ -37,7 +37,12 @@ impl CaseIndex {
     ) -> Result<Self> {
         let mut index = Self::default();
         for case in problem.cases.iter().filter(|case| is_wanted(case)) {
-            index.insert(&engine.case_input(problem, &case.input)?, &case.name)?;
+            let input = match &case.content {
+                CaseContent::Pair(pair) => engine.case_input(problem, &pair.input)?,
+                CaseContent::Listed(listed) if listed.has_more_than_streams() => continue,
+                CaseContent::Listed(listed) => listed.stdin.bytes()?.into_owned().into(),
+            };
+            index.insert(&input, &case.name)?;
         }
         Ok(index)
     }

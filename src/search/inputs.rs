@@ -4,6 +4,7 @@
 use std::ffi::OsString;
 
 use crate::check::{Protocol, uncaught_exception};
+use crate::engine::reference;
 use crate::engine::{Content, Engine, Execution, Invocation, Runner};
 use crate::files::{self, case};
 use crate::model::{Clip, Error, Finding, Result};
@@ -73,12 +74,16 @@ impl<'a> InputTools<'a> {
     }
 
     pub fn can_generate(&self) -> bool {
-        self.spec.is_some() || self.generator.is_some()
+        (self.spec.is_some() || self.generator.is_some())
+            && self.problem.require_plain_inputs().is_ok()
     }
 
     /// The error for a problem that has neither a spec nor the `program` that could stand in for
     /// it.
     pub fn missing_tool(&self, program: &str) -> Error {
+        if let Err(error) = self.problem.require_plain_inputs() {
+            return error;
+        }
         Error::input(format!(
             "the problem `{}` has no input.spec and no {program}",
             self.problem.id
@@ -225,7 +230,7 @@ impl<'a> InputTools<'a> {
     /// The reference's answer. An interactor needs none.
     pub fn answer(&self, runner: &mut Runner, input: &Content) -> Result<Content> {
         if self.problem.makes_answers() {
-            runner.reference(self.problem, input)
+            reference::answer(runner, self.problem, input)
         } else {
             Ok(Content::default())
         }

@@ -226,6 +226,38 @@ fn modules_that_only_the_driver_imports_are_one_program() {
 }
 
 #[test]
+fn a_c_source_that_only_the_linker_asks_for_is_built_too() {
+    if !have(&["gcc", "g++"]) {
+        return;
+    }
+    let main = format!("#include <stdio.h>\n{READ_C}");
+    let registered = format!("#include <stdio.h>\nint (*add)(int, int);\n{READ_C}");
+    let registering = "extern int (*add)(int, int);\nstatic int plus(int a, int b) { return a + b; }\n\
+                       static bool done = (add = plus, true);\n";
+    let bench = class_with(&[
+        (
+            "implicit",
+            &[
+                ("sum.c", &main),
+                ("add.c", "add(int a, int b) { return a + b; }"),
+            ],
+        ),
+        (
+            "old",
+            &[
+                ("sum.c", &main),
+                ("add.c", "add(a, b) int a, b; { return a + b; }"),
+            ],
+        ),
+        (
+            "registers",
+            &[("sum.cpp", &registered), ("plus.cpp", registering)],
+        ),
+    ]);
+    both_accept(&bench, "");
+}
+
+#[test]
 fn a_program_finds_the_data_that_was_handed_in_with_it() {
     if !have(&["python3", "gcc", "javac", "node"]) {
         return;
@@ -237,6 +269,12 @@ fn a_program_finds_the_data_that_was_handed_in_with_it() {
     let (computed, beside) = (
         plus("open('level%d.dat' % 1).read()"),
         plus("open(os.path.dirname(__file__) + '/seven.log').read()"),
+    );
+    let tried =
+        format!("import sys\ntry: sys.stdin = open('mine.txt')\nexcept OSError: pass\n{RIGHT}");
+    let checked = tried.replace("mine.txt", "test.txt").replace(
+        "import sys",
+        "import sys\nassert open('input.txt').read() == '7'",
     );
     let local_input = format!(
         "import os, sys\nif os.path.exists('input.txt'): sys.stdin = open('input.txt')\n{RIGHT}"
@@ -255,6 +293,22 @@ fn a_program_finds_the_data_that_was_handed_in_with_it() {
             ("computed", &[("sum.py", &computed), ("level1.dat", "7")]),
             ("beside", &[("sum.py", &beside), ("seven.log", "7")]),
             ("local", &[("sum.py", &local_input), ("input.txt", "1 2\n")]),
+            ("tried", &[("sum.py", &tried), ("mine.txt", "1 2\n")]),
+            (
+                "checked",
+                &[
+                    ("sum.py", &checked),
+                    ("input.txt", "7"),
+                    ("test.txt", "1 2\n"),
+                ],
+            ),
+            (
+                "executed",
+                &[
+                    ("sum.py", "exec(open('rest.py').read())"),
+                    ("rest.py", RIGHT),
+                ],
+            ),
             ("windows", &[("sum.c", &c), ("data/seven.txt", "7")]),
             (
                 "eclipse",

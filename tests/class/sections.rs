@@ -68,7 +68,10 @@ fn one_folder_may_hold_one_section_after_another() {
 
 #[test]
 fn a_correction_for_a_group_does_not_pass_to_the_participant_with_its_number() {
-    let bench = class(&[("Team B_4_assignsubmission_file/sum.sh", &shell::wrong(""))]);
+    let bench = class(&[
+        ("Team A_7_assignsubmission_file/sum.sh", &shell::sum("")),
+        ("Team B_4_assignsubmission_file/sum.sh", &shell::wrong("")),
+    ]);
     graded(&bench, "class");
     bench.write(
         "grades/corrections.csv",

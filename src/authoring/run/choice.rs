@@ -6,6 +6,7 @@ use std::path::Path;
 use globset::Glob;
 
 use crate::engine::Engine;
+use crate::engine::reference;
 use crate::files::{name_of, paths};
 use crate::model::{Error, PathContext, Result};
 use crate::problem::{self, Problem};
@@ -126,10 +127,7 @@ pub fn with_own_input(engine: &Engine, problem: Problem, path: &Path) -> Result<
                 error
             }
         };
-        let content = engine
-            .runner()
-            .reference(&problem, &content)
-            .map_err(named)?;
+        let content = reference::answer(&mut engine.runner(), &problem, &content).map_err(named)?;
         std::fs::File::create(&answer)
             .and_then(|mut file| content.copy_to(&mut file))
             .cannot("write", &answer)?;

@@ -7,11 +7,12 @@ use super::verifier::Verifier;
 use crate::authoring::destination::Destination;
 use crate::authoring::findings::{JUDGE_ERROR, finding_of_error, rejection};
 use crate::check::{Comparison, compare};
+use crate::engine::reference;
 use crate::engine::{Case, Content, Runner};
 use crate::files;
 use crate::files::case::plain_text;
 use crate::model::{Error, Finding, Result, Ruling};
-use crate::problem::{Reference, SavedCase};
+use crate::problem::{FilePair, Reference, SavedCase};
 use crate::solvers;
 
 /// An answer's start shows how it was saved.
@@ -22,31 +23,36 @@ pub const FIX: &str = "`judge verify --fix`";
 pub struct CaseCheck<'a> {
     pub verifier: &'a Verifier<'a>,
     pub case: &'a SavedCase,
+    pub pair: &'a FilePair,
     pub fix: bool,
     pub findings: Vec<Finding>,
     pub fixed: Vec<PathBuf>,
-    pub written_answer: Option<PathBuf>,
 }
 
 impl<'a> CaseCheck<'a> {
-    pub fn new(verifier: &'a Verifier<'a>, case: &'a SavedCase, fix: bool) -> Self {
+    pub fn new(
+        verifier: &'a Verifier<'a>,
+        case: &'a SavedCase,
+        pair: &'a FilePair,
+        fix: bool,
+    ) -> Self {
         Self {
             verifier,
             case,
+            pair,
             fix,
             findings: Vec::new(),
             fixed: Vec::new(),
-            written_answer: None,
         }
     }
 
     /// The reference is not run on an input that is not legal.
     pub fn check_answer(&mut self, runner: &mut Runner, is_legal: bool) -> Result<()> {
-        let (verifier, case) = (self.verifier, self.case);
+        let (verifier, case, pair) = (self.verifier, self.case, self.pair);
         let (engine, problem) = (verifier.inputs.engine, verifier.inputs.problem);
         // Where line ends count, a program that prints the answer's own would be wrong after
         // cleaning.
-        if let Some(path) = case
+        if let Some(path) = pair
             .answer
             .as_ref()
             .filter(|_| !case.settings.comparison.sees_line_ends())
@@ -56,13 +62,13 @@ impl<'a> CaseCheck<'a> {
         if verifier.inputs.is_interactive() {
             return Ok(());
         }
-        let input = engine.case_input(problem, &case.input)?;
+        let input = engine.case_input(problem, &pair.input)?;
         let output = if is_legal && problem.reference.is_some() {
             self.trusted_output(runner, &input)?
         } else {
             None
         };
-        match (&case.answer, output) {
+        match (&pair.answer, output) {
             (Some(path), Some(output)) => {
                 let ruling = runner.check(problem, &engine.load_case(problem, case)?, &output);
                 if let Ruling::Failed { message } = ruling {
@@ -76,10 +82,9 @@ impl<'a> CaseCheck<'a> {
             }
             (Some(_), None) => {}
             (None, Some(output)) if self.fix => {
-                let path = Destination::answer_path(problem, &case.input);
+                let path = Destination::answer_path(problem, &pair.input);
                 if files::create_new(&path, &output.to_vec()?)? {
-                    self.fixed.push(path.clone());
-                    self.written_answer = Some(path);
+                    self.fixed.push(path);
                 }
             }
             (None, output) => {
@@ -89,7 +94,7 @@ impl<'a> CaseCheck<'a> {
                 };
                 let message = format!("the case {} has no answer; {remedy}", case.name);
                 self.findings
-                    .push(verifier.error("missing-answer", &case.input, message));
+                    .push(verifier.error("missing-answer", &pair.input, message));
             }
         }
         Ok(())
@@ -126,7 +131,7 @@ impl<'a> CaseCheck<'a> {
         if let Some(Reference::Builtin(name)) = &problem.reference {
             solvers::find(name)?;
         }
-        let output = match runner.reference(problem, input) {
+        let output = match reference::answer(runner, problem, input) {
             Ok(output) => output,
             Err(error) => {
                 let mut failure = finding_of_error(problem, "reference-failed", &error);
@@ -135,7 +140,7 @@ impl<'a> CaseCheck<'a> {
                         line: None,
                         ..failure
                     }
-                    .at(&self.case.input);
+                    .at(&self.pair.input);
                 }
                 self.findings.push(failure);
                 return Ok(None);
@@ -175,7 +180,7 @@ impl<'a> CaseCheck<'a> {
                 let message = format!("the built-in solvers {one} and {other} disagree: {why}");
                 self.findings.push(self.verifier.error(
                     "solvers-disagree",
-                    &self.case.input,
+                    &self.pair.input,
                     message,
                 ));
                 return Ok(false);
@@ -192,9 +197,8 @@ impl<'a> CaseCheck<'a> {
         output: &Content,
     ) -> Result<bool> {
         const CODE: &str = "nondeterministic-reference";
-        let second = runner
-            .reference(self.verifier.inputs.problem, input)
-            .unwrap_or_default();
+        let second =
+            reference::answer(runner, self.verifier.inputs.problem, input).unwrap_or_default();
         if are_identical(output, &second)? {
             return Ok(true);
         }

@@ -2,7 +2,6 @@
 //! duplicates, every bound reached).
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 
 use super::answers::{CaseCheck, FIX};
 use super::verifier::{Verification, Verifier};
@@ -12,6 +11,7 @@ use crate::files;
 use crate::files::case::{ends_in_empty_line, has_loose_line_end, is_legacy_text};
 use crate::model::{Finding, Result};
 use crate::problem::SavedCase;
+use crate::problem::case_list::ListedCase;
 use crate::search::{fingerprint, in_parallel};
 use crate::spec::{Remark, Scale, Spec, Validation};
 
@@ -22,12 +22,17 @@ struct InputFacts {
     validation: Option<Validation>,
 }
 
-/// Returns the indices of the cases that were given an answer, each with its file.
-pub fn check(verifier: &Verifier, fix: bool, report: &mut Verification) -> Vec<(usize, PathBuf)> {
+/// Checks the cases that are pairs of files.
+pub fn check(verifier: &Verifier, fix: bool, report: &mut Verification) {
     let problem = verifier.inputs.problem;
-    verifier.observer.expect(problem.cases.len());
-    let checked = in_parallel(verifier.inputs.engine, &problem.cases, |runner, case| {
-        let mut check = CaseCheck::new(verifier, case, fix);
+    let pairs: Vec<_> = problem
+        .cases
+        .iter()
+        .filter_map(|case| Some((case, case.pair()?)))
+        .collect();
+    verifier.observer.expect(pairs.len());
+    let checked = in_parallel(verifier.inputs.engine, pairs, |runner, (case, pair)| {
+        let mut check = CaseCheck::new(verifier, case, pair, fix);
         let mut facts = InputFacts::default();
         let is_legal = check_input(&mut check, runner, &mut facts);
         if let Err(error) = is_legal.and_then(|is_legal| check.check_answer(runner, is_legal)) {
@@ -40,15 +45,13 @@ pub fn check(verifier: &Verifier, fix: bool, report: &mut Verification) -> Vec<(
     });
     let mut first_with_input = HashMap::new();
     let mut validations = Vec::new();
-    let mut written_answers = Vec::new();
-    for (index, (check, facts)) in checked.into_iter().enumerate() {
-        let case = check.case;
+    for (check, facts) in checked {
+        let (case, pair) = (check.case, check.pair);
         report.findings.extend(check.findings);
         report.fixed.extend(check.fixed);
         validations.extend(facts.validation);
-        written_answers.extend(check.written_answer.map(|path| (index, path)));
         // Packages link one case into several groups on purpose.
-        let Some(fingerprint) = facts.fingerprint.filter(|_| !case.input.is_symlink()) else {
+        let Some(fingerprint) = facts.fingerprint.filter(|_| !pair.input.is_symlink()) else {
             continue;
         };
         let first: &SavedCase = first_with_input
@@ -58,21 +61,25 @@ pub fn check(verifier: &Verifier, fix: bool, report: &mut Verification) -> Vec<(
             let message = format!("this input is the same as that of {}", first.name);
             report
                 .findings
-                .push(verifier.warning("duplicate-case", &case.input, message));
+                .push(verifier.warning("duplicate-case", &pair.input, message));
         }
     }
     if !validations.is_empty() {
+        let listed = problem.cases.iter().filter_map(SavedCase::listed);
+        let validate =
+            |spec: &Spec, case: &ListedCase| spec.validate(&*case.stdin.bytes().ok()?).ok();
+        let of_listed = listed.filter_map(|case| validate(verifier.inputs.spec.as_ref()?, case));
+        validations.extend(of_listed.filter(|validation| validation.violation.is_none()));
         check_coverage(verifier, &validations, report);
     }
-    written_answers
 }
 
 /// Returns whether the input is legal.
 fn check_input(check: &mut CaseCheck, runner: &mut Runner, facts: &mut InputFacts) -> Result<bool> {
-    let (verifier, case) = (check.verifier, check.case);
+    let (verifier, case, pair) = (check.verifier, check.case, check.pair);
     let inputs = &verifier.inputs;
-    let saved = Content::File(case.input.clone());
-    let given = inputs.engine.case_input(inputs.problem, &case.input)?;
+    let saved = Content::File(pair.input.clone());
+    let given = inputs.engine.case_input(inputs.problem, &pair.input)?;
     facts.fingerprint = Some(fingerprint(&given)?);
     if !inputs.can_validate()
         && matches!(&given, Content::Bytes(bytes) if ends_in_empty_line(bytes))
@@ -81,7 +88,7 @@ fn check_input(check: &mut CaseCheck, runner: &mut Runner, facts: &mut InputFact
                        remove it, or if it belongs there, say so in input.spec";
         check
             .findings
-            .push(verifier.warning("empty-last-line", &case.input, message));
+            .push(verifier.warning("empty-last-line", &pair.input, message));
     }
     let may_be_a_slip =
         |bytes: &[u8]| !bytes.contains(&0) && (has_loose_line_end(bytes) || is_legacy_text(bytes));
@@ -90,7 +97,7 @@ fn check_input(check: &mut CaseCheck, runner: &mut Runner, facts: &mut InputFact
                        as it is saved, so mend the file or describe it in input.spec unless that is meant";
         check
             .findings
-            .push(verifier.warning("untidy-file", &case.input, message));
+            .push(verifier.warning("untidy-file", &pair.input, message));
     }
     let validated = inputs
         .validate(runner, &saved, &case.validator_args)
@@ -102,14 +109,14 @@ fn check_input(check: &mut CaseCheck, runner: &mut Runner, facts: &mut InputFact
         });
     match validated.format_warning(inputs, &saved)? {
         Some(_) if check.fix => {
-            files::replace(&case.input, &inputs.tidied(&saved.to_vec()?))?;
-            check.fixed.push(case.input.clone());
+            files::replace(&pair.input, &inputs.tidied(&saved.to_vec()?))?;
+            check.fixed.push(pair.input.clone());
         }
         Some(warning) => {
             let message = format!("{}; {FIX} cleans it", warning.message);
             check.findings.push(Finding {
                 message,
-                ..warning.at(&case.input)
+                ..warning.at(&pair.input)
             });
         }
         None => {}
@@ -118,7 +125,7 @@ fn check_input(check: &mut CaseCheck, runner: &mut Runner, facts: &mut InputFact
     check.findings.extend(
         validated
             .violation
-            .map(|violation| violation.at(&case.input)),
+            .map(|violation| violation.at(&pair.input)),
     );
     facts.validation = validated.validation;
     Ok(is_legal)

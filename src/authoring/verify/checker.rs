@@ -5,6 +5,7 @@ use super::verifier::{Verification, Verifier};
 use crate::authoring::findings::{finding_of_error, rejection};
 use crate::engine::{Content, Runner};
 use crate::model::{Finding, Level, Result, Ruling};
+use crate::problem::case_list::{Expectation, ListedCase};
 use crate::problem::{Checker, SavedCase, SelfTest, Tool};
 use crate::search::in_parallel;
 
@@ -64,7 +65,9 @@ fn try_checker(
     with_junk: bool,
 ) -> Result<Vec<Finding>> {
     let (engine, problem) = (verifier.inputs.engine, verifier.inputs.problem);
-    if case.answer.is_none() {
+    let is_searched =
+        |listed: &ListedCase| !matches!(listed.expects.stdout, Some(Expectation::Equal(_)));
+    if !case.has_answer() || case.listed().is_some_and(is_searched) {
         return Ok(Vec::new());
     }
     let loaded = engine.load_case(problem, case)?;
@@ -126,14 +129,14 @@ fn self_test(verifier: &Verifier, runner: &mut Runner, test: &SelfTest) -> Resul
         None => {
             // It is taken as it was saved, because that may be the very thing that makes it
             // invalid.
-            let input = Content::from(Content::File(case.input.clone()).to_vec()?);
+            let input = Content::from(Content::File(case.place().0.to_owned()).to_vec()?);
             let violation = verifier
                 .inputs
                 .validate(runner, &input, &case.validator_args)?
                 .violation;
             (
                 "input validators",
-                &case.input,
+                case.place().0,
                 violation.map(|violation| violation.message),
             )
         }
@@ -144,7 +147,7 @@ fn self_test(verifier: &Verifier, runner: &mut Runner, test: &SelfTest) -> Resul
                 Ruling::Failed { message } => {
                     return Ok(Some(verifier.error("checker-fails", output, message)));
                 }
-                ruling => ("checker", output, rejection(ruling)),
+                ruling => ("checker", &**output, rejection(ruling)),
             }
         }
     };

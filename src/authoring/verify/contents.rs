@@ -43,7 +43,10 @@ fn check_parts(verifier: &Verifier, findings: &mut Vec<Finding>) {
         let message = "nothing checks the answers; put a right program in solutions/accepted/";
         findings.push(verifier.warning("no-reference", &problem.folder, message));
     }
-    if problem.spec.is_none() && problem.validators.is_empty() {
+    // The reference is run on each listed case, and its input is short enough to read.
+    let is_all_listed =
+        !problem.cases.is_empty() && problem.cases.iter().all(|case| case.listed().is_some());
+    if problem.spec.is_none() && problem.validators.is_empty() && !is_all_listed {
         let message = "nothing checks the inputs; describe them in input.spec";
         findings.push(verifier.warning("no-validator", &problem.folder, message));
     }

@@ -6,6 +6,7 @@ mod answers;
 mod cases;
 mod checker;
 mod contents;
+mod lists;
 mod solutions;
 mod timing;
 mod verifier;

@@ -105,7 +105,9 @@ fn how_to_catch(
     }: &JudgedSolution,
 ) -> Result<String> {
     let inputs = &verifier.inputs;
-    if !inputs.can_generate() {
+    if inputs.problem.require_plain_inputs().is_err() {
+        return Ok("add one to cases.toml".into());
+    } else if !inputs.can_generate() {
         return Ok("with an input.spec, the judge would find one".into());
     }
     let program = inputs

@@ -66,7 +66,7 @@ impl Verifier<'_> {
         submissions: impl Iterator<Item = &'a Submission>,
     ) -> Vec<Judgement> {
         let can_be_judged =
-            |&index: &usize| problem.cases[index].answer.is_some() || self.inputs.is_interactive();
+            |&index: &usize| problem.cases[index].has_answer() || self.inputs.is_interactive();
         let cases = Some((0..problem.cases.len()).filter(can_be_judged).collect());
         let job = |submission: &Submission| Job {
             problem,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::verifier::{Verification, Verifier};
-use super::{cases, checker, contents, solutions};
+use super::{cases, checker, contents, lists, solutions};
 use crate::authoring::findings::{UNREADABLE, finding_of_error};
 use crate::authoring::progress::Observer;
 use crate::engine::Engine;
@@ -56,6 +56,7 @@ pub fn problems_to_verify(
 
 /// With `fix`, case files are cleaned and missing answers are written.
 pub fn verify(
+    workspace: &Workspace,
     engine: &Engine,
     named: NamedProblem,
     fix: bool,
@@ -94,7 +95,15 @@ pub fn verify(
                 .findings
                 .push(Finding::from_error(&problem.id, UNREADABLE, error));
         }
-        run_checks(engine, &mut problem, spec, fix, observer, &mut report);
+        run_checks(
+            workspace,
+            engine,
+            &mut problem,
+            spec,
+            fix,
+            observer,
+            &mut report,
+        );
     }
     let mut findings: Vec<Finding> = Vec::new();
     for finding in report
@@ -111,6 +120,7 @@ pub fn verify(
 }
 
 fn run_checks(
+    workspace: &Workspace,
     engine: &Engine,
     problem: &mut Problem,
     spec: Option<Spec>,
@@ -123,13 +133,21 @@ fn run_checks(
         observer,
     };
     contents::check(&verifier, report);
-    let written_answers = cases::check(&verifier, fix, report);
+    cases::check(&verifier, fix, report);
+    lists::check(&verifier, fix, report);
     checker::check(&verifier, report);
 
     // The solutions are judged on the answers that were just written, and under the final limits.
     let spec = verifier.inputs.spec;
-    for (case, answer) in written_answers {
-        problem.cases[case].answer = Some(answer);
+    if !report.fixed.is_empty() {
+        match workspace.load(&problem.folder) {
+            Ok(fixed) => *problem = fixed,
+            Err(error) => {
+                return report
+                    .findings
+                    .push(Finding::from_error(&problem.id, UNREADABLE, &error));
+            }
+        }
     }
     match engine.infer_time_limit(problem) {
         Ok(()) => solutions::check(

@@ -4,9 +4,8 @@ use super::assembly::{self, Source, Unit};
 use super::matching::{self, Basis, Match};
 use super::rules::Rules;
 use crate::class::corrections::Target;
-use crate::language::{self, Language, Preparation, Project, Selection, SourceFile};
+use crate::language::{Language, Preparation, Project, Selection, SourceFile};
 use crate::model::Result;
-use crate::problem::ProvidedFiles;
 
 /// Past this, programs that only the context gives to a problem are a collection of other work.
 const MOST_UNNAMED: usize = 8;
@@ -146,15 +145,12 @@ impl<'a> Chooser<'a> {
 
     /// The sources that a problem adds to programs in this language.
     fn provided(&self, id: &str, language: Option<&Language>) -> Result<Vec<SourceFile>> {
-        let (all, Some(language)) = ((self.rules.provided)(id), language) else {
-            return Ok(Vec::new());
-        };
-        let Some(folder) = ProvidedFiles::folder_for(&all, &language.id) else {
+        let Some(language) = language else {
             return Ok(Vec::new());
         };
         Preparation {
             language,
-            provided: &language::provided_files(folder)?,
+            provided: &(self.rules.provided)(id).for_language(&language.id)?,
             hint: &|| None,
         }
         .provided_sources()

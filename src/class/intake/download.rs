@@ -364,7 +364,7 @@ fn remove_repeats(older: &mut Download, new: &Download, is_deliberate: bool) {
         let is_empty = delivery
             .items
             .iter()
-            .all(|item| matches!(item.leaf, Leaf::Noise(_)));
+            .all(|item| item.leaf.is_noise(&item.name));
         if is_empty {
             return (is_same_place && !is_deliberate)
                 || new

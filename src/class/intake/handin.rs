@@ -10,6 +10,7 @@ use super::assembly::Source;
 use super::choice::{Choice, Chooser};
 use super::delivery::{Delivery, Item};
 use super::program::{Program, Standing};
+use super::projects::{self, HandIn};
 use super::rules::Rules;
 use super::tree::Leaf;
 use super::{noise, staging};
@@ -37,8 +38,10 @@ pub struct Sorter<'a> {
 #[derive(Default)]
 struct Files<'a> {
     sources: Vec<Source<'a>>,
-    /// What a program could open.
+    /// First what a program could open, and then what only its own build could need.
     data: Vec<Source<'a>>,
+    /// How many are of the first kind.
+    data_count: usize,
     /// All that is no program, the data included.
     others: Vec<&'a Item>,
 }
@@ -48,7 +51,14 @@ impl<'a> Sorter<'a> {
         let mut files = self.classify(student, deliveries);
         let choices = match student {
             Some(_) if files.sources.len() <= MOST_SOURCES => {
-                Chooser { rules: self.rules }.choose(&mut files.sources, &files.data)?
+                let data = &files.data[..files.data_count];
+                let mut choices = Chooser { rules: self.rules }.choose(&mut files.sources, data)?;
+                let hand_in = HandIn {
+                    sources: &files.sources,
+                    data: &files.data,
+                };
+                projects::widen(&mut choices, hand_in, self.rules);
+                choices
             }
             _ => {
                 let too_many = format!(
@@ -79,7 +89,7 @@ impl<'a> Sorter<'a> {
     /// Lists the files that need no further look, and returns the others.
     fn classify(&mut self, student: Option<&str>, deliveries: &[&'a Delivery]) -> Files<'a> {
         let languages = self.rules.languages;
-        let (mut files, mut built) = (Files::default(), Vec::new());
+        let (mut files, mut built, mut for_builds) = (Files::default(), Vec::new(), Vec::new());
         let items = deliveries
             .iter()
             .flat_map(|delivery| delivery.items.iter().map(move |item| (*delivery, item)));
@@ -93,20 +103,19 @@ impl<'a> Sorter<'a> {
                 Leaf::Noise(reason) => self.ignored.push(listed(student, item, reason)),
                 Leaf::Unreadable(reason) => self.unmatched.push(listed(student, item, reason)),
                 _ if kinds::is_built_program(&item.name) => built.push((item, None)),
-                Leaf::Packed => files.others.push(item),
+                Leaf::Packed => {
+                    files.others.push(item);
+                    for_builds.push(source_of(delivery, item, Path::new(""), None));
+                }
                 Leaf::File { location, modified } => {
                     let name = self.rules.source_name(&item.name);
                     let is_known = name.is_some();
                     let source = Source {
-                        item,
-                        location,
-                        modified: *modified,
-                        stamp: delivery.stamp,
-                        surroundings: &delivery.surroundings,
                         language: name
                             .as_ref()
                             .and_then(|name| languages.of_file(name.as_ref())),
                         name: name.unwrap_or_else(|| item.name.clone()),
+                        ..source_of(delivery, item, location, *modified)
                     };
                     match head(location) {
                         Err(error) => self.unmatched.push(listed(
@@ -114,6 +123,10 @@ impl<'a> Sorter<'a> {
                             item,
                             &Error::io("read", &error).message,
                         )),
+                        Ok(_) if kinds::is_build_file(&item.name) => {
+                            files.others.push(item);
+                            for_builds.push(source);
+                        }
                         Ok(_) if is_known => files.sources.push(source),
                         Ok(head) if head.starts_with(b"\x7fELF") => {
                             built.push((item, Some(source)))
@@ -130,14 +143,17 @@ impl<'a> Sorter<'a> {
                         }
                         Ok(_) => {
                             files.others.push(item);
-                            files
-                                .data
-                                .extend(language::is_data(&item.name).then_some(source));
+                            match language::is_data(&item.name) {
+                                true => files.data.push(source),
+                                false => for_builds.push(source),
+                            }
                         }
                     }
                 }
             }
         }
+        files.data_count = files.data.len();
+        files.data.append(&mut for_builds);
         let is_compiled = |source: &Source| match source.language {
             Some(language) => !language.compile.is_empty(),
             None => languages.is_header(source.name.as_ref()),
@@ -198,7 +214,10 @@ impl<'a> Sorter<'a> {
                     .any(|id| self.rules.catalog.is_graded(id) && !solved.contains(id));
             let is_harmless = kinds::is_for_people(&item.name) || kinds::is_plain_data(&item.name);
             match used.contains(&*item.path) {
-                true if !may_be_work => {}
+                true if !may_be_work || kinds::is_build_file(&item.name) => {}
+                false if kinds::is_build_file(&item.name) => {
+                    self.ignored.push(listed(student, item, noise::SETTINGS))
+                }
                 false if !may_be_work && is_harmless && !choices.is_empty() => {
                     self.ignored.push(listed(student, item, BESIDE_PROGRAM));
                 }
@@ -250,11 +269,11 @@ impl<'a> Sorter<'a> {
                 .collect(),
             contends: false,
             provenance: Default::default(),
-            standing: self.standing(choice, &sources[..selection.named.len().max(1)]),
+            standing: self.standing(choice, &sources[..selection.named.len().max(1)], &files),
         })
     }
 
-    fn standing(&self, choice: &Choice, sources: &[&Source]) -> Standing {
+    fn standing(&self, choice: &Choice, sources: &[&Source], files: &[&Source]) -> Standing {
         let first = sources[0];
         let lineage = first
             .item
@@ -270,7 +289,8 @@ impl<'a> Sorter<'a> {
                 name.to_lowercase() + "/"
             }
         };
-        let stamps = sources.iter().map(|source| source.stamp);
+        let build_files = files.iter().filter(|file| kinds::is_build_file(&file.name));
+        let stamps = sources.iter().chain(build_files).map(|source| source.stamp);
         Standing {
             stamp: stamps
                 .max_by_key(|stamp| (stamp.late, stamp.upload))
@@ -299,6 +319,24 @@ pub fn listed(student: Option<&str>, item: &Item, reason: &str) -> Unmatched {
         path: item.path.clone(),
         reason: reason.to_owned(),
         suggestion: None,
+    }
+}
+
+/// `location` is empty for a document that was left in its archive.
+fn source_of<'a>(
+    delivery: &'a Delivery,
+    item: &'a Item,
+    location: &'a Path,
+    modified: Option<i64>,
+) -> Source<'a> {
+    Source {
+        item,
+        location,
+        modified,
+        stamp: delivery.stamp,
+        surroundings: &delivery.surroundings,
+        language: None,
+        name: item.name.clone(),
     }
 }
 

@@ -27,6 +27,7 @@ mod placed;
 mod platform;
 mod platform_level;
 mod program;
+mod projects;
 mod rules;
 mod sections;
 mod sorted;

@@ -6,7 +6,7 @@
 use crate::files::{self, kinds, paths};
 
 pub const BUILD_OUTPUT: &str = "build output";
-const SETTINGS: &str = "project settings";
+pub const SETTINGS: &str = "project settings";
 
 /// Why the folder `name`, which lies in the folder `parent`, is passed over whole.
 pub fn of_folder(parent: &str, name: &str) -> Option<&'static str> {
@@ -26,6 +26,9 @@ pub fn of_folder(parent: &str, name: &str) -> Option<&'static str> {
 pub fn of_file(name: &str, is_source: bool) -> Option<&'static str> {
     if files::is_litter(name) {
         Some("left by a system or an editor")
+    } else if kinds::is_build_file(name) {
+        // It is kept, as a problem may be built by it.
+        None
     } else if kinds::is_settings_file(name) || (!is_source && kinds::is_project_settings(name)) {
         Some(SETTINGS)
     } else {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use regex_lite::Regex;
 
 use super::delivery::{Delivery, Item, Sender, Stamp};
-use super::tree::{Leaf, Node, last_part};
+use super::tree::{Node, last_part};
 use crate::class::results::Layout;
 use crate::files::archive;
 use crate::model::{Error, Result, text};
@@ -125,9 +125,7 @@ impl Pattern {
             .max_by_key(|start| students(start))
             .filter(|start| students(start) > 0)
         else {
-            let example = items
-                .iter()
-                .find(|item| !matches!(item.leaf, Leaf::Noise(_)));
+            let example = items.iter().find(|item| !item.leaf.is_noise(&item.name));
             let help = example.map_or("the download is empty".into(), |item| {
                 format!("its paths look like `{}`", item.path)
             });

@@ -16,7 +16,9 @@ pub struct Rules<'a> {
     pub only: Option<&'a str>,
     /// The files that a problem supplies, which may hold the `main` and say which of a student's
     /// are needed.
-    pub provided: &'a dyn Fn(&str) -> Vec<ProvidedFiles>,
+    pub provided: &'a dyn Fn(&str) -> ProvidedFiles,
+    /// Whether a problem builds a submission's whole folder.
+    pub has_own_build: &'a dyn Fn(&str) -> bool,
     pub languages: &'a Languages,
     /// The ids of the accepted languages; empty for all.
     pub accepted: &'a [String],

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::assembly::Source;
+use super::tree::Leaf;
 use crate::files::paths;
 use crate::model::{Error, Result};
 
@@ -62,7 +63,11 @@ pub fn stage(root: &Path, files: &[&Source], names: &[String]) -> Result<()> {
         .filter(|&(_, name)| placed.insert(name))
     {
         let target = root.join(name);
-        let copy = |_| fs::copy(file.location, &target).map(drop);
+        // A build may require a report to be there, but it does not read it.
+        let copy = |_| match file.item.leaf {
+            Leaf::Packed => fs::write(&target, ""),
+            _ => fs::copy(file.location, &target).map(drop),
+        };
         fs::create_dir_all(root.join(paths::folder(name)))
             .and_then(|()| fs::hard_link(file.location, &target).or_else(copy))
             .map_err(|error| Error::machine(format!("cannot copy {}: {error}", file.item.path)))?;

@@ -66,6 +66,11 @@ impl Leaf {
     pub fn noise(reason: &str) -> Self {
         Self::Noise(reason.to_owned())
     }
+
+    /// Whether a file called `name` tells nothing of who handed in work. A build file alone is none.
+    pub fn is_noise(&self, name: &str) -> bool {
+        matches!(self, Self::Noise(_)) || files::kinds::is_build_file(name)
+    }
 }
 
 impl Node {
@@ -77,7 +82,7 @@ impl Node {
     }
 
     pub fn is_noise(&self) -> bool {
-        matches!(self.content, Content::Leaf(Leaf::Noise(_)))
+        matches!(&self.content, Content::Leaf(leaf) if leaf.is_noise(&self.name))
     }
 
     /// Whether it is a folder or an archive, even one that could not be read.

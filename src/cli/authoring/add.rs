@@ -19,14 +19,22 @@ Examples:
   judge add trees edge.in                          store it as secret/edge
   judge add trees sent-in/ --dry-run               see what a folder of inputs would catch
   judge add trees example.in --sample              store a case that students see
-  judge gen trees --size max | judge add trees - --name largest"
+  judge gen trees --size max | judge add trees - --name largest
+  judge add wc --file a.txt -- -l a.txt            store a case with arguments and a file
+  judge add wc                                     answer the cases in cases.toml that expect nothing"
 )]
 pub struct Args {
     /// The problem's id, alias or folder
     problem: String,
-    /// Input files or folders of them; - is standard input
+    /// Input files, folders of them, or a .toml list of cases; - is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// The program's arguments, for a case in cases.toml
+    #[arg(last = true, value_name = "ARG")]
+    args: Vec<String>,
+    /// A file that the program finds in its folder, for a case in cases.toml; can be repeated
+    #[arg(long = "file", value_name = "PATH")]
+    given: Vec<PathBuf>,
     /// The case's name [default: the file's, else the next number]
     #[arg(long)]
     name: Option<String>,
@@ -55,7 +63,10 @@ impl Args {
         let engine = self.engine.start(&workspace)?;
         let request = AddRequest {
             problem: &self.problem,
-            paths: &or_standard_input(&self.files)?,
+            paths: &self.files,
+            fallback: &|| or_standard_input(&[]),
+            args: &self.args,
+            files: &self.given,
             name: self.name.as_deref(),
             answer: self.answer.as_deref(),
             group: if self.sample {

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use crate::authoring::add::Addition;
+use crate::authoring::addition::Addition;
 use crate::authoring::{JUDGE_ERROR, Observer, UNREADABLE};
 use crate::cli::{Context, Format, Status};
 use crate::model::{Error, Finding, Level, Result};

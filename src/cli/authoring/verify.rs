@@ -43,7 +43,7 @@ impl Args {
         let mut reports = Vec::new();
         for problem in problems {
             let progress = Progress::new(&format!("verifying {}", problem.name));
-            let report = verify(&engine, problem, self.fix, &progress);
+            let report = verify(&workspace, &engine, problem, self.fix, &progress);
             drop(progress);
             if let Some(error) = &report.unreadable {
                 context.report(error);

@@ -11,9 +11,12 @@ use crate::report::terminal::{one_line, shell_word};
 const EXAMPLES: &str = "\
 Examples:
   judge import tests.zip stack --samples 2 --time 1s   Cases such as 1.in and 1.out, or input1.txt and output1.txt
-  judge import watermelon.json                         What Competitive Companion sends";
+  judge import watermelon.json                         What Competitive Companion sends
+  judge import tests/ reverse                          Cases with 1.args, 1.err and 1.rc too
+  judge import autograding.json hello                  GitHub Classroom's input and output tests";
 
-/// Make a problem from a folder or zip of cases, or from Competitive Companion's JSON
+/// Make a problem from a folder or zip of cases, or from Competitive Companion's or GitHub
+/// Classroom's JSON
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -154,7 +154,7 @@ impl Accelerators {
     pub(super) fn expect_repeats(&self, recipe: &Recipe) {
         if let Some(order) = AcceleratorOrder::for_starting(recipe)
             && self.is_enabled
-            && matches!(order.accelerator, Accelerator::StartVariables { .. })
+            && order.accelerator.is_quick_to_make()
             && self.find(&order).is_none()
         {
             self.make(&order);

@@ -1,5 +1,6 @@
 //! Finds a recipe's build in the cache, or has it compiled.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::accelerators::Accelerators;
@@ -13,8 +14,8 @@ use crate::engine::once::{Once, locked};
 use crate::engine::program::Program;
 use crate::engine::toolchains::Toolchains;
 use crate::language::runtime::{self, diagnostics};
-use crate::language::{BuildFailure, Language, Languages, Submission};
-use crate::model::Result;
+use crate::language::{BuildFailure, Language, Languages, Submission, own_build};
+use crate::model::{Error, Result};
 use crate::problem::{Problem, Tool};
 use crate::store::{CacheEntry, CacheKind, Key};
 
@@ -23,6 +24,9 @@ pub struct Builder {
     pub accelerators: Accelerators,
     planner: Planner,
     tools: Once<Tool, Result<Program>>,
+    /// By the problem's folder and the source.
+    references: Once<(PathBuf, PathBuf), Result<Program>>,
+    unbuffered: Once<Key, Result<Option<Program>>>,
     /// Held while a recipe is compiled, so that equal sources are compiled once.
     compiling: Once<Key, Arc<Mutex<()>>>,
     /// Last, as it removes the temporary folder that the others use.
@@ -38,6 +42,8 @@ impl Builder {
                 toolchains: Toolchains::new(host.clone()),
             },
             tools: Once::default(),
+            references: Once::default(),
+            unbuffered: Once::default(),
             compiling: Once::default(),
             host,
         }
@@ -63,6 +69,31 @@ impl Builder {
             let built = recipe
                 .and_then(|recipe| self.build_or_load(recipe, true, &mut BuildInfo::default()));
             built.map_err(|failure| failure.of(&tool.source))
+        })
+    }
+
+    /// Builds a problem's reference solution, once. Any failure is an error.
+    pub fn build_reference(&self, problem: &Problem, source: &Path) -> Result<Program> {
+        self.references
+            .get((problem.folder.clone(), source.to_owned()), || {
+                let built = self.build(problem, &Submission::at(source)?);
+                built.map_err(|failure| failure.of(source))
+            })
+    }
+
+    /// The same program, made to hold back nothing that it prints. `None` if it needs no change
+    /// for that, or does not compile with it.
+    pub fn unbuffered(&self, program: &Program) -> Result<Option<Program>> {
+        let Some(sources) = runtime::of(program.language()).unbuffered(program.sources()) else {
+            return Ok(None);
+        };
+        self.unbuffered.get(program.key(), || {
+            let recipe = Recipe::new(program.installed().clone(), sources);
+            match self.build_or_load(recipe, true, &mut BuildInfo::default()) {
+                Ok(program) => Ok(Some(program)),
+                Err(BuildFailure::Rejected(_)) => Ok(None),
+                Err(BuildFailure::Broken(error)) => Err(error),
+            }
         })
     }
 
@@ -162,6 +193,9 @@ impl Builder {
             .run();
         }
         if let Err(CompileFailure::Refused(_) | CompileFailure::Stopped(_)) = result {
+            if let Some(base) = &recipe.base {
+                self_test::require(&self.host, base)?;
+            }
             let working = self_test::require(&self.host, &recipe.installed)?;
             if working != compilation.variant {
                 compilation.variant = working;
@@ -183,7 +217,17 @@ impl Builder {
     ) -> Result<CacheEntry<BuildRecord>, BuildFailure> {
         let recipe = compilation.recipe;
         let mut is_lasting = !diagnostics::may_lack_dependency(recipe.language(), &message);
-        if let Some(sources) = runtime::of(recipe.language()).repair(&recipe.sources, &message) {
+        if recipe.language().has_own_build {
+            if let Some(tool) = own_build::absent_tool(&message) {
+                let error =
+                    Error::machine(format!("the build needs `{tool}`, which is not installed"));
+                return Err(error
+                    .help("install it, and run the same command again")
+                    .into());
+            }
+        } else if let Some(sources) =
+            runtime::of(recipe.language()).repair(&recipe.sources, &message)
+        {
             match (Compilation {
                 sources: &sources,
                 ..compilation

@@ -6,6 +6,7 @@ use super::recipe::{BuildRecord, Recipe};
 use super::sandbox::{BuildSandbox, CompileFailure, shortened};
 use crate::engine::host::Host;
 use crate::engine::toolchains::Variant;
+use crate::language::own_build::OwnBuild;
 use crate::language::runtime::{self, Accelerator, diagnostics};
 use crate::language::{Sources, Values};
 use crate::model::PathContext;
@@ -92,7 +93,7 @@ impl<'a> Compilation<'a> {
     fn command(&self) -> Vec<String> {
         let language = self.recipe.language();
         let mut command = language.compile.clone();
-        if self.variant == Variant::WithoutOptional {
+        if self.variant == Variant::WithoutOptional || self.sources.needs_shared_library() {
             command.retain(|word| !language.optional.contains(word));
         }
         command.extend(
@@ -116,9 +117,12 @@ impl<'a> Compilation<'a> {
             sources,
             ..
         } = self;
-        let mut artifact = runtime::of(recipe.language())
-            .inspect(sources, folder)
-            .map_err(CompileFailure::Refused)?;
+        let language = recipe.language();
+        let inspected = match language.has_own_build {
+            true => OwnBuild::inspect(language, sources, folder),
+            false => runtime::of(language).inspect(sources, folder),
+        };
+        let mut artifact = inspected.map_err(CompileFailure::Refused)?;
         let repairs = &sources.notes[recipe.sources.notes.len()..];
         artifact.notes.splice(..0, repairs.iter().cloned());
         let record = BuildRecord::Built {

@@ -1,11 +1,13 @@
 //! Makes the recipe for a submission, or for one of a problem's own programs.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use super::recipe::{BuildInfo, Recipe};
 use crate::engine::toolchains::Toolchains;
 use crate::files::{self, name_of};
+use crate::language::own_build::{self, OwnBuild};
 use crate::language::{
     BuildFailure, Form, HandedIn, Language, Languages, Origin, Preparation, ProvidedFile,
     SourceFile, Sources, Submission, clean_source, provided_files,
@@ -37,15 +39,14 @@ impl Planner {
         submission: &Submission,
         info: &mut BuildInfo,
     ) -> Result<Recipe, BuildFailure> {
-        let provided = |language: &Language| {
-            problem
-                .provided_for(&language.id)
-                .map_or(Ok(Vec::new()), provided_files)
-        };
+        let provided = |language: &Language| problem.provided.for_language(&language.id);
         let additions = Additions {
             provided: &provided,
             region: &|| problem.region_of_sources(),
         };
+        if let Some(build) = &problem.build {
+            return self.for_own_build(build, submission, additions, info);
+        }
         let form = match self.language_of_driver(submission, additions) {
             Some(language) => Form::Source(language),
             None => submission.form(&self.languages)?,
@@ -98,6 +99,57 @@ impl Planner {
     pub fn source_hash(&self, submission: &Submission) -> Option<String> {
         let form = submission.form(&self.languages).ok()?;
         Some(HandedIn::read(submission, &language_of(&form)).ok()?.hash())
+    }
+
+    fn for_own_build(
+        &self,
+        build: &OwnBuild,
+        submission: &Submission,
+        additions: Additions,
+        info: &mut BuildInfo,
+    ) -> Result<Recipe, BuildFailure> {
+        let base = &*self.language_of_project(submission, additions)?;
+        info.language = Some(base.id.clone());
+        info.source_hash = self.source_hash(submission);
+        let preparation = Preparation {
+            language: base,
+            provided: &(additions.provided)(base)?,
+            hint: additions.region,
+        };
+        let sources = own_build::sources(build, &preparation, submission)?;
+        info.notes.clone_from(&sources.notes);
+        let installed_base = self.toolchains.find(base)?;
+        info.toolchain.clone_from(&installed_base.version);
+        let installed = self
+            .toolchains
+            .find(&build.language(base, &self.languages)?)?;
+        Ok(Recipe {
+            base: Some(installed_base),
+            ..Recipe::new(installed, sources)
+        })
+    }
+
+    /// The compiled language that most files are in. A project may have scripts beside those.
+    fn language_of_project(
+        &self,
+        submission: &Submission,
+        additions: Additions,
+    ) -> Result<Cow<'_, Language>> {
+        if let Some(name) = &submission.language {
+            return self.languages.named(name).map(Cow::Borrowed);
+        }
+        let count = |language: &Language| {
+            submission
+                .files
+                .iter()
+                .filter(|it| language.is_source(it))
+                .count()
+        };
+        let used = self.languages.iter().filter(|language| count(language) > 0);
+        let commonest =
+            used.min_by_key(|language| (language.compile.is_empty(), Reverse(count(language))));
+        let language = commonest.or_else(|| self.language_of_driver(submission, additions));
+        Ok(language.map_or_else(|| Cow::Owned(Language::improvised(None)), Cow::Borrowed))
     }
 
     /// Headers alone are in whichever language the problem has a driver for.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::launcher::Launcher;
-use crate::engine::program::{Program, ProgramParts};
+use crate::engine::program::{DataFile, Program, ProgramParts};
 use crate::engine::toolchains::{InstalledLanguage, Variant};
 use crate::language::runtime::Artifact;
 use crate::language::{Language, Origin, SourceFile, Sources};
@@ -29,6 +29,8 @@ pub struct Recipe {
     /// The hash of all that goes into it.
     pub key: Key,
     pub(super) installed: Arc<InstalledLanguage>,
+    /// The sources' own language, where `installed` is a problem's build that calls its compiler.
+    pub(super) base: Option<Arc<InstalledLanguage>>,
     pub(super) sources: Sources,
     /// What the program may read outside its build.
     pub(super) allow_read: Vec<PathBuf>,
@@ -107,6 +109,7 @@ impl Recipe {
         Self {
             key,
             installed,
+            base: None,
             sources,
             allow_read: Vec::new(),
             in_place: None,
@@ -140,7 +143,14 @@ impl Recipe {
         let mut read = self.allow_read;
         read.push(folder.clone());
         read.extend(launcher.iter().map(|launcher| launcher.folder.clone()));
-        let copy = |(name, file): &(String, String)| (PathBuf::from(name), folder.join(file));
+        let copy = |(name, file): &(String, String)| {
+            let original = self.sources.data.iter().find(|data| data.name == *file);
+            DataFile {
+                name: name.into(),
+                source: folder.join(file),
+                origin: original.map_or(Origin::Provided, |data| data.origin),
+            }
+        };
         let mut parts = ProgramParts {
             key: self.key,
             installed: self.installed,
@@ -148,6 +158,7 @@ impl Recipe {
             main: self.sources.main.clone().unwrap_or_default(),
             sources: self.sources,
             class: artifact.class,
+            libraries: artifact.libraries,
             folder,
             read,
             launcher,

@@ -72,7 +72,8 @@ impl BuildSandbox {
         let mut cell = host.sandbox.cell(&Policy {
             read,
             scratch: SCRATCH,
-            feigns_chmod: true,
+            // A build of the student's own may run what it has just linked.
+            feigns_chmod: !installed.language.has_own_build,
         })?;
         Ok(Self {
             folder: cell.work_folder(),
@@ -99,7 +100,7 @@ impl BuildSandbox {
         request.caps.stack = Size::mib(64).0;
         let run = self
             .cell
-            .run(&request, Input::empty()?, limits.output_cap(Size(0)))?;
+            .run(&request, &Input::empty()?, limits.output_cap(Size(0)))?;
         let stdout = String::from_utf8_lossy(&Content::from(run.stdout).head(2 * LONGEST_MESSAGE)?)
             .into_owned();
         let inside = format!("{}/", self.cell.work_folder_inside().display());
@@ -107,7 +108,11 @@ impl BuildSandbox {
         if run.facts.succeeded() {
             return Ok(Printed { stdout, stderr });
         }
-        let words = shortened(&(stdout.replace(&inside, "") + &stderr));
+        // The commands that make has run would crowd out the reason why it stopped.
+        let words = match self.installed.language.has_own_build && !stderr.is_empty() {
+            true => shortened(&stderr),
+            false => shortened(&(stdout.replace(&inside, "") + &stderr)),
+        };
         let ending = ending::describe(&run.facts, limits, "");
         Err(match Disturbance::of(&run.facts, run.judge_was_suspended) {
             Some(Disturbance::Suspended) => {

@@ -66,7 +66,7 @@ impl Protocol for Interactive<'_> {
         interactor.request.caps.wall +=
             request.caps.wall * if request.caps.patient { 10 } else { 1 };
 
-        let mut cell = executor.take_cell(program, &case.files)?;
+        let mut cell = executor.take_cell(program, attempt.folder.given)?;
         let relay = Relay::start(
             (&mut cell, &request),
             (&mut interactor_cell, &interactor.request),
@@ -246,6 +246,9 @@ impl<'a> Talk<'a> {
             stderr: without_folder(&output.stderr, program),
             printed: Size(self.printed.0 + output.stderr_size.0),
             writes: Vec::new(),
+            stderr_head: output.stderr_head,
+            has_read_input: true,
+            dialogue: None,
             disturbance: disturbance(&facts).or(disturbance(&of_interactor)),
             interaction: Some(Interaction {
                 ruling: self.ruling,

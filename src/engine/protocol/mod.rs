@@ -4,15 +4,17 @@
 mod batch;
 mod interactive;
 mod interface;
+mod terminal;
 mod transcript;
 
 use batch::Batch;
 use interactive::Interactive;
-pub use interface::{Attempt, Protocol};
+pub use interface::{Attempt, Folder, Protocol};
+pub use terminal::Typed;
 
 use super::build::Builder;
 use crate::model::Result;
-use crate::problem::Problem;
+use crate::problem::{InputMode, Problem};
 
 /// The protocol that a problem asks for, with its own programs built.
 pub fn of<'a>(problem: &'a Problem, builder: &Builder) -> Result<Box<dyn Protocol + 'a>> {
@@ -21,6 +23,7 @@ pub fn of<'a>(problem: &'a Problem, builder: &Builder) -> Result<Box<dyn Protoco
             tool,
             interactor: builder.build_tool(tool)?,
         }),
+        None if problem.settings.input_mode == InputMode::Terminal => Box::new(Typed),
         None => Box::new(Batch),
     })
 }

@@ -85,6 +85,11 @@ impl<'a> Job<'a> {
             Ok((program, results)) => (Some(program), results, None),
             Err(failure) => (None, vec![None; problem.cases.len()], Some(failure)),
         };
+        let is_failure = |result: &Option<CaseResult>| {
+            result
+                .as_ref()
+                .is_some_and(|it| it.failed() && it.verdict != Some(Verdict::JudgeError))
+        };
         let named_results = problem
             .cases
             .iter()
@@ -92,6 +97,10 @@ impl<'a> Job<'a> {
             .map(|(case, result)| CaseResult {
                 name: case.name.clone(),
                 group: case.group.clone(),
+                case_hint: case
+                    .listed()
+                    .and_then(|listed| listed.hint.clone())
+                    .filter(|_| is_failure(&result)),
                 ..result.unwrap_or_default()
             });
         let cases: Vec<CaseResult> = named_results.collect();
@@ -138,6 +147,9 @@ impl<'a> Job<'a> {
             sandbox,
             toolchain: info.toolchain,
             source_hash: info.source_hash,
+            groups: raw_score
+                .map(|_| problem.group_scores(&cases))
+                .unwrap_or_default(),
             cases,
         }
     }

@@ -1,6 +1,6 @@
 //! Keeps the results of cases, each under the hash of all that went into its run.
 //!
-//! A case's name, weight and group are no part of that, and neither is `input.spec`: only the bytes
+//! A case's name, weight, hint and group are no part of that, and neither is `input.spec`: only the bytes
 //! that the program is given count. So editing those reruns nothing.
 
 use std::collections::HashMap;
@@ -11,9 +11,9 @@ use std::time::SystemTime;
 
 use serde::Serialize;
 
-use crate::check::{Points, Protocol};
+use crate::check::{AnswerWords, Pattern, Points, Protocol};
 use crate::engine::build::Builder;
-use crate::engine::case::{Answer, Case, Expected};
+use crate::engine::case::{Answer, Case, Expected, ExpectedText};
 use crate::engine::case_files::CaseFiles;
 use crate::engine::content::Content;
 use crate::engine::load_case::load_case;
@@ -21,9 +21,9 @@ use crate::engine::once::Once;
 use crate::engine::program::Program;
 use crate::language::Language;
 use crate::model::{Allowance, CaseResult};
-use crate::problem::{CaseSettings, Problem, Tool};
+use crate::problem::{CaseSettings, InputMode, Problem, Tool};
 use crate::sandbox;
-use crate::store::{Key, Store, hash_file};
+use crate::store::{Key, Store};
 
 /// All that decides a result.
 #[derive(Serialize)]
@@ -48,19 +48,24 @@ struct CaseInput<'a> {
     /// What a failed case is tried on again.
     stdin_as_utf8: Option<blake3::Hash>,
     files: Vec<(&'a Path, blake3::Hash)>,
-    stdout: Option<AnswerHashes>,
-    stderr: Option<AnswerHashes>,
-    writes: Vec<(&'a Path, AnswerHashes)>,
+    stdout: Option<ExpectedInput<'a>>,
+    stderr: Option<ExpectedInput<'a>>,
+    writes: Vec<(&'a Path, ExpectedInput<'a>)>,
     exit: &'a RangeInclusive<i32>,
     settings: CaseSettings,
+    answer_words: Option<&'a AnswerWords>,
     checker: Option<(Protocol, Key)>,
     interactor: Option<(Protocol, Key)>,
 }
 
 #[derive(Serialize)]
-struct AnswerHashes {
-    text: blake3::Hash,
-    saved: Option<blake3::Hash>,
+enum ExpectedInput<'a> {
+    Answer {
+        text: blake3::Hash,
+        saved: Option<blake3::Hash>,
+    },
+    Bytes(blake3::Hash),
+    Pattern(&'a Pattern),
 }
 
 /// The cached results that one batch of jobs finds and adds. Whatever cannot be read has no key.
@@ -178,15 +183,17 @@ impl<'a> ResultCache<'a> {
             )?,
             files: files
                 .iter()
-                .map(|(name, path)| Some((&**name, hash_file(path).ok()?)))
+                .map(|(name, content)| Some((&**name, hash(content)?)))
                 .collect::<Option<_>>()?,
-            stdout: if_present(stdout.as_ref(), hash_answer)?,
-            stderr: if_present(stderr.as_ref(), hash_answer)?,
+            stdout: if_present(stdout.as_ref(), hash_expected)?,
+            stderr: if_present(stderr.as_ref(), hash_expected)?,
             writes: writes
                 .iter()
-                .map(|(name, answer)| Some((&**name, hash_answer(answer)?)))
+                .map(|(name, answer)| Some((&**name, hash_expected(answer)?)))
                 .collect::<Option<_>>()?,
             exit,
+            answer_words: (settings.input_mode == InputMode::Prompted)
+                .then(|| problem.answer_words()),
             settings,
             checker: if_present(problem.checker.tool(), built)?,
             interactor: if_present(problem.interactor.as_ref(), built)?,
@@ -196,20 +203,23 @@ impl<'a> ResultCache<'a> {
 
 /// Whether the run reads some of the case from the problem's folder, and not from a copy.
 fn reads_files_in_place(case: &Case) -> bool {
-    let Expected {
-        stdout,
-        stderr,
-        writes,
-        ..
-    } = &case.expected;
-    let answers = stdout
+    let saved = case.expected.texts().filter_map(|text| match text {
+        ExpectedText::Answer(answer) => answer.saved.as_ref(),
+        _ => None,
+    });
+    let expected = case
+        .expected
+        .texts()
+        .filter_map(ExpectedText::content)
+        .chain(saved);
+    let given = case
+        .files
         .iter()
-        .chain(stderr)
-        .chain(writes.iter().map(|(_, answer)| answer));
-    let mut contents = answers
-        .flat_map(|answer| [&answer.text].into_iter().chain(&answer.saved))
+        .map(|(_, content)| content)
         .chain([&case.stdin]);
-    !case.files.is_empty() || contents.any(|content| matches!(content, Content::File(_)))
+    given
+        .chain(expected)
+        .any(|content| matches!(content, Content::File(_)))
 }
 
 /// The digest of a part that may be absent. `None` if the part is there and has no digest.
@@ -220,10 +230,14 @@ fn if_present<T, D>(part: Option<T>, digest: impl FnOnce(T) -> Option<D>) -> Opt
     }
 }
 
-fn hash_answer(Answer { text, saved }: &Answer) -> Option<AnswerHashes> {
-    Some(AnswerHashes {
-        text: hash(text)?,
-        saved: if_present(saved.as_ref(), hash)?,
+fn hash_expected(expected: &ExpectedText) -> Option<ExpectedInput<'_>> {
+    Some(match expected {
+        ExpectedText::Answer(Answer { text, saved }) => ExpectedInput::Answer {
+            text: hash(text)?,
+            saved: if_present(saved.as_ref(), hash)?,
+        },
+        ExpectedText::Bytes(bytes) => ExpectedInput::Bytes(hash(bytes)?),
+        ExpectedText::Pattern(pattern) => ExpectedInput::Pattern(pattern),
     })
 }
 

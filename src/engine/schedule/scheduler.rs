@@ -279,7 +279,7 @@ impl<'a> Scheduler<'a> {
         keeps_result: bool,
     ) -> Result<Trial> {
         let saved = &problem.cases[index];
-        if saved.answer.is_none() {
+        if !saved.has_answer() {
             problem.require_answers(Some(&[index]))?;
         }
         let case = load_case(self.host.store.temp(), problem, saved)?;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::files::paths;
 use crate::language::definition::{EntryPoint, Language};
-use crate::language::project::{Age, DataFile, Member, Project, data, is_data};
+use crate::language::project::{Age, Member, Project, data, is_data};
 use crate::language::runtime;
 use crate::language::source_file::{Origin, SourceFile};
 use crate::language::sources::Sources;
@@ -211,7 +211,7 @@ fn arrange_linked(language: &Language, sources: &mut Sources) {
 }
 
 /// The names in a run's current folder, each with the data file that it is a copy of.
-fn run_time_files(sources: &Sources) -> Vec<(String, String)> {
+pub fn run_time_files(sources: &Sources) -> Vec<(String, String)> {
     let program: Vec<&SourceFile> = sources.files.iter().collect();
     let home = sources
         .main_file()
@@ -221,21 +221,19 @@ fn run_time_files(sources: &Sources) -> Vec<(String, String)> {
         .data
         .iter()
         .partition(|it| it.origin == Origin::Submitted);
-    provided.retain(|file| is_data(&file.name));
-    let describe = |file: &&SourceFile| DataFile {
-        path: file.name.clone(),
-        size: file.bytes().len() as u64,
+    // A library may open a file, or a case may name it, so no source need show that it is used.
+    provided.retain(|file| is_data(&file.name) && !file.stem().eq_ignore_ascii_case("readme"));
+    // As in `exec(open("helper.py").read())`.
+    let is_opened_script = |file: &&SourceFile| {
+        file.grammar() == Some(Grammar::Python)
+            && sources.files.len() > 1
+            && data::is_named_by(&program, file.base_name())
     };
-    let opened = data::choose(
-        &program,
-        "",
-        &provided.iter().map(describe).collect::<Vec<_>>(),
-    );
     let mut copies: Vec<(String, String)> = Vec::new();
-    for file in opened
+    for file in provided
         .into_iter()
-        .map(|position| provided[position])
         .chain(submitted)
+        .chain(sources.files.iter().filter(is_opened_script))
     {
         for name in data::names_at_run_time(&program, home, &file.name) {
             let collides = |(other, _): &(String, String)| {

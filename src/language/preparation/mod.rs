@@ -6,6 +6,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
+pub(super) use arrangement::run_time_files;
 use walkdir::WalkDir;
 
 use super::definition::{EntryPoint, Language};

@@ -18,8 +18,6 @@ const LARGEST_UNNAMED: Size = Size::mib(8);
 const OPENERS: &str = "open fopen fopen_s freopen opendir ifstream fstream filesystem File FileReader \
     FileInputStream RandomAccessFile Files Path Paths getResource getResourceAsStream readFile readFileSync \
     createReadStream readdirSync listdir glob fileinput loadtxt genfromtxt read_csv";
-/// Identifiers with which a program asks whether a file is there.
-const PROBES: &str = "exists existsSync isfile is_file isFile access is_open FileNotFoundError";
 
 /// A file that is no source, by its path in the project.
 #[derive(Clone, Debug)]
@@ -53,10 +51,6 @@ pub fn choose(program: &[&SourceFile], home: &str, candidates: &[DataFile]) -> V
             .any(|file| file.outline().mentions_any(&names))
     };
     let opens_files = mentions_any(OPENERS) || program.iter().any(|file| file.grammar().is_none());
-    // Students read `input.txt` if it is there, and standard input if not. A copy would hide the
-    // case.
-    let may_replace_stdin =
-        mentions_any(PROBES) || program.iter().any(|file| file.outline().replaces_stdin);
     let (mut certain, mut possible) = (Vec::new(), Vec::new());
     for (position, candidate) in candidates.iter().enumerate() {
         let (folder, name) = (
@@ -64,9 +58,7 @@ pub fn choose(program: &[&SourceFile], home: &str, candidates: &[DataFile]) -> V
             paths::base_name(&candidate.path).to_lowercase(),
         );
         let is_in_project = paths::is_within(folder, project_folder(home));
-        if may_replace_stdin && is_sample_input(&name) {
-            continue;
-        } else if named.contains(&name) && (is_in_project || paths::is_within(home, folder)) {
+        if named.contains(&name) && (is_in_project || paths::is_within(home, folder)) {
             certain.push(position);
         } else if opens_files && is_in_project && !kinds::is_for_people(&name) {
             possible.push(position);
@@ -98,6 +90,11 @@ pub fn names_at_run_time(program: &[&SourceFile], home: &str, path: &str) -> Vec
     from_folders.map(String::from).chain(spellings).collect()
 }
 
+/// Whether a string in the program is the path of a file called `name`.
+pub fn is_named_by(program: &[&SourceFile], name: &str) -> bool {
+    strings(program).any(|string| file_name_in(string).eq_ignore_ascii_case(name))
+}
+
 fn strings<'a>(program: &'a [&SourceFile]) -> impl Iterator<Item = &'a str> {
     program
         .iter()
@@ -107,14 +104,6 @@ fn strings<'a>(program: &'a [&SourceFile]) -> impl Iterator<Item = &'a str> {
 
 fn file_name_in(string: &str) -> &str {
     string.rsplit(['/', '\\']).next().unwrap_or(string)
-}
-
-fn is_sample_input(name: &str) -> bool {
-    let stem =
-        paths::stem(name).trim_end_matches(|c: char| c.is_ascii_digit() || c == '_' || c == '-');
-    let is_called_input = stem.ends_with("input")
-        || ["in", "stdin", "sample", "test", "입력", "예제"].contains(&stem);
-    is_called_input || ["in", "inp"].contains(&paths::extension(name))
 }
 
 /// Those of `positions` that fit into `room`, in order.

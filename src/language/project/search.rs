@@ -206,14 +206,21 @@ impl<'a> Search<'a> {
         } else {
             &outline.mentions
         };
-        for name in called.iter().map(|name| format!("{name}()")) {
-            if !own.contains(&*name)
-                && !self.defined.contains(&*name)
-                && let Some(position) = self.scope.definer(user, &name)
-            {
-                self.take(position, need);
+        for name in called {
+            let function = format!("{name}()");
+            if own.contains(&*function) || self.defined.contains(&*function) {
+                continue;
+            }
+            match self.scope.definer(user, &function) {
+                Some(position) => self.take(position, need),
+                None => self.take_unclear(|file| file.outline().may_define(name)),
             }
         }
+        // Nothing names a file that registers itself with the program.
+        self.take_unclear(|file| {
+            let mut wanted = file.outline().declarations.iter();
+            file.outline().acts_by_itself && wanted.any(|symbol| own.contains(&*symbol.name))
+        });
         if self
             .scope
             .anchor

@@ -70,6 +70,11 @@ impl Accelerator {
         }
     }
 
+    /// Whether making it costs about as much as one run.
+    pub fn is_quick_to_make(&self) -> bool {
+        matches!(self, Self::StartVariables { .. })
+    }
+
     /// Makes it. Returns the variables that it sets, and the folder of its files if it has any.
     pub fn make(
         &self,

@@ -64,11 +64,65 @@ const SIGNS: [(Hint, &[&str]); 6] = [
     ),
 ];
 
+const REFUSALS: &[&str] = &[
+    "Permission denied",
+    "Operation not permitted",
+    "EACCES",
+    "EPERM",
+    "Read-only file",
+];
+const MISSING_FILES: &[&str] = &[
+    "FileNotFoundError",
+    "FileNotFoundException",
+    "NoSuchFileException",
+];
+/// What runtimes, loaders and shells print when a library, a program or a file is not there.
+const MISSING_DEPENDENCIES: &[&str] = &[
+    "ModuleNotFoundError",
+    "ImportError",
+    "No module named",
+    "MODULE_NOT_FOUND",
+    "Cannot find module",
+    "NoClassDefFoundError",
+    "ClassNotFoundException",
+    "UnsatisfiedLinkError",
+    "shared libraries",
+    "shared object",
+    "not found",
+    "No such file",
+    "no such file",
+    "ENOENT",
+    "LoadError",
+    "Can't locate",
+];
+
+fn says(stderr: &str, signs: &[&str]) -> bool {
+    signs.iter().any(|sign| stderr.contains(sign))
+}
+
+/// Whether a program complained that the system refused it something.
+pub fn was_refused(stderr: &str) -> bool {
+    says(stderr, REFUSALS)
+}
+
+/// Whether a program died of an exception for a file that is not there.
+pub fn missed_a_file(stderr: &str) -> bool {
+    says(stderr, MISSING_FILES)
+}
+
+/// Whether a program that said nothing else may have failed to open a file.
+pub fn may_have_missed_a_file(stderr: &str) -> bool {
+    stderr.is_empty() || says(stderr, &["No such file", "ENOENT"])
+}
+
+/// Whether a program complained of something that could be installed later.
+pub fn may_lack_dependency(stderr: &str) -> bool {
+    says(stderr, MISSING_DEPENDENCIES) || missed_a_file(stderr) || was_refused(stderr)
+}
+
 /// The common cause that a crashed program's standard error points to.
 pub fn hint(stderr: &str) -> Option<Hint> {
-    let found = SIGNS
-        .iter()
-        .find(|(_, signs)| signs.iter().any(|sign| stderr.contains(sign)));
+    let found = SIGNS.iter().find(|(_, signs)| says(stderr, signs));
     found.map(|(hint, _)| *hint)
 }
 

@@ -20,6 +20,21 @@ pub trait Runtime {
         None
     }
 
+    /// A copy of the sources that holds back nothing that it has printed, if these may.
+    fn unbuffered(&self, _sources: &Sources) -> Option<Sources> {
+        None
+    }
+
+    /// Makes the runtime itself hold back nothing. Each is `NAME=value`.
+    fn unbuffering_variables(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Whether prompts would go elsewhere, or input be shown twice, if the output were a terminal.
+    fn needs_plain_output(&self) -> bool {
+        false
+    }
+
     /// Looks at what was compiled into `folder`. The error tells the student why it cannot start.
     fn inspect(&self, _sources: &Sources, _folder: &Path) -> Result<Artifact, String> {
         Ok(Artifact::default())
@@ -31,6 +46,9 @@ pub trait Runtime {
 pub struct Artifact {
     /// The class to start, on the JVM.
     pub class: String,
+    /// The jars and folders that hold more of its classes.
+    #[serde(default)]
+    pub libraries: Vec<String>,
     /// Its classes would run the same on a JVM that has only the base module.
     pub needs_only_base: bool,
     /// Choices that were made for the student.

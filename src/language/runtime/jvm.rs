@@ -3,15 +3,18 @@
 use std::fs;
 use std::path::Path;
 
+use regex_lite::Regex;
 use walkdir::WalkDir;
 
 use super::class_file::{self, MainClass};
 use super::interface::{Artifact, Runtime};
+use crate::files::paths;
 use crate::language::source_file::{Origin, SourceFile};
 use crate::language::sources::Sources;
 use crate::language::syntax::{Grammar, Visibility};
 
 const LONGEST_NAME: usize = 200;
+const FLUSHING: &str = include_str!("JudgeFlushing.java");
 
 /// Java, and any language that starts a compiled class.
 pub struct Jvm;
@@ -34,6 +37,38 @@ impl Runtime for Jvm {
                 name_after_class(sources, position, &public.symbol.name.clone());
             }
         }
+    }
+
+    fn adapt(&self, sources: &mut Sources) {
+        let jars = jars(sources);
+        if !jars.is_empty() {
+            sources.extra_args = vec!["-cp".into(), format!(".:{}", jars.join(":"))];
+        }
+    }
+
+    fn unbuffered(&self, sources: &Sources) -> Option<Sources> {
+        let writer =
+            r"\bnew\s+(?:java\.io\.)?(BufferedWriter|PrintWriter|BufferedOutputStream)\s*\(";
+        let writer = Regex::new(writer).expect("it is valid");
+        let rewrite = |text: &str| {
+            writer
+                .replace_all(text, "new JudgeFlushing.$1(")
+                .into_owned()
+        };
+        let mut copy = sources.rewritten(|text| writer.is_match(text).then(|| rewrite(text)))?;
+        let user = sources
+            .files
+            .iter()
+            .find(|file| writer.is_match(&file.text()))?;
+        let text = match &*user.outline().package {
+            "" => FLUSHING.to_owned(),
+            package => format!("package {package};{FLUSHING}"),
+        };
+        let name = paths::join(user.folder(), "JudgeFlushing.java");
+        copy.compiled.push(name.clone());
+        copy.files
+            .push(SourceFile::verbatim(name, text.into(), Origin::Provided));
+        Some(copy)
     }
 
     /// `javac` knows syntax that the grammar does not, and says which name it wants.
@@ -70,8 +105,14 @@ impl Runtime for Jvm {
         let classes: Vec<Vec<u8>> = classes
             .map(|class| fs::read(class.path()).unwrap_or_default())
             .collect();
+        // A class of the course's library may have a `main` for trying it out.
+        let is_of_library = |class: &[u8]| sources.data.iter().any(|file| file.bytes() == class);
+        let has_own_main =
+            |class: &Vec<u8>| !is_of_library(class) && class_file::main_class(class).is_some();
+        let takes_library = !classes.iter().any(has_own_main);
         let candidates = classes
             .iter()
+            .filter(|class| takes_library || !is_of_library(class))
             .filter_map(|class| class_file::main_class(class))
             .collect();
         let main = sources.main_file().filter(|_| sources.files.len() > 1);
@@ -83,12 +124,18 @@ impl Runtime for Jvm {
         let is_students_choice = main.is_none_or(|file| file.origin == Origin::Submitted);
         Ok(Artifact {
             class,
+            libraries: jars(sources),
             needs_only_base: classes
                 .iter()
                 .all(|class| class_file::needs_only_base(class)),
             notes: note.into_iter().filter(|_| is_students_choice).collect(),
         })
     }
+}
+
+fn jars(sources: &Sources) -> Vec<String> {
+    let jars = sources.provided_with(|name| paths::extension(name).eq_ignore_ascii_case("jar"));
+    jars.iter().map(|jar| jar.name.clone()).collect()
 }
 
 fn is_identifier(name: &str) -> bool {

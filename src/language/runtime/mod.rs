@@ -10,10 +10,12 @@ mod jvm;
 mod native;
 mod node;
 mod python;
+mod rust;
 mod slim_jvm;
 
 pub use accelerator::{Accelerator, StartChanges};
 pub use interface::{Artifact, BuildCommands, Runtime};
+pub(super) use native::mend_includes;
 
 use super::definition::{EntryPoint, Language};
 use super::syntax::Grammar;
@@ -29,6 +31,7 @@ pub fn of(language: &Language) -> &'static dyn Runtime {
         Some(Grammar::C | Grammar::Cpp) => &native::Native,
         Some(Grammar::Python) => &python::Python,
         Some(Grammar::JavaScript) => &node::Node,
+        None if language.is_source("main.rs".as_ref()) => &rust::Rust,
         Some(Grammar::Java) | None => &Generic,
     }
 }

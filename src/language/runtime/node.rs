@@ -10,6 +10,11 @@ const MANIFEST: &str = "package.json";
 pub struct Node;
 
 impl Runtime for Node {
+    /// At a terminal, `readline` takes over the screen.
+    fn needs_plain_output(&self) -> bool {
+        true
+    }
+
     /// Node 22 and later take a `.js` file with `import` for a module. Earlier versions must be
     /// told.
     fn adapt(&self, sources: &mut Sources) {

@@ -16,6 +16,15 @@ const ENCODING_ERRORS: [&str; 4] = [
 pub struct Python;
 
 impl Runtime for Python {
+    fn unbuffering_variables(&self) -> &'static [&'static str] {
+        &["PYTHONUNBUFFERED=1"]
+    }
+
+    /// At a terminal, `input` prints its prompt on standard error.
+    fn needs_plain_output(&self) -> bool {
+        true
+    }
+
     /// An editor saves in its own encoding, whatever a copied `coding:` line says.
     fn repair(&self, sources: &Sources, message: &str) -> Option<Sources> {
         if !ENCODING_ERRORS.iter().any(|words| message.contains(words)) {

@@ -25,6 +25,9 @@ pub const FLAGS: [&str; 4] = [
 
 /// The base module has data for the English locale only.
 pub fn suits(language: &Language) -> bool {
+    if language.has_own_build {
+        return false;
+    }
     let is_locale_variable =
         |name: &String| name == "LANG" || name.starts_with("LC_") || name.starts_with("JAVA");
     let sets_locale = language.run.iter().any(|word| word.starts_with("-Duser."))

@@ -34,7 +34,6 @@ pub(super) fn read(place: Place, outline: &mut Outline) {
         "method_invocation" => match place.field("name") {
             "forName" => outline.loads_by_name |= place.field("object") != "Charset",
             "loadClass" => outline.loads_by_name = true,
-            "setIn" => outline.replaces_stdin = true,
             _ => {}
         },
         _ => {}

@@ -32,10 +32,11 @@ pub(super) fn read(place: Place, outline: &mut Outline) {
             outline
                 .calls
                 .extend(name.map(|name| place.text(name).to_owned()));
-            outline.replaces_stdin |= place.field("function") == "freopen";
             outline.acts_by_itself |= is_outside_functions(place);
         }
-        "field_expression" => outline.replaces_stdin |= place.field("field") == "rdbuf",
+        "assignment_expression" | "new_expression" => {
+            outline.acts_by_itself |= is_outside_functions(place);
+        }
         "function_definition" => function(place, outline),
         "declaration" | "field_declaration" => {
             for declarator in place.fields("declarator") {

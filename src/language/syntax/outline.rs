@@ -31,8 +31,6 @@ pub struct Outline {
     pub loads_by_name: bool,
     /// It changes where imports are searched for.
     pub changes_search_path: bool,
-    /// It replaces its standard input by something else.
-    pub replaces_stdin: bool,
     /// C and C++: something in it takes effect although no other file names it.
     pub acts_by_itself: bool,
     /// C and C++: its `main` stands under `#if`, so a build may leave that out.
@@ -107,6 +105,21 @@ impl Outline {
             .iter()
             .filter(|it| it.visibility > Visibility::File);
         exported.map(|definition| &definition.symbol)
+    }
+
+    /// Whether a function of this name stands outside all braces, as it does where a definition in
+    /// the old style of C was not understood.
+    pub fn may_define(&self, function: &str) -> bool {
+        let mut depth = 0_usize;
+        let mut pieces = self.bare_code.split_inclusive(['{', '}']);
+        self.mentions.contains(function)
+            && pieces.any(|piece| {
+                let is_head = depth == 0 && piece.ends_with('{');
+                depth += usize::from(piece.ends_with('{'));
+                depth = depth.saturating_sub(usize::from(piece.ends_with('}')));
+                let mut before_brackets = piece.rsplit('(').skip(1);
+                is_head && before_brackets.any(|text| words(text).last() == Some(function))
+            })
     }
 
     pub fn mentions_any(&self, names: &[&str]) -> bool {

@@ -54,7 +54,6 @@ pub(super) fn read(place: Place, outline: &mut Outline) {
                 place.field("attribute") == "path" && place.field("object") == "sys";
             outline.changes_search_path |= is_search_path;
         }
-        "assignment" => outline.replaces_stdin |= place.field("left") == "sys.stdin",
         _ => {}
     }
 }

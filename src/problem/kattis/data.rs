@@ -10,7 +10,9 @@ use crate::check::{Comparison, Points};
 use crate::model::{Error, Result};
 use crate::problem::folder::{self, NamedPath};
 use crate::problem::scoring::{Group, Member, Rule};
-use crate::problem::{CaseSettings, DEFAULT_POINTS, SavedCase, SelfTest, Tool};
+use crate::problem::{
+    CaseContent, CaseSettings, DEFAULT_POINTS, FilePair, SavedCase, SelfTest, Tool,
+};
 
 /// Reads the cases of a package.
 pub struct Data<'a, 'p> {
@@ -118,7 +120,10 @@ impl Data<'_, '_> {
         Ok(SavedCase {
             group: folder::group_of(&name).to_owned(),
             is_sample: name.starts_with("sample/"),
-            answer: Some(input.with_extension("ans")).filter(|path| path.is_file()),
+            content: CaseContent::Pair(FilePair {
+                answer: Some(input.with_extension("ans")).filter(|path| path.is_file()),
+                input,
+            }),
             validator_args: self
                 .validators
                 .iter()
@@ -126,7 +131,6 @@ impl Data<'_, '_> {
                 .collect::<Result<_>>()?,
             settings,
             name,
-            input,
         })
     }
 

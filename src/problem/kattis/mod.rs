@@ -238,6 +238,8 @@ fn read(package: &mut Package) -> Result<Problem> {
         is_package: true,
         statements: statements(package, metadata.version)?,
         provided: programs::included(package)?,
+        build: None,
+        answer_words: Default::default(),
         languages: programs::allowed_languages(&metadata)?,
         code_limit: metadata
             .limit("code")?

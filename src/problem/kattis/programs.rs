@@ -155,8 +155,8 @@ pub fn output_validator(package: &mut Package, metadata: &Metadata) -> Result<Op
     Ok(Some(tool))
 }
 
-pub fn included(package: &mut Package) -> Result<Vec<ProvidedFiles>> {
-    let mut provided = Vec::new();
+pub fn included(package: &mut Package) -> Result<ProvidedFiles> {
+    let mut provided = ProvidedFiles::default();
     for entry in package.entries(&package.root.join("include"))? {
         if !entry.path.is_dir() {
             let error =
@@ -166,11 +166,9 @@ pub fn included(package: &mut Package) -> Result<Vec<ProvidedFiles>> {
             continue;
         }
         let folder = package.filled(entry.path)?;
-        let for_language = |id: &str| ProvidedFiles {
-            language: (id != "default").then(|| id.to_owned()),
-            folder: folder.clone(),
-        };
-        provided.extend(language_ids(&entry.name).into_iter().map(for_language));
+        for id in language_ids(&entry.name) {
+            provided.add_folder(id, folder.clone());
+        }
     }
     Ok(provided)
 }

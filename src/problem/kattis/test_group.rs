@@ -309,7 +309,7 @@ fn read_self_tests(data: &mut Data, root: &Path) -> Result<()> {
             let output = (kind != "invalid_input").then(|| input.with_extension("out"));
             if output
                 .as_ref()
-                .is_some_and(|output| !output.is_file() || case.answer.is_none())
+                .is_some_and(|output| !output.is_file() || !case.has_answer())
             {
                 data.package.flaw(
                     "missing-answer",

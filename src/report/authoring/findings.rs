@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use console::{Style, style};
 
-use crate::authoring::add::Addition;
+use crate::authoring::addition::Addition;
 use crate::authoring::validate::ValidatedFile;
 use crate::authoring::verify::Verification;
 use crate::files;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::authoring::add::Addition;
+use crate::authoring::addition::Addition;
 use crate::authoring::verify::Verification;
 use crate::files;
 use crate::model::{Finding, SCHEMA, Verdict};

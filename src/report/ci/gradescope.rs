@@ -1,14 +1,14 @@
 //! The `results.json` that Gradescope reads from an autograder, for one student.
 //!
-//! Students see the samples and the compiler. Secret cases show a verdict to the staff and nothing
-//! to anyone else.
+//! Students see the samples and the compiler. Secret cases show a verdict to the staff. Students
+//! get their hints and their groups' points when the grades are published.
 
 use serde_json::{Value, json};
 
 use super::Check;
 use crate::class::results::{BESIDE_PROGRAM, Cell, ProblemSummary, Results};
 use crate::model::text::printable;
-use crate::model::{Locale, Verdict, round_score};
+use crate::model::{Judgement, Locale, Verdict, round_score};
 
 /// Without `results`, or with a `JE` among them, there is no score: Gradescope then marks the
 /// autograder as failed.
@@ -113,7 +113,17 @@ fn tests(problem: &ProblemSummary, cell: Cell, locale: Locale) -> Vec<Value> {
         problem.title.clone(),
         judgement.verdict == Verdict::Accepted,
         "after_published",
-        verdict,
+        &summary(judgement, locale),
     );
     [scored(whole)].into_iter().chain(cases).collect()
+}
+
+/// All that a student learns of the secret cases: the hints for them, and each group's points.
+fn summary(judgement: &Judgement, locale: Locale) -> String {
+    let mut lines = vec![judgement.verdict.name(locale).to_owned()];
+    let groups = judgement.group_points().into_iter();
+    lines.extend(groups.map(|(name, score, worth)| format!("{name}: {score} / {worth}")));
+    let hints = judgement.case_hints().into_iter();
+    lines.extend(hints.map(|hint| format!("{}: {hint}", locale.pick("hint", "도움말"))));
+    lines.join("\n")
 }

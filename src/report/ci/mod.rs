@@ -24,6 +24,7 @@ use crate::model::{
     CaseResult, Difference, Finding, Judgement, Level, Locale, Verdict, round_score,
 };
 
+/// The checks that one command made, ready for any CI format.
 pub struct Report {
     command: &'static str,
     headline: String,
@@ -287,7 +288,18 @@ impl Check {
     /// A case's hint and evidence, as paragraphs that follow its message.
     fn detail(case: &CaseResult, locale: Locale) -> String {
         let mut parts = Vec::from_iter(case.hint.map(|hint| ("hint", "도움말", hint.text(locale))));
+        parts.extend(
+            case.case_hint
+                .as_deref()
+                .map(|hint| ("hint", "도움말", hint)),
+        );
+        let files = case.evidence.iter().flat_map(|evidence| &evidence.files);
+        let files: String = files
+            .map(|file| format!("== {}\n{}\n", file.name, file.content.text.trim_end()))
+            .collect();
         if let Some(evidence) = &case.evidence {
+            parts.push(("command", "실행 명령", &evidence.command));
+            parts.push(("files", "파일", &files));
             parts.push(("input", "입력", &evidence.input.text));
             if let Some(Difference { expected, actual }) = &evidence.difference {
                 parts.extend([

@@ -13,6 +13,7 @@ use crate::report::terminal::one_line;
 /// With fewer programs than this, a case that all fail says little about the case.
 const ENOUGH_PROGRAMS: usize = 5;
 
+/// How much a concern matters for the grades.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Gravity {
     /// A grade is absent.
@@ -22,6 +23,7 @@ pub enum Gravity {
     Notice,
 }
 
+/// One kind of thing that needs the teacher's attention.
 pub struct Concern<'a> {
     pub gravity: Gravity,
     pub title: String,
@@ -29,6 +31,7 @@ pub struct Concern<'a> {
     pub items: Vec<Item<'a>>,
 }
 
+/// One instance of a concern.
 #[derive(Default)]
 pub struct Item<'a> {
     pub students: Vec<&'a Student>,

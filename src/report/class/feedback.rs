@@ -14,6 +14,7 @@ use crate::model::Locale;
 pub const GENERATOR: &str = "judge feedback";
 const MOST_EXPLAINED: usize = 20;
 
+/// One student's feedback page.
 #[derive(Template)]
 #[template(path = "feedback.html")]
 pub struct Page<'a> {

@@ -26,6 +26,7 @@ const MOST_EXPLAINED: usize = 3000;
 const MOST_NAMED_CASES: usize = 6;
 const MOST_TWINS: usize = 10;
 
+/// The teacher's page about the whole class.
 #[derive(Template)]
 #[template(path = "report.html")]
 pub struct Report<'a> {

@@ -1,6 +1,7 @@
 //! Inputs, outputs and logs as the pages quote them, and the escaping that keeps all that users
 //! wrote text.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
@@ -32,10 +33,11 @@ impl Escaper for PlainText {
     }
 }
 
+/// A text with a title, as a page shows it.
 #[derive(Template)]
 #[template(path = "quote.html")]
 pub struct Quote<'a> {
-    title: &'static str,
+    title: Cow<'static, str>,
     /// Whether it takes a row of its own, or stands beside its counterpart.
     wide: bool,
     body: Body<'a>,
@@ -66,7 +68,7 @@ impl<'a> Quote<'a> {
             Body::Text { text, cut }
         };
         Self {
-            title,
+            title: title.into(),
             wide: true,
             body,
         }
@@ -74,6 +76,8 @@ impl<'a> Quote<'a> {
 
     pub fn of_evidence(evidence: &'a Evidence, locale: Locale) -> Vec<Self> {
         let Evidence {
+            command,
+            files,
             input,
             difference,
             output,
@@ -85,7 +89,13 @@ impl<'a> Quote<'a> {
             (!clip.text.is_empty())
                 .then(|| Self::text(locale.pick(english, korean), &clip.text, clip.cut, locale))
         };
-        let mut quotes = Vec::from_iter(clip("Input", "입력", input));
+        let typed = || Self::text(locale.pick("Command", "실행 명령"), command, false, locale);
+        let mut quotes = Vec::from_iter((!command.is_empty()).then(typed));
+        quotes.extend(files.iter().map(|file| Self {
+            title: format!("{} {}", locale.pick("File", "파일"), file.name).into(),
+            ..Self::text("", &file.content.text, file.content.cut, locale)
+        }));
+        quotes.extend(clip("Input", "입력", input));
         match difference {
             Some(difference) => quotes.extend(Self::of_difference(difference, locale)),
             None => quotes.extend(clip("Output", "실제 출력", output)),
@@ -117,8 +127,8 @@ impl<'a> Quote<'a> {
 
     fn of_difference(difference: &'a Difference, locale: Locale) -> [Self; 2] {
         let (missing, surplus) = later_differences(&difference.expected, &difference.actual);
-        let side = |title, window, later| Self {
-            title,
+        let side = |title: &'static str, window, later| Self {
+            title: title.into(),
             wide: false,
             body: Body::Lines(lines(window, later, locale)),
         };

@@ -17,6 +17,7 @@ pub struct Spread {
     pub bins: Vec<Bin>,
 }
 
+/// One bar of a histogram of scores.
 pub struct Bin {
     pub from: f64,
     /// Not included. `None` for full marks.
@@ -26,6 +27,7 @@ pub struct Bin {
     pub height: usize,
 }
 
+/// How many submissions failed one case.
 pub struct CaseRate<'a> {
     pub name: &'a str,
     pub ran: usize,

@@ -219,7 +219,7 @@ fn line(item: &Item) -> String {
     let parts = [item.problem, &students, item.text.trim()]
         .into_iter()
         .filter(|part| !part.is_empty());
-    one_line(&parts.collect::<Vec<_>>().join(": "))
+    one_line(&parts.collect::<Vec<_>>().join(": ").replace('\n', " "))
 }
 
 fn files(results: &Results, written: &Written) -> String {

@@ -1,8 +1,8 @@
 //! One student's work on one problem, as a page tells it.
 //!
 //! A template sees only the fields that are copied here, so a field that results gain later reaches
-//! no student by accident. Of a concealed case only the verdict is copied: its name, times,
-//! message, hint and evidence can each carry its data.
+//! no student by accident. Of a concealed case only the verdict and its author's hint are copied:
+//! its name, times, message, evidence and the judge's own hint can each carry its data.
 
 use std::time::Duration;
 
@@ -24,6 +24,7 @@ pub struct Audience {
     pub most_explained: usize,
 }
 
+/// A problem's title, with the student's verdict and score.
 #[derive(Template)]
 #[template(path = "heading.html")]
 pub struct Heading<'a> {
@@ -38,11 +39,14 @@ pub struct Heading<'a> {
     comment: Option<&'a str>,
 }
 
+/// The hints, compiler messages and cases of one result.
 #[derive(Template)]
 #[template(path = "outcome.html")]
 pub struct CaseDetails<'a> {
     locale: Locale,
-    hints: Vec<&'static str>,
+    hints: Vec<&'a str>,
+    /// Each group's name, score and worth.
+    groups: Vec<(&'a str, f64, f64)>,
     compiler: Option<Quote<'a>>,
     counterexample: Vec<Quote<'a>>,
     cases: Vec<Case<'a>>,
@@ -64,6 +68,7 @@ struct Case<'a> {
     open: bool,
 }
 
+/// A verdict's code, in its colour.
 #[derive(Template)]
 #[template(path = "badge.html")]
 pub struct Badge {
@@ -72,6 +77,7 @@ pub struct Badge {
     locale: Locale,
 }
 
+/// What each verdict's code stands for.
 #[derive(Template)]
 #[template(path = "legend.html")]
 pub struct Legend(pub Locale);
@@ -176,7 +182,12 @@ impl<'a> CaseDetails<'a> {
             .then(|| Quote::text(title, &judgement.warnings, false, locale));
         Self {
             locale,
-            hints: hints.into_iter().map(|hint| hint.text(locale)).collect(),
+            hints: hints
+                .into_iter()
+                .map(|hint| hint.text(locale))
+                .chain(judgement.case_hints())
+                .collect(),
+            groups: judgement.group_points(),
             compiler: if compiled {
                 warnings
             } else {

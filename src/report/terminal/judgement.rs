@@ -101,6 +101,17 @@ fn one(judgement: &Judgement, view: &View) -> String {
         body += &format!("\n{}", explanation(case, view.width.saturating_sub(INDENT)));
         body += &new_hints(case.hint, &mut hinted, view.locale);
     }
+    let mut advised = Vec::new();
+    for case in &judgement.cases {
+        if let Some(hint) = case
+            .case_hint
+            .as_ref()
+            .filter(|hint| !advised.contains(hint))
+        {
+            advised.push(hint);
+            body += &labelled("hint", &format!("{}: {}", case.name, hint.trim()));
+        }
+    }
     body += &new_hints(judgement.hints.iter().copied(), &mut hinted, view.locale);
     body += &shrink_advice(judgement, view).unwrap_or_default();
     headline(judgement) + &indented(&body, INDENT)
@@ -278,6 +289,17 @@ fn explanation(case: &CaseResult, width: usize) -> String {
 fn evidence(evidence: &Evidence, width: usize) -> String {
     let has_text = |clip: &Clip| !clip.text.trim().is_empty();
     let mut text = String::new();
+    if !evidence.command.is_empty() {
+        text += &labelled("command", &evidence.command);
+    }
+    for file in &evidence.files {
+        text += &block(
+            &format!("file {}", one_line(&file.name)),
+            &file.content,
+            width,
+            QUOTED_LINES,
+        );
+    }
     if has_text(&evidence.input) {
         text += &block("input", &evidence.input, width, QUOTED_LINES);
     }

@@ -6,9 +6,12 @@ use console::style;
 
 use super::markdown::markdown;
 use super::{Align, Cell, Table, indented, one_line};
-use crate::model::text::{printable, unix_newlines};
-use crate::model::{Clip, Locale, Size, Time, round_score};
-use crate::report::problem::{ProblemListing, ProblemSheet, Statement, WiderLimits};
+use crate::files::paths;
+use crate::model::text::{command_line, printable, unix_newlines};
+use crate::model::{Clip, FileClip, Locale, Size, Time, round_score};
+use crate::report::problem::{
+    ProblemListing, ProblemSheet, Sample, SampleDetails, Statement, WiderLimits,
+};
 
 fn time_limit(listing: &ProblemListing, locale: Locale) -> String {
     let stated = listing
@@ -76,6 +79,10 @@ pub fn sheet(sheet: &ProblemSheet, locale: Locale, width: usize) -> String {
     );
     let mut parts = vec![title, facts(sheet, locale), body];
     for (number, sample) in (1..).zip(&sheet.samples) {
+        if let Some(details) = &sample.details {
+            parts.extend(listed_sample(number, sample, details, locale));
+            continue;
+        }
         parts.push(quoted(
             &format!("{} {number}", locale.pick("Sample input", "예제 입력")),
             &sample.input,
@@ -84,6 +91,58 @@ pub fn sheet(sheet: &ProblemSheet, locale: Locale, width: usize) -> String {
         parts.extend(sample.answer.as_ref().map(|answer| quoted(&title, answer)));
     }
     parts.join("\n")
+}
+
+fn listed_sample(
+    number: usize,
+    sample: &Sample,
+    details: &SampleDetails,
+    locale: Locale,
+) -> Vec<String> {
+    let name = one_line(paths::base_name(&sample.name));
+    let title = format!("{} {number}: {name}", locale.pick("Sample", "예제"));
+    let mut parts = vec![format!(
+        "{}\n$ {}\n",
+        style(title).bold().underlined(),
+        printable(&details.command)
+    )];
+    let file = |label: &str, file: &FileClip| {
+        quoted(&format!("{label} {}", one_line(&file.name)), &file.content)
+    };
+    parts.extend(
+        details
+            .files
+            .iter()
+            .map(|given| file(locale.pick("Given file", "주어지는 파일"), given)),
+    );
+    let streams = [
+        (locale.pick("Input", "입력"), Some(&sample.input)),
+        (locale.pick("Output", "출력"), sample.answer.as_ref()),
+        (
+            locale.pick("Standard error", "표준 오류"),
+            details.stderr.as_ref(),
+        ),
+    ];
+    for (title, clip) in streams {
+        parts.extend(
+            clip.filter(|clip| !clip.text.is_empty())
+                .map(|clip| quoted(title, clip)),
+        );
+    }
+    parts.extend(
+        details
+            .writes
+            .iter()
+            .map(|written| file(locale.pick("Written file", "만들어야 하는 파일"), written)),
+    );
+    if !details.conditions.is_empty() {
+        let text = details.conditions.join("\n");
+        parts.push(quoted(
+            locale.pick("Conditions", "조건"),
+            &Clip { text, cut: false },
+        ));
+    }
+    parts
 }
 
 fn facts(sheet: &ProblemSheet, locale: Locale) -> String {
@@ -123,6 +182,22 @@ fn facts(sheet: &ProblemSheet, locale: Locale) -> String {
             locale.pick("kind", "유형"),
             locale.pick("interactive", "인터랙티브").to_owned(),
         );
+    }
+    if let Some(build) = &sheet.build {
+        let lines = build
+            .commands
+            .iter()
+            .map(|words| command_line(words.iter().map(String::as_str)));
+        fact(
+            locale.pick("build", "빌드"),
+            Vec::from_iter(lines).join(" && "),
+        );
+        if !build.required.is_empty() {
+            fact(
+                locale.pick("hand in", "제출 파일"),
+                build.required.join(", "),
+            );
+        }
     }
     if let Some(source) = &listing.source {
         fact(locale.pick("source", "출처"), source.clone());

@@ -3,7 +3,7 @@
 use console::{Style, StyledObject, Term};
 
 use crate::model::Verdict;
-use crate::model::text::printable;
+use crate::model::text::{self, printable};
 
 /// The columns to fill on standard output.
 pub fn width() -> usize {
@@ -35,15 +35,5 @@ pub fn one_line(text: &str) -> String {
 
 /// `word` as it must be typed in a shell, for a command that we suggest.
 pub fn shell_word(word: &str) -> String {
-    // A shell needs no quotes around Hangul, which shlex would add.
-    if !word.is_empty()
-        && word
-            .chars()
-            .all(|c| c.is_alphanumeric() || "_-./".contains(c))
-    {
-        return word.to_owned();
-    }
-    shlex::try_quote(&one_line(word))
-        .expect("one_line spells out a NUL")
-        .into_owned()
+    text::shell_word(&one_line(word))
 }

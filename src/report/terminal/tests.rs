@@ -91,6 +91,7 @@ fn judgement(submission: &str, score: f64, cases: Vec<CaseResult>) -> Judgement 
         toolchain: None,
         source_hash: None,
         warnings: String::new(),
+        groups: Vec::new(),
         cases,
     }
 }

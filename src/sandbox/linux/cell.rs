@@ -4,7 +4,7 @@ use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,13 +16,12 @@ use super::input::Input;
 use super::view::remove_tree;
 use super::wire::{self, HELPER_NAME, Order, Report, Setup, TEMP, WORK};
 use super::{inherited, machine};
-use crate::files;
 use crate::model::{Error, Result, SandboxLevel, Size};
 use crate::sandbox::capture::{SuspensionDetector, Tail};
 use crate::sandbox::{Caps, Facts, Output, Request, RunOutput, Stop};
 
 /// Debugging prints cost time, but beyond this they are a flood.
-const MOST_STDERR: Size = Size::mib(256);
+pub(super) const MOST_STDERR: Size = Size::mib(256);
 
 /// One program's confinement. It serves run after run for as long as none leaves a trace in it.
 pub struct Cell {
@@ -124,22 +123,6 @@ impl Cell {
         PathBuf::from(format!("/proc/self/fd/{descriptor}/."))
     }
 
-    /// A file that the last run left in the working folder. `None` unless it is a regular file,
-    /// reached by no link.
-    pub fn read_file(&mut self, name: &Path) -> Result<Option<Vec<u8>>> {
-        const LARGEST: Size = Size::mib(64);
-        let mut path = self.work_folder();
-        for part in name.components() {
-            path.push(part);
-            if part == Component::ParentDir || path.is_symlink() {
-                return Ok(None);
-            }
-        }
-        path.is_file()
-            .then(|| files::read_bytes(&path, LARGEST))
-            .transpose()
-    }
-
     /// The working folder's path as a run sees it.
     pub fn work_folder_inside(&self) -> PathBuf {
         self.on_disk.as_deref().unwrap_or(Path::new("/")).join(WORK)
@@ -187,11 +170,17 @@ impl Cell {
     }
 
     /// Runs to the end, stopping the program once it has printed more than `most_output`.
-    pub fn run(&mut self, request: &Request, input: Input, most_output: Size) -> Result<RunOutput> {
+    pub fn run(
+        &mut self,
+        request: &Request,
+        input: &Input,
+        most_output: Size,
+    ) -> Result<RunOutput> {
         let mut suspension = SuspensionDetector::start();
         let (stdout, their_stdout) = io::pipe().map_err(broken)?;
         let (stderr, their_stderr) = io::pipe().map_err(broken)?;
-        self.start(request, [input.0, their_stdout.into(), their_stderr.into()])?;
+        let stdin = input.descriptor().map_err(broken)?;
+        self.start(request, [stdin, their_stdout.into(), their_stderr.into()])?;
         let output = self.collect(
             [Some(stdout), Some(stderr)],
             [most_output, MOST_STDERR],
@@ -268,6 +257,7 @@ impl Cell {
                     facts,
                     stdout,
                     stderr: stderr.text(),
+                    stderr_head: stderr.head(),
                     stderr_size: stderr.size(),
                     judge_was_suspended: suspension.was_suspended(),
                 });

@@ -1,11 +1,11 @@
 //! Finds the strongest level that works on this machine, and opens cells at that level.
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use std::{fs, io};
 
 use super::cell::{Cell, HelperProcess};
 use super::input::Input;
@@ -107,6 +107,7 @@ impl Sandbox {
         let (time, memory) = (Duration::from_secs(10), Size::mib(64).0);
         let request = Request {
             args: vec!["/bin/sh".into(), "-c".into(), script.into(), canary.into()],
+            name: None,
             env: Vec::new(),
             caps: Caps {
                 cpu: time,
@@ -121,7 +122,7 @@ impl Sandbox {
             scratch: Size::mib(1),
             feigns_chmod: false,
         })?;
-        match cell.run(&request, Input::empty()?, Size::kib(4))?.facts {
+        match cell.run(&request, &Input::empty()?, Size::kib(4))?.facts {
             facts if facts.succeeded() => Ok(()),
             Facts {
                 exit: Exit::Code(2),
@@ -173,29 +174,10 @@ impl Sandbox {
 
     /// A cell for a compiler, or for another part of a toolchain.
     pub fn cell(&self, policy: &Policy) -> Result<Cell> {
-        self.cell_for(Purpose::Toolchain, policy, &[])
+        self.cell_for(Purpose::Toolchain, policy)
     }
 
-    /// A cell whose run finds copies of `files` in its current folder. Each is a relative name and
-    /// the file to copy.
-    ///
-    /// The copies take none of the run's own room. A cell that has any is never fresh, so each run
-    /// gets clean ones.
-    pub fn cell_for(
-        &self,
-        purpose: Purpose,
-        policy: &Policy,
-        files: &[(PathBuf, PathBuf)],
-    ) -> Result<Cell> {
-        const PAGE: u64 = 64 << 10;
-        let mut scratch_size = policy.scratch.0;
-        for (_, source) in files {
-            scratch_size += source
-                .metadata()
-                .cannot("read", source)?
-                .len()
-                .next_multiple_of(PAGE);
-        }
+    pub fn cell_for(&self, purpose: Purpose, policy: &Policy) -> Result<Cell> {
         let mut known = self.names_shared_temp.lock().expect("no holder panics");
         let names_shared_temp = known.entry(policy.read.clone()).or_default().clone();
         drop(known);
@@ -211,20 +193,14 @@ impl Sandbox {
             level: self.level,
             view: View::of(&policy.read, &self.hidden.lock().expect("no holder panics")),
             folder: on_disk.unwrap_or_else(|| self.mount_point()).into(),
-            scratch_size,
+            scratch_size: policy.scratch.0,
             feigns_chmod: policy.feigns_chmod,
             purpose,
             names_shared_temp: names_shared_temp.load(Ordering::Relaxed),
         };
         let spare = self.spare.lock().expect("no holder panics").take();
         let helper = spare.map_or_else(HelperProcess::start, Ok)?;
-        let mut cell = Cell::open(helper, &setup, &self.temp, names_shared_temp)?;
-        for (name, source) in files {
-            let length = copy_into(&cell.work_folder(), name, source)
-                .cannot("give the program a copy of", source)?;
-            cell.note_given(length);
-        }
-        Ok(cell)
+        Cell::open(helper, &setup, &self.temp, names_shared_temp)
     }
 
     /// An empty folder, on which each cell mounts its root in its own mount namespace.
@@ -235,18 +211,3 @@ impl Sandbox {
 
 const RANDOM_ADDRESSES: &str = "addresses cannot be fixed here, so a program that prints uninitialised memory \
     may print other bytes in each run; in Docker, pass --security-opt seccomp=unconfined";
-
-/// Makes a copy that a run may change, even where `source` is read-only. Returns its length.
-fn copy_into(folder: &Path, name: &Path, source: &Path) -> io::Result<u64> {
-    if name
-        .components()
-        .any(|part| !matches!(part, Component::Normal(_) | Component::CurDir))
-    {
-        return Err(io::Error::other(
-            "its name leads out of the program's folder",
-        ));
-    }
-    let copy = folder.join(name);
-    copy.parent().map_or(Ok(()), fs::create_dir_all)?;
-    io::copy(&mut fs::File::open(source)?, &mut fs::File::create(copy)?)
-}

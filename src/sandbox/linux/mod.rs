@@ -6,15 +6,18 @@
 //! judge, not even its size.
 
 mod cell;
+mod folder;
 mod helper;
 mod inherited;
 mod input;
+mod keyboard;
 mod levels;
 mod machine;
 mod relay;
 mod server;
 mod signal;
 mod sys;
+mod typist;
 mod view;
 mod wire;
 

@@ -219,6 +219,7 @@ impl<'a> Side<'a> {
             facts,
             stdout,
             stderr,
+            stderr_head: self.stderr_tail.head(),
             stderr_size,
             judge_was_suspended: false,
         })

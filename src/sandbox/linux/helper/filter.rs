@@ -200,10 +200,22 @@ fn files(filter: &mut Assembler, rules: Rules) {
         .concat(),
         Fail(EINVAL),
     );
-    let requests = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
+    // A run may ask about its terminal, but not change it or type into it.
+    let requests = [
+        FIONREAD, FIONBIO, FIOCLEX, FIONCLEX, TCGETS, TCGETS2, TIOCGWINSZ,
+    ]
+    .map(|request| request as c_int);
+    // Node aborts unless it can put the terminal's settings back, so that is pretended.
+    let settings =
+        [TCSETS, TCSETSW, TCSETSF, TCSETS2, TCSETSW2, TCSETSF2].map(|request| request as c_int);
     filter.rule(
         SYS_ioctl,
-        &[one_of(1, &requests, Allow), vec![rules.helper()]].concat(),
+        &[
+            one_of(1, &requests, Allow),
+            one_of(1, &settings, Fail(0)),
+            vec![rules.helper()],
+        ]
+        .concat(),
         Fail(ENOTTY),
     );
 }

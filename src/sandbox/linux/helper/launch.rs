@@ -32,10 +32,12 @@ pub fn launch(helper: &Helper, request: &Request, streams: Vec<OwnedFd>) -> Step
     let folders = [("HOME=", WORK), ("TMPDIR=", TEMP)].map(|(name, folder)| {
         OsString::from_iter([name.as_ref(), helper.scratch.join(folder).as_os_str()])
     });
-    let args = strings(request.args.iter())?;
+    let path = strings(request.args.iter().take(1))?;
+    let name = request.name.iter().chain(&request.args).take(1);
+    let args = strings(name.chain(request.args.iter().skip(1)))?;
     let mut env: Vec<OsString> = request.env.iter().cloned().chain(folders).collect();
     if helper.purpose == Purpose::Program {
-        env.push(padding(&request.args, &env));
+        env.push(padding(request, &env));
     }
     let env = strings(env.iter())?;
     let Some(child) = sys::fork().doing("start a process")? else {
@@ -45,7 +47,7 @@ pub fn launch(helper: &Helper, request: &Request, streams: Vec<OwnedFd>) -> Step
                 .first()
                 .map(|path| path.to_string_lossy())
                 .unwrap_or_default();
-            Err::<String, _>(sys::exec(&args, &env))
+            Err::<String, _>(sys::exec(&path, &args, &env))
                 .doing(&format!("start {program}"))
                 .unwrap_or_else(|why| why)
         });
@@ -75,12 +77,13 @@ pub fn launch(helper: &Helper, request: &Request, streams: Vec<OwnedFd>) -> Step
 }
 
 /// A variable that makes the stack start at one address, however long the judge's own paths are.
-fn padding(args: &[OsString], env: &[OsString]) -> OsString {
+fn padding(request: &Request, env: &[OsString]) -> OsString {
     const BLOCK: usize = 2048;
-    // The kernel puts the program's path on the stack twice.
-    let length: usize = args
+    // The kernel puts the program's path on the stack beside its name.
+    let length: usize = request
+        .args
         .iter()
-        .chain(args.first())
+        .chain(request.name.as_ref().or(request.args.first()))
         .chain(env)
         .map(|string| string.len() + 1)
         .sum();

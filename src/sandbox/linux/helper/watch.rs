@@ -26,6 +26,8 @@ use crate::sandbox::{Caps, Exit, Facts, MOST_PROCESSES, MOST_THREADS, Purpose, R
 /// The time between samples, near a limit and far from it.
 const TICK: Duration = Duration::from_millis(5);
 const SLOW_TICK: Duration = Duration::from_millis(25);
+/// The first pause before a look at whether the run waits for input. It doubles up to a tick.
+const FIRST_LOOK: Duration = Duration::from_micros(100);
 /// More memory than a run can fill in a slow tick.
 const FAR: u64 = 128 << 20;
 /// How many times its wall limit a patient run may take before the machine is given up on.
@@ -54,6 +56,7 @@ struct Watch<'a> {
     sent_sigkill: bool,
     /// Samples in a row that found the run waiting for input, while the judge wants to know.
     seen_waiting: Option<u32>,
+    next_look: Duration,
     waited: Duration,
     awaited_input: bool,
     overflowed_stack: bool,
@@ -79,6 +82,7 @@ pub fn run(helper: &Helper, request: &Request, streams: Vec<OwnedFd>) -> Step<Fa
         sockets: 0,
         sent_sigkill: false,
         seen_waiting: None,
+        next_look: TICK,
         waited: Duration::ZERO,
         awaited_input: false,
         overflowed_stack: false,
@@ -104,7 +108,9 @@ impl Watch<'_> {
 
     fn pause(&self) -> Duration {
         let is_far = self.meter.peak.saturating_add(FAR) < self.caps.memory;
-        if is_far && self.seen_waiting.is_none() && !self.writes_to_disk() {
+        if self.seen_waiting.is_some() {
+            self.next_look
+        } else if is_far && !self.writes_to_disk() {
             SLOW_TICK
         } else {
             TICK
@@ -147,7 +153,9 @@ impl Watch<'_> {
             if ordered && !self.is_over() {
                 match wire::receive(socket).doing("hear from the judge")?.0 {
                     Order::Stop(why) => self.halt(why),
-                    Order::TellWhenWaiting => self.seen_waiting = Some(0),
+                    Order::TellWhenWaiting => {
+                        (self.seen_waiting, self.next_look) = (Some(0), FIRST_LOOK)
+                    }
                     Order::Pin(core) => self
                         .meter
                         .tasks()
@@ -360,11 +368,10 @@ impl Watch<'_> {
             }
         }
         if let Some(before) = self.seen_waiting {
-            self.seen_waiting = Some(if self.meter.awaits_input() {
-                before + 1
-            } else {
-                0
-            });
+            (self.seen_waiting, self.next_look) = match self.meter.awaits_input() {
+                true => (Some(before + 1), FIRST_LOOK),
+                false => (Some(0), TICK.min(self.next_look * 2)),
+            };
             // Threads are not read at one instant, so one sample could miss work passed between
             // them.
             if self.seen_waiting.take_if(|samples| *samples == 2).is_some() {

@@ -48,12 +48,12 @@ impl Strings {
 }
 
 /// Returns only if it failed.
-pub fn exec(args: &Strings, env: &Strings) -> io::Error {
-    // SAFETY: both lists end in a null pointer and point into strings that they own; the kernel
+pub fn exec(path: &Strings, args: &Strings, env: &Strings) -> io::Error {
+    // SAFETY: the lists end in a null pointer and point into strings that they own; the kernel
     // refuses a null path.
     unsafe {
         libc::execve(
-            args.pointers[0],
+            path.pointers[0],
             args.pointers.as_ptr(),
             env.pointers.as_ptr(),
         )

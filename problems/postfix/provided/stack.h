@@ -1,0 +1,2 @@
+void push(long value);
+long pop(void);

@@ -1,0 +1,195 @@
+//! Asks a problem's reference solution what a right program does.
+//!
+//! Its limits are generous here: whether it keeps the problem's is another question.
+
+use std::path::Path;
+
+use super::case::Case;
+use super::content::Content;
+use super::ending;
+use super::executor::Invocation;
+use super::measure::Experiment;
+use super::observation::Observation;
+use super::program::Program;
+use super::protocol::{self, Folder};
+use super::runner::Runner;
+use crate::files::{self, name_of};
+use crate::language::runtime::crash;
+use crate::model::{Error, Limits, Result, Ruling, Size, Time, Verdict};
+use crate::problem::case_list::{Data, Expectation, Expectations};
+use crate::problem::{InputMode, Problem, Reference};
+use crate::sandbox::{Exit, LeftFile};
+use crate::solvers;
+
+fn reference_of(problem: &Problem) -> Result<&Reference> {
+    problem.reference.as_ref().ok_or_else(|| {
+        Error::input(format!(
+            "the problem `{}` has no reference solution",
+            problem.id
+        ))
+        .at(&problem.folder)
+        .help("put a right program in solutions/accepted/")
+    })
+}
+
+fn generous(allowed: Limits) -> Limits {
+    Limits {
+        time: Time(allowed.time.0 * 3).max(Time::secs(10)),
+        memory: allowed.memory.max(Size::mib(1024)),
+        output: Some(Size::mib(1024)),
+    }
+}
+
+fn failure(why: &str, source: &Path) -> Error {
+    Error::input(format!("the reference failed: {why}")).at(source)
+}
+
+/// Its answer to an input.
+pub fn answer(runner: &mut Runner, problem: &Problem, input: &Content) -> Result<Content> {
+    let source = match reference_of(problem)? {
+        Reference::Builtin(name) => return solve(name, input).map(Content::from),
+        Reference::Source(source) => source,
+    };
+    let program = runner.builder.build_reference(problem, source)?;
+    let mut case = Case::of_pair(&problem.settings, input.clone(), Content::default());
+    if problem.interactor.is_some() {
+        // The answer is what the interactor writes for the checker.
+        case.expected.stdout = None;
+        let trial = runner.try_case(problem, &program, &case)?;
+        return match trial.result.failed() {
+            true => Err(failure(&trial.result.message, source)),
+            false => Ok(trial.output),
+        };
+    }
+    let limits = generous(program.allowance(problem).apply(problem.limits));
+    if problem.settings.input_mode != InputMode::AtOnce {
+        let observation = observe(runner, problem, &program, &case)?;
+        return match observation.facts.succeeded() {
+            true => Ok(printed_answer(problem, &case, &observation)?.into()),
+            false => Err(failure(
+                &ending::describe(&observation.facts, limits, &observation.stderr),
+                source,
+            )),
+        };
+    }
+    let invocation = Invocation {
+        args: case.args,
+        input: case.stdin,
+        limits,
+    };
+    let run = runner.execute(&program, &invocation)?;
+    run.failure()
+        .map_or(Ok(run.stdout), |why| Err(failure(&why, source)))
+}
+
+/// What it prints, writes and exits with on a case, whatever that case expects.
+pub fn record(runner: &mut Runner, problem: &Problem, case: &Case) -> Result<Expectations> {
+    let equal = |bytes| Expectation::Equal(Data::Bytes(bytes));
+    let source = match reference_of(problem)? {
+        Reference::Builtin(name) => {
+            let stdout = Some(equal(solve(name, &case.stdin)?));
+            return Ok(Expectations {
+                stdout,
+                ..Expectations::default()
+            });
+        }
+        Reference::Source(source) => source,
+    };
+    let program = runner.builder.build_reference(problem, source)?;
+    let case = &Case {
+        expected: Case::of_pair(&case.settings, Content::default(), Content::default()).expected,
+        ..case.clone()
+    };
+    let observation = observe(runner, problem, &program, case)?;
+    let Observation { facts, stderr, .. } = &observation;
+    let status = match (facts.stop, facts.exit) {
+        (None, Exit::Code(status)) if crash::uncaught_exception(stderr).is_none() => status,
+        _ => {
+            let limits = generous(program.allowance(problem).apply(case.settings.limits));
+            return Err(failure(&ending::describe(facts, limits, stderr), source));
+        }
+    };
+    let given = program.files_with(&case.files, &[]);
+    let mut writes = Vec::new();
+    for (name, left) in &observation.writes {
+        let before = given.iter().find(|(given, _)| given == name);
+        let before = before.map(|(_, content)| content.to_vec()).transpose()?;
+        // Runtimes keep their own files in the home folder, which this is too.
+        let is_litter = name_of(name).split('/').any(files::is_litter);
+        match left {
+            LeftFile::Regular(bytes) if !is_litter && before.as_ref() != Some(bytes) => {
+                writes.push((name_of(name), equal(bytes.clone())));
+            }
+            _ => {}
+        }
+    }
+    let message = &observation.stderr_head;
+    Ok(Expectations {
+        stdout: Some(equal(printed_answer(problem, case, &observation)?)),
+        stderr: (!message.is_empty()).then(|| equal(message.clone())),
+        writes,
+        exit: (status != 0).then_some(status..=status),
+    })
+}
+
+/// Why it does not pass a case, if it does not.
+pub fn objection(runner: &mut Runner, problem: &Problem, case: &Case) -> Result<Option<String>> {
+    let source = match reference_of(problem)? {
+        Reference::Builtin(name) => {
+            return match runner.check(problem, case, &solve(name, &case.stdin)?.into()) {
+                Ruling::Failed { message } => Err(Error::machine(message)),
+                Ruling::Accepted | Ruling::Scored { .. } => Ok(None),
+                Ruling::Wrong { message, .. }
+                | Ruling::Layout { message, .. }
+                | Ruling::Partial { message, .. } => Ok(Some(message)),
+            };
+        }
+        Reference::Source(source) => source,
+    };
+    let program = runner.builder.build_reference(problem, source)?;
+    let mut case = case.clone();
+    case.settings.limits = generous(case.settings.limits);
+    let result = runner.trial(problem, &program, &case).result;
+    match result.verdict {
+        Some(Verdict::JudgeError) => Err(Error::machine(result.message)),
+        _ => Ok(result.failed().then_some(result.message)),
+    }
+}
+
+fn solve(solver: &str, input: &Content) -> Result<Vec<u8>> {
+    (solvers::find(solver)?.solve)(&input.to_vec()?)
+}
+
+fn observe(
+    runner: &mut Runner,
+    problem: &Problem,
+    program: &Program,
+    case: &Case,
+) -> Result<Observation> {
+    let given = program.files_with(&case.files, &[]);
+    let experiment = Experiment {
+        protocol: &*protocol::of(problem, runner.builder)?,
+        program,
+        case,
+        folder: Folder {
+            given: &given,
+            shows_all: true,
+        },
+        limits: generous(program.allowance(problem).apply(case.settings.limits)),
+    };
+    let mut observation = experiment.measure(&mut runner.executor)?.observation;
+    if observation.facts.stop.is_none() {
+        runner.find_asks(experiment, &mut observation)?;
+    }
+    Ok(observation)
+}
+
+/// Its output, less its prompts where those are ignored.
+fn printed_answer(problem: &Problem, case: &Case, observation: &Observation) -> Result<Vec<u8>> {
+    match &observation.dialogue {
+        Some(dialogue) if case.settings.input_mode == InputMode::Prompted => {
+            Ok(dialogue.answer(&case.stdin.to_vec()?, problem.answer_words()))
+        }
+        _ => observation.stdout.clone().unwrap_or_default().to_vec(),
+    }
+}

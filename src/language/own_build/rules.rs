@@ -1,0 +1,138 @@
+//! What a problem's `[build]` asks for, the language that follows from it, and what it must leave.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use regex_lite::Regex;
+use serde::Serialize;
+
+use crate::files::paths;
+use crate::language::definition::Language;
+use crate::language::registry::Languages;
+use crate::language::runtime::{Artifact, class_file};
+use crate::language::sources::Sources;
+use crate::model::{Result, Time};
+
+/// CMake tries the compilers before it builds anything.
+const BUILD_TIME: Time = Time::secs(120);
+
+/// How a problem's submissions are built.
+#[derive(Clone, Debug, Serialize)]
+pub struct OwnBuild {
+    /// They are run in order, and none is empty.
+    pub commands: Vec<Vec<String>>,
+    /// The path of what they leave to be run.
+    pub program: String,
+    /// The paths of the files that a submission must have.
+    pub required: Vec<String>,
+}
+
+impl OwnBuild {
+    /// The language `base`, in which the sources are written, with this build for its compiler.
+    pub fn language(&self, base: &Language, languages: &Languages) -> Result<Language> {
+        let mut language = base.clone();
+        let own_programs = [&base.compile, &base.run].map(|command| command.first());
+        let build_programs = self.commands.iter().map(|command| command.first());
+        let programs = own_programs.into_iter().chain(build_programs).flatten();
+        language.needs.extend(programs.cloned());
+        language.compile = match &self.commands[..] {
+            [only] => only.clone(),
+            several => {
+                let quoted =
+                    |words: &Vec<String>| shlex::try_join(words.iter().map(String::as_str));
+                let lines: Vec<String> = several.iter().flat_map(quoted).collect();
+                vec!["sh".into(), "-c".into(), lines.join(" && ")]
+            }
+        };
+        language.run = self.run_command(languages)?;
+        language.name = "a tool for the problem's [build]".into();
+        language.compile_time = BUILD_TIME;
+        language.has_own_build = true;
+        (language.install, language.self_test) = (None, None);
+        for unused in [
+            &mut language.check,
+            &mut language.version,
+            &mut language.optional,
+            &mut language.precompile,
+            &mut language.quick_start,
+        ] {
+            unused.clear();
+        }
+        Ok(language)
+    }
+
+    fn run_command(&self, languages: &Languages) -> Result<Vec<String>> {
+        let java = || languages.named("java").map(|java| java.run.clone());
+        let interpreted = languages
+            .of_file(self.program.as_ref())
+            .filter(|it| it.compile.is_empty());
+        Ok(match paths::extension(&self.program) {
+            "class" => java()?,
+            "jar" => {
+                let options = java()?.into_iter().filter(|word| word != "{class}");
+                options.chain(["-jar".into(), "{main}".into()]).collect()
+            }
+            _ => interpreted.map_or_else(|| vec!["{main}".into()], |it| it.run.clone()),
+        })
+    }
+
+    /// Looks at what a build has left in `folder`. The error tells the student why it cannot start.
+    pub fn inspect(
+        language: &Language,
+        sources: &Sources,
+        folder: &Path,
+    ) -> Result<Artifact, String> {
+        let name = sources.main.as_deref().unwrap_or_default();
+        let mut path = folder.to_owned();
+        let has_link = name.split('/').any(|part| {
+            path.push(part);
+            path.is_symlink()
+        });
+        if has_link || !path.is_file() {
+            return Err(format!(
+                "the build ended well, but it left no file `{name}` to run"
+            ));
+        }
+        let is_jar = |name: &&String| paths::extension(name) == "jar";
+        let mut artifact = Artifact {
+            libraries: sources
+                .data
+                .iter()
+                .map(|file| &file.name)
+                .filter(is_jar)
+                .cloned()
+                .collect(),
+            ..Artifact::default()
+        };
+        if paths::extension(name) == "class" {
+            let class = class_file::main_class(&fs::read(&path).unwrap_or_default());
+            artifact.class = class.ok_or(format!("`{name}` has no main method"))?.name;
+            let below_root = format!("{}.class", artifact.class.replace('.', "/"));
+            artifact
+                .libraries
+                .extend(name.strip_suffix(&below_root).map(String::from));
+        } else if language.run == ["{main}"] && !can_start(&path) {
+            return Err(format!(
+                "the build left `{name}`, but that is not a program for Linux"
+            ));
+        }
+        Ok(artifact)
+    }
+}
+
+/// Whether a file is a script, or is linked. An object file is ELF too.
+fn can_start(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(18).read_to_end(&mut head));
+    head.starts_with(b"#!") || (head.starts_with(b"\x7fELF") && matches!(head.get(16), Some(2 | 3)))
+}
+
+/// The compiler or build tool that a failed build asked for and this machine lacks.
+pub fn absent_tool(message: &str) -> Option<&str> {
+    let complaint = r"(?m)^(?:g?make\S*|\S*sh(?:: (?:line )?\d+)?): (clang(?:\+\+)?|g?cc|g\+\+|c?make|ninja|javac|jar): (?:No such file|[Cc]ommand not found|not found)";
+    let found = Regex::new(complaint)
+        .expect("it is valid")
+        .captures(message)?;
+    Some(found.get(1)?.as_str())
+}

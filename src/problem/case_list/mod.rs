@@ -1,0 +1,14 @@
+//! `cases.toml`: cases with arguments, files and exit statuses, listed in one file.
+
+mod edit;
+mod format;
+mod listed;
+mod read;
+
+pub use edit::Editor;
+pub use format::CaseListFile;
+pub use listed::{Data, Expectation, Expectations, LARGEST_FILE, ListedCase};
+pub use read::read;
+
+/// The name of the file, in any folder of cases.
+pub const FILE_NAME: &str = "cases.toml";
