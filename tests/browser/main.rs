@@ -47,7 +47,7 @@ fn graded_class() -> Bench {
             format!("#!/bin/sh\nread a b\n{line}\n"),
         );
     }
-    bench.write(format!("class/1004/{FOLDER}.hwp"), "");
+    bench.write(format!("class/1004/{FOLDER}.ipynb"), "");
     bench
         .judge(&[
             "grade",
@@ -94,6 +94,7 @@ fn tells_what_matters(page: &mut Chromium) {
     let concerns = page.texts("#attention summary b");
     for concern in [
         "1 extra file not graded",
+        "995 scores pending",
         "1 student not on the roster",
         "1 set of identical sources",
     ] {

@@ -23,22 +23,25 @@ pub fn check(verifier: &Verifier, fix: bool, report: &mut Verification) {
     verifier.observer.expect(cases.len());
     let checked = in_parallel(inputs.engine, &cases, |runner, &(case, listed)| {
         verifier.observer.advance(&case.name);
-        if problem.reference.is_none() && !case.has_answer() {
-            return Err(expects_nothing(
-                case,
-                "give it `stdout`, `stderr`, `writes` or `exit`",
-            ));
-        }
-        answered(inputs, runner, case, listed)
-            .unwrap_or_else(|error| Err(finding_of_error(problem, "broken-program", &error)))
+        let can_be_answered = problem.reference.is_some() || case.has_answer();
+        can_be_answered.then(|| answered(inputs, runner, case, listed))
     });
     let mut recorded = Vec::new();
     for ((case, _), answered) in cases.into_iter().zip(checked) {
         match answered {
-            Err(finding) => report.findings.push(finding),
-            Ok(_) if case.has_answer() => {}
-            Ok(answered) if fix => recorded.push(answered),
-            Ok(_) => {
+            None => {
+                let remedy = "give it `stdout`, `stderr`, `writes` or `exit`";
+                report.findings.push(expects_nothing(case, remedy));
+            }
+            Some(Err(error)) => {
+                report
+                    .findings
+                    .push(finding_of_error(problem, "broken-program", &error))
+            }
+            Some(Ok(Err(finding))) => report.findings.push(finding),
+            Some(Ok(Ok(_))) if case.has_answer() => {}
+            Some(Ok(Ok(answered))) if fix => recorded.push(answered),
+            Some(Ok(Ok(_))) => {
                 let remedy = format!("{FIX} records what the reference does");
                 report.findings.push(expects_nothing(case, &remedy));
             }

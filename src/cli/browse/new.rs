@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long = "alias", value_name = "NAME")]
     aliases: Vec<String>,
     /// The style of assignment to start from
-    #[arg(long, visible_alias = "template", value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t)]
     style: Style,
 }
 

@@ -4,10 +4,8 @@ use super::interface::Runtime;
 use crate::language::sources::Sources;
 use crate::language::syntax;
 
-/// It has no line break, so that the program's lines keep their numbers.
-const FLUSHING_PRINT: &str = "macro_rules! print { ($($word:tt)*) => {{ \
-    let _ = std::io::Write::write_fmt(&mut std::io::stdout(), format_args!($($word)*)); \
-    let _ = std::io::Write::flush(&mut std::io::stdout()); }} } ";
+/// A macro in place of the standard one. It is one line, so that the program's keep their numbers.
+const FLUSHING_PRINT: &str = include_str!("flushing_print.txt").trim_ascii_end();
 
 /// Rust, built by `rustc`.
 pub struct Rust;
