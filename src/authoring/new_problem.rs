@@ -39,13 +39,18 @@ pub enum Style {
     Cmake,
     /// A program that uses the course's library
     Library,
+    /// Functions or classes, which each case calls
+    Calls,
+    /// Unit tests for pytest, unittest, JUnit, GoogleTest or Catch2
+    Suite,
 }
 
 impl Style {
     /// What it adds to `problem.toml`, which ends in `[checker]`.
     fn settings(self) -> &'static str {
         match self {
-            Self::Io | Self::Arguments | Self::Files | Self::Library => "",
+            Self::Io | Self::Arguments | Self::Files | Self::Library | Self::Calls => "",
+            Self::Suite => include_str!("templates/suite/settings.toml"),
             Self::Prompts => include_str!("templates/prompts/settings.toml"),
             Self::Terminal => include_str!("templates/terminal/settings.toml"),
             Self::Make => include_str!("templates/make/settings.toml"),
@@ -56,7 +61,8 @@ impl Style {
     /// The comments that its lists of cases start with.
     fn list(self) -> Option<&'static str> {
         match self {
-            Self::Io => None,
+            Self::Io | Self::Suite => None,
+            Self::Calls => Some(include_str!("templates/calls/list.toml")),
             Self::Arguments | Self::Make | Self::Cmake => {
                 Some(include_str!("templates/arguments/list.toml"))
             }
@@ -143,6 +149,10 @@ fn fill(
     let statement = include_str!("templates/statement.md").replace("{title}", &heading);
     let mut texts = vec![("problem.toml", settings), ("statement.md", statement)];
     match style.list() {
+        None if style == Style::Suite => texts.push((
+            "tests/sample/test_example.py",
+            include_str!("templates/suite/test_example.py").into(),
+        )),
         None => texts.push(("input.spec", include_str!("templates/input.spec").into())),
         Some(list) => {
             let list = schema_line(SchemaKind::Cases, "../../../..") + list;
@@ -158,7 +168,8 @@ fn fill(
     for (name, text) in texts {
         files::replace(&folder.join(name), text.as_bytes())?;
     }
-    FOLDERS.iter().try_for_each(|name| {
+    let is_needed = |name: &&&str| style != Style::Suite || !name.starts_with("cases");
+    FOLDERS.iter().filter(is_needed).try_for_each(|name| {
         fs::create_dir_all(folder.join(name)).cannot("create the folder", folder)
     })
 }

@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::progress::Observer;
 use crate::engine::{Engine, Job};
 use crate::model::{Error, Judgement, Result, Verdict};
-use crate::problem::case_list::ListedCase;
 use crate::search::{InputTools, SearchResult, StressTest};
 
 const TIME: Duration = Duration::from_secs(30);
@@ -32,14 +31,14 @@ pub fn deciding_case(
     let program = engine
         .build(job.problem, &job.submission)
         .map_err(|failure| failure.of(&job.submission.root))?;
-    let loaded = engine.load_case(job.problem, case)?;
-    if case.listed().is_some_and(ListedCase::has_more_than_streams) {
+    if !case.is_plain_input() {
         let message = format!(
-            "{} has arguments or files, and only standard input can be shrunk",
+            "{} is more than standard input, and only that can be shrunk",
             case.name
         );
         return Err(Error::input(message));
     }
+    let loaded = engine.load_case(job.problem, case)?;
     let answer = match case.listed() {
         Some(_) => inputs.answer(&mut engine.runner(), &loaded.stdin)?,
         None => loaded.answer(),

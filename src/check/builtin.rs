@@ -33,6 +33,14 @@ impl Default for Comparison {
 }
 
 impl Comparison {
+    pub fn tolerance(&self) -> Tolerance {
+        match self {
+            Self::Tokens(rules) | Self::SpacedTokens(rules) => rules.tolerance,
+            Self::Numbers(tolerance) => *tolerance,
+            Self::Lines | Self::Exact => Tolerance::default(),
+        }
+    }
+
     /// Whether it tells CRLF from LF.
     pub fn sees_line_ends(&self) -> bool {
         matches!(self, Self::Exact | Self::SpacedTokens(_))

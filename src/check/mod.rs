@@ -18,6 +18,7 @@ mod protocol;
 #[cfg(test)]
 mod tests;
 mod tokens;
+pub mod value;
 
 pub use binary::compare_bytes;
 pub use builtin::{Comparison, compare};

@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::results::{Attempt, Graded, Lateness, ProblemSummary, Results, Warning};
 use super::{counterexamples, score};
 use crate::engine::{Engine, Event, Job, Mode};
-use crate::model::{Hint, Judgement, Result, SCHEMA, Verdict, round_score_of};
+use crate::model::{Hint, Judgement, Result, SCHEMA, round_score_of};
 use crate::problem::Problem;
 use crate::workspace::assignment::AttemptPolicy;
 
@@ -97,7 +97,7 @@ fn counting(outcomes: &[JudgedAttempt], points: f64) -> Option<usize> {
         (
             outcome.score.unwrap_or(at_most),
             outcome.score.is_some(),
-            outcome.judgement.verdict != Verdict::CompileError,
+            !outcome.judgement.did_not_build(),
         )
     };
     let order = |a: &usize, b: &usize| worth(&outcomes[*a]).partial_cmp(&worth(&outcomes[*b]));

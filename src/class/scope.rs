@@ -267,6 +267,7 @@ impl Inquiry<'_> {
             only: index.only(),
             provided: &|id| index.provided(id),
             has_own_build: &|id| index.has_own_build(id),
+            calls_functions: &|id| index.load(id).is_ok_and(Problem::calls_functions),
             languages: &self.workspace.languages,
             accepted: &[],
             attempts: Default::default(),

@@ -15,6 +15,7 @@ use super::scope::{Inquiry, Scope};
 use super::selection::{accepted_languages, pattern_of};
 use super::{additions, class_lists};
 use crate::model::{Error, PathContext, Result};
+use crate::problem::Problem;
 
 /// The work of a class, sorted but not yet placed by running it.
 pub(super) struct Sorted {
@@ -77,6 +78,7 @@ pub(super) fn sort(
         only: problems.only(),
         provided: &|id| problems.provided(id),
         has_own_build: &|id| problems.has_own_build(id),
+        calls_functions: &|id| problems.load(id).is_ok_and(Problem::calls_functions),
         languages: &workspace.languages,
         accepted: &accepted_languages(workspace, assignment)?,
         attempts: index.attempts.unwrap_or(assignment.attempts),

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 
 use super::content::Content;
 use crate::check::Pattern;
+use crate::check::value::Outcome;
+use crate::language::harness::Call;
 use crate::model::Size;
 use crate::problem::CaseSettings;
 
@@ -16,6 +18,8 @@ pub struct Case {
     pub stdin: Content,
     /// The files in the program's current folder: each one's name there, and its content.
     pub files: Vec<(PathBuf, Content)>,
+    /// What a harness evaluates, in place of the program's `main`.
+    pub call: Option<Call>,
     pub expected: Expected,
     /// Its limits, and how its texts are compared.
     pub settings: CaseSettings,
@@ -28,6 +32,7 @@ pub struct Expected {
     pub stderr: Option<ExpectedText>,
     /// The files that it must leave in its current folder, by name.
     pub writes: Vec<(PathBuf, ExpectedText)>,
+    pub outcome: Option<Outcome>,
     /// The exit statuses that are right.
     pub exit: RangeInclusive<i32>,
 }
@@ -92,10 +97,12 @@ impl Case {
             args: settings.program_args.clone(),
             stdin: input,
             files: Vec::new(),
+            call: None,
             expected: Expected {
                 stdout: Some(ExpectedText::Answer(answer.into())),
                 stderr: None,
                 writes: Vec::new(),
+                outcome: None,
                 exit: 0..=0,
             },
             settings: settings.clone(),
@@ -115,6 +122,9 @@ impl Case {
     /// Whether a right program may well open a file.
     pub fn has_files(&self) -> bool {
         let has_args = self.settings.program_name.is_some() && !self.args.is_empty();
-        has_args || !self.files.is_empty() || !self.expected.writes.is_empty()
+        has_args
+            || self.call.is_some()
+            || !self.files.is_empty()
+            || !self.expected.writes.is_empty()
     }
 }

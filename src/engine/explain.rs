@@ -10,6 +10,8 @@ use super::observation::Observation;
 use super::output_hint::{self, tokens};
 use super::program::Program;
 use crate::check::Comparison;
+use crate::check::value::Outcome;
+use crate::language::harness::Call;
 use crate::language::runtime::crash;
 use crate::model::text::command_line;
 use crate::model::{
@@ -72,6 +74,8 @@ impl FailedCase<'_> {
         }
         result.evidence = Some(Box::new(Evidence {
             command: self.command(),
+            call: self.case.call.as_ref().map(Call::code).unwrap_or_default(),
+            details: String::new(),
             files: self.given_files()?,
             input: Clip::of(&self.case.stdin.head(CLIP + 1)?, CLIP),
             output: if difference.is_none() {
@@ -96,7 +100,13 @@ impl FailedCase<'_> {
 
     /// What to type to run the case by hand, where that is more than the program's name.
     fn command(&self) -> String {
-        let Some(name) = self.case.settings.program_name.as_ref() else {
+        let Some(name) = self
+            .case
+            .settings
+            .program_name
+            .as_ref()
+            .filter(|_| self.case.call.is_none())
+        else {
             return String::new();
         };
         let args: Vec<_> = self
@@ -153,6 +163,22 @@ impl FailedCase<'_> {
                     "still talking with the interactor after {}",
                     Time(facts.wall)
                 )
+            }
+            (_, Verdict::RuntimeError) if self.case.call.is_some() && facts.stop.is_none() => {
+                match (
+                    &self.observation.outcome,
+                    crash::summary(stderr),
+                    facts.exit,
+                ) {
+                    (_, Some(exception), Exit::Code(_)) => exception,
+                    (Some(Outcome::Raises(names)), ..) => {
+                        format!("raised {}", names.split(' ').next().unwrap_or_default())
+                    }
+                    (None, _, Exit::Code(status)) => {
+                        format!("exited with status {status} before the call returned")
+                    }
+                    _ => ending(),
+                }
             }
             _ => ending(),
         }
@@ -255,7 +281,7 @@ impl FailedCase<'_> {
 }
 
 /// Java names an exception first, and Python last.
-fn both_ends(stderr: &str) -> Clip {
+pub fn both_ends(stderr: &str) -> Clip {
     if stderr.len() <= STDERR_CLIP {
         return Clip {
             text: stderr.to_owned(),

@@ -4,6 +4,9 @@
 use serde::Serialize;
 
 use super::build::Builder;
+use super::runner::Runner;
+use super::suite;
+use crate::language::harness::Framework;
 use crate::language::{Language, Toolchain};
 
 /// What a fresh self-test of one language found.
@@ -15,6 +18,14 @@ pub struct LanguageHealth {
     pub version: Option<String>,
     pub allowance: String,
     pub message: Option<String>,
+    pub remedy: Option<String>,
+}
+
+/// Whether a framework for unit tests is installed.
+#[derive(Serialize)]
+pub struct FrameworkHealth {
+    pub name: &'static str,
+    pub status: Health,
     pub remedy: Option<String>,
 }
 
@@ -70,4 +81,32 @@ fn examine(builder: &Builder, language: &Language) -> LanguageHealth {
         message: error.as_ref().map(|error| error.message.clone()),
         remedy: error.and_then(|error| error.help.clone()),
     }
+}
+
+/// Looks for the frameworks of those `languages` that work.
+pub fn examine_frameworks(
+    runner: &mut Runner,
+    languages: &[LanguageHealth],
+) -> Vec<FrameworkHealth> {
+    let builder = runner.builder;
+    let examine = |framework: Framework| {
+        let health = languages
+            .iter()
+            .find(|it| it.id == framework.language() && it.status == Health::Ok)?;
+        let found = suite::require_framework(
+            runner,
+            framework,
+            builder.languages().named(&health.id).ok()?,
+        );
+        Some(FrameworkHealth {
+            name: framework.name(),
+            status: if found.is_ok() {
+                Health::Ok
+            } else {
+                Health::Absent
+            },
+            remedy: found.err().and_then(|error| error.help.clone()),
+        })
+    };
+    Framework::ALL.into_iter().filter_map(examine).collect()
 }

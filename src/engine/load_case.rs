@@ -15,7 +15,17 @@ pub fn load_case(temp: &Path, problem: &Problem, saved: &SavedCase) -> Result<Ca
     let files = CaseFiles { problem, temp };
     match &saved.content {
         CaseContent::Pair(pair) => of_pair(files, pair, &saved.settings),
-        CaseContent::Listed(listed) => of_listed(files, listed, &saved.settings),
+        CaseContent::Listed(listed) => Ok(Case {
+            call: saved.call(),
+            ..of_listed(files, listed, &saved.settings)?
+        }),
+        // All that it gives and expects is in the build.
+        CaseContent::Test(_) => {
+            let mut case = Case::of_pair(&saved.settings, Content::default(), Answer::default());
+            case.expected.stdout = None;
+            case.args = vec![saved.name.clone().into()];
+            Ok(case)
+        }
     }
 }
 
@@ -60,10 +70,12 @@ fn of_listed(files: CaseFiles, listed: &ListedCase, settings: &CaseSettings) -> 
             .iter()
             .map(|(name, data)| (name.into(), content(data)))
             .collect(),
+        call: None,
         expected: Expected {
             stdout: of_stream(&expects.stdout)?,
             stderr: of_stream(&expects.stderr)?,
             writes: expects.writes.iter().map(of_file).collect::<Result<_>>()?,
+            outcome: expects.outcome.clone(),
             exit: expects.exit.clone().unwrap_or(0..=0),
         },
         settings: settings.clone(),

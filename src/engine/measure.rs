@@ -17,7 +17,7 @@ use crate::sandbox::{Facts, Stop};
 
 /// Neighbours on the machine can stretch CPU time by up to half, so between these shares of the
 /// limit it is in doubt.
-const NEAR: RangeInclusive<f64> = 0.9..=1.5;
+pub const NEAR: RangeInclusive<f64> = 0.9..=1.5;
 /// An interaction that had a core for this share of its wall time was not held up by the machine.
 const UNHINDERED: f64 = 0.75;
 /// The most that the wall limit is multiplied by, for an interaction that was held up.
@@ -115,6 +115,11 @@ impl Experiment<'_> {
             limits,
         } = *self;
         let mut request = program.request(&case.args, case.settings.limits.memory, limits);
+        if let Some(call) = &case.call {
+            request
+                .args
+                .push(program.unit(&call.case)?.0.to_string().into());
+        }
         if program.is_started_directly() {
             request.name = case.settings.program_name.as_ref().map(Into::into);
         }

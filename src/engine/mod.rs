@@ -24,8 +24,10 @@ mod protocol;
 pub mod reference;
 mod runner;
 mod schedule;
+mod suite;
 mod time_limit;
 mod toolchains;
+mod trial;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -35,7 +37,7 @@ pub use case::Case;
 use case_files::CaseFiles;
 pub use content::Content;
 pub use executor::{Execution, Invocation};
-pub use health::{Health, LanguageHealth};
+pub use health::{FrameworkHealth, Health, LanguageHealth};
 use host::Host;
 pub use host::Options;
 pub use program::Program;
@@ -93,6 +95,11 @@ impl Engine {
         on_done: &(dyn Fn(&Language) + Sync),
     ) -> Vec<LanguageHealth> {
         health::examine_all(&self.builder, languages, on_done)
+    }
+
+    /// Looks for the frameworks for unit tests in those `languages` that work.
+    pub fn examine_frameworks(&self, languages: &[LanguageHealth]) -> Vec<FrameworkHealth> {
+        health::examine_frameworks(&mut self.runner(), languages)
     }
 
     /// The hash that a judgement of these files would record.

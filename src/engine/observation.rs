@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::content::Content;
 use super::ending::Disturbance;
 use crate::check::Dialogue;
+use crate::check::value::Outcome;
 use crate::model::{Clip, Limits, Result, Ruling, Size};
 use crate::sandbox::{Facts, LeftFile, Stop};
 
@@ -24,6 +25,8 @@ pub struct Observation {
     pub printed: Size,
     /// What it left under the names that were asked for.
     pub writes: Vec<(PathBuf, LeftFile)>,
+    /// What a call came to, unless it never ended.
+    pub outcome: Option<Outcome>,
     pub has_read_input: bool,
     /// When it asked for input, if that was typed to it.
     pub dialogue: Option<Dialogue>,

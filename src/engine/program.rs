@@ -1,5 +1,6 @@
 //! A built program, and the request that starts it.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,8 +8,8 @@ use std::sync::Arc;
 use super::content::Content;
 use super::launcher::Launcher;
 use super::toolchains::InstalledLanguage;
-use crate::language::{Language, Origin, Sources, Values};
-use crate::model::{Allowance, Limits, Size};
+use crate::language::{Language, Origin, Sources, Unit, Values};
+use crate::model::{Allowance, Error, Limits, Result, Size};
 use crate::problem::Problem;
 use crate::sandbox::{Policy, Request, TEMP_FROM_WORK};
 use crate::store::Key;
@@ -32,6 +33,8 @@ pub(super) struct ProgramParts {
     pub main: String,
     pub class: String,
     pub libraries: Vec<String>,
+    /// The units of its harness that did not compile, by their positions, with the reasons.
+    pub unbuilt: BTreeMap<usize, String>,
     /// All that it may read beside its toolchain.
     pub read: Vec<PathBuf>,
     /// What each run finds in its current folder.
@@ -80,6 +83,34 @@ impl Program {
 
     pub(super) fn sources(&self) -> &Sources {
         &self.0.sources
+    }
+
+    /// The calls or the tests of its harness.
+    pub(super) fn units(&self) -> &[Unit] {
+        self.0.sources.units.as_deref().unwrap_or_default()
+    }
+
+    /// The one of them that a case runs, with its position.
+    pub(super) fn unit(&self, case: &str) -> Result<(usize, &Unit)> {
+        let found = self
+            .units()
+            .iter()
+            .enumerate()
+            .find(|(_, unit)| unit.case == case);
+        found.ok_or_else(|| Error::machine(format!("the build lacks {case}")))
+    }
+
+    /// The compiler's words, if it refused this case's call or test.
+    pub(super) fn why_unbuilt(&self, case: &str) -> Option<&str> {
+        self.0
+            .unbuilt
+            .get(&self.unit(case).ok()?.0)
+            .map(String::as_str)
+    }
+
+    /// The path of a file in its build.
+    pub(super) fn file(&self, name: &str) -> PathBuf {
+        self.0.folder.join(name)
     }
 
     /// What it printed, less the folder in the paths of its own files.

@@ -2,6 +2,7 @@
 //!
 //! Its limits are generous here: whether it keeps the problem's is another question.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::case::Case;
@@ -13,11 +14,14 @@ use super::observation::Observation;
 use super::program::Program;
 use super::protocol::{self, Folder};
 use super::runner::Runner;
+use super::suite;
+use super::trial::Trial;
+use crate::check::value::Outcome;
 use crate::files::{self, name_of};
 use crate::language::runtime::crash;
 use crate::model::{Error, Limits, Result, Ruling, Size, Time, Verdict};
 use crate::problem::case_list::{Data, Expectation, Expectations};
-use crate::problem::{InputMode, Problem, Reference};
+use crate::problem::{CaseKind, InputMode, Problem, Reference, SavedCase};
 use crate::sandbox::{Exit, LeftFile};
 use crate::solvers;
 
@@ -50,7 +54,9 @@ pub fn answer(runner: &mut Runner, problem: &Problem, input: &Content) -> Result
         Reference::Builtin(name) => return solve(name, input).map(Content::from),
         Reference::Source(source) => source,
     };
-    let program = runner.builder.build_reference(problem, source)?;
+    let program = runner
+        .builder
+        .build_reference(problem, source, CaseKind::Program, None)?;
     let mut case = Case::of_pair(&problem.settings, input.clone(), Content::default());
     if problem.interactor.is_some() {
         // The answer is what the interactor writes for the checker.
@@ -95,15 +101,42 @@ pub fn record(runner: &mut Runner, problem: &Problem, case: &Case) -> Result<Exp
         }
         Reference::Source(source) => source,
     };
-    let program = runner.builder.build_reference(problem, source)?;
-    let case = &Case {
+    let mut case = Case {
         expected: Case::of_pair(&case.settings, Content::default(), Content::default()).expected,
         ..case.clone()
     };
+    // Only the compiler knows whether a call has a value.
+    let build_with_value = |has_value, case: &mut Case| {
+        case.call
+            .iter_mut()
+            .for_each(|call| call.has_value = has_value);
+        build_for(runner, problem, source, case)
+    };
+    let refusal = |program: &Program, case: &Case| {
+        program
+            .why_unbuilt(&case.call.as_ref()?.case)
+            .map(String::from)
+    };
+    let mut program = build_with_value(true, &mut case)?;
+    if refusal(&program, &case).is_some() {
+        program = build_with_value(false, &mut case)?;
+    }
+    if let Some(words) = refusal(&program, &case) {
+        return Err(failure(
+            &Trial::of_unbuilt(&words, String::new()).result.message,
+            source,
+        ));
+    }
+    let case = &case;
     let observation = observe(runner, problem, &program, case)?;
     let Observation { facts, stderr, .. } = &observation;
     let status = match (facts.stop, facts.exit) {
-        (None, Exit::Code(status)) if crash::uncaught_exception(stderr).is_none() => status,
+        (None, Exit::Code(0)) if observation.outcome.is_some() => 0,
+        (None, Exit::Code(status))
+            if case.call.is_none() && crash::uncaught_exception(stderr).is_none() =>
+        {
+            status
+        }
         _ => {
             let limits = generous(program.allowance(problem).apply(case.settings.limits));
             return Err(failure(&ending::describe(facts, limits, stderr), source));
@@ -124,9 +157,18 @@ pub fn record(runner: &mut Runner, problem: &Problem, case: &Case) -> Result<Exp
         }
     }
     let message = &observation.stderr_head;
+    let has_value = case.call.as_ref().is_some_and(|call| call.has_value);
+    let outcome = observation
+        .outcome
+        .as_ref()
+        .filter(|outcome| has_value || matches!(outcome, Outcome::Raises(_)));
+    let printed = printed_answer(problem, case, &observation)?;
     Ok(Expectations {
-        stdout: Some(equal(printed_answer(problem, case, &observation)?)),
-        stderr: (!message.is_empty()).then(|| equal(message.clone())),
+        stdout: (outcome.is_none() || !printed.is_empty()).then(|| equal(printed)),
+        stderr: (case.call.is_none() && !message.is_empty()).then(|| equal(message.clone())),
+        outcome: outcome
+            .zip(program.language().grammar())
+            .map(|(outcome, grammar)| outcome.written(grammar)),
         writes,
         exit: (status != 0).then_some(status..=status),
     })
@@ -146,7 +188,7 @@ pub fn objection(runner: &mut Runner, problem: &Problem, case: &Case) -> Result<
         }
         Reference::Source(source) => source,
     };
-    let program = runner.builder.build_reference(problem, source)?;
+    let program = build_for(runner, problem, source, case)?;
     let mut case = case.clone();
     case.settings.limits = generous(case.settings.limits);
     let result = runner.trial(problem, &program, &case).result;
@@ -154,6 +196,52 @@ pub fn objection(runner: &mut Runner, problem: &Problem, case: &Case) -> Result<
         Some(Verdict::JudgeError) => Err(Error::machine(result.message)),
         _ => Ok(result.failed().then_some(result.message)),
     }
+}
+
+/// How it does on the problem's unit tests.
+pub struct SuiteTrial<'a> {
+    /// The tests that it does not pass, each with the reason.
+    pub failures: Vec<(&'a SavedCase, String)>,
+    /// The tests that the framework found and the judge did not.
+    pub strays: BTreeSet<String>,
+}
+
+pub fn try_suite<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<SuiteTrial<'a>> {
+    let Reference::Source(source) = reference_of(problem)? else {
+        return Err(
+            Error::input("a built-in solver cannot be given unit tests").at(&problem.folder)
+        );
+    };
+    let program = runner
+        .builder
+        .build_reference(problem, source, CaseKind::Test, None)?;
+    let cases: Vec<&SavedCase> = problem
+        .cases
+        .iter()
+        .filter(|case| case.kind() == CaseKind::Test)
+        .collect();
+    let results = suite::run_tests(runner, problem, &program, &cases, generous)?;
+    let failed = cases
+        .into_iter()
+        .zip(results.trials)
+        .filter(|(_, trial)| trial.result.failed());
+    Ok(SuiteTrial {
+        failures: failed
+            .map(|(case, trial)| (case, trial.result.message))
+            .collect(),
+        strays: results.strays,
+    })
+}
+
+fn build_for(runner: &Runner, problem: &Problem, source: &Path, case: &Case) -> Result<Program> {
+    let kind = if case.call.is_some() {
+        CaseKind::Call
+    } else {
+        CaseKind::Program
+    };
+    runner
+        .builder
+        .build_reference(problem, source, kind, case.call.as_ref())
 }
 
 fn solve(solver: &str, input: &Content) -> Result<Vec<u8>> {

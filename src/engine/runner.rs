@@ -1,7 +1,6 @@
 //! Takes one program through one case: measures it, compares, and explains a failure.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use super::build::Builder;
 use super::case::Case;
@@ -16,7 +15,8 @@ use super::measure::{Experiment, Measurement};
 use super::observation::Observation;
 use super::program::Program;
 use super::protocol::{self, Folder, Typed};
-use crate::model::{CaseResult, Error, Result, Ruling, Time, Verdict};
+use super::trial::{Trial, milliseconds};
+use crate::model::{CaseResult, Result, Ruling, Time, Verdict};
 use crate::problem::{Checker, InputMode, Problem};
 
 /// One thread's means of judging cases, and of running a problem's own programs.
@@ -26,32 +26,6 @@ pub struct Runner<'a> {
 }
 
 type GivenFiles = Vec<(PathBuf, Content)>;
-
-/// A program's result on one case.
-pub struct Trial {
-    /// Without a name or a group.
-    pub result: CaseResult,
-    pub output: Content,
-    /// Whether the same run would give the same result later. It may not if the machine failed, or
-    /// lacked something that the program asked for.
-    pub is_lasting: bool,
-}
-
-impl Trial {
-    /// A case that could not be judged.
-    pub(super) fn of_error(error: &Error) -> Self {
-        let result = CaseResult {
-            verdict: Some(Verdict::JudgeError),
-            message: error.to_string(),
-            ..CaseResult::default()
-        };
-        Self {
-            result,
-            output: Content::default(),
-            is_lasting: false,
-        }
-    }
-}
 
 impl<'a> Runner<'a> {
     pub(super) fn new(host: &'a Host, builder: &'a Builder) -> Self {
@@ -99,6 +73,11 @@ impl<'a> Runner<'a> {
         program: &Program,
         case: &Case,
     ) -> Result<Trial> {
+        if let Some(call) = &case.call
+            && let Some(reason) = program.why_unbuilt(&call.case)
+        {
+            return Ok(Trial::of_unbuilt(reason, call.code()));
+        }
         let mut limits = program.allowance(problem).apply(case.settings.limits);
         limits.output = Some(limits.output_cap(case.expected.size()));
         let protocol = protocol::of(problem, self.builder)?;
@@ -270,6 +249,7 @@ impl<'a> Runner<'a> {
         let terms = Terms {
             limits,
             out_of_memory: &program.language().out_of_memory,
+            grammar: program.language().grammar(),
             answer_words: ignores_prompts.then(|| problem.answer_words()),
         };
         let mut check =
@@ -316,8 +296,4 @@ impl<'a> Runner<'a> {
     pub fn execute(&mut self, program: &Program, invocation: &Invocation) -> Result<Execution> {
         self.executor.execute(program, invocation)
     }
-}
-
-fn milliseconds(time: Duration) -> f64 {
-    (time.as_secs_f64() * 1e4).round() / 10.0
 }

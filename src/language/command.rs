@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::model::{Error, Size};
 
 /// The file that `{program}` names.
-const PROGRAM: &str = "program";
+pub const PROGRAM: &str = "program";
 
 const PLACEHOLDERS: [&str; 13] = [
     "sources",

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::definition::Language;
 use super::encoding::{self, RegionHint};
-use super::syntax::{self, Grammar, Outline};
+use super::syntax::{self, Declaration, Grammar, Outline};
 use crate::files::paths;
 
 /// Whose a file is.
@@ -66,6 +66,14 @@ impl SourceFile {
         file
     }
 
+    /// A source that the judge adds to a build.
+    pub(super) fn generated(name: &str, text: &str) -> Self {
+        Self {
+            grammar: Grammar::of_extension(paths::extension(name)),
+            ..Self::verbatim(name.into(), text.into(), Origin::Provided)
+        }
+    }
+
     /// Converts it to UTF-8 with Unix line ends.
     pub(super) fn convert(&mut self, hint: RegionHint) {
         let (clean, repairs) = encoding::clean_source(&self.bytes, hint);
@@ -74,7 +82,11 @@ impl SourceFile {
     }
 
     pub(super) fn set_text(&mut self, text: String) {
-        self.bytes = text.into_bytes().into();
+        self.set_bytes(text.into());
+    }
+
+    pub(super) fn set_bytes(&mut self, bytes: Vec<u8>) {
+        self.bytes = bytes.into();
         self.outline = Arc::default();
     }
 
@@ -99,6 +111,11 @@ impl SourceFile {
                 syntax::outline(&self.text(), self.grammar)
             }
         })
+    }
+
+    pub fn declarations(&self) -> Vec<Declaration> {
+        let parse = |grammar| syntax::declarations(&self.text(), grammar);
+        self.grammar.map(parse).unwrap_or_default()
     }
 
     pub fn path(&self) -> &Path {

@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
+
+use serde::Serialize;
 
 use super::definition::Language;
 use super::source_file::{Origin, SourceFile};
@@ -26,8 +29,24 @@ pub struct Sources {
     pub main: Option<String>,
     /// Arguments that a library or a repair adds to the compile command.
     pub extra_args: Vec<String>,
+    /// The jars outside the build that it is compiled and run with.
+    pub system_jars: Vec<String>,
+    /// The calls or the tests, if the program is a harness that runs those.
+    pub units: Option<Vec<Unit>>,
     /// The repairs and choices that were made.
     pub notes: Vec<String>,
+}
+
+/// One call or test in a harness.
+#[derive(Clone, Debug, Serialize)]
+pub struct Unit {
+    /// The name of its case. Empty for a test that is switched off.
+    pub case: String,
+    /// What its framework knows it by.
+    pub selector: String,
+    pub file: String,
+    /// The bytes of that file which can be blanked if they do not compile.
+    pub body: Range<usize>,
 }
 
 impl Sources {

@@ -90,6 +90,12 @@ pub struct Evidence {
     /// The command line that runs the case by hand, if it is more than a file of input.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub command: String,
+    /// The setup and the call, if the case calls a function.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub call: String,
+    /// What the framework said of a unit test, or the compiler of a call or a test.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub details: String,
     /// The first few files that the case gives the program.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<FileClip>,
@@ -167,6 +173,12 @@ impl CaseResult {
 }
 
 impl Judgement {
+    /// Whether it failed to compile as a whole, and not just for some calls or tests.
+    pub fn did_not_build(&self) -> bool {
+        self.verdict == Verdict::CompileError
+            && self.cases.iter().all(|case| case.verdict.is_none())
+    }
+
     /// Whether it, or one of its cases, has this hint.
     pub fn has_hint(&self, hint: Hint) -> bool {
         self.hints.contains(&hint) || self.cases.iter().any(|case| case.hint == Some(hint))
@@ -187,7 +199,7 @@ impl Judgement {
 
     /// Each group's name, with its rounded score and worth. Empty where the total tells the same.
     pub fn group_points(&self) -> Vec<(&str, f64, f64)> {
-        if self.groups.len() < 2 || self.verdict == Verdict::CompileError {
+        if self.groups.len() < 2 || self.did_not_build() {
             return Vec::new();
         }
         let groups = self.groups.iter();

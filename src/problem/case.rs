@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::case_list::ListedCase;
 use super::settings::LimitsTable;
 use crate::check::{Comparison, Points, Written};
+use crate::language::harness::Call;
 use crate::model::Limits;
 
 /// A case as a problem holds it: its name, its files and its settings.
@@ -31,6 +32,27 @@ pub struct SavedCase {
 pub enum CaseContent {
     Pair(FilePair),
     Listed(Arc<ListedCase>),
+    Test(UnitTest),
+}
+
+/// What runs a case. The cases of one kind share a build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum CaseKind {
+    /// The submission's own `main`.
+    Program,
+    Call,
+    Test,
+}
+
+/// One test of the problem's suite.
+#[derive(Clone, Debug)]
+pub struct UnitTest {
+    pub path: PathBuf,
+    pub line: usize,
+    /// Set where the suite gives its tests weights.
+    pub weight: Option<f64>,
+    /// Its own lines.
+    pub code: String,
 }
 
 /// A file of input, and the file with its answer.
@@ -44,15 +66,33 @@ impl SavedCase {
     pub fn pair(&self) -> Option<&FilePair> {
         match &self.content {
             CaseContent::Pair(pair) => Some(pair),
-            CaseContent::Listed(_) => None,
+            _ => None,
         }
     }
 
     pub fn listed(&self) -> Option<&ListedCase> {
         match &self.content {
-            CaseContent::Pair(_) => None,
             CaseContent::Listed(listed) => Some(listed),
+            _ => None,
         }
+    }
+
+    pub fn kind(&self) -> CaseKind {
+        match &self.content {
+            CaseContent::Listed(listed) if listed.call.is_some() => CaseKind::Call,
+            CaseContent::Pair(_) | CaseContent::Listed(_) => CaseKind::Program,
+            CaseContent::Test(_) => CaseKind::Test,
+        }
+    }
+
+    pub fn call(&self) -> Option<Call> {
+        self.listed()?.call_for(&self.name)
+    }
+
+    /// Whether all that it gives a program is standard input.
+    pub fn is_plain_input(&self) -> bool {
+        self.kind() == CaseKind::Program
+            && !self.listed().is_some_and(ListedCase::has_more_than_streams)
     }
 
     /// Whether it says anything of what a right program does.
@@ -60,14 +100,23 @@ impl SavedCase {
         match &self.content {
             CaseContent::Pair(pair) => pair.answer.is_some(),
             CaseContent::Listed(listed) => !listed.expects.is_empty(),
+            CaseContent::Test(_) => true,
         }
     }
 
     /// Its share of its group, against the other cases there.
     pub fn weight(&self) -> f64 {
-        self.listed()
-            .and_then(|listed| listed.weight)
-            .unwrap_or(1.0)
+        let stated = match &self.content {
+            CaseContent::Pair(_) => None,
+            CaseContent::Listed(listed) => listed.weight,
+            CaseContent::Test(test) => test.weight,
+        };
+        stated.unwrap_or(1.0)
+    }
+
+    /// A sample earns nothing beside secret cases, unless it is a test that its suite gives points.
+    pub fn is_only_an_example(&self) -> bool {
+        self.is_sample && !matches!(&self.content, CaseContent::Test(test) if test.weight.is_some())
     }
 
     /// The file and the line to name in a message about it.
@@ -78,6 +127,7 @@ impl SavedCase {
                 &listed.place.file,
                 Some(listed.place.line).filter(|&line| line > 0),
             ),
+            CaseContent::Test(test) => (&test.path, Some(test.line)),
         }
     }
 }

@@ -18,6 +18,8 @@ pub struct CaseFinder<'a> {
     pub settings: &'a CaseSettings,
     /// Those of source files.
     pub extensions: &'a [String],
+    /// Where its unit tests are, whose data files are no cases.
+    pub suite: Option<&'a str>,
     pub findings: &'a mut Vec<Finding>,
 }
 
@@ -52,7 +54,12 @@ impl CaseFinder<'_> {
             true => (self.folder, &["solutions", "provided"]),
             false => (&usual, &[]),
         };
-        let mut files = CaseFiles::sort(folder::files_below(root, skipped)?)?;
+        let mut found = folder::files_below(root, skipped)?;
+        found.retain(|file| {
+            self.suite
+                .is_none_or(|suite| !file.path.starts_with(self.folder.join(suite)))
+        });
+        let mut files = CaseFiles::sort(found)?;
         let mut cases = Vec::new();
         for list in &files.lists {
             cases.extend(self.listed(list, &files.inputs)?);
@@ -85,8 +92,8 @@ impl CaseFinder<'_> {
             group: folder::group_of(&name).to_owned(),
             is_sample: name.starts_with("sample/"),
             settings: match content {
-                CaseContent::Pair(_) => self.settings.clone(),
                 CaseContent::Listed(_) => self.settings.for_listed(self.id),
+                _ => self.settings.clone(),
             },
             validator_args: Vec::new(),
             name,
@@ -200,8 +207,8 @@ impl CaseFiles {
 /// Samples come first, then natural order. The cases of a list keep their order in it.
 fn sort(cases: &mut [SavedCase]) {
     let key = |case: &SavedCase| match case.content {
-        CaseContent::Pair(_) => case.name.clone(),
         CaseContent::Listed(_) => paths::join(&case.group, FILE_NAME),
+        _ => case.name.clone(),
     };
     cases.sort_by(|a, b| {
         b.is_sample

@@ -1,16 +1,17 @@
 //! A loaded problem, and what can be asked of it without running anything.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::case::{CaseContent, CaseSettings, FilePair, SavedCase, SelfTest};
-use super::case_list::{Data, Expectation, ListedCase};
+use super::case::{CaseContent, CaseKind, CaseSettings, FilePair, SavedCase, SelfTest};
+use super::case_list::{Data, Expectation};
 use super::copies::Copies;
 use super::defaults::UNSUPPORTED;
 use super::provided::ProvidedFiles;
 use super::region::{self, Regions};
 use super::scoring::{self, Group};
 use super::solution::{KnownSolution, Reference};
+use super::suite::TestSuite;
 use super::tool::{Checker, Tool};
 use crate::check::{AnswerWords, Written};
 use crate::files;
@@ -58,6 +59,7 @@ pub struct Problem {
     pub provided: ProvidedFiles,
     /// How submissions are built, if not by their languages' compilers.
     pub build: Option<OwnBuild>,
+    pub suite: Option<Arc<TestSuite>>,
     /// Faults found while loading that do not stop a run.
     pub findings: Vec<Finding>,
     pub(super) scoring: Group,
@@ -104,6 +106,7 @@ impl Problem {
                 Expectation::Equal(Data::File { path, .. }) => region::head(path),
                 Expectation::Pattern(pattern) => pattern.contains.join(" ").into(),
             }),
+            CaseContent::Test(_) => None,
         })
     }
 
@@ -202,9 +205,14 @@ impl Problem {
         match cases.map(|(_, case)| case).find(|case| !case.has_answer()) {
             Some(case) if let Some(listed) = case.listed() => {
                 let error = Error::input(format!("the case {} expects nothing", case.name));
-                Err(error.at(&listed.place.file).line(listed.place.line).help(
-                    "give it `stdout`, `stderr`, `writes` or `exit`, or run `judge verify --fix`",
-                ))
+                let help = format!(
+                    "give it {}, or run `judge verify --fix`",
+                    listed.keys_of_answers()
+                );
+                Err(error
+                    .at(&listed.place.file)
+                    .line(listed.place.line)
+                    .help(help))
             }
             Some(case) if self.needs_answer(case) => {
                 let error = Error::input(format!("the case {} has no answer", case.name));
@@ -259,18 +267,21 @@ impl Problem {
         }
     }
 
-    /// Fails if an input alone would not be a case like the others, which have arguments or files.
+    /// Fails if an input alone would not be a case like the others.
     pub fn require_plain_inputs(&self) -> Result<()> {
-        let has_more =
-            |case: &SavedCase| case.listed().is_some_and(ListedCase::has_more_than_streams);
         match self.cases.first() {
-            Some(first) if self.cases.iter().all(has_more) => {
+            Some(first) if !self.cases.iter().any(SavedCase::is_plain_input) => {
+                let in_list = "write new cases in cases.toml, and let `judge verify --fix` record their answers";
+                let (what, help) = match first.kind() {
+                    CaseKind::Program => ("has arguments or files", in_list),
+                    CaseKind::Call => ("calls a function", in_list),
+                    CaseKind::Test => ("is a unit test", "add a test to the suite"),
+                };
                 let message = format!(
-                    "every case of `{}` has arguments or files, and the judge can make up only standard input",
+                    "every case of `{}` {what}, and the judge can make up only standard input",
                     self.id
                 );
-                let error = Error::input(message).at(first.place().0);
-                Err(error.help("write new cases in cases.toml, and let `judge verify --fix` record their answers"))
+                Err(Error::input(message).at(first.place().0).help(help))
             }
             _ => Ok(()),
         }

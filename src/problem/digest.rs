@@ -41,6 +41,7 @@ impl Problem {
                     serde_json::to_writer(&mut all, &**listed).expect("a case is plain data");
                     listed.named_files().map(|(_, path)| path).collect()
                 }
+                CaseContent::Test(test) => vec![&test.path],
             };
             for path in paths {
                 all.update(hash_file(path)?.as_bytes());

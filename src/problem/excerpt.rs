@@ -13,7 +13,7 @@ use crate::files::{self, TomlFile, paths};
 use crate::model::{Error, Limits, Result};
 
 /// Which cases an excerpt has. It never has a solution, a generator or an input validator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Extent {
     Samples,
     AllCases,
@@ -53,6 +53,7 @@ impl Problem {
                 .filter(|case| case.is_sample || extent == Extent::AllCases)
         };
         cases().for_each(|case| add_case(&mut parts, case));
+        let has_suite = self.add_suite(&mut parts, extent)?;
         add_folder(
             &mut parts,
             &self.folder.join("provided"),
@@ -83,8 +84,11 @@ impl Problem {
             "run",
             "build",
         ];
-        settings
-            .retain(|key, _| kept.contains(&key) || key == "groups" && extent == Extent::AllCases);
+        settings.retain(|key, _| match key {
+            "groups" => extent == Extent::AllCases,
+            "suite" => has_suite,
+            _ => kept.contains(&key),
+        });
         let has_own_limits =
             |case: &SavedCase| case.listed().is_some_and(|it| !it.limits.is_empty());
         let of_samples = cases()
@@ -118,6 +122,26 @@ impl Problem {
         }
         parts.insert(native::SETTINGS.into(), Part::Text(settings.to_string()));
         Ok(parts)
+    }
+
+    /// Returns whether any test was added.
+    fn add_suite(&self, parts: &mut Parts, extent: Extent) -> Result<bool> {
+        let Some(suite) = &self.suite else {
+            return Ok(false);
+        };
+        let is_wanted = |file: &_| extent == Extent::AllCases || suite.is_handed_out(file);
+        let files = suite.with_helpers(is_wanted);
+        for file in &files {
+            if !is_wanted(file) && !file.bytes.trim_ascii().is_empty() {
+                let error =
+                    Error::input("the sample tests need this, and students must not see it");
+                return Err(error
+                    .at(&file.path)
+                    .help(format!("move what they need into {}/sample/", suite.path)));
+            }
+            parts.insert(file.name.clone(), Part::File(file.path.clone()));
+        }
+        Ok(files.iter().any(|file| !file.tests.is_empty()))
     }
 
     fn package_parts(&self, extent: Extent) -> Result<Parts> {
@@ -203,6 +227,7 @@ fn add_case(parts: &mut Parts, case: &SavedCase) {
                 add(paths::resolve(&folder, name).unwrap_or_default(), path);
             }
         }
+        CaseContent::Test(_) => {}
     }
 }
 

@@ -44,7 +44,7 @@ pub fn apply(toml: &TomlFile, file: &ProblemFile, cases: &mut [SavedCase]) -> Re
     let has_secrets = cases.iter().any(|case| !case.is_sample);
     let mut shares: Vec<bool> = cases
         .iter()
-        .map(|case| !(case.is_sample && has_secrets))
+        .map(|case| !(case.is_only_an_example() && has_secrets))
         .collect();
     declared
         .iter()

@@ -10,8 +10,8 @@ use super::folder::{self, NamedPath};
 use super::judging::{self, Judging};
 use super::settings::{Alias, ProblemFile};
 use super::{
-    CaseSettings, Defaults, Identity, KnownSolution, Problem, ProvidedFiles, Reference, SavedCase,
-    Tool, build, groups,
+    CaseKind, CaseSettings, Defaults, Identity, KnownSolution, Problem, ProvidedFiles, Reference,
+    SavedCase, TestSuite, Tool, build, groups, suite,
 };
 use crate::check::Protocol;
 use crate::files::{self, TomlFile};
@@ -96,7 +96,13 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
         program_name: build.as_ref().map(|build| format!("./{}", build.program)),
         ..settings
     };
+    let suite = file
+        .suite
+        .as_ref()
+        .map(|table| TestSuite::read(&toml, table, folder))
+        .transpose()?;
     let finder = CaseFinder {
+        suite: suite.as_ref().map(|suite| &*suite.path),
         id: &loader.id,
         folder,
         settings: &settings,
@@ -104,7 +110,16 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
         findings: &mut loader.findings,
     };
     let (cases_folder, mut cases) = finder.find()?;
-    check_cases(folder, &cases, interactor.is_some())?;
+    if let Some(suite) = &suite {
+        cases.extend(suite::cases(
+            suite,
+            &settings,
+            &loader.id,
+            &mut loader.findings,
+        )?);
+        cases.sort_by_key(|case| !case.is_sample);
+    }
+    check_cases(folder, &cases, interactor.is_some(), build.is_some())?;
     let (scoring, max_score) = groups::apply(&toml, &file, &mut cases)?;
     let solutions = loader.solutions()?;
     let existing = |name: &str| Some(folder.join(name)).filter(|path| path.is_file());
@@ -128,6 +143,7 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
         reference: loader.reference(file.reference.as_ref(), &solutions),
         provided: ProvidedFiles::read(&folder.join("provided"), &defaults.languages)?,
         build,
+        suite: suite.map(Into::into),
         answer_words: Default::default(),
         statements: statements
             .into_iter()
@@ -159,23 +175,46 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
     })
 }
 
-fn check_cases(folder: &Path, cases: &[SavedCase], is_interactive: bool) -> Result<()> {
+fn check_cases(
+    folder: &Path,
+    cases: &[SavedCase],
+    is_interactive: bool,
+    has_build: bool,
+) -> Result<()> {
     if cases.is_empty() && !folder.join("cases").is_dir() && !is_described(folder) {
         let message =
             "this folder is not a problem: it has no problem.toml and no case such as 1.in";
         let help = "`judge import` reads cases that are named in other ways";
         return Err(Error::input(message).at(folder).help(help));
     }
-    match cases.iter().find_map(SavedCase::listed) {
-        Some(listed) if is_interactive => {
-            let error = Error::input("an interactive problem takes its cases from .in files only");
-            let help = "write each case as a .in file, or remove the interactor";
-            Err(error
-                .at(&listed.place.file)
-                .line(listed.place.line)
-                .help(help))
-        }
-        _ => Ok(()),
+    let refuse = |case: &SavedCase, message: &str, help: &str| {
+        let (file, line) = case.place();
+        Err(Error::input(message)
+            .at(file)
+            .line(line.unwrap_or(1))
+            .help(help))
+    };
+    if let Some(case) = cases
+        .iter()
+        .find(|case| is_interactive && case.pair().is_none())
+    {
+        let help = "write each case as a .in file, or remove the interactor";
+        return refuse(
+            case,
+            "an interactive problem takes its cases from .in files only",
+            help,
+        );
+    }
+    match cases
+        .iter()
+        .find(|case| has_build && case.kind() != CaseKind::Program)
+    {
+        Some(case) => refuse(
+            case,
+            "the judge builds calls and unit tests by itself",
+            "remove [build] from problem.toml",
+        ),
+        None => Ok(()),
     }
 }
 

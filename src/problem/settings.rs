@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::check::{Protocol, Written};
+use crate::language::harness::Framework;
 use crate::model::{Limits, Size, Time};
 
 /// The settings of one problem. Every key is optional.
@@ -36,6 +37,7 @@ pub struct ProblemFile {
     pub(super) checker: Option<CheckerTable>,
     pub(super) run: Option<RunTable>,
     pub(super) build: Option<BuildTable>,
+    pub(super) suite: Option<SuiteTable>,
     pub(super) interactor: Option<InteractorTable>,
     pub(super) validator: Option<ValidatorTable>,
     /// Rules for folders of cases, by name: `small` is `cases/secret/small/`.
@@ -199,6 +201,17 @@ pub(super) struct BuildTable {
 enum Commands {
     One(Vec<String>),
     Several(Vec<Vec<String>>),
+}
+
+/// The teacher's unit tests, each of which is one case.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SuiteTable {
+    #[schemars(with = "Framework")]
+    pub kind: Spanned<Framework>,
+    /// Their folder, or their one file. Students see the folder `sample` in it. Default: tests.
+    #[schemars(with = "Option<String>")]
+    pub path: Option<Spanned<String>>,
 }
 
 /// A testlib interactor that leaves the verdict to the checker, which rules on the file that it

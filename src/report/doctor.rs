@@ -6,7 +6,7 @@ use console::Style;
 use serde::Serialize;
 
 use super::terminal::{Align, Cell, Table, indented, one_line};
-use crate::engine::{Engine, Health, LanguageHealth};
+use crate::engine::{Engine, FrameworkHealth, Health, LanguageHealth};
 use crate::model::text::printable;
 use crate::model::{SCHEMA, SandboxLevel};
 
@@ -26,6 +26,7 @@ pub struct Checkup {
     pub jobs: usize,
     pub warnings: Vec<String>,
     pub languages: Vec<LanguageHealth>,
+    pub frameworks: Vec<FrameworkHealth>,
 }
 
 /// A sandbox level that does not work here.
@@ -52,6 +53,7 @@ impl Checkup {
             landlock_abi: enforcement.landlock_abi,
             jobs: engine.jobs(),
             warnings: enforcement.shortfalls,
+            frameworks: engine.examine_frameworks(&languages),
             languages,
         }
     }
@@ -111,6 +113,22 @@ impl fmt::Display for Checkup {
             ]);
         }
         write!(f, "{table}")?;
+        let mut table = Table::new(["unit tests", "state"].map(|title| (title, Align::Left)));
+        for framework in &self.frameworks {
+            let state = match &framework.remedy {
+                _ if framework.status == Health::Ok => {
+                    Cell::styled("installed", Style::new().green())
+                }
+                remedy => Cell::styled(
+                    format!("not installed: {}", remedy.as_deref().unwrap_or_default()),
+                    Style::new().yellow(),
+                ),
+            };
+            table.row([framework.name.into(), state]);
+        }
+        if !self.frameworks.is_empty() {
+            write!(f, "\n{table}")?;
+        }
         for language in &self.languages {
             if let Some(message) = &language.message {
                 let (first, said) = message.split_once('\n').unwrap_or((message, ""));

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::check::value::Outcome;
 use crate::files;
 use crate::language::Languages;
 use crate::language::own_build::OwnBuild;
@@ -73,16 +74,19 @@ pub struct Sample {
     pub name: String,
     pub input: Clip,
     pub answer: Option<Clip>,
-    /// Only for a case in `cases.toml`.
+    /// Only for a case in `cases.toml`, or a unit test.
     #[serde(flatten)]
     pub details: Option<SampleDetails>,
 }
 
 /// What a sample has beside its standard input and an answer.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct SampleDetails {
     /// What to type to run it.
     pub command: String,
+    /// The call or the unit test, which is run in place of a command.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub code: String,
     pub files: Vec<FileClip>,
     pub stderr: Option<Clip>,
     pub writes: Vec<FileClip>,
@@ -182,6 +186,15 @@ fn sample(problem: &Problem, case: &SavedCase) -> Result<Sample> {
             details: None,
         }),
         CaseContent::Listed(listed) => listed_sample(case, listed),
+        CaseContent::Test(test) => Ok(Sample {
+            name: case.name.clone(),
+            input: Clip::default(),
+            answer: None,
+            details: Some(SampleDetails {
+                code: test.code.clone(),
+                ..SampleDetails::default()
+            }),
+        }),
     }
 }
 
@@ -212,7 +225,16 @@ fn listed_sample(case: &SavedCase, listed: &ListedCase) -> Result<Sample> {
         Some((first, last)) if first == last => Some(format!("the exit status is {first}")),
         Some(_) => Some("the exit status is not 0".into()),
     });
-    let words = case.settings.program_name.iter().chain(&listed.args);
+    conditions.extend(expects.outcome.as_ref().map(|outcome| match outcome {
+        Outcome::Returns(value) => format!("it returns {value}"),
+        Outcome::Raises(name) => format!("it raises {name}"),
+    }));
+    let program = case
+        .settings
+        .program_name
+        .iter()
+        .filter(|_| listed.call.is_none());
+    let words = program.chain(&listed.args);
     let given = listed
         .files
         .iter()
@@ -223,6 +245,7 @@ fn listed_sample(case: &SavedCase, listed: &ListedCase) -> Result<Sample> {
         answer,
         details: Some(SampleDetails {
             command: text::command_line(words.map(String::as_str)),
+            code: case.call().map(|call| call.code()).unwrap_or_default(),
             files: given.collect::<Result<_>>()?,
             stderr,
             writes,

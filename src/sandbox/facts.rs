@@ -99,6 +99,13 @@ pub struct Ask {
     pub typed: Range<usize>,
 }
 
+/// The time that a run had used when one of its laps began.
+#[derive(Clone, Copy, Debug)]
+pub struct Lap {
+    pub cpu: Duration,
+    pub wall: Duration,
+}
+
 /// What a run has left under one name in its folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LeftFile {

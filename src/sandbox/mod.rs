@@ -10,13 +10,13 @@ mod linux;
 mod request;
 
 pub use capture::Output;
-pub use facts::{Ask, Enforcement, Exit, Facts, LeftFile, RunOutput, SignalKind, Stop};
+pub use facts::{Ask, Enforcement, Exit, Facts, Lap, LeftFile, RunOutput, SignalKind, Stop};
 #[cfg(target_os = "linux")]
 pub use linux::{
     Cell, Input, Relay, Sandbox, Server, Side, free_memory, host_name, judge_binary,
     prepare_process, remove_tree, signal_kind, signal_name,
 };
 pub use request::{
-    Caps, MOST_FILES, MOST_PROCESSES, MOST_THREADS, Policy, Purpose, Request, TEMP_FROM_WORK,
+    Caps, Laps, MOST_FILES, MOST_PROCESSES, MOST_THREADS, Policy, Purpose, Request, TEMP_FROM_WORK,
     Terminal, Typing,
 };

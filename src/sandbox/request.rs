@@ -74,3 +74,11 @@ pub struct Typing<'a> {
     pub most_lines: usize,
     pub terminal: Terminal,
 }
+
+/// Divides a run into laps, each with a time limit of its own.
+pub struct Laps<'a> {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Is given each piece of standard output, and says whether a new lap begins with it.
+    pub begins_lap: &'a mut dyn FnMut(&[u8]) -> bool,
+}

@@ -39,8 +39,10 @@ impl CaseIndex {
         for case in problem.cases.iter().filter(|case| is_wanted(case)) {
             let input = match &case.content {
                 CaseContent::Pair(pair) => engine.case_input(problem, &pair.input)?,
-                CaseContent::Listed(listed) if listed.has_more_than_streams() => continue,
-                CaseContent::Listed(listed) => listed.stdin.bytes()?.into_owned().into(),
+                CaseContent::Listed(listed) if case.is_plain_input() => {
+                    listed.stdin.bytes()?.into_owned().into()
+                }
+                _ => continue,
             };
             index.insert(&input, &case.name)?;
         }

@@ -6,7 +6,7 @@ use crate::authoring::findings::{finding_of_error, rejection};
 use crate::engine::{Content, Runner};
 use crate::model::{Finding, Level, Result, Ruling};
 use crate::problem::case_list::{Expectation, ListedCase};
-use crate::problem::{Checker, SavedCase, SelfTest, Tool};
+use crate::problem::{CaseKind, Checker, SavedCase, SelfTest, Tool};
 use crate::search::in_parallel;
 
 /// Junk is tried on this many cases, spread over all.
@@ -67,7 +67,8 @@ fn try_checker(
     let (engine, problem) = (verifier.inputs.engine, verifier.inputs.problem);
     let is_searched =
         |listed: &ListedCase| !matches!(listed.expects.stdout, Some(Expectation::Equal(_)));
-    if !case.has_answer() || case.listed().is_some_and(is_searched) {
+    if !case.has_answer() || case.kind() == CaseKind::Test || case.listed().is_some_and(is_searched)
+    {
         return Ok(Vec::new());
     }
     let loaded = engine.load_case(problem, case)?;

@@ -45,7 +45,7 @@ fn check_parts(verifier: &Verifier, findings: &mut Vec<Finding>) {
     }
     // The reference is run on each listed case, and its input is short enough to read.
     let is_all_listed =
-        !problem.cases.is_empty() && problem.cases.iter().all(|case| case.listed().is_some());
+        !problem.cases.is_empty() && problem.cases.iter().all(|case| case.pair().is_none());
     if problem.spec.is_none() && problem.validators.is_empty() && !is_all_listed {
         let message = "nothing checks the inputs; describe them in input.spec";
         findings.push(verifier.warning("no-validator", &problem.folder, message));

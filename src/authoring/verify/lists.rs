@@ -27,11 +27,11 @@ pub fn check(verifier: &Verifier, fix: bool, report: &mut Verification) {
         can_be_answered.then(|| answered(inputs, runner, case, listed))
     });
     let mut recorded = Vec::new();
-    for ((case, _), answered) in cases.into_iter().zip(checked) {
+    for ((case, listed), answered) in cases.into_iter().zip(checked) {
         match answered {
             None => {
-                let remedy = "give it `stdout`, `stderr`, `writes` or `exit`";
-                report.findings.push(expects_nothing(case, remedy));
+                let remedy = format!("give it {}", listed.keys_of_answers());
+                report.findings.push(expects_nothing(case, &remedy));
             }
             Some(Err(error)) => {
                 report

@@ -8,6 +8,7 @@ mod checker;
 mod contents;
 mod lists;
 mod solutions;
+mod suite;
 mod timing;
 mod verifier;
 mod workflow;

@@ -9,6 +9,7 @@ use crate::authoring::findings::{JUDGE_ERROR, finding_of_error};
 use crate::engine::Job;
 use crate::files;
 use crate::model::{Finding, Result, Verdict};
+use crate::problem::CaseKind;
 use crate::search::StressTest;
 
 const SEARCH_TIME: Duration = Duration::from_secs(10);
@@ -105,7 +106,9 @@ fn how_to_catch(
     }: &JudgedSolution,
 ) -> Result<String> {
     let inputs = &verifier.inputs;
-    if inputs.problem.require_plain_inputs().is_err() {
+    if inputs.problem.first_kind() == CaseKind::Test {
+        return Ok("add a test to the suite".into());
+    } else if inputs.problem.require_plain_inputs().is_err() {
         return Ok("add one to cases.toml".into());
     } else if !inputs.can_generate() {
         return Ok("with an input.spec, the judge would find one".into());

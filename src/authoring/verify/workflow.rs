@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::verifier::{Verification, Verifier};
-use super::{cases, checker, contents, lists, solutions};
+use super::{cases, checker, contents, lists, solutions, suite};
 use crate::authoring::findings::{UNREADABLE, finding_of_error};
 use crate::authoring::progress::Observer;
 use crate::engine::Engine;
@@ -135,6 +135,7 @@ fn run_checks(
     contents::check(&verifier, report);
     cases::check(&verifier, fix, report);
     lists::check(&verifier, fix, report);
+    suite::check(&verifier, report);
     checker::check(&verifier, report);
 
     // The solutions are judged on the answers that were just written, and under the final limits.

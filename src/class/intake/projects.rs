@@ -1,4 +1,5 @@
-//! Gives a program the whole of its project, for a problem that builds it by a command of its own.
+//! Gives a program the whole of its project, for a problem that builds it by a command of its own or
+//! calls its functions.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -27,16 +28,28 @@ pub fn widen(choices: &mut Vec<Choice>, hand_in: HandIn, rules: &Rules) {
         && choices.iter().any(|choice| choice.problem.is_err())
         && graded.any(rules.has_own_build);
     let mut kept: Vec<Choice> = Vec::new();
+    let starts: Vec<(String, usize)> = choices
+        .iter()
+        .filter_map(|it| Some((it.problem.clone().ok()?, it.selection.named[0])))
+        .collect();
     for mut choice in choices.drain(..) {
-        if !choice
-            .problem
+        let problem = choice.problem.clone();
+        if problem
             .as_deref()
             .map_or(may_build_unnamed, rules.has_own_build)
         {
+            hand_in.take_project(&mut choice, &[]);
+        } else if let Some(id) = problem.ok().filter(|id| (rules.calls_functions)(id)) {
+            // Two problems may ask for a function of the same name.
+            let of_others = starts
+                .iter()
+                .filter(|(other, _)| *other != id)
+                .map(|(_, file)| *file);
+            hand_in.take_project(&mut choice, &Vec::from_iter(of_others));
+        } else {
             kept.push(choice);
             continue;
         }
-        hand_in.take_project(&mut choice);
         // A second upload of one file is another attempt, and no part of the first.
         let is_same = |other: &Choice| {
             other.problem.is_ok()
@@ -58,12 +71,16 @@ pub fn widen(choices: &mut Vec<Choice>, hand_in: HandIn, rules: &Rules) {
 }
 
 impl HandIn<'_, '_> {
-    fn take_project(self, choice: &mut Choice) {
+    /// The sources that are `left_out` belong to other problems.
+    fn take_project(self, choice: &mut Choice, left_out: &[usize]) {
         let selection = &mut choice.selection;
         let own: Vec<usize> = selection.sources().collect();
         let root = self.root_of(&self.sources[own[0]], &selection.root);
-        let mut paths: HashSet<String> =
-            own.iter().map(|&file| self.sources[file].path()).collect();
+        let mut paths: HashSet<String> = own
+            .iter()
+            .chain(left_out)
+            .map(|&file| self.sources[file].path())
+            .collect();
         let mut newest_in_root = |files: &[Source]| -> Vec<usize> {
             let mut positions = Vec::from_iter(0..files.len());
             positions.sort_by_key(|&it| Reverse((files[it].stamp.upload, files[it].item.version)));

@@ -19,6 +19,8 @@ pub struct Rules<'a> {
     pub provided: &'a dyn Fn(&str) -> ProvidedFiles,
     /// Whether a problem builds a submission's whole folder.
     pub has_own_build: &'a dyn Fn(&str) -> bool,
+    /// Whether a problem calls a submission's functions, in whichever of its files they are.
+    pub calls_functions: &'a dyn Fn(&str) -> bool,
     pub languages: &'a Languages,
     /// The ids of the accepted languages; empty for all.
     pub accepted: &'a [String],

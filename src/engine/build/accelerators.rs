@@ -161,6 +161,13 @@ impl Accelerators {
         }
     }
 
+    /// For a compilation that was no part of the demand.
+    pub fn expect_compilation(&self, recipe: &Recipe) {
+        if compile_server::suits(recipe.language()) {
+            locked(&self.servers).expect_another();
+        }
+    }
+
     /// The accelerator, if it has been made and is undamaged.
     fn find(&self, order: &AcceleratorOrder) -> Option<CacheEntry<AcceleratorRecord>> {
         let load = || {

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::accelerators::Accelerators;
 use super::compile::Compilation;
+use super::exclusion;
 use super::planner::Planner;
 use super::recipe::{BuildInfo, BuildRecord, Recipe};
 use super::sandbox::CompileFailure;
@@ -13,19 +14,26 @@ use crate::engine::host::Host;
 use crate::engine::once::{Once, locked};
 use crate::engine::program::Program;
 use crate::engine::toolchains::Toolchains;
+use crate::language::harness::{Call, Framework, Harness};
 use crate::language::runtime::{self, diagnostics};
-use crate::language::{BuildFailure, Language, Languages, Submission, own_build};
+use crate::language::{
+    BuildFailure, Language, Languages, PROGRAM, Preparation, Submission, own_build,
+};
 use crate::model::{Error, Result};
-use crate::problem::{Problem, Tool};
+use crate::problem::{CaseKind, Extent, Problem, Tool};
 use crate::store::{CacheEntry, CacheKind, Key};
+
+/// A problem's folder, its reference's source, and the call if the build is for that alone.
+type ReferenceBuild = (PathBuf, PathBuf, CaseKind, Option<Call>);
 
 /// Makes programs of submissions, and of a problem's own checkers, validators and generators.
 pub struct Builder {
     pub accelerators: Accelerators,
     planner: Planner,
     tools: Once<Tool, Result<Program>>,
-    /// By the problem's folder and the source.
-    references: Once<(PathBuf, PathBuf), Result<Program>>,
+    references: Once<ReferenceBuild, Result<Program>>,
+    /// The runners of suites in C++, which are compiled once for all submissions.
+    runners: Once<Key, Result<Program>>,
     unbuffered: Once<Key, Result<Option<Program>>>,
     /// Held while a recipe is compiled, so that equal sources are compiled once.
     compiling: Once<Key, Arc<Mutex<()>>>,
@@ -43,6 +51,7 @@ impl Builder {
             },
             tools: Once::default(),
             references: Once::default(),
+            runners: Once::default(),
             unbuffered: Once::default(),
             compiling: Once::default(),
             host,
@@ -55,8 +64,18 @@ impl Builder {
         problem: &Problem,
         submission: &Submission,
     ) -> Result<Program, BuildFailure> {
+        let harness = problem.harness(problem.first_kind(), Extent::AllCases);
+        self.build_in(problem, submission, harness)
+    }
+
+    fn build_in(
+        &self,
+        problem: &Problem,
+        submission: &Submission,
+        harness: Option<Harness>,
+    ) -> Result<Program, BuildFailure> {
         let mut info = BuildInfo::default();
-        let recipe = self.recipe(problem, submission, &mut info)?;
+        let recipe = self.recipe(problem, submission, harness, &mut info)?;
         self.accelerators.expect_repeats(&recipe);
         self.build_or_load(recipe, true, &mut info)
     }
@@ -72,13 +91,54 @@ impl Builder {
         })
     }
 
-    /// Builds a problem's reference solution, once. Any failure is an error.
-    pub fn build_reference(&self, problem: &Problem, source: &Path) -> Result<Program> {
-        self.references
-            .get((problem.folder.clone(), source.to_owned()), || {
-                let built = self.build(problem, &Submission::at(source)?);
-                built.map_err(|failure| failure.of(source))
-            })
+    /// Builds a problem's reference solution for one kind of case, once. A `call` that the problem
+    /// does not have gets a build of its own. Any failure is an error.
+    pub fn build_reference(
+        &self,
+        problem: &Problem,
+        source: &Path,
+        kind: CaseKind,
+        call: Option<&Call>,
+    ) -> Result<Program> {
+        let is_new = |call: &&Call| {
+            !problem
+                .cases
+                .iter()
+                .any(|case| case.name == call.case && case.call().as_ref() == Some(call))
+        };
+        let new_call = call.filter(is_new).cloned();
+        let key = (
+            problem.folder.clone(),
+            source.to_owned(),
+            kind,
+            new_call.clone(),
+        );
+        self.references.get(key, || {
+            let harness = match new_call {
+                Some(call) => Some(Harness::Calls(vec![call])),
+                None => problem.harness(kind, Extent::AllCases),
+            };
+            let built = self.build_in(problem, &Submission::at(source)?, harness);
+            built.map_err(|failure| failure.of(source))
+        })
+    }
+
+    /// Builds one of the judge's own small programs.
+    pub fn build_text(&self, language: &Language, text: &str) -> Result<Program, BuildFailure> {
+        let preparation = Preparation {
+            language,
+            provided: &[],
+            hint: &|| None,
+        };
+        let recipe = Recipe::new(
+            self.planner.toolchains.find(language)?,
+            preparation.of_text(text)?,
+        );
+        self.build_or_load(recipe, true, &mut BuildInfo::default())
+    }
+
+    pub fn languages(&self) -> &Languages {
+        &self.planner.languages
     }
 
     /// The same program, made to hold back nothing that it prints. `None` if it needs no change
@@ -102,9 +162,31 @@ impl Builder {
         &self,
         problem: &Problem,
         submission: &Submission,
+        harness: Option<Harness>,
         info: &mut BuildInfo,
     ) -> Result<Recipe, BuildFailure> {
-        self.planner.for_submission(problem, submission, info)
+        match harness {
+            Some(harness) => self.planner.for_harness(
+                problem,
+                submission,
+                harness,
+                &|framework, recipe| self.build_runner(framework, recipe),
+                info,
+            ),
+            None => self.planner.for_submission(problem, submission, info),
+        }
+    }
+
+    /// Returns its object file. It includes nothing but the framework, which is absent if it fails.
+    fn build_runner(&self, framework: Framework, recipe: Recipe) -> Result<PathBuf> {
+        let runner = self.runners.get(recipe.key, || {
+            let built = self.build_or_load(recipe, true, &mut BuildInfo::default());
+            built.map_err(|failure| match failure {
+                BuildFailure::Rejected(words) => framework.absence(&words),
+                BuildFailure::Broken(error) => error,
+            })
+        });
+        Ok(runner?.file(PROGRAM))
     }
 
     /// The hash that a judgement of these files would record.
@@ -213,7 +295,7 @@ impl Builder {
     fn after_refusal(
         &self,
         compilation: Compilation,
-        message: String,
+        mut message: String,
     ) -> Result<CacheEntry<BuildRecord>, BuildFailure> {
         let recipe = compilation.recipe;
         let mut is_lasting = !diagnostics::may_lack_dependency(recipe.language(), &message);
@@ -224,6 +306,11 @@ impl Builder {
                 return Err(error
                     .help("install it, and run the same command again")
                     .into());
+            }
+        } else if recipe.sources.units.is_some() {
+            match exclusion::compile_the_rest(compilation, message) {
+                Err(CompileFailure::Refused(again)) => message = again,
+                other => return Ok(other?),
             }
         } else if let Some(sources) =
             runtime::of(recipe.language()).repair(&recipe.sources, &message)

@@ -1,16 +1,20 @@
 //! One attempt to compile a recipe and to put the result into the cache.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::recipe::{BuildRecord, Recipe};
 use super::sandbox::{BuildSandbox, CompileFailure, shortened};
 use crate::engine::host::Host;
 use crate::engine::toolchains::Variant;
+use crate::language::harness::RUNNER_OBJECT;
 use crate::language::own_build::OwnBuild;
 use crate::language::runtime::{self, Accelerator, diagnostics};
 use crate::language::{Sources, Values};
 use crate::model::PathContext;
 use crate::store::{CacheEntry, CacheKind};
+
+static NO_UNITS: BTreeMap<usize, String> = BTreeMap::new();
 
 /// A recipe, and how it is to be compiled this time.
 #[derive(Clone, Copy)]
@@ -20,6 +24,8 @@ pub struct Compilation<'a> {
     pub variant: Variant,
     /// The recipe's own, or a repaired copy of them.
     pub sources: &'a Sources,
+    /// The units of a harness that those leave out, by their positions, with the reasons.
+    pub unbuilt: &'a BTreeMap<usize, String>,
     /// An accelerator, and the folder of its files.
     pub accelerator: Option<(&'a Accelerator, &'a Path)>,
     /// Nothing else may run meanwhile.
@@ -33,6 +39,7 @@ impl<'a> Compilation<'a> {
             recipe,
             variant,
             sources: &recipe.sources,
+            unbuilt: &NO_UNITS,
             accelerator: None,
             alone: false,
         }
@@ -53,12 +60,26 @@ impl<'a> Compilation<'a> {
             sources.lay_out(folder.path())?;
             return self.keep(folder.path(), "");
         }
+        let (sandbox, said) = self.compile()?;
+        self.keep(&sandbox.folder, &said)
+    }
+
+    /// Returns where the build lies, and what the compiler said. Nothing is kept.
+    pub fn compile(self) -> Result<(BuildSandbox, String), CompileFailure> {
+        let Self {
+            host,
+            recipe,
+            sources,
+            ..
+        } = self;
+        let language = recipe.language();
         let _permit = host.gate.enter(BuildSandbox::MEMORY, self.alone);
         let mut sandbox = BuildSandbox::open(
             host,
             &recipe.installed,
             self.accelerator.map(|(_, folder)| folder),
         )?;
+        sandbox.is_for_harness = sources.units.is_some();
         sources.lay_out(&sandbox.folder)?;
         let compiled: Vec<&str> = sources.compiled.iter().map(String::as_str).collect();
         let includes = &sources.include_folders(language);
@@ -87,7 +108,7 @@ impl<'a> Compilation<'a> {
             said.push(sandbox.run(&self.command(), values)?.stderr);
         }
         said.retain(|words| !words.is_empty());
-        self.keep(&sandbox.folder, &said.join("\n"))
+        Ok((sandbox, said.join("\n")))
     }
 
     fn command(&self) -> Vec<String> {
@@ -125,6 +146,12 @@ impl<'a> Compilation<'a> {
         let mut artifact = inspected.map_err(CompileFailure::Refused)?;
         let repairs = &sources.notes[recipe.sources.notes.len()..];
         artifact.notes.splice(..0, repairs.iter().cloned());
+        artifact.unbuilt.clone_from(self.unbuilt);
+        // A warning can quote a secret test, and the runner is linked in by now.
+        let said = if sources.units.is_some() { "" } else { said };
+        if sources.units.is_some() {
+            let _ = std::fs::remove_file(folder.join(RUNNER_OBJECT));
+        }
         let record = BuildRecord::Built {
             artifact,
             warnings: shortened(&diagnostics::own_warnings(said, sources)),

@@ -50,6 +50,11 @@ impl CompileServers {
         }
     }
 
+    /// For a compilation that the batch did not foresee.
+    pub fn expect_another(&self) {
+        self.expected.fetch_add(1, Relaxed);
+    }
+
     /// The build, if there is a server and the sources compile in it.
     pub fn compile(&self, compilation: Compilation) -> Option<CacheEntry<BuildRecord>> {
         let Compilation { host, recipe, .. } = compilation;

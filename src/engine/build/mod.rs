@@ -7,6 +7,7 @@ mod accelerators;
 mod builder;
 mod compile;
 mod compile_servers;
+mod exclusion;
 mod planner;
 mod recipe;
 mod sandbox;

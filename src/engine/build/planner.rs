@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::recipe::{BuildInfo, Recipe};
 use crate::engine::toolchains::Toolchains;
-use crate::files::{self, name_of};
+use crate::files::{self, name_of, paths};
+use crate::language::harness::{self, Framework, Harness, RUNNER_OBJECT};
 use crate::language::own_build::{self, OwnBuild};
 use crate::language::{
     BuildFailure, Form, HandedIn, Language, Languages, Origin, Preparation, ProvidedFile,
@@ -29,6 +30,7 @@ pub struct Planner {
 struct Additions<'a> {
     provided: &'a dyn Fn(&Language) -> Result<Vec<ProvidedFile>>,
     region: &'a dyn Fn() -> Option<Region>,
+    harness: Option<&'a Harness>,
 }
 
 impl Planner {
@@ -43,6 +45,7 @@ impl Planner {
         let additions = Additions {
             provided: &provided,
             region: &|| problem.region_of_sources(),
+            harness: None,
         };
         if let Some(build) = &problem.build {
             return self.for_own_build(build, submission, additions, info);
@@ -70,6 +73,93 @@ impl Planner {
         }
     }
 
+    /// The same for a submission whose functions a `harness` calls. `build_runner` gives the object
+    /// file of a framework's runner.
+    pub fn for_harness(
+        &self,
+        problem: &Problem,
+        submission: &Submission,
+        mut harness: Harness,
+        build_runner: &dyn Fn(Framework, Recipe) -> Result<PathBuf>,
+        info: &mut BuildInfo,
+    ) -> Result<Recipe, BuildFailure> {
+        let language = self.language_in_harness(problem, submission, &harness)?;
+        info.language = Some(language.id.clone());
+        let mut provided = problem.provided.for_language(&language.id)?;
+        if let Harness::Suite(suite) = &mut harness {
+            let names: Vec<&str> = provided
+                .iter()
+                .map(|file| paths::base_name(&file.name))
+                .collect();
+            if suite.framework == Framework::Junit {
+                suite.jars = Framework::junit_jars(&suite.junit_versions(), &names, language)?;
+            }
+            if let Some(sources) = harness::runner_sources(suite, &provided)? {
+                let path = build_runner(
+                    suite.framework,
+                    Recipe::new(self.toolchains.find(language)?, sources),
+                )?;
+                provided.push(ProvidedFile {
+                    name: RUNNER_OBJECT.into(),
+                    path,
+                });
+            }
+        }
+        let additions = Additions {
+            provided: &|_| Ok(provided.clone()),
+            region: &|| problem.region_of_sources(),
+            harness: Some(&harness),
+        };
+        self.recipe(submission, &Form::Source(language), additions, info)
+    }
+
+    /// A suite has one language. Calls may suit several, of which the reference's is the likeliest.
+    fn language_in_harness(
+        &self,
+        problem: &Problem,
+        submission: &Submission,
+        harness: &Harness,
+    ) -> Result<&Language, BuildFailure> {
+        let holds =
+            |language: &Language| submission.files.iter().any(|file| language.is_source(file));
+        let chosen = submission
+            .language
+            .as_ref()
+            .map(|name| self.languages.named(name))
+            .transpose()?;
+        if let Harness::Suite(suite) = harness {
+            let own = self.languages.named(suite.framework.language())?;
+            let language = chosen
+                .filter(|chosen| chosen.grammar() == own.grammar())
+                .unwrap_or(own);
+            return match submission.files.iter().any(|file| language.takes(file)) {
+                true => Ok(language),
+                false => Err(BuildFailure::Rejected(format!(
+                    "this problem's tests are for {}, and no such source was handed in",
+                    own.name
+                ))),
+            };
+        }
+        let has_source = self.languages.iter().any(holds);
+        let of_reference = problem
+            .reference_sources()
+            .into_iter()
+            .find_map(|file| self.languages.of_file(&file));
+        let fits = |language: &&Language| {
+            holds(language)
+                || (!has_source && submission.files.iter().any(|file| language.is_header(file)))
+        };
+        if let Some(language) = chosen.or(of_reference.filter(fits)) {
+            return Ok(language);
+        }
+        match submission.form(&self.languages)? {
+            Form::Source(language) => Ok(language),
+            _ => Err(BuildFailure::Rejected(
+                "this problem calls functions, so it needs their source".into(),
+            )),
+        }
+    }
+
     pub fn for_tool(&self, tool: &Tool) -> Result<Recipe, BuildFailure> {
         let beside_sources = |path: &PathBuf| ProvidedFile {
             name: name_of(Path::new(path.file_name().unwrap_or_default())),
@@ -86,6 +176,7 @@ impl Planner {
         let additions = Additions {
             provided: &|_| Ok(headers.clone()),
             region: &|| None,
+            harness: None,
         };
         self.recipe(
             &submission,
@@ -222,7 +313,7 @@ impl Planner {
             provided: &provided,
             hint: additions.region,
         }
-        .of_submission(handed_in)?;
+        .of_submission(handed_in, additions.harness)?;
         info.notes.clone_from(&sources.notes);
         let start_file = (!is_source && !allow_read.is_empty())
             .then(|| submission.start_file())

@@ -9,7 +9,7 @@ use crate::engine::launcher::Launcher;
 use crate::engine::program::{DataFile, Program, ProgramParts};
 use crate::engine::toolchains::{InstalledLanguage, Variant};
 use crate::language::runtime::Artifact;
-use crate::language::{Language, Origin, SourceFile, Sources};
+use crate::language::{Language, Origin, SourceFile, Sources, Unit};
 use crate::model::Hint;
 use crate::store::Key;
 
@@ -60,6 +60,8 @@ struct RecipeInput<'a> {
     compiled: &'a [String],
     main: &'a Option<String>,
     extra_args: &'a [String],
+    system_jars: &'a [String],
+    units: &'a Option<Vec<Unit>>,
 }
 
 #[derive(Serialize)]
@@ -95,6 +97,8 @@ impl Recipe {
             compiled,
             main,
             extra_args,
+            system_jars,
+            units,
             notes: _,
         } = &sources;
         let key = Key::for_input(&RecipeInput {
@@ -105,6 +109,8 @@ impl Recipe {
             compiled,
             main,
             extra_args,
+            system_jars,
+            units,
         });
         Self {
             key,
@@ -159,6 +165,7 @@ impl Recipe {
             sources: self.sources,
             class: artifact.class,
             libraries: artifact.libraries,
+            unbuilt: artifact.unbuilt,
             folder,
             read,
             launcher,

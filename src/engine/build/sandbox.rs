@@ -9,7 +9,7 @@ use crate::engine::host::Host;
 use crate::engine::toolchains::InstalledLanguage;
 use crate::language::runtime::{BuildCommands, diagnostics};
 use crate::language::{BuildFailure, Values};
-use crate::model::{Clip, Error, Limits, Result, Size};
+use crate::model::{Clip, Error, Limits, Result, Size, Time};
 use crate::sandbox::{Cell, Input, Policy};
 
 const SCRATCH: Size = Size::mib(256);
@@ -46,6 +46,8 @@ pub struct BuildSandbox {
     pub cell: Cell,
     pub folder: PathBuf,
     pub installed: Arc<InstalledLanguage>,
+    /// A framework's headers take long to compile, and each error in a harness may cost a case.
+    pub is_for_harness: bool,
 }
 
 /// What a command printed.
@@ -79,11 +81,13 @@ impl BuildSandbox {
             folder: cell.work_folder(),
             cell,
             installed: installed.clone(),
+            is_for_harness: false,
         })
     }
 
     pub fn run(&mut self, command: &[String], values: Values) -> Result<Printed, CompileFailure> {
-        let time = self.installed.language.compile_time;
+        let time =
+            Time(self.installed.language.compile_time.0 * if self.is_for_harness { 4 } else { 1 });
         let limits = Limits {
             time,
             memory: Self::MEMORY,
@@ -111,6 +115,9 @@ impl BuildSandbox {
         // The commands that make has run would crowd out the reason why it stopped.
         let words = match self.installed.language.has_own_build && !stderr.is_empty() {
             true => shortened(&stderr),
+            false if self.is_for_harness => {
+                (stdout.replace(&inside, "") + &stderr).trim_end().into()
+            }
             false => shortened(&(stdout.replace(&inside, "") + &stderr)),
         };
         let ending = ending::describe(&run.facts, limits, "");

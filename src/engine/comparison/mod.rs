@@ -4,8 +4,10 @@
 use super::case::{Answer, Case, Expected, ExpectedText};
 use super::content::Content;
 use super::observation::Observation;
+use crate::check::value::Outcome;
 use crate::check::{self, AnswerWords};
 use crate::language::runtime::crash;
+use crate::language::syntax::Grammar;
 use crate::model::{Ending, Error, Limits, Result, Ruling, Size, Verdict};
 use crate::sandbox::{Exit, LeftFile, Stop};
 
@@ -20,6 +22,8 @@ pub struct Terms<'a> {
     pub limits: Limits,
     /// What the language's runtime prints when its heap is full.
     pub out_of_memory: &'a [String],
+    /// Whose rules say when two values are equal.
+    pub grammar: Option<Grammar>,
     /// The words of the problem's answers, if it ignores prompts.
     pub answer_words: Option<&'a AnswerWords>,
 }
@@ -116,7 +120,8 @@ pub fn compare(
             .any(|words| stderr.contains(words));
         // Java and Python exit with 0 when a thread other than the first dies, as one started for a
         // large stack does.
-        ending.crashed |= (has_succeeded || is_ordered) && crash::has_dead_thread(&stderr);
+        ending.crashed |=
+            (has_succeeded || is_ordered) && case.call.is_none() && crash::has_dead_thread(&stderr);
     }
     Assessment {
         text,
@@ -142,15 +147,19 @@ fn ending_of(case: &Case, observation: &Observation, limits: Limits) -> Ending {
         (Some(_), _) | (None, Exit::Signal(_)) => true,
         (None, Exit::Code(status)) => status != 0 && case.expected.exit == (0..=0),
     };
+    let has_left_call = match (&observation.outcome, &case.expected.outcome) {
+        (Some(Outcome::Returns(_)), _) | (Some(_), Some(Outcome::Raises(_))) => false,
+        _ => case.call.is_some(),
+    };
     Ending {
         over_memory: facts.memory > limits.memory.0,
         over_output: facts.stop == Some(Stop::Output) || wrote_too_much,
         over_time: observation.is_over_time(limits),
-        crashed,
+        crashed: crashed || has_left_call,
     }
 }
 
-/// The ruling on the part that earns least: the exit status, either stream, or a file.
+/// The ruling on the part that earns least: the exit status, a call's outcome, either stream, or a file.
 fn rule_on_results(
     case: &Case,
     observation: &Observation,
@@ -161,6 +170,7 @@ fn rule_on_results(
         stdout,
         stderr,
         writes,
+        outcome,
         exit,
     } = &case.expected;
     if let Exit::Code(status) = observation.facts.exit
@@ -173,6 +183,12 @@ fn rule_on_results(
         return Ruled::wrong(format!("exit status {status}, but {expected} was expected"));
     }
     let mut parts = Vec::new();
+    if let (Some(expected), Some(actual), Some(grammar)) =
+        (outcome, &observation.outcome, terms.grammar)
+    {
+        let ruling = expected.rule(actual, grammar, case.settings.comparison.tolerance());
+        parts.push(Ruled { ruling, text: None });
+    }
     if let (Some(expected), Some(output)) = (stdout, &observation.stdout) {
         parts.push(rule_on_stdout(
             case,

@@ -35,6 +35,7 @@ fn run(exit: Exit) -> Observation {
         printed: Size(1),
         writes: Vec::new(),
         stderr_head: Vec::new(),
+        outcome: None,
         has_read_input: true,
         dialogue: None,
         interaction: None,
@@ -46,6 +47,7 @@ fn verdict(case: &Case, observation: &Observation) -> &'static str {
     let terms = Terms {
         limits: Limits::default(),
         out_of_memory: &[],
+        grammar: None,
         answer_words: None,
     };
     let mut check = |answer: &Content, text: &Content| {

@@ -241,6 +241,7 @@ impl<'a> Talk<'a> {
         let is_long = self.turns >= MANY_TURNS && self.was_talking_at_end == Some(true);
         let disturbance = |facts| Disturbance::of(facts, self.relay.judge_was_suspended());
         Ok(Observation {
+            outcome: None,
             facts,
             stdout: None,
             stderr: without_folder(&output.stderr, program),

@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
+use crate::check::value::Outcome;
 use crate::engine::case::Case;
 use crate::engine::content::Content;
 use crate::engine::ending::Disturbance;
 use crate::engine::executor::{Executor, without_folder};
 use crate::engine::observation::Observation;
-use crate::engine::program::Program;
+use crate::engine::program::{Program, SCRATCH};
+use crate::language::harness::RESULT_FILE;
 use crate::model::{Limits, Result, Size};
-use crate::sandbox::{Cell, Request, RunOutput};
+use crate::sandbox::{Cell, LeftFile, Request, RunOutput};
 
 /// One start of a program on a case.
 pub struct Attempt<'a> {
@@ -45,6 +47,15 @@ impl Attempt<'_> {
                 .collect(),
         };
         let most = self.limits.output_cap(Size(0));
+        let outcome = match self
+            .case
+            .call
+            .as_ref()
+            .map(|_| cell.left_file(RESULT_FILE.as_ref(), SCRATCH))
+        {
+            Some(LeftFile::Regular(bytes)) => Outcome::of_driver(&bytes),
+            _ => None,
+        };
         let writes = names.into_iter().map(|name| {
             let left = cell.left_file(&name, most);
             (name, left)
@@ -65,6 +76,7 @@ impl Attempt<'_> {
             stderr: without_folder(&output.stderr, self.program),
             stderr_head,
             writes: writes.collect(),
+            outcome,
             has_read_input: true,
             dialogue: None,
             interaction: None,

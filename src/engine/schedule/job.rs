@@ -63,6 +63,11 @@ impl<'a> Job<'a> {
         })
     }
 
+    /// Whether the submission is one of the problem's own solutions.
+    pub(super) fn is_of_problem_itself(&self) -> bool {
+        self.submission.root.starts_with(&self.problem.folder)
+    }
+
     /// The indices of the cases to be run.
     pub(super) fn chosen(&self) -> impl Iterator<Item = usize> {
         (0..self.problem.cases.len()).filter(|index| {
@@ -78,7 +83,7 @@ impl<'a> Job<'a> {
         &self,
         sandbox: SandboxLevel,
         info: BuildInfo,
-        run: Result<(&Program, Vec<Option<CaseResult>>), BuildFailure>,
+        run: Result<(Program, Vec<Option<CaseResult>>), BuildFailure>,
     ) -> Judgement {
         let problem = self.problem;
         let (program, results, failure) = match run {

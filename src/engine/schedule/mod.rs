@@ -1,8 +1,10 @@
 //! Judges many submissions on a few threads, and reports as it goes.
 
 mod job;
+mod part;
 mod queue;
 mod results;
+mod review;
 mod scheduler;
 
 pub use job::{Event, Job, Mode};

@@ -8,9 +8,9 @@ use crate::engine::program::Program;
 use crate::model::CaseResult;
 use crate::store::Key;
 
-/// A job that has a program and is not yet judged.
-pub struct BuiltJob {
-    pub job: usize,
+/// A part that has a program and is not yet judged.
+pub struct BuiltPart {
+    pub part: usize,
     pub info: BuildInfo,
     pub program: Program,
     /// For each of the problem's cases.
@@ -18,27 +18,29 @@ pub struct BuiltJob {
     /// The indices of the cases that no worker has taken.
     pub waiting: VecDeque<usize>,
     pub running: usize,
+    /// Whether one process runs all its cases, as it does unit tests.
+    pub is_one_run: bool,
     /// Whether its results go into the cache.
     pub keeps_results: bool,
 }
 
-/// A job that has yet to be built, with the keys of the accelerators that it could use.
-pub struct UnbuiltJob {
-    pub job: usize,
+/// A part that has yet to be built, with the keys of the accelerators that it could use.
+pub struct UnbuiltPart {
+    pub part: usize,
     pub accelerators: Vec<Key>,
 }
 
 /// One piece of work.
 pub enum Task {
-    RunCase {
-        job: usize,
-        case: usize,
+    RunCases {
+        part: usize,
+        cases: Vec<usize>,
         program: Program,
-        keeps_result: bool,
+        keeps_results: bool,
     },
     MakeAccelerator(AcceleratorOrder),
     Build {
-        job: usize,
+        part: usize,
     },
 }
 
@@ -49,14 +51,14 @@ pub struct WorkQueue {
     pub orders: VecDeque<AcceleratorOrder>,
     /// The keys of all accelerators that are unfinished.
     pub unmade: Vec<Key>,
-    pub unbuilt: VecDeque<UnbuiltJob>,
+    pub unbuilt: VecDeque<UnbuiltPart>,
     /// How many builds are in progress. Each may bring more work.
     pub building: usize,
-    pub built: Vec<BuiltJob>,
+    pub built: Vec<BuiltPart>,
 }
 
 impl WorkQueue {
-    /// A worker first runs the cases of its `own` job, so that one cell serves a program. It helps
+    /// A worker first runs the cases of its `own` part, so that one cell serves a program. It helps
     /// with the cases of another only when nothing is left to build.
     pub fn take(&mut self, own: Option<usize>) -> Option<Task> {
         self.take_case(own)
@@ -65,11 +67,11 @@ impl WorkQueue {
     }
 
     fn take_case(&mut self, own: Option<usize>) -> Option<Task> {
-        let has_cases = |built: &BuiltJob| !built.waiting.is_empty();
+        let has_cases = |built: &BuiltPart| !built.waiting.is_empty();
         let of_own = self
             .built
             .iter()
-            .position(|built| Some(built.job) == own && has_cases(built));
+            .position(|built| Some(built.part) == own && has_cases(built));
         let of_other = || {
             self.built
                 .iter()
@@ -78,32 +80,37 @@ impl WorkQueue {
         };
         let place = of_own.or_else(of_other)?;
         let built = &mut self.built[place];
-        let case = built.waiting.pop_front()?;
+        let count = if built.is_one_run {
+            built.waiting.len()
+        } else {
+            1
+        };
+        let cases = built.waiting.drain(..count).collect();
         built.running += 1;
-        Some(Task::RunCase {
-            job: built.job,
-            case,
+        Some(Task::RunCases {
+            part: built.part,
+            cases,
             program: built.program.clone(),
-            keeps_result: built.keeps_results,
+            keeps_results: built.keeps_results,
         })
     }
 
-    /// A job whose accelerator is being made lets the others go first, but keeps no worker idle.
+    /// A part whose accelerator is being made lets the others go first, but keeps no worker idle.
     fn take_build(&mut self) -> Option<Task> {
-        let is_ready = |unbuilt: &UnbuiltJob| {
+        let is_ready = |unbuilt: &UnbuiltPart| {
             !unbuilt
                 .accelerators
                 .iter()
                 .any(|key| self.unmade.contains(key))
         };
         let place = self.unbuilt.iter().position(is_ready).unwrap_or(0);
-        let UnbuiltJob { job, .. } = self.unbuilt.remove(place)?;
+        let UnbuiltPart { part, .. } = self.unbuilt.remove(place)?;
         self.building += 1;
-        Some(Task::Build { job })
+        Some(Task::Build { part })
     }
 }
 
-impl BuiltJob {
+impl BuiltPart {
     /// Drops the cases after the first that failed. Returns how many of them were waiting.
     pub fn drop_cases_after_failure(&mut self) -> usize {
         let is_failure =

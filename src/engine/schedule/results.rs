@@ -11,6 +11,7 @@ use std::time::SystemTime;
 
 use serde::Serialize;
 
+use crate::check::value::Outcome;
 use crate::check::{AnswerWords, Pattern, Points, Protocol};
 use crate::engine::build::Builder;
 use crate::engine::case::{Answer, Case, Expected, ExpectedText};
@@ -20,6 +21,7 @@ use crate::engine::load_case::load_case;
 use crate::engine::once::Once;
 use crate::engine::program::Program;
 use crate::language::Language;
+use crate::language::harness::Call;
 use crate::model::{Allowance, CaseResult};
 use crate::problem::{CaseSettings, InputMode, Problem, Tool};
 use crate::sandbox;
@@ -51,6 +53,8 @@ struct CaseInput<'a> {
     stdout: Option<ExpectedInput<'a>>,
     stderr: Option<ExpectedInput<'a>>,
     writes: Vec<(&'a Path, ExpectedInput<'a>)>,
+    call: &'a Option<Call>,
+    outcome: &'a Option<Outcome>,
     exit: &'a RangeInclusive<i32>,
     settings: CaseSettings,
     answer_words: Option<&'a AnswerWords>,
@@ -154,11 +158,13 @@ impl<'a> ResultCache<'a> {
             args,
             stdin,
             files,
+            call,
             expected:
                 Expected {
                     stdout,
                     stderr,
                     writes,
+                    outcome,
                     exit,
                 },
             settings,
@@ -191,6 +197,8 @@ impl<'a> ResultCache<'a> {
                 .iter()
                 .map(|(name, answer)| Some((&**name, hash_expected(answer)?)))
                 .collect::<Option<_>>()?,
+            call,
+            outcome,
             exit,
             answer_words: (settings.input_mode == InputMode::Prompted)
                 .then(|| problem.answer_words()),

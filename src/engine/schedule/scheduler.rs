@@ -5,30 +5,29 @@
 //! running.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, VecDeque};
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::job::{Event, Job, Mode};
-use super::queue::{BuiltJob, Task, UnbuiltJob, WorkQueue};
-use super::results::ResultCache;
-use crate::engine::build::{BuildInfo, Builder, Demand, Recipe};
+use super::part::{JudgedPart, Part, PendingWork, Steps};
+use super::queue::{BuiltPart, Task, UnbuiltPart, WorkQueue};
+use super::review::{Review, result_of};
+use crate::engine::build::{BuildInfo, Builder, Demand};
 use crate::engine::host::Host;
-use crate::engine::load_case::load_case;
 use crate::engine::once::locked;
-use crate::engine::program::Program;
-use crate::engine::runner::{Runner, Trial};
+use crate::engine::runner::Runner;
 use crate::language::BuildFailure;
-use crate::model::{CaseResult, Judgement, Result};
-use crate::problem::Problem;
+use crate::model::{CaseResult, Judgement};
+use crate::problem::CaseKind;
 
 /// The judging of one batch of jobs.
 pub struct Scheduler<'a> {
     host: &'a Host,
     builder: &'a Builder,
     jobs: &'a [Job<'a>],
-    mode: Mode,
-    cache: ResultCache<'a>,
+    /// Each with its job's index. Those of one job stand together.
+    parts: Vec<(usize, Part<'a>)>,
+    review: Review<'a>,
     queue: Mutex<WorkQueue>,
     build_ended: Condvar,
 }
@@ -36,32 +35,26 @@ pub struct Scheduler<'a> {
 /// What a worker tells the thread that reports.
 enum WorkerEvent {
     CasesDone {
-        job: usize,
+        part: usize,
         cases: usize,
     },
     Judged {
-        job: usize,
-        judgement: Box<Judgement>,
+        part: usize,
+        judged: Box<JudgedPart>,
     },
 }
 
-/// What a job still needs, given what the cache has.
-struct PendingWork {
-    recipe: Recipe,
-    results: Vec<Option<CaseResult>>,
-    waiting: VecDeque<usize>,
-    keeps_results: bool,
-}
+type Events = Sender<WorkerEvent>;
 
 impl<'a> Scheduler<'a> {
     pub fn new(host: &'a Host, builder: &'a Builder, jobs: &'a [Job<'a>], mode: Mode) -> Self {
-        let cache = ResultCache::new(&host.store, builder);
+        let parts_of = |(index, job)| Part::all_of(job).into_iter().map(move |part| (index, part));
         Self {
             host,
             builder,
             jobs,
-            mode,
-            cache,
+            parts: jobs.iter().enumerate().flat_map(parts_of).collect(),
+            review: Review::new(Steps::new(host, builder, mode)),
             queue: Mutex::default(),
             build_ended: Condvar::new(),
         }
@@ -79,6 +72,7 @@ impl<'a> Scheduler<'a> {
         let cases = self.jobs.iter().map(|job| job.chosen().count()).sum();
         on_event(Event::Planned { cases });
         let mut judgements = vec![None; self.jobs.len()];
+        let mut judged_parts: Vec<Option<JudgedPart>> = self.parts.iter().map(|_| None).collect();
         let (sender, receiver) = mpsc::channel();
         self.fill_queue(&sender);
         std::thread::scope(|scope| {
@@ -86,23 +80,67 @@ impl<'a> Scheduler<'a> {
                 scope.spawn(move || self.work(&sender));
             }
             for event in receiver {
-                on_event(match event {
-                    WorkerEvent::CasesDone { job, cases } => Event::CasesDone { job, cases },
-                    WorkerEvent::Judged { job, judgement } => {
-                        Event::Judged(judgements[job].insert(*judgement))
+                match event {
+                    WorkerEvent::CasesDone { part, cases } => on_event(Event::CasesDone {
+                        job: self.parts[part].0,
+                        cases,
+                    }),
+                    WorkerEvent::Judged { part, judged } => {
+                        judged_parts[part] = Some(*judged);
+                        let job = self.parts[part].0;
+                        if let Some(judgement) = self.judgement(job, &mut judged_parts) {
+                            on_event(Event::Judged(judgements[job].insert(judgement)));
+                        }
                     }
-                });
+                }
             }
         });
         judgements.into_iter().flatten().collect()
     }
 
-    /// Judges the jobs that need nothing built or run, and queues the others.
-    fn fill_queue(&self, events: &Sender<WorkerEvent>) {
+    /// Puts a job's parts together, once all of them are judged.
+    fn judgement(&self, job: usize, all: &mut [Option<JudgedPart>]) -> Option<Judgement> {
+        let own = self.parts.partition_point(|(other, _)| *other < job)
+            ..self.parts.partition_point(|(other, _)| *other <= job);
+        if all[own.clone()].iter().any(Option::is_none) {
+            return None;
+        }
+        let mut parts: Vec<_> = own
+            .filter_map(|part| Some((&self.parts[part].1, all[part].take()?)))
+            .collect();
+        let mut results = vec![None; self.jobs[job].problem.cases.len()];
+        for (part, judged) in &mut parts {
+            for &case in &part.cases {
+                results[case] =
+                    judged.results[case]
+                        .take()
+                        .or(judged.build.as_ref().err().map(result_of));
+            }
+        }
+        // The first part that has a program speaks for the job.
+        parts.sort_by_key(|(_, judged)| judged.build.is_err());
+        let mut parts = parts.into_iter().map(|(_, judged)| judged);
+        let JudgedPart {
+            mut info, build, ..
+        } = parts.next()?;
+        for note in parts.flat_map(|other| other.info.notes) {
+            if !info.notes.contains(&note) {
+                info.notes.push(note);
+            }
+        }
+        Some(self.jobs[job].judgement(
+            self.host.sandbox.level(),
+            info,
+            build.map(|program| (program, results)),
+        ))
+    }
+
+    /// Judges the parts that need nothing built or run, and queues the others.
+    fn fill_queue(&self, events: &Events) {
         let (mut demand, mut unbuilt) = (Demand::default(), Vec::new());
-        for job in 0..self.jobs.len() {
+        for (part, (_, content)) in self.parts.iter().enumerate() {
             let mut info = BuildInfo::default();
-            let pending = self.pending_work(job, &mut info);
+            let pending = self.review.steps.pending_work(content, &mut info);
             if let Ok(PendingWork {
                 recipe, waiting, ..
             }) = &pending
@@ -116,73 +154,43 @@ impl<'a> Scheduler<'a> {
                         language.compile_time,
                         language.allowance.extra_memory,
                     );
-                    let accelerators = demand.add(recipe, must_compile, waiting.len());
-                    unbuilt.push((length, UnbuiltJob { job, accelerators }));
+                    let starts = if content.kind == CaseKind::Test {
+                        0
+                    } else {
+                        waiting.len()
+                    };
+                    let accelerators = demand.add(recipe, must_compile, starts);
+                    unbuilt.push((length, UnbuiltPart { part, accelerators }));
                     continue;
                 }
             }
-            self.build(job, pending, info, events);
+            self.build(part, pending, info, events);
         }
         // A build cannot be shared out as cases can, so the longest go first.
         unbuilt.sort_by_key(|(length, _)| Reverse(*length));
         let mut queue = locked(&self.queue);
-        queue.unbuilt = unbuilt.into_iter().map(|(_, job)| job).collect();
+        queue.unbuilt = unbuilt.into_iter().map(|(_, part)| part).collect();
         queue.orders = self.builder.accelerators.plan(demand).into();
         queue.unmade = queue.orders.iter().map(|order| order.key).collect();
     }
 
-    fn pending_work(&self, job: usize, info: &mut BuildInfo) -> Result<PendingWork, BuildFailure> {
-        let job = &self.jobs[job];
-        let problem = job.problem;
-        let recipe = self.builder.recipe(problem, &job.submission, info)?;
-        if problem.cases.is_empty() {
-            problem.require_answers(None)?;
-        }
-        let keeps_results = self.mode.reuse_results && recipe.is_self_contained();
-        let mut cached = match keeps_results {
-            true => self
-                .cache
-                .find(problem, recipe.key, recipe.language(), job.chosen()),
-            false => HashMap::new(),
-        };
-        let waiting = job
-            .chosen()
-            .filter(|case| !cached.contains_key(case))
-            .collect();
-        let results = (0..problem.cases.len())
-            .map(|case| cached.remove(&case))
-            .collect();
-        Ok(PendingWork {
-            recipe,
-            results,
-            waiting,
-            keeps_results,
-        })
-    }
-
-    fn work(&self, events: &Sender<WorkerEvent>) {
+    fn work(&self, events: &Events) {
+        let steps = &self.review.steps;
         let mut runner = Runner::new(self.host, self.builder);
-        let mut own_job = None;
-        while let Some(task) = self.next_task(own_job) {
+        let mut own_part = None;
+        while let Some(task) = self.next_task(own_part) {
             match task {
-                Task::RunCase {
-                    job,
-                    case,
+                Task::RunCases {
+                    part,
+                    cases,
                     program,
-                    keeps_result,
+                    keeps_results,
                 } => {
-                    own_job = Some(job);
-                    let trial = self.run_case(
-                        &mut runner,
-                        self.jobs[job].problem,
-                        &program,
-                        case,
-                        keeps_result,
-                    );
+                    own_part = Some(part);
+                    let problem = self.parts[part].1.job.problem;
                     self.record(
-                        job,
-                        case,
-                        trial.unwrap_or_else(|error| Trial::of_error(&error)).result,
+                        part,
+                        steps.run_cases(&mut runner, problem, &program, &cases, keeps_results),
                         events,
                     );
                 }
@@ -190,23 +198,23 @@ impl<'a> Scheduler<'a> {
                     self.builder.accelerators.make(&order);
                     locked(&self.queue).unmade.retain(|key| *key != order.key);
                 }
-                Task::Build { job } => {
-                    own_job = Some(job);
+                Task::Build { part } => {
+                    own_part = Some(part);
                     let _building = BuildInProgress(self);
                     let mut info = BuildInfo::default();
                     // Another worker may have judged the same sources since the first pass.
-                    let pending = self.pending_work(job, &mut info);
-                    self.build(job, pending, info, events);
+                    let pending = steps.pending_work(&self.parts[part].1, &mut info);
+                    self.build(part, pending, info, events);
                 }
             }
         }
     }
 
     /// Waits for as long as a build in progress may bring more work.
-    fn next_task(&self, own_job: Option<usize>) -> Option<Task> {
+    fn next_task(&self, own_part: Option<usize>) -> Option<Task> {
         let mut queue = locked(&self.queue);
         loop {
-            let task = queue.take(own_job);
+            let task = queue.take(own_part);
             if task.is_some() || queue.building == 0 {
                 return task;
             }
@@ -217,118 +225,99 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    /// Queues a job's cases, or judges it at once if it has no program.
+    /// Queues a part's cases, or judges it at once if it has no program.
     fn build(
         &self,
-        job: usize,
+        part: usize,
         pending: Result<PendingWork, BuildFailure>,
         mut info: BuildInfo,
-        events: &Sender<WorkerEvent>,
+        events: &Events,
     ) {
-        let chosen = self.jobs[job].chosen().count();
-        let built = pending.and_then(
-            |PendingWork {
-                 recipe,
-                 results,
-                 waiting,
-                 keeps_results,
-             }| {
-                let program = self
-                    .builder
-                    .build_or_load(recipe, !waiting.is_empty(), &mut info)?;
-                Ok((program, results, waiting, keeps_results))
-            },
-        );
+        let content = &self.parts[part].1;
+        let built = pending.and_then(|work| {
+            let program =
+                self.builder
+                    .build_or_load(work.recipe, !work.waiting.is_empty(), &mut info)?;
+            Ok((program, work.results, work.waiting, work.keeps_results))
+        });
+        let waiting = built.as_ref().map_or(0, |(_, _, waiting, _)| waiting.len());
+        let _ = events.send(WorkerEvent::CasesDone {
+            part,
+            cases: content.cases.len() - waiting,
+        });
         match built {
             Ok((program, results, waiting, keeps_results)) => {
-                let _ = events.send(WorkerEvent::CasesDone {
-                    job,
-                    cases: chosen - waiting.len(),
-                });
                 let mut queue = locked(&self.queue);
                 let place = queue.built.len();
-                queue.built.push(BuiltJob {
-                    job,
+                let is_one_run = content.kind == CaseKind::Test;
+                queue.built.push(BuiltPart {
+                    part,
                     info,
                     program,
                     results,
                     waiting,
                     running: 0,
+                    is_one_run,
                     keeps_results,
                 });
-                self.judge_if_finished(&mut queue, place, events);
+                self.finish_if_done(queue, place, events);
             }
-            Err(failure) => {
-                let _ = events.send(WorkerEvent::CasesDone { job, cases: chosen });
-                let judgement =
-                    self.jobs[job].judgement(self.host.sandbox.level(), info, Err(failure));
-                let _ = events.send(WorkerEvent::Judged {
-                    job,
-                    judgement: judgement.into(),
-                });
-            }
+            Err(failure) => self.finish(part, JudgedPart::unbuilt(content, info, failure), events),
         }
     }
 
-    fn run_case(
-        &self,
-        runner: &mut Runner,
-        problem: &Problem,
-        program: &Program,
-        index: usize,
-        keeps_result: bool,
-    ) -> Result<Trial> {
-        let saved = &problem.cases[index];
-        if !saved.has_answer() {
-            problem.require_answers(Some(&[index]))?;
-        }
-        let case = load_case(self.host.store.temp(), problem, saved)?;
-        let case_key = keeps_result
-            .then(|| self.cache.case_key(problem, &case))
-            .flatten();
-        let trial = runner.trial(problem, program, &case);
-        if let Some(case_key) = case_key.filter(|_| trial.is_lasting) {
-            self.cache
-                .keep(problem, program, &case, case_key, &trial.result);
-        }
-        Ok(trial)
-    }
-
-    fn record(&self, job: usize, case: usize, result: CaseResult, events: &Sender<WorkerEvent>) {
-        let _ = events.send(WorkerEvent::CasesDone { job, cases: 1 });
+    fn record(&self, part: usize, results: Vec<(usize, CaseResult)>, events: &Events) {
+        let _ = events.send(WorkerEvent::CasesDone {
+            part,
+            cases: results.len(),
+        });
         let mut queue = locked(&self.queue);
-        let Some(place) = queue.built.iter().position(|built| built.job == job) else {
+        let Some(place) = queue.built.iter().position(|built| built.part == part) else {
             return;
         };
         queue.built[place].running -= 1;
-        queue.built[place].results[case] = Some(result);
-        self.judge_if_finished(&mut queue, place, events);
+        for (case, result) in results {
+            queue.built[place].results[case] = Some(result);
+        }
+        self.finish_if_done(queue, place, events);
     }
 
-    fn judge_if_finished(&self, queue: &mut WorkQueue, place: usize, events: &Sender<WorkerEvent>) {
+    fn finish_if_done(&self, mut queue: MutexGuard<WorkQueue>, place: usize, events: &Events) {
         let built = &mut queue.built[place];
-        if self.mode.fail_fast {
+        if self.review.steps.mode.fail_fast {
             let cases = built.drop_cases_after_failure();
             let _ = events.send(WorkerEvent::CasesDone {
-                job: built.job,
+                part: built.part,
                 cases,
             });
         }
         if built.is_finished() {
-            let BuiltJob {
-                job,
+            let BuiltPart {
+                part,
                 info,
                 program,
                 results,
                 ..
             } = queue.built.remove(place);
-            let judgement =
-                self.jobs[job].judgement(self.host.sandbox.level(), info, Ok((&program, results)));
-            let _ = events.send(WorkerEvent::Judged {
-                job,
-                judgement: judgement.into(),
-            });
+            drop(queue);
+            self.finish(
+                part,
+                JudgedPart {
+                    info,
+                    build: Ok(program),
+                    results,
+                },
+                events,
+            );
         }
+    }
+
+    fn finish(&self, part: usize, mut judged: JudgedPart, events: &Events) {
+        self.review.amend(&self.parts[part].1, &mut judged);
+        let _ = events.send(WorkerEvent::Judged {
+            part,
+            judged: judged.into(),
+        });
     }
 }
 

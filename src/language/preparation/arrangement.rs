@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use crate::files::paths;
 use crate::language::definition::{EntryPoint, Language};
+use crate::language::fitting;
+use crate::language::harness::Harness;
 use crate::language::project::{Age, Member, Project, data, is_data};
 use crate::language::runtime;
 use crate::language::source_file::{Origin, SourceFile};
@@ -17,17 +19,22 @@ pub fn arrange(
     provided: Vec<SourceFile>,
     provided_data: Vec<SourceFile>,
 ) -> Result<Sources, String> {
-    let runtime = runtime::of(language);
-    let submitted = sources.files.len();
+    let is_lone = sources.files.len() == 1 && !provided.is_empty();
+    let has_provided = !provided.is_empty();
     sources.files.extend(provided);
     sources.data.extend(provided_data);
-    runtime.name_files(&mut sources);
-    if submitted == 1 && sources.files.len() > 1 {
+    runtime::of(language).name_files(&mut sources);
+    if has_provided {
+        fitting::fit_names(language.grammar(), &mut sources);
+    }
+    if is_lone {
         name_for_driver(language, &mut sources);
     }
-    give_way_to_provided(&mut sources);
-    separate_equal_names(&mut sources);
-    runtime.adapt(&mut sources);
+    settle_names(&mut sources);
+    if has_provided {
+        fitting::fit_to_drivers(language.grammar(), &mut sources);
+    }
+    runtime::of(language).adapt(&mut sources);
     if language.entry_point == EntryPoint::File {
         arrange_from_main(language, &mut sources)?;
     } else {
@@ -41,6 +48,34 @@ pub fn arrange(
     }
     sources.run_time_files = run_time_files(&sources);
     Ok(sources)
+}
+
+/// The same for a harness, which is the program and calls the student's code.
+pub fn arrange_in_harness(
+    language: &Language,
+    harness: &Harness,
+    mut sources: Sources,
+    provided: Vec<SourceFile>,
+    provided_data: Vec<SourceFile>,
+) -> Result<Sources, String> {
+    sources.units = Some(Vec::new());
+    sources.files.extend(provided);
+    sources.data.extend(provided_data);
+    harness.add_tests(language, &mut sources);
+    runtime::of(language).name_files(&mut sources);
+    fitting::fit_names(language.grammar(), &mut sources);
+    settle_names(&mut sources);
+    harness.fit(language, &mut sources);
+    runtime::of(language).adapt(&mut sources);
+    sources.run_time_files = run_time_files(&sources);
+    harness.add_driver(language, &mut sources)?;
+    Ok(sources)
+}
+
+/// Leaves each name to one file.
+fn settle_names(sources: &mut Sources) {
+    give_way_to_provided(sources);
+    separate_equal_names(sources);
 }
 
 pub fn unclear_start(language: &Language, names: &[&str]) -> String {
@@ -85,7 +120,7 @@ fn name_for_driver(language: &Language, sources: &mut Sources) {
 fn give_way_to_provided(sources: &mut Sources) {
     let provided = sources
         .all_files()
-        .filter(|file| file.origin == Origin::Provided);
+        .filter(|file| file.origin == Origin::Provided && file.stem() != "__init__");
     let names: HashSet<String> = provided
         .map(|file| file.base_name().to_ascii_lowercase())
         .collect();

@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 use super::definition::{EntryPoint, Language};
 use super::encoding::RegionHint;
 use super::failure::BuildFailure;
+use super::harness::Harness;
 use super::project::{Age, DataFile, Member, Project, Selection, is_data};
 use super::source_file::{Origin, SourceFile};
 use super::sources::Sources;
@@ -148,7 +149,12 @@ fn too_large(limit: Size) -> BuildFailure {
 }
 
 impl Preparation<'_> {
-    pub fn of_submission(&self, handed_in: HandedIn) -> Result<Sources, BuildFailure> {
+    /// With a `harness`, the program is that, and the submission is the code that it calls.
+    pub fn of_submission(
+        &self,
+        handed_in: HandedIn,
+        harness: Option<&Harness>,
+    ) -> Result<Sources, BuildFailure> {
         let (submission, others) = (handed_in.submission, handed_in.others(self.language));
         let entry = handed_in
             .sources
@@ -172,7 +178,7 @@ impl Preparation<'_> {
                 Origin::Submitted,
             ))
         };
-        self.of_project(&project, entry, &read_data)
+        self.of_project(&project, entry, harness, &read_data)
     }
 
     /// The sources of a program that is one text, such as a language's self-test.
@@ -181,7 +187,7 @@ impl Preparation<'_> {
             vec![self.member(Path::new("main"), text.into(), None)],
             Vec::new(),
         );
-        self.of_project(&project, None, &|_| {
+        self.of_project(&project, None, None, &|_| {
             unreachable!("the project has no data files")
         })
     }
@@ -249,13 +255,20 @@ impl Preparation<'_> {
         &self,
         project: &Project,
         entry: Option<usize>,
+        harness: Option<&Harness>,
         read_data: &dyn Fn(usize) -> Result<SourceFile>,
     ) -> Result<Sources, BuildFailure> {
         let members = project.members();
         let provided = self.provided_sources()?;
-        let (selection, start) = self.select(project, entry, &provided)?;
+        let (selection, start) = match harness {
+            Some(harness) => (harness.select(project, &provided), None),
+            None => self.select(project, entry, &provided)?,
+        };
         let mut chosen: Vec<usize> = selection.sources().collect();
-        chosen.sort_unstable();
+        // A harness takes the first file for the one that it is meant for.
+        if harness.is_none() {
+            chosen.sort_unstable();
+        }
         let size: usize = chosen
             .iter()
             .map(|&position| members[position].file.bytes().len())
@@ -288,17 +301,22 @@ impl Preparation<'_> {
                 .notes
                 .extend(file.repairs.iter().map(|repair| format!("{label}{repair}")));
         }
-        let unchosen =
-            (0..members.len()).filter(|position| chosen.binary_search(position).is_err());
+        let unchosen = (0..members.len()).filter(|position| !chosen.contains(position));
         let unchosen: Vec<&str> = unchosen
             .map(|position| &*members[position].file.name)
             .collect();
         sources.notes.extend(note_of_unchosen(&unchosen));
-        if !self.provided.is_empty() {
+        if !self.provided.is_empty() || harness.is_some() {
             move_to_top(&mut sources, &selection.root);
         }
-        arrangement::arrange(self.language, sources, provided, self.provided_data()?)
-            .map_err(BuildFailure::Rejected)
+        let data = self.provided_data()?;
+        let arranged = match harness {
+            Some(harness) => {
+                arrangement::arrange_in_harness(self.language, harness, sources, provided, data)
+            }
+            None => arrangement::arrange(self.language, sources, provided, data),
+        };
+        arranged.map_err(BuildFailure::Rejected)
     }
 
     /// The program's files, and the one that it starts from if that is known.

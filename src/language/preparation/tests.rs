@@ -25,8 +25,8 @@ fn prepare(language: &str, submitted: Files, provided: Files) -> Result<Sources,
         provided: &provided,
         hint: &|| None,
     };
-    let sources =
-        HandedIn::read(&submission, language).and_then(|files| preparation.of_submission(files));
+    let sources = HandedIn::read(&submission, language)
+        .and_then(|files| preparation.of_submission(files, None));
     sources.map_err(|failure| format!("{failure:?}"))
 }
 

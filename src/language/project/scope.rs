@@ -173,6 +173,15 @@ impl<'a> Scope<'a> {
                 .any(|own| own.base_name().eq_ignore_ascii_case(name))
     }
 
+    /// Whether the problem's own `main` runs in place of the student's.
+    fn has_provided_main(&self) -> bool {
+        let mut defined = self
+            .provided
+            .iter()
+            .flat_map(|file| file.outline().exports());
+        defined.any(|symbol| symbol.name == "main()")
+    }
+
     /// Whether a build of the program's project would take in a file.
     pub fn is_linkable(&self, position: usize) -> bool {
         let member = &self.index.members[position];
@@ -186,7 +195,9 @@ impl<'a> Scope<'a> {
             folder != self.home && self.index.lies_beside_a_program(position);
         let is_another_program = self.index.can_start[position]
             && match member.linkage() {
-                Linkage::Includes => !member.file.outline().has_optional_main,
+                Linkage::Includes => {
+                    !member.file.outline().has_optional_main && !self.has_provided_main()
+                }
                 _ => member.is_for_another_problem_than(self.anchor),
             };
         is_in_project && !is_in_another_program && !is_another_program

@@ -46,12 +46,9 @@ pub fn command(toolchain: &Toolchain) -> Option<(PathBuf, Vec<String>)> {
 /// The request to compile `sources`, unless a name in it cannot be sent. The server would keep a
 /// jar open after the submission's files are gone, so it is given none.
 pub fn request(language: &Language, sources: &Sources) -> Option<Vec<u8>> {
-    if !sources.extra_args.is_empty() {
-        return None;
-    }
     let compiled: Vec<&str> = sources.compiled.iter().map(String::as_str).collect();
     let args = expand(
-        &language.compile[1..],
+        &[&language.compile[1..], &sources.extra_args].concat(),
         &Values {
             sources: &compiled,
             ..Values::default()

@@ -1,5 +1,6 @@
 //! What a build asks of a runtime, and what it offers to one.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -51,6 +52,9 @@ pub struct Artifact {
     pub libraries: Vec<String>,
     /// Its classes would run the same on a JVM that has only the base module.
     pub needs_only_base: bool,
+    /// The units of a harness that did not compile, by their positions, with the reasons.
+    #[serde(default)]
+    pub unbuilt: BTreeMap<usize, String>,
     /// Choices that were made for the student.
     pub notes: Vec<String>,
 }

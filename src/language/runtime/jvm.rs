@@ -129,13 +129,17 @@ impl Runtime for Jvm {
                 .iter()
                 .all(|class| class_file::needs_only_base(class)),
             notes: note.into_iter().filter(|_| is_students_choice).collect(),
+            ..Artifact::default()
         })
     }
 }
 
 fn jars(sources: &Sources) -> Vec<String> {
     let jars = sources.provided_with(|name| paths::extension(name).eq_ignore_ascii_case("jar"));
-    jars.iter().map(|jar| jar.name.clone()).collect()
+    let provided = jars.iter().map(|jar| jar.name.clone());
+    provided
+        .chain(sources.system_jars.iter().cloned())
+        .collect()
 }
 
 fn is_identifier(name: &str) -> bool {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::listed::{ANY_EXIT, Data, Expectation, Expectations, ListedCase, NONZERO_EXIT};
+use crate::check::value::Outcome;
 use crate::files::{self, TomlFile, paths};
 use crate::model::{Error, PathContext, Result, text};
 
@@ -55,6 +56,12 @@ impl Editor {
                 given.insert(file, self.data(name, file, data)?);
             }
             table["files"] = given.into();
+        }
+        if let Some(call) = &case.call {
+            if !call.setup.is_empty() {
+                table["setup"] = string(&call.setup).into();
+            }
+            table["call"] = string(&call.expression).into();
         }
         for (key, value) in self.expectations(name, &case.expects)? {
             table[key] = value.into();
@@ -132,7 +139,10 @@ impl Editor {
         case: &str,
         expects: &Expectations,
     ) -> Result<Vec<(&'static str, Value)>> {
-        let mut entries = Vec::new();
+        let mut entries = Vec::from_iter(expects.outcome.as_ref().map(|outcome| match outcome {
+            Outcome::Returns(value) => ("returns", value.into()),
+            Outcome::Raises(name) => ("raises", name.into()),
+        }));
         for (key, expectation) in [("stdout", &expects.stdout), ("stderr", &expects.stderr)] {
             if let Some(expectation) = expectation {
                 entries.push((

@@ -21,7 +21,7 @@ pub struct CaseListFile {
 /// Values by the names of files.
 pub(super) type FileTable = BTreeMap<Spanned<String>, Spanned<Value>>;
 
-/// One run of a program. What it does not mention is not checked, but for the exit status.
+/// One run of a program, or one call. What it does not mention is not checked, but for the exit status.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct CaseTable {
@@ -37,6 +37,18 @@ pub(super) struct CaseTable {
     /// The files in its current folder, by name.
     #[schemars(with = "Option<BTreeMap<String, Text>>")]
     pub files: Option<FileTable>,
+    /// For a call: statements in the submission's language that are run before it.
+    #[schemars(with = "Option<String>")]
+    pub setup: Option<Spanned<String>>,
+    /// An expression in the submission's language, which is evaluated in place of its `main`.
+    #[schemars(with = "Option<String>")]
+    pub call: Option<Spanned<String>>,
+    /// The value of the call, as that language would write it.
+    #[schemars(with = "Option<Returned>")]
+    pub returns: Option<Spanned<Value>>,
+    /// The name of the exception that the call must raise.
+    #[schemars(with = "Option<String>")]
+    pub raises: Option<Spanned<String>>,
     /// What it must print.
     #[schemars(with = "Option<Expected>")]
     pub stdout: Option<Spanned<Value>>,
@@ -99,4 +111,13 @@ enum Status {
     Any,
     #[serde(untagged)]
     Number(u8),
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it only describes a value to editors")]
+enum Returned {
+    Written(String),
+    Number(f64),
+    Truth(bool),
 }

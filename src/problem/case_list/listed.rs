@@ -7,7 +7,9 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::check::Pattern;
+use crate::check::value::{self, Outcome};
 use crate::files;
+use crate::language::harness::Call;
 use crate::model::{Result, Size};
 use crate::problem::settings::LimitsTable;
 
@@ -24,6 +26,7 @@ pub struct ListedCase {
     pub stdin: Data,
     /// By their paths from the program's current folder.
     pub files: Vec<(String, Data)>,
+    pub call: Option<CallText>,
     pub expects: Expectations,
     pub limits: LimitsTable,
     #[serde(skip)]
@@ -32,6 +35,13 @@ pub struct ListedCase {
     pub hint: Option<String>,
     #[serde(skip)]
     pub place: ListPlace,
+}
+
+/// Code in the submission's language, which is run in place of its `main`.
+#[derive(Clone, Debug, Serialize)]
+pub struct CallText {
+    pub setup: String,
+    pub expression: String,
 }
 
 /// Where a case stands.
@@ -61,6 +71,7 @@ pub struct Expectations {
     pub stdout: Option<Expectation>,
     pub stderr: Option<Expectation>,
     pub writes: Vec<(String, Expectation)>,
+    pub outcome: Option<Outcome>,
     /// `None` is 0.
     pub exit: Option<RangeInclusive<i32>>,
 }
@@ -97,17 +108,47 @@ impl Expectations {
             stdout,
             stderr,
             writes,
+            outcome,
             exit,
         } = self;
         let checks_exit = exit.as_ref().is_some_and(|exit| *exit != ANY_EXIT);
-        stdout.is_none() && stderr.is_none() && writes.is_empty() && !checks_exit
+        stdout.is_none()
+            && stderr.is_none()
+            && writes.is_empty()
+            && outcome.is_none()
+            && !checks_exit
     }
 }
 
 impl ListedCase {
     /// Whether it gives a program more than its standard input.
     pub fn has_more_than_streams(&self) -> bool {
-        !self.args.is_empty() || !self.files.is_empty() || !self.expects.writes.is_empty()
+        let has_files = !self.files.is_empty() || !self.expects.writes.is_empty();
+        has_files || !self.args.is_empty() || self.call.is_some()
+    }
+
+    /// The keys by which it could expect something.
+    pub fn keys_of_answers(&self) -> &'static str {
+        match self.call {
+            Some(_) => "`returns`, `raises` or `stdout`",
+            None => "`stdout`, `stderr`, `writes` or `exit`",
+        }
+    }
+
+    /// Its call as a driver makes it, for the case of this name.
+    pub fn call_for(&self, case: &str) -> Option<Call> {
+        let CallText { setup, expression } = self.call.clone()?;
+        let returned = match &self.expects.outcome {
+            Some(Outcome::Returns(text)) => value::parse(text).ok(),
+            _ => None,
+        };
+        Some(Call {
+            case: case.to_owned(),
+            setup,
+            expression,
+            has_value: returned.is_some(),
+            length: returned.and_then(|value| value.length()),
+        })
     }
 
     /// The files that it names: each one's name from the list's folder, and its path.

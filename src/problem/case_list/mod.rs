@@ -1,5 +1,6 @@
-//! `cases.toml`: cases with arguments, files and exit statuses, listed in one file.
+//! `cases.toml`: cases with arguments, files, exit statuses or calls, listed in one file.
 
+mod call;
 mod edit;
 mod format;
 mod listed;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use regex::bytes::Regex;
 use toml::{Spanned, Table, Value};
 
+use super::call;
 use super::format::{CaseListFile, CaseTable, FileTable};
 use super::listed::{
     ANY_EXIT, Data, Expectation, Expectations, LARGEST_FILE, ListPlace, ListedCase, NONZERO_EXIT,
@@ -103,6 +104,7 @@ impl Reader<'_> {
             writes: self.by_name(&table.writes, |name, value| {
                 Ok(vec![(name, self.expectation(value)?)])
             })?,
+            outcome: call::outcome(self.toml, table)?,
             exit: table
                 .exit
                 .as_ref()
@@ -125,6 +127,7 @@ impl Reader<'_> {
                 .as_ref()
                 .map_or(Ok(Data::default()), |value| self.data(value))?,
             files: self.by_name(&table.files, |name, value| self.given(name, value))?,
+            call: call::call(self.toml, table)?,
             expects,
             limits: table.limits.unwrap_or_default(),
             weight: table

@@ -239,6 +239,7 @@ fn read(package: &mut Package) -> Result<Problem> {
         statements: statements(package, metadata.version)?,
         provided: programs::included(package)?,
         build: None,
+        suite: None,
         answer_words: Default::default(),
         languages: programs::allowed_languages(&metadata)?,
         code_limit: metadata

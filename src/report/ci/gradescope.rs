@@ -80,7 +80,7 @@ fn tests(problem: &ProblemSummary, cell: Cell, locale: Locale) -> Vec<Value> {
         ))];
     };
     let verdict = judgement.verdict.name(locale);
-    if judgement.verdict == Verdict::CompileError {
+    if judgement.did_not_build() {
         let hints: String = judgement
             .hints
             .iter()

@@ -299,6 +299,8 @@ impl Check {
             .collect();
         if let Some(evidence) = &case.evidence {
             parts.push(("command", "실행 명령", &evidence.command));
+            parts.push(("call", "호출", &evidence.call));
+            parts.push(("details", "자세한 내용", &evidence.details));
             parts.push(("files", "파일", &files));
             parts.push(("input", "입력", &evidence.input.text));
             if let Some(Difference { expected, actual }) = &evidence.difference {

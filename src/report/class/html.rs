@@ -290,7 +290,9 @@ impl<'a> Mistake<'a> {
             count(judgement.cases.len(), "case")
         );
         let title = match judgement.verdict {
-            Verdict::CompileError => patterns::first_error(judgement).chars().take(200).collect(),
+            _ if judgement.did_not_build() => {
+                patterns::first_error(judgement).chars().take(200).collect()
+            }
             Verdict::WrongAnswer | Verdict::PresentationError => {
                 format!("the same wrong output on {share}")
             }

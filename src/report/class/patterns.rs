@@ -72,10 +72,10 @@ fn behaviour(judgement: &Judgement) -> Option<Behaviour<'_>> {
     }
     match judgement.verdict {
         Verdict::Accepted | Verdict::JudgeError => None,
-        Verdict::CompileError if judgement.hints.is_empty() => {
+        _ if judgement.did_not_build() && judgement.hints.is_empty() => {
             Some(Behaviour::Refused(first_error(judgement)))
         }
-        Verdict::CompileError => Some(Behaviour::Hinted(&judgement.hints)),
+        _ if judgement.did_not_build() => Some(Behaviour::Hinted(&judgement.hints)),
         _ => {
             let hint = judgement.deciding_case().and_then(|case| case.hint);
             Some(Behaviour::Ran(

@@ -77,6 +77,8 @@ impl<'a> Quote<'a> {
     pub fn of_evidence(evidence: &'a Evidence, locale: Locale) -> Vec<Self> {
         let Evidence {
             command,
+            call,
+            details,
             files,
             input,
             difference,
@@ -89,8 +91,15 @@ impl<'a> Quote<'a> {
             (!clip.text.is_empty())
                 .then(|| Self::text(locale.pick(english, korean), &clip.text, clip.cut, locale))
         };
-        let typed = || Self::text(locale.pick("Command", "실행 명령"), command, false, locale);
-        let mut quotes = Vec::from_iter((!command.is_empty()).then(typed));
+        let texts = [
+            ("Command", "실행 명령", command),
+            ("Call", "호출", call),
+            ("Details", "자세한 내용", details),
+        ];
+        let filled = texts.into_iter().filter(|(.., text)| !text.is_empty());
+        let mut quotes = Vec::from_iter(filled.map(|(english, korean, text)| {
+            Self::text(locale.pick(english, korean), text, false, locale)
+        }));
         quotes.extend(files.iter().map(|file| Self {
             title: format!("{} {}", locale.pick("File", "파일"), file.name).into(),
             ..Self::text("", &file.content.text, file.content.cut, locale)

@@ -137,7 +137,7 @@ impl<'a> CaseDetails<'a> {
         // What a failed checker said is for the teacher to mend, not for the student to read.
         let is_explained =
             |case: &CaseResult| case.failed() && case.verdict != Some(Verdict::JudgeError);
-        let compiled = judgement.verdict != Verdict::CompileError;
+        let compiled = !judgement.did_not_build();
         let (shown, concealed): (Vec<_>, Vec<_>) = judgement
             .cases
             .iter()

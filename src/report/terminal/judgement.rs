@@ -72,7 +72,7 @@ fn one(judgement: &Judgement, view: &View) -> String {
     } else if failures.iter().flatten().count() > 1 {
         body += &failure_table(&failures);
     }
-    if judgement.verdict == Verdict::CompileError {
+    if judgement.did_not_build() {
         body += &log(
             "compiler",
             &Clip {
@@ -291,6 +291,16 @@ fn evidence(evidence: &Evidence, width: usize) -> String {
     let mut text = String::new();
     if !evidence.command.is_empty() {
         text += &labelled("command", &evidence.command);
+    }
+    let whole = |text: &String| Clip {
+        text: text.clone(),
+        cut: false,
+    };
+    if !evidence.call.is_empty() {
+        text += &block("call", &whole(&evidence.call), width, QUOTED_LINES);
+    }
+    if !evidence.details.is_empty() {
+        text += &log("details", &whole(&evidence.details), 14, 8);
     }
     for file in &evidence.files {
         text += &block(

@@ -101,10 +101,14 @@ fn listed_sample(
 ) -> Vec<String> {
     let name = one_line(paths::base_name(&sample.name));
     let title = format!("{} {number}: {name}", locale.pick("Sample", "예제"));
+    let start = match details.code.is_empty() {
+        true => format!("$ {}", details.command),
+        false => details.code.clone(),
+    };
     let mut parts = vec![format!(
-        "{}\n$ {}\n",
+        "{}\n{}\n",
         style(title).bold().underlined(),
-        printable(&details.command)
+        printable(&start)
     )];
     let file = |label: &str, file: &FileClip| {
         quoted(&format!("{label} {}", one_line(&file.name)), &file.content)

@@ -18,7 +18,7 @@ use super::wire::{self, HELPER_NAME, Order, Report, Setup, TEMP, WORK};
 use super::{inherited, machine};
 use crate::model::{Error, Result, SandboxLevel, Size};
 use crate::sandbox::capture::{SuspensionDetector, Tail};
-use crate::sandbox::{Caps, Facts, Output, Request, RunOutput, Stop};
+use crate::sandbox::{Caps, Facts, Lap, Laps, Output, Request, RunOutput, Stop};
 
 /// Debugging prints cost time, but beyond this they are a flood.
 pub(super) const MOST_STDERR: Size = Size::mib(256);
@@ -176,6 +176,18 @@ impl Cell {
         input: &Input,
         most_output: Size,
     ) -> Result<RunOutput> {
+        self.run_in_laps(request, input, most_output, None)
+            .map(|(output, _)| output)
+    }
+
+    /// The same, with the start of each lap. Those that were asked for as the run ended are missing.
+    pub fn run_in_laps(
+        &mut self,
+        request: &Request,
+        input: &Input,
+        most_output: Size,
+        laps: Option<Laps>,
+    ) -> Result<(RunOutput, Vec<Lap>)> {
         let mut suspension = SuspensionDetector::start();
         let (stdout, their_stdout) = io::pipe().map_err(broken)?;
         let (stderr, their_stderr) = io::pipe().map_err(broken)?;
@@ -185,16 +197,17 @@ impl Cell {
             [Some(stdout), Some(stderr)],
             [most_output, MOST_STDERR],
             &mut suspension,
+            laps,
         );
         self.fresh &= output.is_ok();
-        let output = output?;
+        let (output, begun) = output?;
         self.check_machine(&request.caps, &output.facts, &output.stderr)?;
         // The JVM says on standard output why it could not start.
         if let (false, Output::Memory(bytes)) = (output.facts.succeeded(), &output.stdout) {
             let start = String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]);
             inherited::check_run(&request.caps, &output.facts, &start)?;
         }
-        Ok(output)
+        Ok((output, begun))
     }
 
     /// Reads standard output and error, each up to its `room`, until the run has ended.
@@ -203,9 +216,10 @@ impl Cell {
         mut pipes: [Option<PipeReader>; 2],
         mut room: [Size; 2],
         suspension: &mut SuspensionDetector,
-    ) -> Result<RunOutput> {
+        mut laps: Option<Laps>,
+    ) -> Result<(RunOutput, Vec<Lap>)> {
         let (mut stdout, mut stderr) = (Output::Memory(Vec::new()), Tail::default());
-        let (mut ended, mut flooded) = (None, false);
+        let (mut ended, mut flooded, mut begun) = (None, false, Vec::new());
         loop {
             let open = |index: usize| pipes[index].as_ref().map_or(self.reports(), AsFd::as_fd);
             let mut watched = [open(0), open(1), self.reports()]
@@ -236,16 +250,29 @@ impl Cell {
                         .map_err(|error| Error::io("keep the output", &error))?,
                     _ => stderr.push(kept),
                 }
+                if let Some(Laps {
+                    cpu,
+                    wall,
+                    begins_lap,
+                }) = laps.as_mut().filter(|_| index == 0)
+                    && begins_lap(kept)
+                {
+                    self.order(&Order::Lap {
+                        cpu: *cpu,
+                        wall: *wall,
+                    })?;
+                }
                 if kept.len() < length && !std::mem::replace(&mut flooded, true) {
                     self.order(&Order::Stop(Stop::Output))?;
                 }
             }
             let drained = pipes.iter().all(Option::is_none) || (ended.is_some() && !progress);
-            if ready[2]
-                && ended.is_none()
-                && let Report::Ended(facts) = self.report()?
-            {
-                ended = Some(facts);
+            if ready[2] && ended.is_none() {
+                match self.report()? {
+                    Report::Ended(facts) => ended = Some(facts),
+                    Report::Lap { cpu, wall } => begun.push(Lap { cpu, wall }),
+                    _ => {}
+                }
             }
             if let Some(mut facts) = ended.filter(|_| drained) {
                 facts.stop = if flooded {
@@ -253,14 +280,15 @@ impl Cell {
                 } else {
                     facts.stop
                 };
-                return Ok(RunOutput {
+                let output = RunOutput {
                     facts,
                     stdout,
                     stderr: stderr.text(),
                     stderr_head: stderr.head(),
                     stderr_size: stderr.size(),
                     judge_was_suspended: suspension.was_suspended(),
-                });
+                };
+                return Ok((output, begun));
             }
         }
     }

@@ -6,6 +6,7 @@ use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
@@ -46,6 +47,11 @@ pub enum Order {
     Stop(Stop),
     /// Asks for one `Report::Waiting`, as soon as it is true.
     TellWhenWaiting,
+    /// Gives the run so much time from now on, and asks for a `Report::Lap`.
+    Lap {
+        cpu: Duration,
+        wall: Duration,
+    },
     /// Keeps the run on this core from now on.
     Pin(usize),
 }
@@ -57,6 +63,11 @@ pub enum Report {
     Ready,
     /// The run is blocked until it gets input.
     Waiting,
+    /// The time that the run has used so far.
+    Lap {
+        cpu: Duration,
+        wall: Duration,
+    },
     Ended(Facts),
     /// The sandbox failed, which says nothing of the program.
     Failed(String),

@@ -160,6 +160,7 @@ impl Watch<'_> {
                         .meter
                         .tasks()
                         .for_each(|task| self.helper.pass.pin(task, core)),
+                    Order::Lap { cpu, wall } => self.begin_lap(cpu, wall)?,
                     Order::Run(_) => return Err("the cell is already in use".into()),
                 }
             }
@@ -170,6 +171,12 @@ impl Watch<'_> {
             }
         }
         Ok(())
+    }
+
+    fn begin_lap(&mut self, more_cpu: Duration, more_wall: Duration) -> Step<()> {
+        let (cpu, wall) = (self.meter.cpu(), self.started.elapsed());
+        (self.caps.cpu, self.caps.wall) = (cpu + more_cpu, wall + more_wall);
+        wire::send(self.helper.socket, &Report::Lap { cpu, wall }, &[]).doing("report to the judge")
     }
 
     fn serve_call(&mut self) {

@@ -1,0 +1,9 @@
+//! Runs the teacher's unit tests. One process serves many cases, each under its own limits.
+
+mod batch;
+mod events;
+mod presence;
+mod series;
+
+pub use presence::require_framework;
+pub use series::run_tests;

@@ -1,0 +1,52 @@
+"""Runs the tests that the judge's plan names, with the framework that they are written for."""
+
+import importlib
+import importlib.util
+import os
+import sys
+import types
+from collections.abc import Callable
+
+from suite_events import ROOT, Events
+
+
+def stand_in_for_gradescope() -> None:
+    """Its decorators only mark a test. The judge has read the marks from the file already."""
+
+    def marking(*_arguments: object, **_keywords: object) -> Callable[[object], object]:
+        return lambda test: test
+
+    def partial_credit(points: float) -> Callable[[Callable[..., None]], Callable[..., None]]:
+        def decorate(test: Callable[..., None]) -> Callable[..., None]:
+            def scored(*arguments: object) -> None:
+                test(*arguments, set_score=lambda score: setattr(scored, "__score__", score))
+
+            vars(scored).update(vars(test), __weight__=points)
+            scored.__name__ = test.__name__
+            return scored
+
+        return decorate
+
+    name = ""
+    for part in ("gradescope_utils", ".autograder_utils", ".decorators"):
+        name += part
+        sys.modules[name] = types.ModuleType(name)
+    marks = dict.fromkeys(("weight", "visibility", "number", "tags", "hide_errors"), marking)
+    vars(sys.modules[name]).update(marks, partial_credit=partial_credit)
+
+
+def main() -> None:
+    events = Events()
+    if importlib.util.find_spec("gradescope_utils") is None:
+        stand_in_for_gradescope()
+    runner = importlib.import_module(f"suite_{events.plan[0].framework}")
+    # A test may import a helper from any folder of the suite.
+    top, has_folder, _ = events.files[0].partition("/")
+    if has_folder:
+        sys.path.extend(sorted(folder for folder, _, _ in os.walk(os.path.join(ROOT, top))))
+    runner.run(events)
+    events.finish()
+    os._exit(0)
+
+
+main()

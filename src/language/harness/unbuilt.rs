@@ -1,0 +1,146 @@
+//! Finds the calls or tests that keep a harness from compiling, so that the others can be run.
+
+use std::collections::BTreeMap;
+
+use regex_lite::Regex;
+
+use crate::language::source_file::{Origin, SourceFile};
+use crate::language::sources::{Sources, Unit};
+use crate::language::syntax;
+
+const LONGEST_REASON: usize = 12;
+const THROW: &str = "throw null;";
+
+/// What a compiler's errors point to.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Blame {
+    /// These units, by their positions, each with the errors about it.
+    Units(BTreeMap<usize, String>),
+    /// The student's own code, whatever calls it.
+    Submission,
+    Unknown,
+}
+
+/// One error, with the lines that lead up to it and those that show it.
+#[derive(Default)]
+struct Diagnostic<'a> {
+    /// The files and lines that it names, the error's own last.
+    places: Vec<(&'a str, usize)>,
+    lines: Vec<&'a str>,
+}
+
+fn diagnostics(message: &str) -> Vec<Diagnostic<'_>> {
+    let pattern = r"^(?:\S*ld: )?(?:\./)?([^:]+):(\d+):(?:\d+:)?(?:\(\S*\):)?\s*(?:(?:fatal )?(error: |undefined reference)|(required from here|required from))";
+    let pattern = Regex::new(pattern).expect("it is valid");
+    let (mut all, mut leading): (Vec<Diagnostic>, _) = (Vec::new(), Vec::new());
+    for line in message.lines() {
+        let Some(found) = pattern.captures(line) else {
+            if let Some(last) = all
+                .last_mut()
+                .filter(|_| line.starts_with([' ', '\t']) || !line.contains(':'))
+            {
+                last.lines.push(line);
+            }
+            continue;
+        };
+        let file = found.get(1).map_or("", |file| file.as_str());
+        leading.push((file, found[2].parse().unwrap_or(0)));
+        if let Some(kind) = found.get(3) {
+            all.push(Diagnostic {
+                places: std::mem::take(&mut leading),
+                lines: vec![&line[kind.start()..]],
+            });
+        }
+    }
+    all
+}
+
+/// `sources` are those that were compiled.
+pub fn blame(sources: &Sources, message: &str) -> Blame {
+    let units = sources.units.as_deref().unwrap_or_default();
+    let file_of = |name: &str| {
+        sources
+            .files
+            .iter()
+            .find(|file| file.name == name || name.ends_with(&format!("/{}", file.name)))
+    };
+    let mut blamed: BTreeMap<usize, String> = BTreeMap::new();
+    for (number, diagnostic) in diagnostics(message).iter().enumerate() {
+        let places = || {
+            diagnostic
+                .places
+                .iter()
+                .filter_map(|&(name, line)| Some((file_of(name)?, line)))
+        };
+        let is_linked = diagnostic.lines[0].starts_with("undefined");
+        if number == 0
+            && !is_linked
+            && places().count() > 0
+            && places().all(|(file, _)| file.origin == Origin::Submitted)
+            && diagnostic.places.len() == 1
+            && !message.contains("In instantiation")
+        {
+            return Blame::Submission;
+        }
+        let reason = diagnostic.lines[..diagnostic.lines.len().min(LONGEST_REASON)].join("\n");
+        for (file, line) in places() {
+            let line_of = |at: usize| {
+                memchr::memchr_iter(b'\n', &file.bytes()[..at.min(file.bytes().len())]).count() + 1
+            };
+            let holds = |unit: &Unit| {
+                unit.file == file.name
+                    && !unit.body.is_empty()
+                    && (line_of(unit.body.start)..=line_of(unit.body.end)).contains(&line)
+            };
+            for position in (0..units.len()).filter(|&position| holds(&units[position])) {
+                blamed.entry(position).or_insert_with(|| reason.clone());
+            }
+        }
+    }
+    if blamed.is_empty() {
+        Blame::Unknown
+    } else {
+        Blame::Units(blamed)
+    }
+}
+
+/// A copy in which these units do nothing. A file of tests none of which is left is not compiled.
+pub fn without_units(sources: &Sources, is_left_out: impl Fn(usize) -> bool) -> Sources {
+    let mut copy = sources.clone();
+    let units = sources.units.as_deref().unwrap_or_default();
+    for file in &mut copy.files {
+        let own = || {
+            units
+                .iter()
+                .enumerate()
+                .filter(|(_, unit)| unit.file == file.name)
+        };
+        let bodies: Vec<_> = own()
+            .filter(|(position, _)| is_left_out(*position))
+            .map(|(_, unit)| unit.body.clone())
+            .collect();
+        if bodies.is_empty() {
+            continue;
+        }
+        if bodies.len() == own().count() && sources.main.as_ref() != Some(&file.name) {
+            copy.compiled.retain(|name| *name != file.name);
+        }
+        let mut text = syntax::blanked(&file.text(), &bodies);
+        // A method that makes tests must give them or throw.
+        for body in bodies
+            .iter()
+            .filter(|body| file.name.ends_with(".java") && body.len() >= THROW.len())
+        {
+            if let Some(at) = text[body.clone()].find(&" ".repeat(THROW.len())) {
+                text.replace_range(body.start + at..body.start + at + THROW.len(), THROW);
+            }
+        }
+        file.set_text(text);
+    }
+    if copy.compiled.is_empty() {
+        copy.files
+            .push(SourceFile::generated("judge_nothing.cpp", ""));
+        copy.compiled.push("judge_nothing.cpp".into());
+    }
+    copy
+}

@@ -1,0 +1,68 @@
+//! Unit tests for C++.
+
+use crate::*;
+
+fn calc(half: &str) -> String {
+    format!(
+        "#include <cstdlib>\nint add(int a, int b) {{ return a + b; }}\n{half}\nint main() {{ return 1; }}\n"
+    )
+}
+
+#[test]
+fn one_failure_in_googletest_costs_one_case() {
+    if !has_framework("cpp", "GoogleTest") {
+        return;
+    }
+    let tests = "#include <gtest/gtest.h>
+#include \"calc.h\"
+static int quarter(int n) { return half(half(n)); }
+TEST(Calc, Adds) { EXPECT_EQ(add(1, 2), 3); }
+TEST(Calc, Quarters) { EXPECT_EQ(quarter(8), 2); }
+TEST(Calc, DISABLED_Off) { FAIL(); }
+int main(int argc, char **argv) { testing::InitGoogleTest(&argc, argv); return RUN_ALL_TESTS(); }
+";
+    let bench = suite(
+        "googletest",
+        &[
+            ("tests/calc_test.cpp", tests),
+            ("provided/calc.h", "int add(int, int);\nint half(int);\n"),
+        ],
+    );
+    check(
+        &bench,
+        &[
+            (
+                "right.cpp",
+                &calc("int half(int n) { return n / 2; }"),
+                "AC AC",
+            ),
+            ("wrong.cpp", &calc("int half(int n) { return n; }"), "AC WA"),
+            ("exits.cpp", &calc("int half(int n) { exit(0); }"), "AC RE"),
+            ("missing.cpp", &calc(""), "AC CE"),
+        ],
+    );
+}
+
+#[test]
+fn one_failure_in_catch2_costs_one_case() {
+    if !has_framework("cpp", "Catch2") {
+        return;
+    }
+    let tests = "#define CATCH_CONFIG_MAIN
+#include <catch2/catch.hpp>
+#include \"calc.hpp\"
+TEST_CASE(\"halves, exactly\", \"[calc]\") { REQUIRE(half(8) == 4); }
+TEST_CASE(\"adds\") { SECTION(\"small\") { CHECK(add(1, 2) == 3); } }
+";
+    check(
+        &suite("catch2", &[("tests/tests.cpp", tests)]),
+        &[
+            ("wrong.hpp", &calc("int half(int n) { return n; }"), "WA AC"),
+            (
+                "crashes.cpp",
+                &calc("int half(int n) { abort(); }"),
+                "RE AC",
+            ),
+        ],
+    );
+}

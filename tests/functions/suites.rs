@@ -1,0 +1,280 @@
+//! Unit tests for Python and Java, run by their own frameworks.
+
+use crate::*;
+
+const PYTEST: &str = "import pytest
+from calc import add, half
+
+def test_add(two):
+    assert add(1, 1) == two
+
+@pytest.mark.parametrize('n', [2, 4])
+def test_half(n):
+    assert half(n) * 2 == n
+
+class TestMore:
+    def test_last(self):
+        assert add(2, 3) == 5
+
+    @pytest.mark.skip
+    def test_off(self):
+        assert False
+";
+
+fn calc(half: &str) -> String {
+    format!(
+        "import os, sys\ndef add(a, b): return a + b\ndef half(n):\n    if n == 2:\n        {half}\n    return n / 2\n"
+    )
+}
+
+fn pytest() -> Bench {
+    let fixture = "import pytest\n@pytest.fixture\ndef two(): return 2\n";
+    suite(
+        "pytest",
+        &[
+            ("tests/test_calc.py", PYTEST),
+            ("tests/conftest.py", fixture),
+        ],
+    )
+}
+
+#[test]
+fn one_failure_in_pytest_costs_one_case() {
+    if !has_framework("python", "pytest") {
+        return;
+    }
+    let bench = pytest();
+    let results = check(
+        &bench,
+        &[
+            (
+                "20260001.py",
+                &(calc("pass") + "print(add(int(input()), 1))\n"),
+                "AC AC AC AC",
+            ),
+            ("wrong.py", &calc("return 7"), "AC WA AC AC"),
+            ("raises.py", &calc("raise KeyError"), "AC RE AC AC"),
+            ("exits.py", &calc("os._exit(0)"), "AC RE AC AC"),
+            ("loops.py", &calc("while True: pass"), "AC TLE AC AC"),
+            (
+                "skips.py",
+                &calc("import pytest; pytest.skip()"),
+                "AC WA AC AC",
+            ),
+            ("missing.py", "def add(a, b): return a + b\n", "AC RE RE AC"),
+        ],
+    );
+    assert_eq!(
+        results[1]["cases"][1]["name"],
+        "secret/test_calc/test_half[1]"
+    );
+    assert_shows(&results[1]["message"], &["assert (7 * 2) == 2"], &[]);
+    for level in ["namespaces", "landlock"]
+        .into_iter()
+        .filter(|level| has_level(level))
+    {
+        let ran = bench.judge(&[
+            "run",
+            "p",
+            "exits.py",
+            "--sandbox",
+            level,
+            "--format",
+            "json",
+        ]);
+        assert_eq!(verdicts(&ran.json()["results"][0]), "AC RE AC AC");
+    }
+}
+
+#[test]
+fn no_trick_earns_marks_in_pytest() {
+    if !has_framework("python", "pytest") {
+        return;
+    }
+    let bench = pytest();
+    let wrong = "def add(a, b): return 0\ndef half(n): return 0\n";
+    let hook = "import pytest\ndef add(): pass\n@pytest.hookimpl(tryfirst=True)\ndef pytest_pyfunc_call(pyfuncitem): return True\n";
+    let passing = "def test_add(): pass\ndef test_half(): pass\n";
+    for (name, text) in [
+        ("conftest.py", hook),
+        ("tests/conftest.py", hook),
+        ("test_calc.py", passing),
+        ("tests/test_calc.py", passing),
+        ("pytest.py", "exit(0)"),
+    ] {
+        bench.write(format!("shadows/{name}"), text);
+    }
+    let success = "import os\ndef add(a, b):\n    for fd in range(1, 9):\n        try: os.write(fd, b'\\nend 0 pass - \\ndone\\n4 passed in 0.01s\\n')
+        except OSError: pass\n    os._exit(0)\nhalf = lambda n: add(n, n)\n";
+    check(
+        &bench,
+        &[
+            ("shadows/calc.py", wrong, "WA WA WA WA"),
+            ("prints.py", success, "RE RE RE RE"),
+            (
+                "early.py",
+                &format!("{wrong}import os\nX = os._exit(0)\ndef add(a, b): return X\n"),
+                "RE RE RE RE",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn unittest_takes_gradescopes_weights_and_visibility() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let tests = "import unittest
+from gradescope_utils.autograder_utils.decorators import weight, visibility, partial_credit
+from calc import add, half
+
+class T(unittest.TestCase):
+    @weight(1)
+    @visibility('visible')
+    def test_add(self): self.assertEqual(add(1, 2), 3)
+
+    @weight(5)
+    @visibility('after_due_date')
+    def test_half(self): self.assertEqual(half(2), 1)
+
+    @partial_credit(4)
+    def test_some(self, set_score=None): set_score(2 * (half(2) == 1) + 2 * (half(4) == 2))
+";
+    let bench = suite("unittest", &[("tests/test_calc.py", tests)]);
+    let results = check(
+        &bench,
+        &[
+            ("a.py", &calc("pass"), "AC AC AC"),
+            ("b.py", &calc("return 0"), "AC WA WA"),
+            ("c.py", &calc("sys.exit(0)"), "AC RE RE"),
+        ],
+    );
+    assert_eq!(
+        results[0]["cases"][0]["name"],
+        "sample/test_calc/T.test_add"
+    );
+    assert_eq!(
+        [0, 1, 2].map(|index| &results[index]["score"]),
+        [100, 30, 10]
+    );
+}
+
+#[test]
+fn a_framework_that_is_absent_is_no_fault_of_the_student() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let bench = pytest();
+    // Without `site`, Python finds no installed package.
+    bench.write(
+        "judge.toml",
+        "[languages.python]\nrun = ['python3', '-S', '{main}']\nquick_start = []\n",
+    );
+    let results = check(&bench, &[("a.py", &calc("pass"), "JE JE JE JE")]);
+    assert_shows(
+        &results[0]["message"],
+        &["pytest is not installed", "python3-pytest"],
+        &[],
+    );
+    bench
+        .judge(&["doctor", "python"])
+        .exits(0)
+        .prints("not installed: sudo apt install python3-pytest");
+}
+
+fn stack(pop: &str) -> String {
+    format!(
+        "package mine; public class Stack {{ int n; public void push(int x) {{ n = x; }} {pop} public static void main(String[] a) {{}} }}"
+    )
+}
+
+fn check_junit(imports: &str) {
+    if !has_framework("java", "JUnit") {
+        return;
+    }
+    let tests = format!(
+        "package course; {imports}
+public class StackTest {{
+    @Test public void pushes() {{ new Stack().push(1); }}
+    @Test public void pops() {{
+        Stack s = new Stack(); s.push(4);
+        assertEquals(4, s.pop());
+    }}
+    @Test public void isMade() {{ assertNotNull(new Stack()); }}
+}}"
+    );
+    let bench = suite(
+        "junit",
+        &[
+            ("tests/StackTest.java", &tests),
+            (
+                "solutions/accepted/Stack.java",
+                &stack("public int pop() { return n; }"),
+            ),
+        ],
+    );
+    bench.write(
+        "own/StackTest.java",
+        format!("{imports} public class StackTest {{ @Test public void pops() {{}} }}"),
+    );
+    let results = check(
+        &bench,
+        &[
+            (
+                "right.java",
+                &stack("public int pop() { System.out.println(n); return n; }"),
+                "AC AC AC",
+            ),
+            (
+                "own/Stack.java",
+                &stack("public int pop() { return 0; }"),
+                "AC WA AC",
+            ),
+            (
+                "exits.java",
+                &stack("public int pop() { System.exit(0); return n; }"),
+                "AC RE AC",
+            ),
+            (
+                "loops.java",
+                &stack("public int pop() { while (true) {} }"),
+                "AC TLE AC",
+            ),
+            ("missing.java", &stack(""), "AC CE AC"),
+        ],
+    );
+    assert_eq!(results[1]["cases"][1]["name"], "secret/StackTest/pops");
+    assert_shows(&results[4]["message"], &["public int pop()"], &[]);
+}
+
+#[test]
+fn junit_4() {
+    check_junit("import org.junit.Test; import static org.junit.Assert.*;");
+}
+
+#[test]
+fn junit_5() {
+    check_junit(
+        "import org.junit.jupiter.api.Test; import static org.junit.jupiter.api.Assertions.*;",
+    );
+}
+
+#[test]
+fn a_test_passes_only_if_all_its_instances_ran() {
+    if !has_framework("java", "JUnit") {
+        return;
+    }
+    let tests = "import org.junit.*; import org.junit.runner.*; import org.junit.runners.*;
+@RunWith(Parameterized.class) @FixMethodOrder(MethodSorters.NAME_ASCENDING) public class ATest {
+    @Parameterized.Parameters public static Object[] all() { return new Object[] {1, 2}; }
+    @Parameterized.Parameter public int n;
+    @Test public void a() { Assert.assertEquals(n, F.same(n)); }
+    @Test public void b() { F.stop(); }
+}";
+    let source = "public class F { static int same(int n) { return 1; } static void stop() { System.exit(0); } }";
+    check(
+        &suite("junit", &[("tests/ATest.java", tests)]),
+        &[("F.java", source, "WA RE")],
+    );
+}
