@@ -56,7 +56,7 @@ pub fn stress(
         allow_read: request.allow_read,
         ..Submission::at(path)?
     };
-    submission.form(&workspace.languages)?;
+    super::run::require_program(&problem, &submission, &workspace.languages)?;
     engine.infer_time_limit(&mut problem)?;
     let mut inputs = InputTools::open(engine, &problem)?;
     if !request.pins.is_empty() {

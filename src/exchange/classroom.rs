@@ -11,11 +11,12 @@ use super::command::Command;
 use super::draft::{Draft, DraftCase, DraftContent};
 use crate::check::Pattern;
 use crate::files;
-use crate::model::{Error, Result, text};
+use crate::model::{Clip, Error, Result, text};
 use crate::problem::case_list::{Data, Expectation, ListedCase};
 
 /// Where a repository keeps the file.
 pub const PLACE: &str = ".github/classroom/autograding.json";
+const LONGEST_REASON: usize = 240;
 
 #[derive(Deserialize)]
 struct Autograding {
@@ -87,18 +88,22 @@ pub fn read(json: &str, path: &Path) -> Result<Draft> {
         }
     }
     if imported.is_empty() {
-        let error = Error::input(format!(
-            "no test here compares a program's output; {}",
-            draft.warnings.join("; ")
-        ));
+        let first = draft.warnings.first().map(|first| {
+            let Clip { text, cut } = Clip::of(first.as_bytes(), LONGEST_REASON);
+            format!("\n{text}{}", if cut { "…" } else { "" })
+        });
+        let more = (tests.len() > 1).then(|| format!("\nand {} more", tests.len() - 1));
+        let reasons = String::from_iter(first.into_iter().chain(more));
+        let error = Error::input(format!("no test here compares a program's output{reasons}"));
         return Err(error
             .at(path)
-            .help("only Classroom's input and output tests can be imported"));
+            .help("only Classroom's input and output tests can be imported; write the others in a cases.toml"));
     }
     if programs.len() > 1 {
         let programs = Vec::from_iter(programs.iter().map(String::as_str)).join(", ");
         draft.warnings.push(format!(
-            "the tests run several programs ({programs}), and a problem has one"
+            "the tests run several programs ({programs}), and a problem has one; \
+             import the file once for each, and keep only its cases in that problem's cases.toml"
         ));
     }
     draft.settings = settings(&imported, &programs);
@@ -152,7 +157,8 @@ impl ClassroomTest {
     /// The program that it runs and its case, or why it is none.
     fn case(&self, repository: &Path) -> Result<(String, ListedCase), String> {
         // Classroom compares without the blanks at both ends.
-        let output = text::unix_newlines(self.output.as_deref().unwrap_or_default().trim());
+        let whole = self.output.as_deref().unwrap_or_default();
+        let output = text::unix_newlines(whole.trim());
         let input = self.input.as_deref().unwrap_or_default();
         if output.is_empty() && input.is_empty() {
             return Err("it has no input and no output".into());
@@ -169,6 +175,15 @@ impl ClassroomTest {
         }
         let mut pattern = Pattern::default();
         case.expects.stdout = match self.comparison.unwrap_or(Comparison::Included) {
+            // No checker takes an answer both with and without its leading blanks.
+            Comparison::Exact
+                if whole.trim_end().starts_with(char::is_whitespace)
+                    && let Ok(regex) =
+                        Regex::new(&format!(r"^\s*{}\s*$", regex::escape(&output))) =>
+            {
+                pattern.matches = Some(regex);
+                Some(Expectation::Pattern(pattern))
+            }
             Comparison::Exact => Some(Expectation::Equal(Data::Bytes(
                 format!("{output}\n").into(),
             ))),

@@ -10,6 +10,8 @@ use crate::problem::case_list::{Data, LARGEST_FILE, ListedCase};
 const INTERPRETERS: [&str; 10] = [
     "python", "python3", "py", "pypy3", "java", "node", "sh", "bash", "ruby", "perl",
 ];
+/// The script that runs a folder of `.run` files makes this folder first.
+pub const OUTPUT_FOLDER: &str = "tests-out";
 const OPTIONS_WITH_A_VALUE: [&str; 3] = ["-cp", "-classpath", "--class-path"];
 
 /// A command that only starts a program.
@@ -96,6 +98,20 @@ impl Command {
             let (name, data) = found?;
             if !case.files.iter().any(|(other, _)| *other == name) {
                 case.files.push((name, data));
+            }
+        }
+        // An argument may name a file to write, in a folder that the tests count on.
+        for name in self.args.iter().filter_map(|arg| paths::inside(arg)) {
+            let folder = paths::folder(&name);
+            let is_there =
+                folder == OUTPUT_FOLDER || folders.iter().any(|it| it.join(folder).is_dir());
+            let is_given = case
+                .files
+                .iter()
+                .any(|(file, _)| paths::is_within(file, folder));
+            if !folder.is_empty() && is_there && !is_given {
+                case.files
+                    .push((paths::join(folder, ".keep"), Data::default()));
             }
         }
         if let Some(name) = &self.stdin {

@@ -2,9 +2,10 @@
 //! `1.in`, `1.out`, `1.err`, `1.rc` and `1.args`.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::command::Command;
+use super::command::{Command, OUTPUT_FOLDER};
 use super::draft::{Draft, DraftCase, DraftContent, warning};
 use super::naming;
 use crate::files::{self, case, paths};
@@ -15,6 +16,10 @@ use crate::problem::case_list::{Data, Expectation, LARGEST_FILE, ListedCase};
 /// The extensions that show such a folder. A `.run` file holds the whole command.
 const SIGNS: [&str; 4] = ["args", "rc", "err", "run"];
 const OTHERS: [&str; 5] = ["in", "out", "ans", "pre", "post"];
+/// These belong to a case, but make none: its description, and a file that it must write.
+const EXTRAS: [&str; 2] = ["desc", "other"];
+/// What a shell reports for a program that a signal has ended.
+const SIGNAL_STATUSES: RangeInclusive<i32> = 129..=159;
 
 /// One case's files, by their extensions.
 struct CaseFiles<'a>(BTreeMap<String, &'a NamedPath>);
@@ -42,6 +47,12 @@ pub fn read(folder: &Path, name: &str, files: &[NamedPath]) -> Result<Draft> {
             others.push(file);
         }
     }
+    others.retain(|file| {
+        let case = by_case.get_mut(paths::without_extension(&file.name));
+        let case = case.filter(|_| EXTRAS.contains(&&*extension(file)));
+        case.map(|case| case.0.insert(extension(file), file))
+            .is_none()
+    });
     let mut names: Vec<String> = by_case.keys().cloned().collect();
     names.sort_by(|a, b| text::natural_cmp(a, b));
     let wrapper_length = naming::shared_folders(&names).len();
@@ -49,13 +60,22 @@ pub fn read(folder: &Path, name: &str, files: &[NamedPath]) -> Result<Draft> {
         name: name.to_owned(),
         ..Draft::default()
     };
-    let (mut scripted, mut unanswered) = (Vec::new(), Vec::new());
+    let (mut scripted, mut unanswered, mut crashing) = (Vec::new(), Vec::new(), Vec::new());
     for name in &names {
         let Some(case) = by_case[name].case(folder)? else {
             scripted.push(name.as_str());
             continue;
         };
         unanswered.extend(case.expects.is_empty().then_some(name.as_str()));
+        let exit = case.expects.exit.as_ref();
+        let is_signal = exit.is_some_and(|exit| SIGNAL_STATUSES.contains(exit.start()));
+        crashing.extend(is_signal.then_some(name.as_str()));
+        others.extend(
+            by_case[name]
+                .0
+                .get("other")
+                .filter(|_| case.expects.writes.is_empty()),
+        );
         others.retain(|file| {
             !case
                 .files
@@ -83,6 +103,10 @@ pub fn read(folder: &Path, name: &str, files: &[NamedPath]) -> Result<Draft> {
         warning(
             "these cases expect nothing; add a reference and run `judge verify --fix`",
             &unanswered,
+        ),
+        warning(
+            "these cases expect the status of a signal, but a signal is always RE; change their `exit` or remove them",
+            &crashing,
         ),
         warning("left out, as not named like a case", &others),
     ];
@@ -131,6 +155,23 @@ impl CaseFiles<'_> {
         };
         case.expects.stdout = self.bytes("out")?.or(self.bytes("ans")?).map(expected);
         case.expects.stderr = self.bytes("err")?.map(expected);
+        if let Some(file) = self.0.get("other") {
+            let name = paths::join(OUTPUT_FOLDER, paths::base_name(&file.name));
+            if case
+                .args
+                .iter()
+                .any(|arg| paths::inside(arg).as_ref() == Some(&name))
+            {
+                // What an earlier run of the tests has left there would pass for the answer.
+                for (given, data) in case.files.iter_mut().filter(|(given, _)| *given == name) {
+                    (*given, *data) = (paths::join(OUTPUT_FOLDER, ".keep"), Data::default());
+                }
+                let written = self.bytes("other")?.map(|bytes| (name, expected(bytes)));
+                case.expects.writes.extend(written);
+            }
+        }
+        let description = self.text("desc")?.map(|text| text.trim().to_owned());
+        case.hint = description.filter(|text| !text.is_empty());
         if let Some(status) = self.text("rc")? {
             let status: u8 = status.trim().parse().map_err(|_| {
                 let error = Error::input("this is no exit status")

@@ -25,7 +25,7 @@ pub use definition::Language;
 pub use encoding::clean_source;
 pub use failure::BuildFailure;
 pub use preparation::{HandedIn, Preparation, ProvidedFile, provided_files};
-pub use project::{Age, DataFile, Member, Project, Selection, is_data};
+pub use project::{Age, CaseNames, DataFile, Member, Project, Selection, is_data};
 pub use registry::Languages;
 pub use shebang::Shebang;
 pub use source_file::{Origin, SourceFile};

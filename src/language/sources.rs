@@ -20,6 +20,12 @@ pub struct Sources {
     /// What a run finds in its current folder: each name there, and the data file that it is a copy
     /// of.
     pub run_time_files: Vec<(String, String)>,
+    /// The data files that the build may read, and that no run may find beside the program.
+    pub withheld: Vec<String>,
+    /// Folders that were handed in and hold none of the files. A Makefile may write into them.
+    pub empty_folders: Vec<String>,
+    /// Each source that is here twice: under its required name, and under the student's.
+    pub twins: Vec<[String; 2]>,
     /// The names of the files to compile or check.
     pub compiled: Vec<String>,
     /// The name of the file to start from, where it is needed or known.
@@ -104,8 +110,24 @@ impl Sources {
         is_changed.then_some(copy)
     }
 
+    /// Removes the withheld files from `folder`, in which the build has run.
+    pub fn remove_withheld(&self, folder: &Path) {
+        for name in &self.withheld {
+            let path = folder.join(name);
+            // A build may have put a link in place of a folder, or removed the file itself.
+            let mut above = path.ancestors().skip(1).take_while(|it| *it != folder);
+            if !above.any(Path::is_symlink) {
+                let _ = fs::remove_file(&path);
+            }
+        }
+    }
+
     /// Writes every file into `folder`.
     pub fn lay_out(&self, folder: &Path) -> Result<()> {
+        for name in &self.empty_folders {
+            // No build can use a folder whose name is too long to make.
+            let _ = fs::create_dir_all(folder.join(name));
+        }
         self.all_files().try_for_each(|file| {
             let path = folder.join(&file.name);
             // Of two files with one name, the later is the problem's.

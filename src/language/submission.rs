@@ -27,6 +27,8 @@ pub struct Submission {
     pub root: PathBuf,
     /// Relative to `root`. A build takes those that the program needs, data files included.
     pub files: Vec<PathBuf>,
+    /// Relative to `root`, and perhaps not on the disk. A project's own build may need an empty one.
+    pub folders: Vec<PathBuf>,
     /// The one of `files` to start from, if that is known.
     pub entry: Option<PathBuf>,
     /// A language's name, in place of what the files suggest.
@@ -70,7 +72,7 @@ impl Submission {
             let name = entry.file_name().to_string_lossy();
             entry.depth() == 0 || !(is_litter(&name) || GENERATED.contains(&&*name))
         };
-        let mut files = Vec::new();
+        let (mut files, mut folders) = (Vec::new(), Vec::new());
         for (seen, entry) in WalkDir::new(path)
             .into_iter()
             .filter_entry(is_wanted)
@@ -83,13 +85,17 @@ impl Submission {
             let entry = entry.cannot("read", path)?;
             if entry.file_type().is_file() {
                 files.extend(entry.path().strip_prefix(path).map(Path::to_owned));
+            } else if entry.file_type().is_dir() {
+                folders.extend(entry.path().strip_prefix(path).map(Path::to_owned));
             }
         }
+        folders.sort();
         files.sort_by(|a, b| natural_cmp(&a.to_string_lossy(), &b.to_string_lossy()));
         Ok(Self {
             label,
             root: path.to_owned(),
             files,
+            folders,
             ..Self::default()
         })
     }

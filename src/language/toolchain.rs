@@ -66,6 +66,12 @@ fn find_program(name: &str) -> Option<PathBuf> {
     found.filter(|program| program.is_absolute())
 }
 
+/// Where a program is that is on `PATH`, and in none of the folders that every build searches.
+pub(super) fn outside_system(name: &str) -> Option<PathBuf> {
+    let has_it = |folder: &&str| Path::new(folder).join(name).exists();
+    find_program(name).filter(|_| !SYSTEM_PATH.iter().any(has_it))
+}
+
 impl Toolchain {
     pub fn of(language: &Language) -> Result<Self> {
         let commands = [

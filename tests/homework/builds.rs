@@ -225,3 +225,164 @@ fn an_absent_build_tool_is_not_the_students_fault() {
         .complains("problem.toml:3")
         .complains("a list of words");
 }
+
+/// Checks the verdicts of the projects in `class`: by `run`, by `grade`, and from the record.
+#[track_caller]
+fn check_class(bench: &Bench, expected: &[(&str, &str)]) -> Value {
+    let results = expect_verdicts(bench, &[], expected);
+    for source in [&["class"][..], &[]] {
+        let grade = [&["grade", "--format", "json"], source].concat();
+        let graded = bench.judge(&grade).json();
+        for (index, (name, verdict)) in expected.iter().enumerate() {
+            assert_eq!(
+                graded["results"][index]["verdict"], *verdict,
+                "{name}: {graded:#}"
+            );
+        }
+        let _ = std::fs::remove_dir_all(bench.path("class"));
+    }
+    results
+}
+
+#[test]
+fn a_folder_for_objects_is_kept_unless_the_build_makes_it() {
+    if !have(&["make", "gcc"]) {
+        return;
+    }
+    let bench = problem(MAKE, CASES);
+    let steps = "\tcc -DANSWER=7 -c -o obj/wc.o wc.c\n\tcc -o wc obj/wc.o\n";
+    for (student, first) in [
+        ("absent", ""),
+        ("empty", ""),
+        ("makes", "\tmkdir obj\n"),
+        ("stale", ""),
+    ] {
+        let makefile = format!("wc:\n{first}{steps}");
+        project(
+            &bench,
+            &format!("class/{student}"),
+            &[("Makefile", &makefile), ("wc.c", SOURCE)],
+        );
+    }
+    std::fs::create_dir(bench.path("class/empty/obj")).unwrap();
+    bench.write("class/makes/obj/wc.o", "old");
+    bench.write("class/stale/obj/wc.o", "old");
+    check_class(
+        &bench,
+        &[
+            ("class/absent", "CE"),
+            ("class/empty", "AC"),
+            ("class/makes", "AC"),
+            ("class/stale", "AC"),
+        ],
+    );
+}
+
+#[test]
+fn a_file_that_was_taken_for_a_required_one_has_both_names() {
+    if !have(&["make", "gcc"]) {
+        return;
+    }
+    let bench = problem(MAKE, CASES);
+    for (student, name, needs, compiles) in [
+        ("all", "Wc.c", "", "*.c"),
+        ("both", "Wc.c", "wc.c", "Wc.c"),
+        ("broken", "Wc.c", "Wc.c", "-UANSWER Wc.c"),
+        ("listed", "Wc.c", "Wc.c", "*.c"),
+        ("numbered", "20260001_wc.c", "", "20260001_wc.c"),
+    ] {
+        let makefile = format!("wc: {needs}\n\tcc -DANSWER=7 -o wc {compiles}\n");
+        project(
+            &bench,
+            &format!("class/{student}"),
+            &[("Makefile", &makefile), (name, SOURCE)],
+        );
+    }
+    let results = check_class(
+        &bench,
+        &[
+            ("class/all", "AC"),
+            ("class/both", "AC"),
+            ("class/broken", "CE"),
+            ("class/listed", "AC"),
+            ("class/numbered", "AC"),
+        ],
+    );
+    assert!(results[2]["message"].as_str().unwrap().contains("ANSWER"));
+    assert_ne!(results[0]["source_hash"], results[1]["source_hash"]);
+}
+
+#[test]
+fn a_program_with_a_sanitizer_runs() {
+    if !have(&["make", "gcc"]) {
+        return;
+    }
+    let bench = problem(MAKE, CASES);
+    let makefile =
+        "wc:\n\tcc -DANSWER=7 -Wall -Wextra -pedantic -Werror -fsanitize=address -o wc wc.c\n";
+    project(&bench, "kim", &[("Makefile", makefile), ("wc.c", SOURCE)]);
+    let built = bench.command_of("make").args(["-C", "kim"]).output();
+    if common::available("AddressSanitizer", built.unwrap().status.success()) {
+        for level in LEVELS.into_iter().filter(|level| has_level(level)) {
+            expect_verdicts(&bench, &["--sandbox", level], &[("kim", "AC")]);
+        }
+    }
+}
+
+#[test]
+fn run_takes_a_project_in_several_languages_but_no_archive() {
+    if !have(&["make", "gcc"]) {
+        return;
+    }
+    let bench = problem(MAKE, CASES);
+    project(
+        &bench,
+        "kim",
+        &[
+            ("Makefile", MAKEFILE),
+            ("wc.c", SOURCE),
+            (
+                "driver.py",
+                "print(input())\nif __name__ == '__main__': pass",
+            ),
+        ],
+    );
+    expect_verdicts(&bench, &[], &[("kim", "AC")]);
+    bench.write("kim.zip", "PK");
+    bench
+        .judge(&["run", "p", "kim.zip"])
+        .exits(2)
+        .complains("unpack it");
+    bench.write("problems/p/problem.toml", MAKE.replace("'wc'", "'Wc'"));
+    bench
+        .judge(&["run", "p", "kim"])
+        .prints("no file `Wc` to run; it made `wc`");
+}
+
+#[test]
+fn a_makefiles_compiler_is_looked_for_on_the_path() {
+    if !have(&["make", "gcc"]) {
+        return;
+    }
+    let bench = problem(MAKE, CASES);
+    for (student, compiler) in [("kim", "clang-99"), ("typo", "gccc")] {
+        let makefile = format!("CC={compiler}\n{MAKEFILE}");
+        project(
+            &bench,
+            student,
+            &[("Makefile", &makefile), ("wc.c", SOURCE)],
+        );
+    }
+    expect_verdicts(&bench, &[], &[("kim", "JE"), ("typo", "CE")]);
+    bench.write_executable("llvm/bin/clang-99", script("exec cc \"$@\""));
+    let path = format!(
+        "{}:{}",
+        std::env::var("PATH").unwrap(),
+        bench.path("llvm/bin").display()
+    );
+    let ran = bench
+        .command(&["run", "p", "kim"])
+        .env("PATH", path)
+        .output();
+    common::Ran::from(ran.unwrap()).exits(0).prints("accepted");
+}

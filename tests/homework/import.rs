@@ -69,3 +69,66 @@ fn github_classrooms_input_and_output_tests() {
         .exits(0)
         .prints("make hello");
 }
+
+#[test]
+fn a_run_folders_written_files_descriptions_and_signals() {
+    let bench = Bench::workspace();
+    for (name, text) in [
+        ("1.run", "./copy tests/1.in tests-out/1.other"),
+        ("1.in", "a\n"),
+        ("1.other", "a\n"),
+        ("1.desc", "copies one line\n"),
+        ("2.run", "./copy tests/1.in nowhere/2"),
+        ("2.rc", "1"),
+        ("3.args", "crash"),
+        ("3.rc", "139"),
+    ] {
+        bench.write(format!("tests/{name}"), text);
+    }
+    let imported = bench.judge(&["import", "tests", "p"]).exits(0);
+    imported.complains("a signal is always RE; change their `exit` or remove them: 3");
+    assert_eq!(verdicts(&of_script(&bench, r#"cp "$@""#)), "AC AC WA");
+    bench.write("idle", script("true"));
+    bench
+        .judge(&["run", "p", "idle"])
+        .prints("WA on secret/1")
+        .prints("copies one line");
+}
+
+#[test]
+fn classroom_ignores_the_blanks_before_an_exact_answer() {
+    let bench = Bench::workspace();
+    let tests = serde_json::json!({"tests": [{"run": "./a", "output": "\r\n  a.\r\nb", "comparison": "exact"}]});
+    bench.write("a.json", tests.to_string());
+    bench.judge(&["import", "a.json", "p"]).exits(0);
+    for (printed, verdict) in [
+        (r"\n  a.\nb\n", "AC"),
+        (r"a.\nb", "AC"),
+        (r"ax\nb", "WA"),
+        (r"a.\nb\nc", "WA"),
+    ] {
+        let result = of_script(&bench, &format!("printf '{printed}'"));
+        assert_eq!(verdicts(&result), verdict, "{printed}");
+    }
+}
+
+#[test]
+fn classroom_tests_that_are_no_one_problem_get_a_short_remedy() {
+    let bench = Bench::workspace();
+    let import = |runs: &[&str]| {
+        let tests = runs
+            .iter()
+            .map(|run| serde_json::json!({"run": run, "output": "a"}));
+        bench.write(
+            "a.json",
+            serde_json::json!({"tests": Vec::from_iter(tests)}).to_string(),
+        );
+        bench.judge(&["import", "a.json", "p"])
+    };
+    import(&["./a | sort"; 30])
+        .exits(2)
+        .complains("and 29 more");
+    import(&["./a", "./b"])
+        .exits(0)
+        .complains("import the file once for each");
+}

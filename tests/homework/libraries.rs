@@ -98,3 +98,54 @@ fn a_python_module_or_package_can_be_imported() {
         )],
     );
 }
+
+#[test]
+fn a_provided_class_starts_only_if_it_is_a_driver() {
+    if !have(&["javac"]) {
+        return;
+    }
+    let class = |name: &str, members: &str, printed: &str| {
+        format!(
+            "public class {name} {{ {members} public static void main(String[] a) {{ System.out.println({printed}); }} }}"
+        )
+    };
+    let bench = problem("", CASES);
+    let provide =
+        |name: &str, text: &str| bench.write(format!("problems/p/provided/{name}.java"), text);
+    provide("In", &class("In", "static int read() { return 7; }", "0"));
+    bench.write("Hw.java", class("Hw", "", "In.read()"));
+    expect_verdicts(&bench, &[], &[("Hw.java", "AC")]);
+
+    // A library may call the student's code without being the program.
+    provide(
+        "Game",
+        "public class Game { static int play() { return Player.move(); } }",
+    );
+    bench.write("kim/Hw.java", class("Hw", "", "Game.play()"));
+    bench.write(
+        "kim/Player.java",
+        "class Player { static int move() { return In.read(); } }",
+    );
+    expect_verdicts(&bench, &[], &[("kim", "AC")]);
+
+    provide("Referee", &class("Referee", "", "Game.play()"));
+    bench.write(
+        "Player.java",
+        class("Player", "static int move() { return 7; }", "0"),
+    );
+    expect_verdicts(
+        &bench,
+        &[],
+        &[("Player.java", "AC"), ("kim/Player.java", "AC")],
+    );
+}
+
+#[test]
+fn string_is_included_where_an_older_gcc_did_so() {
+    if !have(&["g++"]) {
+        return;
+    }
+    let bench = problem("", CASES);
+    bench.write("a.cpp", "#include <cstdio>\n#include <set>\nusing namespace std;\nset<string> s;\nint main() { puts(\"7\"); }");
+    expect_verdicts(&bench, &[], &[("a.cpp", "AC")]);
+}

@@ -5,6 +5,7 @@ mod builds;
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;
+mod folders;
 mod import;
 mod libraries;
 mod prompts;

@@ -2,13 +2,14 @@
 
 mod choice;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use choice::{cases, problem_of, with_own_input};
 
 use super::progress::Observer;
 use super::shrink;
 use crate::engine::{Engine, Event, Job, Mode};
+use crate::files::kinds;
 use crate::language::{Languages, Submission};
 use crate::model::{Error, Judgement, Result};
 use crate::problem::Problem;
@@ -81,16 +82,33 @@ impl RunRequest<'_> {
         report
     }
 
-    /// Adds the request's options to a submission, and fails if its language cannot be told.
+    /// Adds the request's options to a submission, and fails if it is no program.
     fn complete(&self, found: Submission, languages: &Languages) -> Result<Submission> {
         let submission = Submission {
             language: self.language.clone(),
             allow_read: self.allow_read.clone(),
             ..found
         };
-        submission.form(languages)?;
+        require_program(self.problem, &submission, languages)?;
         Ok(submission)
     }
+}
+
+/// Fails unless a submission that was named on the command line can be built for `problem`.
+pub(super) fn require_program(
+    problem: &Problem,
+    submission: &Submission,
+    languages: &Languages,
+) -> Result<()> {
+    if kinds::is_archive(&submission.label) && Path::new(&submission.label).is_file() {
+        let error = Error::input("this is an archive").at(&submission.label);
+        return Err(error.help("unpack it and name its folder"));
+    }
+    // A project with a build of its own may hold several languages.
+    if problem.build.is_none() || submission.language.is_some() {
+        submission.form(languages)?;
+    }
+    Ok(())
 }
 
 impl RunReport {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::noise;
 use super::tree::{Content, Leaf, Node};
 use crate::class::results::Layout;
 use crate::files::words;
@@ -92,6 +93,10 @@ impl Item {
         }
     }
 
+    pub fn is_empty_folder(&self) -> bool {
+        matches!(&self.leaf, Leaf::Noise(reason) if reason == noise::EMPTY_FOLDER)
+    }
+
     pub fn is_unreadable(&self) -> bool {
         matches!(self.leaf, Leaf::Unreadable(_))
     }
@@ -100,6 +105,9 @@ impl Item {
     pub fn all_of(node: &Node, name: &str) -> Vec<Self> {
         let mut items = Vec::new();
         collect(node, name, &mut Vec::new(), &mut items);
+        if items.iter().all(Self::is_empty_folder) {
+            items.clear();
+        }
         items
     }
 }
@@ -116,9 +124,14 @@ fn collect(node: &Node, name: &str, folders: &mut Vec<String>, items: &mut Vec<I
                 (!name.is_empty())
                     .then(|| crate::files::archive::stem(name).unwrap_or(name).to_owned()),
             );
-            children
-                .iter()
-                .for_each(|child| collect(child, &child.name, folders, items));
+            for child in children {
+                // A Makefile may write into it, so the record must know of it.
+                if child.children().is_some_and(<[Node]>::is_empty) {
+                    let leaf = Leaf::noise(noise::EMPTY_FOLDER);
+                    items.push(Item::new(&child.path, folders.clone(), &child.name, leaf));
+                }
+                collect(child, &child.name, folders, items);
+            }
             folders.truncate(depth);
         }
     }

@@ -1,7 +1,7 @@
 //! From the files that one student handed in at one time to programs, with a reason for every other
 //! file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use super::tree::Leaf;
 use super::{noise, staging};
 use crate::class::corrections::Target;
 use crate::class::results::{BESIDE_PROGRAM, Unmatched};
-use crate::files::{kinds, words};
+use crate::files::{kinds, paths, words};
 use crate::language::{self, Shebang, Submission};
 use crate::model::{Error, Result};
 
@@ -44,6 +44,8 @@ struct Files<'a> {
     data_count: usize,
     /// All that is no program, the data included.
     others: Vec<&'a Item>,
+    /// Every folder, also one that is empty or holds only build output.
+    folders: BTreeSet<&'a str>,
 }
 
 impl<'a> Sorter<'a> {
@@ -94,6 +96,11 @@ impl<'a> Sorter<'a> {
             .iter()
             .flat_map(|delivery| delivery.items.iter().map(move |item| (*delivery, item)));
         for (delivery, item) in items {
+            if item.is_empty_folder() {
+                files.folders.insert(&item.path);
+                continue;
+            }
+            files.folders.insert(paths::folder(&item.path));
             let target = self.rules.corrections.target(&item.path);
             match &item.leaf {
                 _ if target == Some(&Target::Nothing) => {
@@ -246,6 +253,8 @@ impl<'a> Sorter<'a> {
                 root
             }
         };
+        let top = staging::top(&files, &selection.root);
+        let folders = all.folders.iter().filter_map(|it| paths::below(it, top));
         let has_entry = files.len() > 1 && !selection.is_driven && choice.can_start;
         let renamed = files
             .iter()
@@ -256,6 +265,7 @@ impl<'a> Sorter<'a> {
                 label: files[0].item.path.clone(),
                 root,
                 files: names.iter().map(PathBuf::from).collect(),
+                folders: folders.map(PathBuf::from).collect(),
                 entry: has_entry.then(|| PathBuf::from(&names[0])),
                 ..Submission::default()
             },

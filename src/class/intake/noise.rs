@@ -6,6 +6,7 @@
 use crate::files::{self, kinds, paths};
 
 pub const BUILD_OUTPUT: &str = "build output";
+pub const EMPTY_FOLDER: &str = "an empty folder";
 pub const SETTINGS: &str = "project settings";
 
 /// Why the folder `name`, which lies in the folder `parent`, is passed over whole.

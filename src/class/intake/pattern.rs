@@ -141,6 +141,10 @@ impl Pattern {
                 surroundings: surroundings.to_vec(),
                 ..Delivery::default()
             };
+            // An empty folder is no hand-in by itself.
+            if item.is_empty_folder() && fields.as_ref().is_none_or(|it| it.below.is_empty()) {
+                continue;
+            }
             let Some(fields) = fields else {
                 deliveries.push(Delivery {
                     items: vec![item],

@@ -9,14 +9,16 @@ use super::tree::Leaf;
 use crate::files::paths;
 use crate::model::{Error, Result};
 
-/// The files' names below the deepest folder that holds `root` and them all, each short enough for
-/// any file system.
+/// The deepest folder that holds `root` and all the files.
+pub fn top<'a>(files: &[&Source], root: &'a str) -> &'a str {
+    let folders = files.iter().map(|file| file.folder());
+    folders.fold(root, paths::common_folder)
+}
+
+/// The files' names below their [`top`], each short enough for any file system.
 pub fn relative_names(files: &[&Source], root: &str) -> Vec<String> {
     const LONGEST_NAME: usize = 200;
-    let top = files
-        .iter()
-        .map(|file| file.folder())
-        .fold(root, paths::common_folder);
+    let top = top(files, root);
     let usable = |part: &str| {
         let start = (part.len().saturating_sub(LONGEST_NAME)..)
             .find(|&at| part.is_char_boundary(at))

@@ -15,7 +15,7 @@ use crate::engine::program::Program;
 use crate::engine::toolchains::Toolchains;
 use crate::language::runtime::{self, diagnostics};
 use crate::language::{BuildFailure, Language, Languages, Submission, own_build};
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::problem::{Problem, Tool};
 use crate::store::{CacheEntry, CacheKind, Key};
 
@@ -213,17 +213,31 @@ impl Builder {
     fn after_refusal(
         &self,
         compilation: Compilation,
-        message: String,
+        mut message: String,
     ) -> Result<CacheEntry<BuildRecord>, BuildFailure> {
         let recipe = compilation.recipe;
         let mut is_lasting = !diagnostics::may_lack_dependency(recipe.language(), &message);
         if recipe.language().has_own_build {
-            if let Some(tool) = own_build::absent_tool(&message) {
-                let error =
-                    Error::machine(format!("the build needs `{tool}`, which is not installed"));
-                return Err(error
-                    .help("install it, and run the same command again")
-                    .into());
+            if let Some(error) = own_build::absent_tool(&message) {
+                return Err(error.into());
+            }
+            for sources in &own_build::other_layouts(&recipe.sources) {
+                let again = match (Compilation {
+                    sources,
+                    ..compilation
+                })
+                .run()
+                {
+                    Err(CompileFailure::Refused(again)) => again,
+                    other => return Ok(other?),
+                };
+                if let Some(error) = own_build::absent_tool(&again) {
+                    return Err(error.into());
+                }
+                is_lasting &= !diagnostics::may_lack_dependency(recipe.language(), &again);
+                if own_build::may_blame_layout(&message) {
+                    message = again;
+                }
             }
         } else if let Some(sources) =
             runtime::of(recipe.language()).repair(&recipe.sources, &message)

@@ -123,6 +123,7 @@ impl<'a> Compilation<'a> {
             false => runtime::of(language).inspect(sources, folder),
         };
         let mut artifact = inspected.map_err(CompileFailure::Refused)?;
+        sources.remove_withheld(folder);
         let repairs = &sources.notes[recipe.sources.notes.len()..];
         artifact.notes.splice(..0, repairs.iter().cloned());
         let record = BuildRecord::Built {

@@ -9,8 +9,8 @@ use crate::engine::toolchains::Toolchains;
 use crate::files::{self, name_of};
 use crate::language::own_build::{self, OwnBuild};
 use crate::language::{
-    BuildFailure, Form, HandedIn, Language, Languages, Origin, Preparation, ProvidedFile,
-    SourceFile, Sources, Submission, clean_source, provided_files,
+    BuildFailure, CaseNames, Form, HandedIn, Language, Languages, Origin, Preparation,
+    ProvidedFile, SourceFile, Sources, Submission, clean_source, provided_files,
 };
 use crate::model::text::Region;
 use crate::model::{PathContext, Result, Size};
@@ -29,6 +29,7 @@ pub struct Planner {
 struct Additions<'a> {
     provided: &'a dyn Fn(&Language) -> Result<Vec<ProvidedFile>>,
     region: &'a dyn Fn() -> Option<Region>,
+    case_names: &'a CaseNames,
 }
 
 impl Planner {
@@ -43,6 +44,7 @@ impl Planner {
         let additions = Additions {
             provided: &provided,
             region: &|| problem.region_of_sources(),
+            case_names: &case_names(problem),
         };
         if let Some(build) = &problem.build {
             return self.for_own_build(build, submission, additions, info);
@@ -86,6 +88,7 @@ impl Planner {
         let additions = Additions {
             provided: &|_| Ok(headers.clone()),
             region: &|| None,
+            case_names: &CaseNames::default(),
         };
         self.recipe(
             &submission,
@@ -116,13 +119,14 @@ impl Planner {
             provided: &(additions.provided)(base)?,
             hint: additions.region,
         };
-        let sources = own_build::sources(build, &preparation, submission)?;
+        let mut sources = own_build::sources(build, &preparation, submission)?;
+        additions.case_names.withhold_from(&mut sources);
         info.notes.clone_from(&sources.notes);
         let installed_base = self.toolchains.find(base)?;
         info.toolchain.clone_from(&installed_base.version);
-        let installed = self
-            .toolchains
-            .find(&build.language(base, &self.languages)?)?;
+        let installed =
+            self.toolchains
+                .find(&build.language(base, &sources, &self.languages)?)?;
         Ok(Recipe {
             base: Some(installed_base),
             ..Recipe::new(installed, sources)
@@ -217,12 +221,13 @@ impl Planner {
         } else {
             Vec::new()
         };
-        let sources = Preparation {
+        let mut sources = Preparation {
             language,
             provided: &provided,
             hint: additions.region,
         }
         .of_submission(handed_in)?;
+        additions.case_names.withhold_from(&mut sources);
         info.notes.clone_from(&sources.notes);
         let start_file = (!is_source && !allow_read.is_empty())
             .then(|| submission.start_file())
@@ -264,6 +269,22 @@ impl Planner {
             .find(&Language::scripted(build.as_deref()))?;
         Ok(Recipe::new(installed, sources))
     }
+}
+
+fn case_names(problem: &Problem) -> CaseNames {
+    let mut names = CaseNames::default();
+    for case in &problem.cases {
+        for argument in &case.settings.program_args {
+            names.add_argument(&argument.to_string_lossy());
+        }
+        if let Some(listed) = case.listed() {
+            listed.args.iter().for_each(|it| names.add_argument(it));
+            let given = listed.files.iter().map(|(name, _)| name);
+            let written = listed.expects.writes.iter().map(|(name, _)| name);
+            given.chain(written).for_each(|name| names.add_file(name));
+        }
+    }
+    names
 }
 
 fn language_of<'a>(form: &Form<'a>) -> Cow<'a, Language> {

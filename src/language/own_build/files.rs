@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use super::rules::OwnBuild;
+use super::sanitizer::turn_off_leak_check;
 use crate::files::{self, kinds, name_of, paths};
 use crate::language::failure::BuildFailure;
 use crate::language::preparation::{Preparation, run_time_files};
@@ -39,9 +40,15 @@ pub fn sources(
     submission: &Submission,
 ) -> Result<Sources, BuildFailure> {
     let mut sources = Sources::default();
-    let mut files = read_project(build, submission)?;
+    let names: Vec<String> = submission.files.iter().map(|path| name_of(path)).collect();
+    let root = project_root(build, &names);
+    let mut files = read_project(submission, &names, root)?;
+    let mut renamed = Vec::new();
     for wanted in &build.required {
-        sources.notes.extend(take_for(wanted, &mut files));
+        if let Some(old_name) = take_for(wanted, &mut files) {
+            sources.notes.push(format!("took {old_name} for {wanted}"));
+            renamed.push((wanted, old_name));
+        }
     }
     require(build, &files)?;
     sources.notes.extend(remove_stale(build, &mut files));
@@ -62,26 +69,71 @@ pub fn sources(
     for file in files {
         add(&mut sources, preparation, file);
     }
+    sources.run_time_files = run_time_files(&sources);
+    for (wanted, old_name) in renamed {
+        add_twin(&mut sources, wanted, old_name);
+    }
+    sources.empty_folders = empty_folders(build, submission, root, &sources);
     if matches!(
         preparation.language.grammar(),
         Some(Grammar::C | Grammar::Cpp)
     ) {
         mend_includes(&mut sources);
+        turn_off_leak_check(&build.commands, preparation.language, &mut sources);
     }
-    sources.run_time_files = run_time_files(&sources);
     sources.main = Some(build.program.clone());
     Ok(sources)
 }
 
-/// The files in the project's folder, named from there.
-fn read_project(
+/// The student's own build knows a file that was taken for `wanted` by its old name.
+fn add_twin(sources: &mut Sources, wanted: &str, old_name: String) {
+    let is_taken = sources.all_files().any(|file| {
+        paths::is_within(&file.name, &old_name) || paths::is_within(&old_name, &file.name)
+    });
+    // The problem's command finds the Makefile, and make would prefer a `makefile`.
+    if is_taken || kinds::is_settings_file(wanted) {
+        return;
+    }
+    let is_it = |file: &&SourceFile| file.name == wanted && file.origin == Origin::Submitted;
+    for files in [&mut sources.files, &mut sources.data] {
+        if let Some(mut twin) = files.iter().find(is_it).cloned() {
+            twin.name.clone_from(&old_name);
+            files.push(twin);
+            if sources.compiled.iter().any(|name| name == wanted) {
+                sources.twins.push([wanted.to_owned(), old_name.clone()]);
+            }
+        }
+    }
+}
+
+/// The project's folders that no file of the build lies in, or stands in the way of.
+fn empty_folders(
     build: &OwnBuild,
     submission: &Submission,
+    root: &str,
+    sources: &Sources,
+) -> Vec<String> {
+    let is_empty = |folder: &String| {
+        let mut names = sources.all_files().map(|file| &file.name);
+        !paths::is_within(folder, &build.program)
+            && !names.any(|name| paths::is_within(name, folder) || paths::is_within(folder, name))
+    };
+    let folders = submission.folders.iter();
+    folders
+        .filter_map(|folder| paths::inside(paths::below(&name_of(folder), root)?))
+        .take(MOST_FILES)
+        .filter(is_empty)
+        .collect()
+}
+
+/// The files in the project's folder `root`, named from there.
+fn read_project(
+    submission: &Submission,
+    names: &[String],
+    root: &str,
 ) -> Result<Vec<SourceFile>, BuildFailure> {
-    let names: Vec<String> = submission.files.iter().map(|path| name_of(path)).collect();
-    let root = project_root(build, &names);
     let (mut files, mut size) = (Vec::new(), 0);
-    for (path, name) in submission.files.iter().zip(&names) {
+    for (path, name) in submission.files.iter().zip(names) {
         let Some(name) = paths::below(name, root) else {
             continue;
         };
@@ -125,7 +177,7 @@ fn project_root<'a>(build: &OwnBuild, names: &'a [String]) -> &'a str {
 }
 
 /// Gives the name `wanted` to the one file that Windows, Notepad or a rule for naming hand-ins has
-/// kept from having it. Returns a note if it does.
+/// kept from having it. Returns its old name if it does.
 fn take_for(wanted: &str, files: &mut [SourceFile]) -> Option<String> {
     if files.iter().any(|file| file.name == wanted) {
         return None;
@@ -147,8 +199,7 @@ fn take_for(wanted: &str, files: &mut [SourceFile]) -> Option<String> {
     };
     let mut candidates = files.iter_mut().filter(is_it);
     let file = candidates.next().filter(|_| candidates.next().is_none())?;
-    let old_name = std::mem::replace(&mut file.name, wanted.to_owned());
-    Some(format!("took {old_name} for {wanted}"))
+    Some(std::mem::replace(&mut file.name, wanted.to_owned()))
 }
 
 fn require(build: &OwnBuild, files: &[SourceFile]) -> Result<(), BuildFailure> {

@@ -1,7 +1,12 @@
 //! Submissions that are built by a command such as `make`, and not by their language's compiler.
 
 mod files;
+mod layouts;
 mod rules;
+mod sanitizer;
+mod tools;
 
 pub use files::sources;
-pub use rules::{OwnBuild, absent_tool};
+pub use layouts::{may_blame_layout, other_layouts};
+pub use rules::OwnBuild;
+pub use tools::absent_tool;

@@ -4,10 +4,11 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use regex_lite::Regex;
 use serde::Serialize;
+use walkdir::WalkDir;
 
-use crate::files::paths;
+use super::tools;
+use crate::files::{name_of, paths};
 use crate::language::definition::Language;
 use crate::language::registry::Languages;
 use crate::language::runtime::{Artifact, class_file};
@@ -30,12 +31,18 @@ pub struct OwnBuild {
 
 impl OwnBuild {
     /// The language `base`, in which the sources are written, with this build for its compiler.
-    pub fn language(&self, base: &Language, languages: &Languages) -> Result<Language> {
+    pub fn language(
+        &self,
+        base: &Language,
+        sources: &Sources,
+        languages: &Languages,
+    ) -> Result<Language> {
         let mut language = base.clone();
         let own_programs = [&base.compile, &base.run].map(|command| command.first());
         let build_programs = self.commands.iter().map(|command| command.first());
         let programs = own_programs.into_iter().chain(build_programs).flatten();
         language.needs.extend(programs.cloned());
+        language.needs.extend(tools::outside_system(self, sources));
         language.compile = match &self.commands[..] {
             [only] => only.clone(),
             several => {
@@ -91,7 +98,8 @@ impl OwnBuild {
         });
         if has_link || !path.is_file() {
             return Err(format!(
-                "the build ended well, but it left no file `{name}` to run"
+                "the build ended well, but it left no file `{name}` to run; {}",
+                programs_made(sources, folder)
             ));
         }
         let is_jar = |name: &&String| paths::extension(name) == "jar";
@@ -128,11 +136,22 @@ fn can_start(path: &Path) -> bool {
     head.starts_with(b"#!") || (head.starts_with(b"\x7fELF") && matches!(head.get(16), Some(2 | 3)))
 }
 
-/// The compiler or build tool that a failed build asked for and this machine lacks.
-pub fn absent_tool(message: &str) -> Option<&str> {
-    let complaint = r"(?m)^(?:g?make\S*|\S*sh(?:: (?:line )?\d+)?): (clang(?:\+\+)?|g?cc|g\+\+|c?make|ninja|javac|jar): (?:No such file|[Cc]ommand not found|not found)";
-    let found = Regex::new(complaint)
-        .expect("it is valid")
-        .captures(message)?;
-    Some(found.get(1)?.as_str())
+/// Says which programs a build has made in `folder`, as one of them may only be misnamed.
+fn programs_made(sources: &Sources, folder: &Path) -> String {
+    const MOST_NAMED: usize = 8;
+    let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let entries = walk.filter_entry(|entry| entry.file_name() != "CMakeFiles");
+    let files = entries.flatten().filter(|it| it.file_type().is_file());
+    let made: Vec<String> = files
+        .filter_map(|file| Some(name_of(file.path().strip_prefix(folder).ok()?)))
+        .filter(|name| !sources.all_files().any(|file| file.name == *name))
+        .filter(|name| {
+            ["class", "jar"].contains(&paths::extension(name)) || can_start(&folder.join(name))
+        })
+        .take(MOST_NAMED)
+        .collect();
+    match made.is_empty() {
+        true => "it made no program".into(),
+        false => format!("it made `{}`", made.join("`, `")),
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::files::paths;
 use crate::language::definition::{EntryPoint, Language};
-use crate::language::project::{Age, Member, Project, data, is_data};
+use crate::language::project::{Age, Member, Project, data, driver, is_data};
 use crate::language::runtime;
 use crate::language::source_file::{Origin, SourceFile};
 use crate::language::sources::Sources;
@@ -202,10 +202,16 @@ fn arrange_linked(language: &Language, sources: &mut Sources) {
         .iter()
         .filter(|file| !included.contains(file.base_name()) && belongs(file));
     sources.compiled = compiled.map(|file| file.name.clone()).collect();
-    if let Some(driver) = compilable
-        .iter()
-        .find(|file| file.origin == Origin::Provided && can_start(file))
-    {
+    let (provided, submitted): (Vec<_>, Vec<_>) = compilable
+        .into_iter()
+        .partition(|file| file.origin == Origin::Provided);
+    let any_start = provided.iter().copied().find(|file| can_start(file));
+    let driver = match language.grammar() {
+        Some(Grammar::Java) => driver::java_driver(language, &provided, &submitted)
+            .or(any_start.filter(|_| !submitted.iter().any(|file| can_start(file)))),
+        _ => any_start,
+    };
+    if let Some(driver) = driver {
         sources.main = Some(driver.name.clone());
     }
 }

@@ -16,7 +16,7 @@ use super::project::{Age, DataFile, Member, Project, Selection, is_data};
 use super::source_file::{Origin, SourceFile};
 use super::sources::Sources;
 use super::submission::Submission;
-use crate::files::{self, is_litter, name_of, paths};
+use crate::files::{self, is_litter, kinds, name_of, paths};
 use crate::model::{PathContext, Result, Size};
 
 /// The most that one program may have.
@@ -105,10 +105,14 @@ impl<'a> HandedIn<'a> {
         })
     }
 
-    /// A hash of the sources, whatever their names.
+    /// A hash of the sources and of any Makefile, whatever their names.
     pub fn hash(&self) -> String {
         let hash = |bytes: &[u8]| blake3::hash(bytes).to_hex().to_string();
         let mut hashes: Vec<String> = self.sources.iter().map(|(_, bytes)| hash(bytes)).collect();
+        let Submission { root, files, .. } = self.submission;
+        let build_files = files.iter().filter(|it| kinds::is_build_file(&name_of(it)));
+        let texts = build_files.flat_map(|it| files::read_bytes(&root.join(it), LARGEST_SOURCES));
+        hashes.extend(texts.map(|bytes| hash(&bytes)));
         hashes.sort();
         if hashes.len() == 1 {
             hashes.remove(0)

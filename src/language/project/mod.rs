@@ -4,7 +4,9 @@
 //! attempt, another problem's classes or a broken scrap beside it cannot make it fail to compile.
 //! Both `run` and `grade` ask [`Project::choose`], so they build the same files.
 
+mod case_names;
 pub(super) mod data;
+pub(super) mod driver;
 mod index;
 mod member;
 mod scope;
@@ -14,6 +16,7 @@ mod starts;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+pub use case_names::CaseNames;
 pub use data::{DataFile, is_data};
 use index::Index;
 use member::Linkage;
@@ -21,6 +24,7 @@ pub use member::{Age, Member};
 use search::{Need, Search};
 
 use super::source_file::SourceFile;
+use super::syntax::Grammar;
 use crate::files::paths;
 
 /// The files that were handed in together, which may be several programs and scraps.
@@ -148,6 +152,14 @@ impl<'a> Project<'a> {
         };
         if !provided.iter().any(can_start) {
             return None;
+        }
+        if let Some(java) = anchor
+            .language
+            .filter(|it| it.grammar() == Some(Grammar::Java))
+            && start.iter().any(|&position| self.can_start(position))
+        {
+            let submitted = Vec::from_iter(self.members().iter().map(|member| &member.file));
+            driver::java_driver(java, &Vec::from_iter(provided), &submitted)?;
         }
         let own = Search::new(&self.index, start[0], provided)
             .run(start)

@@ -106,7 +106,16 @@ impl Runtime for Jvm {
             .map(|class| fs::read(class.path()).unwrap_or_default())
             .collect();
         // A class of the course's library may have a `main` for trying it out.
-        let is_of_library = |class: &[u8]| sources.data.iter().any(|file| file.bytes() == class);
+        let is_library = |file: &&SourceFile| {
+            file.origin == Origin::Provided && sources.main.as_ref() != Some(&file.name)
+        };
+        let is_of_library = |class: &[u8]| {
+            let library = sources.files.iter().filter(is_library);
+            let mut types = library.flat_map(|file| file.outline().exports());
+            sources.data.iter().any(|file| file.bytes() == class)
+                || class_file::main_class(class)
+                    .is_some_and(|main| types.any(|it| it.name == main.outer_name()))
+        };
         let has_own_main =
             |class: &Vec<u8>| !is_of_library(class) && class_file::main_class(class).is_some();
         let takes_library = !classes.iter().any(has_own_main);

@@ -21,7 +21,7 @@ const MOST_INCLUDES: usize = 256;
 
 /// Headers that others bring with them in some versions of GCC only, and the names that show that
 /// one is missing.
-const UNRELIABLE_HEADERS: [(&str, &str); 5] = [
+const UNRELIABLE_HEADERS: [(&str, &str); 6] = [
     (
         "algorithm",
         "sort stable_sort reverse find find_if count count_if min_element max_element unique \
@@ -35,6 +35,7 @@ const UNRELIABLE_HEADERS: [(&str, &str); 5] = [
          uintptr_t uintmax_t INT32_MAX INT32_MIN INT64_MAX INT64_MIN UINT32_MAX UINT64_MAX",
     ),
     ("limits", "numeric_limits"),
+    ("string", "string wstring to_string stoi stol stoll stod"),
     ("tuple", "tuple make_tuple tie"),
 ];
 

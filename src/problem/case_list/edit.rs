@@ -52,7 +52,7 @@ impl Editor {
         if !case.files.is_empty() {
             let mut given = InlineTable::new();
             for (file, data) in &case.files {
-                given.insert(file, self.data(name, file, data)?);
+                given.insert(file_key(file), self.data(name, file, data)?);
             }
             table["files"] = given.into();
         }
@@ -145,7 +145,7 @@ impl Editor {
             let mut written = InlineTable::new();
             for (file, expectation) in &expects.writes {
                 written.insert(
-                    file,
+                    file_key(file),
                     self.expectation(case, &format!("written/{file}"), expectation)?,
                 );
             }
@@ -205,6 +205,11 @@ impl Editor {
         self.new_files.insert(name.clone(), bytes.into_owned());
         Ok([("from", name)].into_iter().collect())
     }
+}
+
+/// The key `from` would name a folder to copy.
+fn file_key(name: &str) -> &str {
+    if name == "from" { "./from" } else { name }
 }
 
 fn set_terms(table: &mut Table, case: &ListedCase) {

@@ -34,7 +34,7 @@ pub(super) struct CaseTable {
     /// Its standard input. Default: nothing.
     #[schemars(with = "Option<Text>")]
     pub stdin: Option<Spanned<Value>>,
-    /// The files in its current folder, by name.
+    /// The files in its current folder, by name. The key `from` gives all that a folder holds.
     #[schemars(with = "Option<BTreeMap<String, Text>>")]
     pub files: Option<FileTable>,
     /// What it must print.

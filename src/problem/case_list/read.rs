@@ -69,6 +69,16 @@ pub fn read(path: &Path, top: &Path) -> Result<Vec<(String, ListedCase)>> {
     Ok(cases)
 }
 
+/// The `{ from = "…" }` that stands in a table of files in place of a name.
+fn whole_folder(table: &Option<FileTable>) -> Option<Spanned<Value>> {
+    let value = table
+        .as_ref()?
+        .get("from")
+        .filter(|it| it.get_ref().is_str())?;
+    let alone = Table::from_iter([("from".into(), value.get_ref().clone())]);
+    Some(Spanned::new(value.span(), alone.into()))
+}
+
 struct Reader<'a> {
     toml: &'a TomlFile,
     top: &'a Path,
@@ -97,10 +107,14 @@ impl Reader<'_> {
                 .map(|value| self.expectation(value))
                 .transpose()
         };
+        if let Some(value) = whole_folder(&table.writes) {
+            let help = r#"name each one, as in writes = { "out.txt" = { from = "data/out.txt" } }"#;
+            return Err(self.error(value.span(), "`writes` cannot take a whole folder", help));
+        }
         let expects = Expectations {
             stdout: expectation(&table.stdout)?,
             stderr: expectation(&table.stderr)?,
-            writes: self.by_name(&table.writes, |name, value| {
+            writes: self.by_name(&table.writes, Vec::new(), |name, value| {
                 Ok(vec![(name, self.expectation(value)?)])
             })?,
             exit: table
@@ -124,7 +138,11 @@ impl Reader<'_> {
                 .stdin
                 .as_ref()
                 .map_or(Ok(Data::default()), |value| self.data(value))?,
-            files: self.by_name(&table.files, |name, value| self.given(name, value))?,
+            files: self.by_name(
+                &table.files,
+                self.folder_given(&table.files)?,
+                |name, value| self.given(name, value),
+            )?,
             expects,
             limits: table.limits.unwrap_or_default(),
             weight: table
@@ -176,16 +194,20 @@ impl Reader<'_> {
         }
     }
 
-    /// Reads a table whose keys are the names of files in the program's folder.
+    /// Reads a table whose keys are the names of files in the program's folder, and adds them to
+    /// `all`. The key `from` is no name.
     fn by_name<T>(
         &self,
         table: &Option<FileTable>,
+        mut all: Vec<(String, T)>,
         read: impl Fn(String, &Spanned<Value>) -> Result<Vec<(String, T)>>,
     ) -> Result<Vec<(String, T)>> {
         let mut entries: Vec<_> = table.iter().flatten().collect();
         entries.sort_by_key(|(key, _)| key.span().start);
-        let mut all: Vec<(String, T)> = Vec::new();
         for (key, value) in entries {
+            if key.get_ref() == "from" && value.get_ref().is_str() {
+                continue;
+            }
             let is_short =
                 |name: &String| name.split('/').all(|part| part.len() <= LONGEST_FILE_NAME);
             let Some(name) = paths::inside(key.get_ref()).filter(is_short) else {
@@ -218,6 +240,24 @@ impl Reader<'_> {
             }
         }
         Ok(all)
+    }
+
+    /// The files that `files = { from = "FOLDER" }` gives.
+    fn folder_given(&self, table: &Option<FileTable>) -> Result<Vec<(String, Data)>> {
+        let Some(value) = whole_folder(table) else {
+            return Ok(Vec::new());
+        };
+        if !self.source(&value)?.is_some_and(|(_, path)| path.is_dir()) {
+            let help =
+                r#"give one file its name, as in files = { "a.txt" = { from = "data/a.txt" } }"#;
+            return Err(self.error(value.span(), "this is not a folder", help));
+        }
+        let given = self.given(String::new(), &value)?;
+        if given.len() > MOST_GIVEN_FILES {
+            let message = format!("a case has at most {MOST_GIVEN_FILES} files");
+            return Err(self.error(value.span(), message, "split it into several cases"));
+        }
+        Ok(given)
     }
 
     /// One file, or all files of a folder.

@@ -1,0 +1,60 @@
+//! The compilers and build tools that a project's own build calls.
+
+use std::collections::BTreeSet;
+
+use regex_lite::Regex;
+
+use super::rules::OwnBuild;
+use crate::files::kinds;
+use crate::language::sources::Sources;
+use crate::language::toolchain;
+use crate::model::Error;
+
+/// Their names, with or without a version. Any other absent command is the student's mistake.
+const TOOL: &str = r"(?:(?:clang|[gc])\+\+|clang|g?cc|[cg]?make|ninja|javac|jar|flex|bison|lex|yacc|nasm)(?:-\d[\d.]*)?";
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(&pattern.replace("TOOL", TOOL)).expect("it is valid")
+}
+
+/// The tools that a build names and that it would not find in the system's folders, but only on
+/// the judge's own `PATH`.
+pub fn outside_system(build: &OwnBuild, sources: &Sources) -> BTreeSet<String> {
+    let build_files = sources.data.iter();
+    let build_files = build_files.filter(|file| kinds::is_build_file(&file.name));
+    let mut texts: Vec<String> = build_files.map(|file| file.text().into()).collect();
+    texts.extend(build.commands.concat());
+    let (tool, is_part) = (regex("^TOOL$"), |c: char| {
+        c.is_alphanumeric() || "+-._/".contains(c)
+    });
+    let words = texts.iter().flat_map(|text| text.split(|c| !is_part(c)));
+    let named: BTreeSet<&str> = words.filter(|word| tool.is_match(word)).collect();
+    named
+        .into_iter()
+        .filter(|name| toolchain::outside_system(name).is_some())
+        .map(String::from)
+        .collect()
+}
+
+/// The error for a build that has failed with `message` for want of a tool, if it has.
+pub fn absent_tool(message: &str) -> Option<Error> {
+    let complaints = [
+        r"(?m)^(?:g?make\S*|\S*sh(?:: (?:line )?\d+)?): (?:/usr/bin/)?(TOOL): (?:No such file|[Cc]ommand not found|not found)",
+        r"CMAKE_\w+_COMPILER:\s+(TOOL)\s+is not a full path and was not found",
+    ];
+    let found = complaints
+        .iter()
+        .find_map(|it| regex(it).captures(message))?;
+    let tool = found.get(1)?.as_str();
+    Some(match toolchain::outside_system(tool) {
+        Some(path) => Error::machine(format!(
+            "the build needs `{tool}`, and {} is outside the folders that it may read",
+            path.display()
+        ))
+        .help(format!(
+            "list `{tool}` as `needs` of the language in judge.toml"
+        )),
+        None => Error::machine(format!("the build needs `{tool}`, which is not installed"))
+            .help("install it, and run the same command again"),
+    })
+}
