@@ -42,7 +42,9 @@ impl OwnBuild {
         let build_programs = self.commands.iter().map(|command| command.first());
         let programs = own_programs.into_iter().chain(build_programs).flatten();
         language.needs.extend(programs.cloned());
-        language.needs.extend(tools::outside_system(self, sources));
+        language
+            .needs
+            .extend(tools::outside_system(&self.commands, sources));
         language.compile = match &self.commands[..] {
             [only] => only.clone(),
             several => {

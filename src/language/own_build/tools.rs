@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use regex_lite::Regex;
 
-use super::rules::OwnBuild;
 use crate::files::kinds;
 use crate::language::sources::Sources;
 use crate::language::toolchain;
@@ -19,11 +18,11 @@ fn regex(pattern: &str) -> Regex {
 
 /// The tools that a build names and that it would not find in the system's folders, but only on
 /// the judge's own `PATH`.
-pub fn outside_system(build: &OwnBuild, sources: &Sources) -> BTreeSet<String> {
+pub fn outside_system(commands: &[Vec<String>], sources: &Sources) -> BTreeSet<String> {
     let build_files = sources.data.iter();
     let build_files = build_files.filter(|file| kinds::is_build_file(&file.name));
     let mut texts: Vec<String> = build_files.map(|file| file.text().into()).collect();
-    texts.extend(build.commands.concat());
+    texts.extend(commands.concat());
     let (tool, is_part) = (regex("^TOOL$"), |c: char| {
         c.is_alphanumeric() || "+-._/".contains(c)
     });
