@@ -53,7 +53,7 @@ fn program(student: usize) -> (&'static str, String) {
 }
 
 /// `work` for each index, on every core.
-fn on_all_cores(count: usize, work: impl Fn(usize) + Sync) {
+pub fn on_all_cores(count: usize, work: impl Fn(usize) + Sync) {
     let next = AtomicUsize::new(0);
     let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < count);
     std::thread::scope(|scope| {

@@ -1,10 +1,11 @@
 //! The judge's speed, as ratios measured in one run.
 //!
-//! `cargo bench --bench speed [class] [scale] [cases] [output] [start]`; with no word, all of them.
+//! `cargo bench --bench speed [class] [suites] [scale] [cases] [output] [start]`; with no word, all of them.
 
 mod class;
 #[path = "../common/mod.rs"]
 mod common;
+mod suites;
 
 use std::process::Command;
 
@@ -47,6 +48,21 @@ fn class() {
         median((0..5).map(|_| class.grade().seconds).collect()),
         200.0,
     );
+}
+
+fn suites() {
+    for assignment in [suites::PYTEST, suites::JUNIT] {
+        let (judged, stock) = assignment.measure();
+        row(
+            &format!("100 students with 20 tests each, {}", assignment.kind),
+            format!(
+                "{judged:.1} s against {stock:.1} s, {:.2} × as fast",
+                stock / judged
+            ),
+            "1 ×",
+            judged <= stock,
+        );
+    }
 }
 
 fn scale() {
@@ -176,6 +192,7 @@ fn main() {
     println!("| Work | Measured | Target |\n| --- | --- | --- |");
     common::measure_wanted(&[
         ("class", class),
+        ("suites", suites),
         ("scale", scale),
         ("cases", cases),
         ("output", output),

@@ -6,7 +6,8 @@ import json
 import math
 import os
 import sys
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
+from collections.abc import Set as AbstractSet
 
 ROOT = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 RESULT = os.path.abspath(".judge-result")
@@ -31,7 +32,7 @@ def encode(value: object, depth: int = 0) -> str:
         return "b" + json.dumps(value.decode("latin-1"))
     if isinstance(value, Mapping):
         return f"dict({items(list(pair) for pair in value.items())})"
-    for kind, name in ((list, "list"), (tuple, "tuple"), (Set, "set"), (collections.deque, "deque")):
+    for kind, name in ((list, "list"), (tuple, "tuple"), (AbstractSet, "set"), (collections.deque, "deque")):
         if isinstance(value, kind) and isinstance(value, Iterable):
             return f"{name}({items(value)})"
     return f"object({json.dumps(repr(value))})"

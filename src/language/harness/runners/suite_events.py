@@ -21,7 +21,8 @@ class Events:
     """Takes standard output for itself, so that what tests print goes to standard error."""
 
     def __init__(self) -> None:
-        self._secret, *lines = sys.stdin.read().splitlines()
+        secret, *lines = sys.stdin.read().splitlines()
+        self._secret: str = secret
         self._channel = os.dup(1)
         os.dup2(2, 1)
         rows = (line.split("\t") for line in lines)
