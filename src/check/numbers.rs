@@ -10,10 +10,44 @@ use super::number::Tolerance;
 use super::pair::{Mismatch, Pair};
 use crate::model::Ruling;
 
+/// A terminal's control sequence, such as a colour, whose digits no one sees.
+static CONTROL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\x1b\[[0-?]*[ -/]*[@-~]").expect("it is valid"));
+
 /// A full stop with no digit after it ends a sentence.
 static MAGNITUDE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?").expect("it is valid")
 });
+
+/// What may stand between a minus sign and its digits, as in `-$5`. Korean Windows shows `\` as `₩`.
+const CURRENCIES: [&str; 10] = ["$", "₩", "￦", "\\", "€", "£", "¥", "￥", "₹", "＄"];
+
+/// A text as a terminal shows it.
+struct Visible {
+    text: Vec<u8>,
+    /// Where in `text` something was left out, and how much had been left out by then.
+    gaps: Vec<(usize, usize)>,
+}
+
+impl Visible {
+    fn of(whole: &[u8]) -> Self {
+        let (mut text, mut gaps, mut copied) = (Vec::new(), Vec::new(), 0);
+        for sequence in CONTROL.find_iter(whole) {
+            text.extend_from_slice(&whole[copied..sequence.start()]);
+            // Only a colour leaves the cursor where it was.
+            text.extend((!sequence.as_bytes().ends_with(b"m")).then_some(b' '));
+            copied = sequence.end();
+            gaps.push((text.len(), copied - text.len()));
+        }
+        text.extend_from_slice(&whole[copied..]);
+        Self { text, gaps }
+    }
+
+    fn offset_in_whole(&self, offset: usize) -> usize {
+        let passed = self.gaps.partition_point(|(at, _)| *at <= offset);
+        offset + self.gaps[..passed].last().map_or(0, |(_, length)| *length)
+    }
+}
 
 /// A number as it is written, with a plain minus sign, and the offset of its digits.
 struct Number {
@@ -21,7 +55,8 @@ struct Number {
     offset: u64,
 }
 
-fn numbers(text: &[u8]) -> impl Iterator<Item = Number> {
+fn numbers(visible: &Visible) -> impl Iterator<Item = Number> {
+    let text = &visible.text;
     MAGNITUDE.find_iter(text).map(|found| {
         let (before, mut digits) = (&text[..found.start()], found.as_bytes());
         // The dots in `No.5` and `so...5` are no decimal points.
@@ -30,6 +65,10 @@ fn numbers(text: &[u8]) -> impl Iterator<Item = Number> {
         if digits[0] == b'.' && before.last().is_some_and(is_part_of_word) {
             digits = &digits[1..];
         }
+        let before = CURRENCIES
+            .iter()
+            .find_map(|sign| before.strip_suffix(sign.as_bytes()))
+            .unwrap_or(before);
         // The dash in `3-5` joins two numbers, and those in `--5--` are a decoration.
         let before_sign = before
             .strip_suffix(b"-")
@@ -38,7 +77,7 @@ fn numbers(text: &[u8]) -> impl Iterator<Item = Number> {
             before_sign.is_some_and(|rest| !matches!(rest.last(), Some(b'0'..=b'9' | b'-')));
         Number {
             text: ["", "-"][usize::from(is_negative)].to_owned() + &String::from_utf8_lossy(digits),
-            offset: found.start() as u64,
+            offset: visible.offset_in_whole(found.start()) as u64,
         }
     })
 }
@@ -66,7 +105,8 @@ fn are_equal(tolerance: Tolerance, expected: &str, actual: &str) -> bool {
 /// `None` if the answer has no number.
 pub(super) fn compare(tolerance: Tolerance, pair: &mut Pair) -> io::Result<Option<Ruling>> {
     let (answer, output) = (pair.answer.read_all()?, pair.output.read_all()?);
-    let (mut wanted, mut printed) = (numbers(&answer), numbers(&output));
+    let visible = [Visible::of(&answer), Visible::of(&output)];
+    let [mut wanted, mut printed] = visible.each_ref().map(numbers);
     let mut place = 0;
     let (expected, actual) = loop {
         place += 1;
@@ -124,6 +164,9 @@ mod tests {
             ("3 5", "from 3-5"),
             ("0.5 0", ".5 and -0.0"),
             ("5 1000", "No.5 is 1e3"),
+            ("-5 -6 -7 3 5", "-$5, -₩6, $-7 and $3-$5"),
+            ("15 -3", "\x1b[1;32m15\x1b[0m -\x1b[31m3\x1b[0m"),
+            ("1 2", "\x1b[2J1\x1b[4;1H2"),
             ("impossible", "impossible\n"),
         ] {
             assert!(accepts(answer, output), "{answer} {output}");
@@ -131,6 +174,8 @@ mod tests {
         for (answer, output) in [
             ("15", "The sum is -15."),
             ("15", "sum-15"),
+            ("5", "-$5"),
+            ("32 0", "\x1b[32mnone\x1b[0m"),
             ("15", "15.1"),
             ("15", "1 5"),
             ("15", "15 15"),

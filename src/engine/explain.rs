@@ -9,7 +9,7 @@ use super::ending;
 use super::observation::Observation;
 use super::output_hint::{self, tokens};
 use super::program::Program;
-use crate::check::Comparison;
+use crate::check::{Comparison, Dialogue};
 use crate::language::runtime::crash;
 use crate::model::text::command_line;
 use crate::model::{
@@ -61,8 +61,9 @@ impl FailedCase<'_> {
             .map(|text| text.head(SEARCHED))
             .transpose()?
             .unwrap_or_default();
-        result.hint = self.hint(&output, &self.case.answer().head(SEARCHED)?);
-        result.message = self.message();
+        let answer = self.case.answer().head(SEARCHED)?.into_owned();
+        result.hint = self.hint(&output, &answer);
+        result.message = self.message() + &self.note_on_prompts(result.hint, &output, &answer);
         let difference = self.difference().cloned();
         let mut hasher = blake3::Hasher::new();
         tokens(&output).for_each(|token| _ = hasher.update(token).update(b" "));
@@ -88,6 +89,33 @@ impl FailedCase<'_> {
             output_hash: hasher.finalize().to_hex()[..16].to_owned(),
         }));
         Ok(())
+    }
+
+    /// Says how the output that is shown came from what the program printed.
+    fn note_on_prompts(&self, hint: Option<Hint>, output: &[u8], answer: &[u8]) -> String {
+        let (Some(dialogue), Some(RuledText::Stdout(text))) =
+            (self.prompted_dialogue(), &self.text)
+        else {
+            return String::new();
+        };
+        let mut note = String::new();
+        if hint == Some(Hint::NotAPrompt)
+            && let Some(line) = output_hint::line_between_reads(dialogue, output, answer)
+        {
+            note += &format!("; `{line:.60}` does not count as a prompt");
+        }
+        if text.size().0 < dialogue.printed.len() as u64 {
+            note += " (the output is shown without its prompts)";
+        }
+        note
+    }
+
+    fn prompted_dialogue(&self) -> Option<&Dialogue> {
+        let ignores_prompts = self.case.settings.input_mode == InputMode::Prompted;
+        self.observation
+            .dialogue
+            .as_ref()
+            .filter(|_| ignores_prompts)
     }
 
     fn difference(&self) -> Option<&Difference> {
@@ -246,7 +274,20 @@ impl FailedCase<'_> {
         }
         let settings = &self.case.settings;
         let allows_words = matches!(settings.comparison, Comparison::Numbers(_));
-        output_hint::of_extra_text(output, answer).filter(|hint| match hint {
+        let hint = output_hint::of_extra_text(output, answer);
+        if let Some(dialogue) = self.prompted_dialogue() {
+            let holds_answer = output_hint::holds_answer(output, answer);
+            if hint == Some(Hint::NoOutput) && tokens(&dialogue.printed).next().is_some() {
+                return Some(Hint::OnlyPrompts);
+            }
+            if holds_answer && dialogue.has_opening() && output_hint::reads_ahead(self.program) {
+                return Some(Hint::ReadsAhead);
+            }
+            if holds_answer && output_hint::line_between_reads(dialogue, output, answer).is_some() {
+                return Some(Hint::NotAPrompt);
+            }
+        }
+        hint.filter(|hint| match hint {
             Hint::Prompt => !allows_words && settings.input_mode == InputMode::AtOnce,
             Hint::ExtraOutput => !allows_words && settings.input_mode != InputMode::Terminal,
             _ => true,

@@ -1,6 +1,7 @@
 //! The parts of this machine that all builds and runs of one command share.
 
 use super::gate::Gate;
+use super::prompting::Dialogues;
 use crate::model::{Result, SandboxLevel};
 use crate::sandbox::Sandbox;
 use crate::store::Store;
@@ -23,6 +24,7 @@ pub struct Host {
     pub jobs: usize,
     pub gate: Gate,
     pub sandbox: Sandbox,
+    pub dialogues: Dialogues,
     /// Last, as it removes the temporary folder that the others use.
     pub store: Store,
 }
@@ -45,6 +47,7 @@ impl Host {
             jobs: options.jobs.unwrap_or_else(cores),
             gate: Gate::new(),
             sandbox,
+            dialogues: Dialogues::default(),
             store,
         })
     }

@@ -20,6 +20,7 @@ mod observation;
 mod once;
 mod output_hint;
 mod program;
+mod prompting;
 mod protocol;
 pub mod reference;
 mod runner;

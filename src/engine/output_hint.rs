@@ -1,5 +1,12 @@
 //! Common mistakes that show in a wrong output itself.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::program::Program;
+use crate::check::{AnswerWords, Dialogue};
 use crate::model::{Difference, Hint, Window};
 
 pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
@@ -27,6 +34,36 @@ pub fn is_negative_zero(difference: &Difference) -> bool {
     token(&difference.actual).strip_prefix('-') == Some(expected) && expected.parse() == Ok(0.0)
 }
 
+/// Whether a `scanf` goes on to wait for the input after its own, before the prompt for that.
+pub fn reads_ahead(program: &Program) -> bool {
+    static CALL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"\bscanf(_s)?\s*\(\s*"[^"]*%[^"]*(\\n| )""#).expect("it is valid")
+    });
+    let mut files = program.sources().files.iter();
+    files.any(|file| CALL.is_match(&file.text()))
+}
+
+/// A line that was printed before an ask and was compared, though the answer has none like it.
+pub fn line_between_reads(dialogue: &Dialogue, output: &[u8], answer: &[u8]) -> Option<String> {
+    let mut words = AnswerWords::default();
+    words.add(answer);
+    let lines = dialogue.unexplained_lines(&words);
+    let lines = HashSet::<&[u8]>::from_iter(lines.into_iter().map(<[u8]>::trim_ascii));
+    let mut compared = output.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let line = compared.find(|line| lines.contains(line))?;
+    Some(String::from_utf8_lossy(line).into_owned())
+}
+
+/// Whether the answer's tokens are all in the output, in their order.
+pub fn holds_answer(output: &[u8], answer: &[u8]) -> bool {
+    fn parts(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        let parts = text.split(|byte| byte.is_ascii_whitespace() || b":=".contains(byte));
+        parts.filter(|part| !part.is_empty())
+    }
+    let mut printed = parts(output);
+    parts(answer).all(|wanted| printed.any(|part| part == wanted))
+}
+
 /// The hint for an output that is empty, or that has more in it than the answer.
 pub fn of_extra_text(output: &[u8], answer: &[u8]) -> Option<Hint> {
     let Some(first) = tokens(output).next() else {
@@ -46,15 +83,13 @@ pub fn of_extra_text(output: &[u8], answer: &[u8]) -> Option<Hint> {
     let asks = ["enter", "input", "입력", "?"]
         .iter()
         .any(|word| opening.contains(word));
-    let mut printed = output.split(|byte| byte.is_ascii_whitespace() || b":=".contains(byte));
-    let holds_answer = tokens(answer).all(|wanted| printed.any(|token| token == wanted));
     let has_more =
         tokens(output).count() > tokens(answer).count() || (is_wordy(output) && !is_wordy(answer));
     match tokens(answer).next() {
         Some(wanted) if wanted != first && asks && is_wordy(opening.as_bytes()) => {
             Some(Hint::Prompt)
         }
-        Some(_) if holds_answer && has_more => Some(Hint::ExtraOutput),
+        Some(_) if holds_answer(output, answer) && has_more => Some(Hint::ExtraOutput),
         _ => None,
     }
 }

@@ -10,6 +10,7 @@ use super::ending;
 use super::executor::Invocation;
 use super::measure::Experiment;
 use super::observation::Observation;
+use super::output_hint;
 use super::program::Program;
 use super::protocol::{self, Folder};
 use super::runner::Runner;
@@ -65,7 +66,9 @@ pub fn answer(runner: &mut Runner, problem: &Problem, input: &Content) -> Result
     if problem.settings.input_mode != InputMode::AtOnce {
         let observation = observe(runner, problem, &program, &case)?;
         return match observation.facts.succeeded() {
-            true => Ok(printed_answer(problem, &case, &observation)?.into()),
+            true => Ok(printed_answer(problem, &program, &case, &observation)
+                .map_err(|error| error.at(source))?
+                .into()),
             false => Err(failure(
                 &ending::describe(&observation.facts, limits, &observation.stderr),
                 source,
@@ -124,8 +127,10 @@ pub fn record(runner: &mut Runner, problem: &Problem, case: &Case) -> Result<Exp
         }
     }
     let message = &observation.stderr_head;
+    let stdout =
+        printed_answer(problem, &program, case, &observation).map_err(|error| error.at(source))?;
     Ok(Expectations {
-        stdout: Some(equal(printed_answer(problem, case, &observation)?)),
+        stdout: Some(equal(stdout)),
         stderr: (!message.is_empty()).then(|| equal(message.clone())),
         writes,
         exit: (status != 0).then_some(status..=status),
@@ -181,15 +186,37 @@ fn observe(
     if observation.facts.stop.is_none() {
         runner.find_asks(experiment, &mut observation)?;
     }
+    if case.settings.input_mode == InputMode::Prompted
+        && let Some(by_word) = runner.dialogue_by_word(experiment, &observation)?
+    {
+        observation.dialogue = Some(by_word);
+    }
     Ok(observation)
 }
 
-/// Its output, less its prompts where those are ignored.
-fn printed_answer(problem: &Problem, case: &Case, observation: &Observation) -> Result<Vec<u8>> {
-    match &observation.dialogue {
-        Some(dialogue) if case.settings.input_mode == InputMode::Prompted => {
-            Ok(dialogue.answer(&case.stdin.to_vec()?, problem.answer_words()))
-        }
-        _ => observation.stdout.clone().unwrap_or_default().to_vec(),
+/// Its output, less its prompts where those are ignored. A prompt in a recorded answer would fail
+/// every right program, so there is no answer in doubt.
+fn printed_answer(
+    problem: &Problem,
+    program: &Program,
+    case: &Case,
+    observation: &Observation,
+) -> Result<Vec<u8>> {
+    let ignores_prompts = case.settings.input_mode == InputMode::Prompted;
+    let Some(dialogue) = observation.dialogue.as_ref().filter(|_| ignores_prompts) else {
+        return observation.stdout.clone().unwrap_or_default().to_vec();
+    };
+    if dialogue.has_opening() && output_hint::reads_ahead(program) {
+        return Err(Error::input(
+            "a scanf format of the reference ends in white space, which hides where its prompts are",
+        )
+        .help("remove that white space, or the reference's prompts"));
     }
+    dialogue.answer(problem.answer_words()).map_err(|line| {
+        let line = String::from_utf8_lossy(line.trim_ascii());
+        Error::input(format!(
+            "the reference prints `{line:.60}` before a read, which may be a prompt or an answer"
+        ))
+        .help("remove the reference's prompts, or write by hand an answer that has this line")
+    })
 }

@@ -16,7 +16,7 @@ use super::measure::{Experiment, Measurement};
 use super::observation::Observation;
 use super::program::Program;
 use super::protocol::{self, Folder, Typed};
-use crate::model::{CaseResult, Error, Result, Ruling, Time, Verdict};
+use crate::model::{CaseResult, Error, Result, Ruling, Verdict};
 use crate::problem::{Checker, InputMode, Problem};
 
 /// One thread's means of judging cases, and of running a problem's own programs.
@@ -140,7 +140,11 @@ impl<'a> Runner<'a> {
                 &mut observation,
             )?
         {
-            assessment = self.assess(problem, &experiment, &observation);
+            let experiment = Experiment {
+                folder,
+                ..experiment
+            };
+            assessment = self.assess_dialogue(problem, experiment, &mut observation)?;
         }
         let Assessment {
             verdict,
@@ -233,16 +237,7 @@ impl<'a> Runner<'a> {
         if unbuffered.is_none() && observation.dialogue.is_some() {
             return Ok(false);
         }
-        // The first run has kept the time limit. This one pays for each line that it prints.
-        let mut limits = experiment.limits;
-        limits.time = Time(limits.time.0 * 3);
-        let typed = Experiment {
-            protocol: &Typed,
-            program: unbuffered.as_ref().unwrap_or(program),
-            limits,
-            ..experiment
-        };
-        let seen = typed.measure(&mut self.executor)?.observation;
+        let seen = self.run_typed(experiment, Typed::ByLine)?;
         // A copy that flushes must not earn what the program itself never printed.
         let is_faithful =
             unbuffered.is_none() || seen.printed_bytes()? == observation.printed_bytes()?;
@@ -254,7 +249,7 @@ impl<'a> Runner<'a> {
         Ok(has_gained)
     }
 
-    fn assess(
+    pub(super) fn assess(
         &self,
         problem: &Problem,
         experiment: &Experiment,

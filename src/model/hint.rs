@@ -31,6 +31,9 @@ pub enum Hint {
     Prompt,
     ExtraOutput,
     NoOutput,
+    OnlyPrompts,
+    NotAPrompt,
+    ReadsAhead,
     MicrosoftFunctions,
     WindowsHeader,
     MissingModule,
@@ -75,6 +78,24 @@ impl Hint {
                  buffered writer is flushed",
                 "아무것도 출력되지 않았습니다. 답을 표준 출력으로 쓰는지, 버퍼를 flush하는지 \
                  확인하세요.",
+            ),
+            Self::OnlyPrompts => (
+                "all that the program printed came before a read, and was left out as a prompt; \
+                 read the input first, and then print the answer",
+                "출력한 내용이 모두 입력을 읽기 전에 나와서 안내 문구로 보고 제외했습니다. 입력을 \
+                 먼저 읽은 다음 답을 출력하세요.",
+            ),
+            Self::NotAPrompt => (
+                "a line between two reads was compared as a part of the answer; if it is a \
+                 prompt, print it as one line that ends in \": \", with no line break",
+                "입력과 입력 사이에 출력한 줄을 답의 일부로 비교했습니다. 안내 문구라면 \": \"로 \
+                 끝나는 한 줄로, 줄바꿈 없이 출력하세요.",
+            ),
+            Self::ReadsAhead => (
+                "a scanf format that ends in \\n or a space waits for the next input, so the next \
+                 prompt comes too late; write \"%d\" and not \"%d\\n\"",
+                "scanf 형식이 \\n이나 공백으로 끝나면 다음 입력까지 기다리므로 다음 안내 문구가 \
+                 늦게 나옵니다. \"%d\\n\" 대신 \"%d\"를 쓰세요.",
             ),
             Self::MicrosoftFunctions => (
                 "scanf_s and the other _s functions exist only in Visual Studio; use scanf, with \

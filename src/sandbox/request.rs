@@ -72,5 +72,7 @@ pub struct Typing<'a> {
     pub input: &'a [u8],
     /// After so many lines, the rest is given at once.
     pub most_lines: usize,
+    /// Whether each word waits for an ask of its own, and counts as a line.
+    pub by_word: bool,
     pub terminal: Terminal,
 }

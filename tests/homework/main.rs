@@ -7,6 +7,7 @@ mod cases;
 mod common;
 mod import;
 mod libraries;
+mod prompt_or_answer;
 mod prompts;
 mod reports;
 

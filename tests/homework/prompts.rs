@@ -37,6 +37,10 @@ fn askers() -> Vec<(&'static str, String)> {
     vec![
         ("a.c", c(r#"printf("A: "); scanf("%d", &a); printf("B: "); scanf("%d", &b); printf("%d\n", a + b);"#)),
         ("a.cpp", cpp(r#"cout << "A: "; cin >> a; cout << "B: "; cin >> b; cout << a + b << '\n';"#)),
+        (
+            "setvbuf.c",
+            c(r#"setvbuf(stdout, 0, _IOFBF, 4096); printf("A: "); scanf("%d", &a); printf("B: "); scanf("%d", &b); printf("%d\n", a + b);"#),
+        ),
         ("input.py", "print(int(input('A: ')) + int(input('B: ')))".into()),
         (
             "stream.py",
@@ -50,6 +54,7 @@ fn askers() -> Vec<(&'static str, String)> {
         ("printer.java", buffered("new PrintWriter(System.out)")),
         ("a.js", node.into()),
         ("a.rs", rust.into()),
+        ("child", script("printf \"$(sleep 0.05; echo A): \"; read a; printf 'B: '; read b; echo $((a + b))")),
         ("shell", script("printf 'A: '; read a; printf 'B: '; read b; echo $((a + b))")),
     ]
 }
@@ -132,7 +137,7 @@ fn a_wrong_answer_is_not_made_right() {
     bench.write("off.py", "print(int(input('A: ')) * int(input('B: ')))");
     assert_eq!(
         bench.result("p", "off.py")["message"],
-        "line 1, token 1: expected `3`, got `2`"
+        "line 1, token 1: expected `3`, got `2` (the output is shown without its prompts)"
     );
 }
 
@@ -166,7 +171,7 @@ fn a_terminal_passes_long_lines_and_the_end_of_the_input() {
     let bench = problem(
         "[run]\nterminal = true\n",
         &format!(
-            "[[case]]\nstdin = \"{line}\\n\\u0003\\u007f\"\nstdout = {{ matches = '\\n9003\\n0\\nterminal$' }}\n"
+            "[[case]]\nstdin = \"{line}\\n\\u0003\\u007f\"\nstdout = {{ matches = '\\n9004\\n0\\nterminal$' }}\n"
         ),
     );
     let counting = script("wc -c; wc -c; [ -t 0 ] && [ -t 1 ] && echo terminal");
@@ -177,6 +182,25 @@ fn a_terminal_passes_long_lines_and_the_end_of_the_input() {
             ("floods", &script("exec yes"), "OLE"),
         ],
     );
+}
+
+#[test]
+fn node_is_typed_to_only_when_it_reads_and_gets_a_last_line_without_an_end() {
+    if !have(&["node"]) {
+        return;
+    }
+    // Until the timer fires, Node sleeps in the same call as when it waits for input.
+    let late = "setTimeout(() => {
+        const io = require('readline').createInterface(process.stdin, process.stdout);
+        io.question('A: ', a => io.question('B: ', b => { console.log(+a + +b); io.close(); }));
+    }, 100);";
+    for (settings, answer) in [
+        ("[run]\nterminal = true\n", "A: 1\nB: 2\n3\n"),
+        (IGNORE, "3"),
+    ] {
+        let case = format!("[[case]]\nstdin = \"1\\n2\"\nstdout = {answer:?}\n");
+        check_programs(&problem(settings, &case), &[("late.js", late, "AC")]);
+    }
 }
 
 #[test]
@@ -191,4 +215,8 @@ fn numbers_may_stand_in_any_sentence() {
     );
     let wrong = of_script(&bench, "echo The sum is 15. The mean is -7.5.");
     assert_eq!(wrong["message"], "number 2: expected `7.5`, got `-7.5`");
+    let owing = of_script(&bench, "echo 'The sum is -$15. The mean is $7.5.'");
+    assert_eq!(owing["message"], "number 1: expected `15`, got `-15`");
+    let green = of_script(&bench, r"printf '\033[32m15\033[0m 7.5'");
+    assert_eq!(verdicts(&green), "AC");
 }

@@ -241,16 +241,16 @@ fn rule_on_stdout(
 ) -> Ruled {
     let mut texts = vec![output.clone()];
     if let Some((dialogue, words)) = observation.dialogue.as_ref().zip(terms.answer_words) {
-        let (input, answer) = match (case.stdin.to_vec(), case.answer().to_vec()) {
-            (Ok(input), Ok(answer)) => (input, answer),
-            (Err(error), _) | (_, Err(error)) => {
+        let answer = match case.answer().to_vec() {
+            Ok(answer) => answer,
+            Err(error) => {
                 return Ruled {
                     ruling: failed(error),
                     text: None,
                 };
             }
         };
-        let readings = dialogue.readings(&input, &answer, words);
+        let readings = dialogue.readings(&answer, words);
         texts.splice(..0, readings.into_iter().rev().map(Content::from));
     }
     let ruled = texts.into_iter().map(|text| Ruled {

@@ -23,7 +23,7 @@ pub fn of<'a>(problem: &'a Problem, builder: &Builder) -> Result<Box<dyn Protoco
             tool,
             interactor: builder.build_tool(tool)?,
         }),
-        None if problem.settings.input_mode == InputMode::Terminal => Box::new(Typed),
+        None if problem.settings.input_mode == InputMode::Terminal => Box::new(Typed::ByLine),
         None => Box::new(Batch),
     })
 }

@@ -19,7 +19,11 @@ const MOST_LINES: usize = 1000;
 const TIME_TO_TYPE: Duration = Duration::from_millis(20);
 
 /// Types the input as a person at a terminal would.
-pub struct Typed;
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Typed {
+    ByLine,
+    ByWord,
+}
 
 impl Protocol for Typed {
     fn observe(&self, executor: &mut Executor, attempt: &Attempt) -> Result<Observation> {
@@ -29,14 +33,24 @@ impl Protocol for Typed {
             limits,
             ..
         } = *attempt;
-        let input = &case.stdin.to_vec()?;
+        let mut input = case.stdin.to_vec()?;
+        // A person ends the last line with Enter too. Elsewhere that would change the case, so it
+        // is done only for Node's `question`, which never gets a line without an end.
+        let presses_enter =
+            case.settings.input_mode == InputMode::Terminal || mentions(program, &[".question("]);
+        if presses_enter && input.last().is_some_and(|&last| last != b'\n') {
+            input.push(b'\n');
+        }
+        let by_word = *self == Self::ByWord;
         let typing = Typing {
-            input,
+            input: &input,
             most_lines: MOST_LINES,
+            by_word,
             terminal: terminal_for(program),
         };
         let mut request = attempt.request.clone();
-        let lines = memchr::memchr_iter(b'\n', input).take(MOST_LINES).count();
+        let ends_part = |byte: &&u8| **byte == b'\n' || (by_word && byte.is_ascii_whitespace());
+        let lines = input.iter().filter(ends_part).take(MOST_LINES).count();
         request.caps.wall += TIME_TO_TYPE * lines as u32;
         let unbuffering = runtime::of(program.language()).unbuffering_variables();
         request.env.extend(unbuffering.iter().map(OsString::from));
@@ -52,9 +66,11 @@ impl Protocol for Typed {
                 .into_iter()
                 .map(|ask| (ask.printed, ask.typed))
                 .collect(),
+            input,
+            others: None,
         };
         if case.settings.input_mode == InputMode::Terminal {
-            output.stdout = Output::Memory(dialogue.transcript(input));
+            output.stdout = Output::Memory(dialogue.transcript());
         }
         Ok(Observation {
             has_read_input: !dialogue.asks.is_empty(),
@@ -64,19 +80,16 @@ impl Protocol for Typed {
     }
 }
 
+fn mentions(program: &Program, texts: &[&str]) -> bool {
+    program.sources().files.iter().any(|file| {
+        let source = file.text();
+        texts.iter().any(|text| source.contains(text))
+    })
+}
+
 fn terminal_for(program: &Program) -> Terminal {
     // A confined program can open a pipe again by its name, but not a terminal.
-    let names_stream = |text: &str| {
-        ["/dev/stdin", "/dev/stdout"]
-            .iter()
-            .any(|name| text.contains(name))
-    };
-    if program
-        .sources()
-        .files
-        .iter()
-        .any(|file| names_stream(&file.text()))
-    {
+    if mentions(program, &["/dev/stdin", "/dev/stdout"]) {
         Terminal::None
     } else if runtime::of(program.language()).needs_plain_output() {
         Terminal::Input

@@ -19,6 +19,7 @@ use crate::engine::content::Content;
 use crate::engine::load_case::load_case;
 use crate::engine::once::Once;
 use crate::engine::program::Program;
+use crate::engine::prompting::compared_cases_key;
 use crate::language::Language;
 use crate::model::{Allowance, CaseResult};
 use crate::problem::{CaseSettings, InputMode, Problem, Tool};
@@ -54,6 +55,8 @@ struct CaseInput<'a> {
     exit: &'a RangeInclusive<i32>,
     settings: CaseSettings,
     answer_words: Option<&'a AnswerWords>,
+    /// The cases that show how a program prompts.
+    compared_cases: Option<Key>,
     checker: Option<(Protocol, Key)>,
     interactor: Option<(Protocol, Key)>,
 }
@@ -194,6 +197,8 @@ impl<'a> ResultCache<'a> {
             exit,
             answer_words: (settings.input_mode == InputMode::Prompted)
                 .then(|| problem.answer_words()),
+            compared_cases: (settings.input_mode == InputMode::Prompted)
+                .then(|| compared_cases_key(self.store.temp(), problem)),
             settings,
             checker: if_present(problem.checker.tool(), built)?,
             interactor: if_present(problem.interactor.as_ref(), built)?,

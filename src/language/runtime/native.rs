@@ -50,14 +50,16 @@ impl Runtime for Native {
     }
 
     /// C's streams show a prompt when they read from a terminal, and so do those of C++ while they
-    /// go through C's.
+    /// go through C's. A program can turn either off.
     fn unbuffered(&self, sources: &Sources) -> Option<Sources> {
         let call = Regex::new(r"\bsync_with_stdio\s*\(\s*(\w)").expect("it is valid");
-        let rewrite = |text: &str| {
-            call.replace_all(text, "sync_with_stdio(true || $1")
-                .into_owned()
-        };
-        sources.rewritten(|text| call.is_match(text).then(|| rewrite(text)))
+        let buffer =
+            Regex::new(r"\b(setvbuf\s*\(\s*stdout\s*,[^;]*)\b_IOFBF\b").expect("it is valid");
+        sources.rewritten(|text| {
+            let synchronised = call.replace_all(text, "sync_with_stdio(true || $1");
+            let rewritten = buffer.replace_all(&synchronised, "${1}_IONBF");
+            (rewritten != text).then(|| rewritten.into_owned())
+        })
     }
 
     fn repair(&self, sources: &Sources, message: &str) -> Option<Sources> {

@@ -137,12 +137,19 @@ impl Typist<'_> {
         // A run that has input to read is waiting for something else.
         if !self.keyboard.has_unread().map_err(broken)? {
             let Typing {
-                input, most_lines, ..
+                input,
+                most_lines,
+                by_word,
+                ..
             } = self.typing;
             let start = self.asks.last().map_or(0, |ask| ask.typed.end);
-            let line_end = memchr::memchr(b'\n', &input[start..]).map(|at| start + at + 1);
-            let end = line_end.filter(|_| self.asks.len() < most_lines);
-            let typed = start..end.unwrap_or(input.len());
+            let rest = &input[start..];
+            let length = match by_word {
+                _ if self.asks.len() >= most_lines => rest.len(),
+                true => word_length(first_line(rest)),
+                false => first_line(rest).len(),
+            };
+            let typed = start..start + length;
             self.keyboard.enter(&input[typed.clone()]);
             let asks_at_end = self
                 .asks
@@ -160,6 +167,17 @@ impl Typist<'_> {
         }
         self.cell.order(&Order::TellWhenWaiting)
     }
+}
+
+fn first_line(text: &[u8]) -> &[u8] {
+    memchr::memchr(b'\n', text).map_or(text, |at| &text[..=at])
+}
+
+/// The length of the first word with the white space around it.
+fn word_length(line: &[u8]) -> usize {
+    let word = line.trim_ascii_start();
+    let after = word.iter().position(u8::is_ascii_whitespace);
+    line.len() - after.map_or(0, |at| word[at..].trim_ascii_start().len())
 }
 
 /// Reads what is there now. At the end of the stream, closes it.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Read;
+use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
 use libc::pid_t;
@@ -108,36 +109,60 @@ impl Meter {
         self.last_total = 0;
     }
 
-    /// Whether nothing runs and some task is blocked on a descriptor.
+    /// Whether nothing runs and some task is blocked on its standard input.
     pub fn awaits_input(&self) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        const OLDER: &[libc::c_long] = &[libc::SYS_poll, libc::SYS_select, libc::SYS_epoll_wait];
-        #[cfg(not(target_arch = "x86_64"))]
-        const OLDER: &[libc::c_long] = &[];
-        let reading = [
-            libc::SYS_read,
-            libc::SYS_readv,
-            libc::SYS_ppoll,
-            libc::SYS_pselect6,
-            libc::SYS_epoll_pwait,
-        ];
         let asleep = |task| {
             read(task, "status")
                 .split("State:\t")
                 .nth(1)
                 .is_none_or(|s| s.starts_with(['S', 'Z']))
         };
-        // Where the call cannot be seen, being asleep has to do.
-        let reads = |task| match read(task, "syscall").split(' ').next().map(str::parse) {
-            Some(Ok(call)) => reading.contains(&call) || OLDER.contains(&call),
-            _ => true,
-        };
-        self.tasks().all(asleep) && self.tasks().any(reads)
+        self.tasks().all(asleep) && self.tasks().any(is_reading)
     }
 
     pub fn tasks(&self) -> impl Iterator<Item = pid_t> {
         self.processes.iter().chain(&self.threads).copied()
     }
+}
+
+/// Whether a sleeping task waits for its standard input. Where that cannot be seen, being asleep
+/// has to do.
+fn is_reading(task: pid_t) -> bool {
+    let call = read(task, "syscall");
+    let mut fields = call.split_whitespace();
+    let number = fields.next().map(str::parse);
+    let descriptor = fields
+        .next()
+        .and_then(|field| u32::from_str_radix(field.strip_prefix("0x")?, 16).ok());
+    let is_input = match number {
+        None | Some(Ok(libc::SYS_ppoll | libc::SYS_pselect6)) => None,
+        Some(Ok(libc::SYS_read | libc::SYS_readv)) => descriptor.and_then(|it| is_input(task, it)),
+        Some(Ok(libc::SYS_epoll_pwait)) => descriptor.and_then(|set| watches_input(task, set)),
+        #[cfg(target_arch = "x86_64")]
+        Some(Ok(libc::SYS_poll | libc::SYS_select)) => None,
+        #[cfg(target_arch = "x86_64")]
+        Some(Ok(libc::SYS_epoll_wait)) => descriptor.and_then(|set| watches_input(task, set)),
+        // The file says `running` if the task has woken since.
+        Some(_) => Some(false),
+    };
+    is_input.unwrap_or(true)
+}
+
+fn inode(task: pid_t, descriptor: u32) -> Option<u64> {
+    let file = fs::metadata(format!("/proc/{task}/fd/{descriptor}")).ok()?;
+    Some(file.ino())
+}
+
+/// A shell also reads what its children print.
+fn is_input(task: pid_t, descriptor: u32) -> Option<bool> {
+    Some(descriptor == 0 || inode(task, descriptor)? == inode(task, 0)?)
+}
+
+/// Whether an epoll set holds the standard input, under any number. Node has a thread that waits in
+/// a set of its own from the start, long before the program asks for anything.
+fn watches_input(task: pid_t, set: u32) -> Option<bool> {
+    let watched = fs::read_to_string(format!("/proc/{task}/fdinfo/{set}")).ok()?;
+    Some(watched.contains(&format!(" ino:{:x} ", inode(task, 0)?)))
 }
 
 struct Sizes {
