@@ -287,6 +287,12 @@ impl FailedCase<'_> {
                 return Some(Hint::NotAPrompt);
             }
         }
+        if settings.input_mode == InputMode::Terminal
+            && output_hint::has_same_tokens(output, answer)
+            && output_hint::reads_ahead(self.program)
+        {
+            return Some(Hint::ReadsAhead);
+        }
         hint.filter(|hint| match hint {
             Hint::Prompt => !allows_words && settings.input_mode == InputMode::AtOnce,
             Hint::ExtraOutput => !allows_words && settings.input_mode != InputMode::Terminal,

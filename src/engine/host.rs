@@ -1,10 +1,13 @@
 //! The parts of this machine that all builds and runs of one command share.
 
+use std::sync::Arc;
+
 use super::gate::Gate;
-use super::prompting::Dialogues;
+use super::once::Once;
+use crate::check::Dialogue;
 use crate::model::{Result, SandboxLevel};
 use crate::sandbox::Sandbox;
-use crate::store::Store;
+use crate::store::{Key, Store};
 use crate::workspace::Workspace;
 
 /// How the user wants programs to be run.
@@ -24,7 +27,8 @@ pub struct Host {
     pub jobs: usize,
     pub gate: Gate,
     pub sandbox: Sandbox,
-    pub dialogues: Dialogues,
+    /// How each program prompted on the cases that it was tried on for that.
+    pub dialogues: Once<Key, Result<Vec<Arc<Dialogue>>>>,
     /// Last, as it removes the temporary folder that the others use.
     pub store: Store,
 }
@@ -47,7 +51,7 @@ impl Host {
             jobs: options.jobs.unwrap_or_else(cores),
             gate: Gate::new(),
             sandbox,
-            dialogues: Dialogues::default(),
+            dialogues: Once::default(),
             store,
         })
     }

@@ -64,6 +64,16 @@ pub fn holds_answer(output: &[u8], answer: &[u8]) -> bool {
     parts(answer).all(|wanted| printed.any(|part| part == wanted))
 }
 
+/// Whether two texts differ at most in the order of their tokens.
+pub fn has_same_tokens(output: &[u8], answer: &[u8]) -> bool {
+    let [output, answer] = [output, answer].map(|text| {
+        let mut tokens = Vec::from_iter(tokens(text));
+        tokens.sort_unstable();
+        tokens
+    });
+    output == answer
+}
+
 /// The hint for an output that is empty, or that has more in it than the answer.
 pub fn of_extra_text(output: &[u8], answer: &[u8]) -> Option<Hint> {
     let Some(first) = tokens(output).next() else {

@@ -9,7 +9,6 @@ use super::comparison::{Assessment, RuledText};
 use super::load_case::load_case;
 use super::measure::Experiment;
 use super::observation::Observation;
-use super::once::Once;
 use super::output_hint::tokens;
 use super::protocol::{Folder, Typed};
 use super::runner::Runner;
@@ -21,9 +20,6 @@ use crate::store::Key;
 const MOST_COMPARED_CASES: usize = 12;
 const LONGEST_COMPARED_INPUT: u64 = 4 << 10;
 const LONGEST_COMPARED_OUTPUT: usize = 256 << 10;
-
-/// The dialogues of programs on the compared cases, by the program's key and the cases' key.
-pub type Dialogues = Once<(Key, Key, Typed), Result<Vec<Arc<Dialogue>>>>;
 
 /// The cases on which a program's way of prompting is seen: short ones, from all over the problem.
 fn compared_cases(temp: &Path, problem: &Problem) -> Vec<Case> {
@@ -152,7 +148,8 @@ impl Runner<'_> {
         };
         let host = self.executor.host;
         let cases = compared_cases(host.store.temp(), problem);
-        let key = (experiment.program.key(), key_of(&cases), typed);
+        let by_word = typed == Typed::ByWord;
+        let key = Key::for_input(&(experiment.program.key(), key_of(&cases), by_word));
         let run_all = || self.dialogues_on(problem, &cases, experiment, typed);
         dialogue.others = Some(host.dialogues.get(key, run_all)?);
         Ok(self.assess(problem, &experiment, observation))

@@ -206,17 +206,17 @@ fn printed_answer(
     let Some(dialogue) = observation.dialogue.as_ref().filter(|_| ignores_prompts) else {
         return observation.stdout.clone().unwrap_or_default().to_vec();
     };
-    if dialogue.has_opening() && output_hint::reads_ahead(program) {
-        return Err(Error::input(
-            "a scanf format of the reference ends in white space, which hides where its prompts are",
-        )
-        .help("remove that white space, or the reference's prompts"));
-    }
-    dialogue.answer(problem.answer_words()).map_err(|line| {
+    let words = problem.answer_words();
+    let answer = dialogue.answer(words).map_err(|line| {
         let line = String::from_utf8_lossy(line.trim_ascii());
         Error::input(format!(
             "the reference prints `{line:.60}` before a read, which may be a prompt or an answer"
         ))
-        .help("remove the reference's prompts, or write by hand an answer that has this line")
-    })
+        .help("if it is a prompt, remove it; if not, write one case's answer with it by hand")
+    })?;
+    if dialogue.has_opening() && words.lack_part_of(&answer) && output_hint::reads_ahead(program) {
+        let why = "a scanf format of the reference ends in white space, which hides its prompts";
+        return Err(Error::input(why).help("remove that white space, or the reference's prompts"));
+    }
+    Ok(answer)
 }

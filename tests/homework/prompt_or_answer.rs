@@ -72,6 +72,7 @@ fn a_prompt_may_have_two_lines_or_one_word_or_stand_before_a_list() {
         ("How many\\n", "Enter $n numbers\\n", ""),
         ("개수: ", "", "-----\\n정수를 입력하세요\\n>> "),
         ("Sum: ", "", "Sum: "),
+        ("How many\\n", "", "Sum:\\n"),
     ] {
         let program = format!(
             r#"printf "{first}"; read n; printf "{before_list}"; s=0
@@ -117,9 +118,22 @@ fn each_value_of_a_line_may_have_a_prompt() {
     );
 
     bench.write(LIST, "[[case]]\nstdin = \"3 4\\n\"\n");
+    bench.write("problems/p/solutions/accepted/sum.c", c("%d\\n", ""));
+    bench
+        .judge(&["verify", "p", "--fix"])
+        .exits(1)
+        .prints("ends in white space");
     bench.write("problems/p/solutions/accepted/sum.c", c("%d", ""));
     bench.judge(&["verify", "p", "--fix"]).exits(0);
     assert!(bench.read(LIST).ends_with("stdout = \"7\\n\"\n"));
+
+    let screen = list(&[("3\n4\n", "A: 3\nB: 4\n7\n")]);
+    let bench = problem("[run]\nterminal = true\n", &screen);
+    bench.write("ahead.c", c("%d\\n", ""));
+    assert_eq!(
+        bench.result("p", "ahead.c")["cases"][0]["hint"],
+        "reads-ahead"
+    );
 }
 
 #[test]

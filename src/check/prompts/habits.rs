@@ -3,9 +3,9 @@
 //! In one run, `Invalid score!` before an ask looks just like `Enter the next score`. But a message
 //! comes and goes with the values that are typed, and a prompt does not.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::Dialogue;
+use super::dialogue::Dialogue;
 use super::line::{is_finished, is_label, is_lone_word, lines_upward, shape};
 
 /// So many lines before each ask are looked at.
@@ -37,7 +37,7 @@ pub struct Habits<'a> {
 impl<'a> Habits<'a> {
     pub fn of(runs: Vec<&'a Dialogue>, can_be_prompt: impl Fn(&[u8]) -> bool) -> Self {
         let mut sightings: HashMap<_, Vec<_>> = HashMap::new();
-        let (mut always_prompts, mut always_prompts_in_two_lines) = (true, true);
+        let (mut last_lines, mut lines_above) = (HashSet::new(), HashSet::new());
         for (run, dialogue) in runs.iter().enumerate() {
             for ask in 0..dialogue.asks.len() {
                 let lines = Vec::from_iter(lines_upward(dialogue.before(ask)).take(DEEPEST));
@@ -50,19 +50,25 @@ impl<'a> Habits<'a> {
                     });
                 }
                 if !dialogue.finds_no_input(ask) {
-                    always_prompts &= ask == 0 || lines.first().is_some_and(|it| can_be_prompt(it));
-                    always_prompts_in_two_lines &= matches!(
-                        lines[..],
-                        [last, above, ..] if !is_finished(last) && can_be_prompt(above)
-                    );
+                    let is_unfinished = lines.first().is_some_and(|last| !is_finished(last));
+                    last_lines.extend((ask > 0).then(|| lines.first().copied()));
+                    lines_above.insert(lines.get(1).copied().filter(|_| is_unfinished));
                 }
             }
         }
+        let steady: HashSet<&Vec<u8>> = sightings
+            .iter()
+            .filter(|(shape, sightings)| is_label(shape) || only_count_rounds(sightings))
+            .map(|(shape, _)| shape)
+            .collect();
+        let is_prompt = |line: Option<&[u8]>| {
+            line.is_some_and(|line| can_be_prompt(line) && steady.contains(&shape(line)))
+        };
         Self {
             runs,
+            always_prompts: last_lines.into_iter().all(is_prompt),
+            always_prompts_in_two_lines: lines_above.into_iter().all(is_prompt),
             sightings,
-            always_prompts,
-            always_prompts_in_two_lines,
         }
     }
 

@@ -18,8 +18,8 @@ impl AnswerWords {
         self.0.extend(tokens(answer).map(shape));
     }
 
-    /// Whether a line has something other than numbers and these words.
-    pub(super) fn lack_part_of(&self, line: &[u8]) -> bool {
+    /// Whether a text has something other than numbers and these words.
+    pub fn lack_part_of(&self, line: &[u8]) -> bool {
         !tokens(line).all(|token| is_number(token) || self.0.contains(&shape(token)))
     }
 

@@ -1,6 +1,6 @@
 //! Leaves the prompts out of one dialogue.
 
-use super::Dialogue;
+use super::dialogue::Dialogue;
 use super::habits::Habits;
 use super::line::{
     AnswerWords, LONGEST_PROMPT, is_blank, is_finished, is_label, last_line_start, lines_upward,

@@ -100,6 +100,10 @@ fn a_wrong_answer_stays_wrong() {
         ("Enter them\n> |Oh no\n> |3\n#Enter them\n> |> |4", "3"),
         ("Enter them\n|Oh no\n||3\n#Enter them\n|Oh no\n||4", "3"),
         ("Enter them\n|7 is prime\n|4 is prime\n|3\n", "3"),
+        (
+            "Enter them\n|Error 5\n|3#Enter them\n|It is 8\n|It is 4\n|",
+            "3",
+        ),
         ("Enter it\n|3\nIt is prime\n$", "3"),
         ("a: |Oh no\nb: |3#a: |Oh no\nb: |4#a: |b: |5", "3"),
         ("a: |got 1\nb: |3#a: |got 2\nb: |4#a: |got 5\nb: |5", "3"),

@@ -19,7 +19,7 @@ const MOST_LINES: usize = 1000;
 const TIME_TO_TYPE: Duration = Duration::from_millis(20);
 
 /// Types the input as a person at a terminal would.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Typed {
     ByLine,
     ByWord,
