@@ -11,6 +11,7 @@ use super::ending;
 use super::executor::Invocation;
 use super::measure::Experiment;
 use super::observation::Observation;
+use super::output_hint;
 use super::program::Program;
 use super::protocol::{self, Folder};
 use super::runner::Runner;
@@ -71,7 +72,9 @@ pub fn answer(runner: &mut Runner, problem: &Problem, input: &Content) -> Result
     if problem.settings.input_mode != InputMode::AtOnce {
         let observation = observe(runner, problem, &program, &case)?;
         return match observation.facts.succeeded() {
-            true => Ok(printed_answer(problem, &case, &observation)?.into()),
+            true => Ok(printed_answer(problem, &program, &case, &observation)
+                .map_err(|error| error.at(source))?
+                .into()),
             false => Err(failure(
                 &ending::describe(&observation.facts, limits, &observation.stderr),
                 source,
@@ -162,7 +165,8 @@ pub fn record(runner: &mut Runner, problem: &Problem, case: &Case) -> Result<Exp
         .outcome
         .as_ref()
         .filter(|outcome| has_value || matches!(outcome, Outcome::Raises(_)));
-    let printed = printed_answer(problem, case, &observation)?;
+    let printed =
+        printed_answer(problem, &program, case, &observation).map_err(|error| error.at(source))?;
     Ok(Expectations {
         stdout: (outcome.is_none() || !printed.is_empty()).then(|| equal(printed)),
         stderr: (case.call.is_none() && !message.is_empty()).then(|| equal(message.clone())),
@@ -269,15 +273,37 @@ fn observe(
     if observation.facts.stop.is_none() {
         runner.find_asks(experiment, &mut observation)?;
     }
+    if case.settings.input_mode == InputMode::Prompted
+        && let Some(by_word) = runner.dialogue_by_word(experiment, &observation)?
+    {
+        observation.dialogue = Some(by_word);
+    }
     Ok(observation)
 }
 
-/// Its output, less its prompts where those are ignored.
-fn printed_answer(problem: &Problem, case: &Case, observation: &Observation) -> Result<Vec<u8>> {
-    match &observation.dialogue {
-        Some(dialogue) if case.settings.input_mode == InputMode::Prompted => {
-            Ok(dialogue.answer(&case.stdin.to_vec()?, problem.answer_words()))
-        }
-        _ => observation.stdout.clone().unwrap_or_default().to_vec(),
+/// Its output, less its prompts where those are ignored. A prompt in a recorded answer would fail
+/// every right program, so there is no answer in doubt.
+fn printed_answer(
+    problem: &Problem,
+    program: &Program,
+    case: &Case,
+    observation: &Observation,
+) -> Result<Vec<u8>> {
+    let ignores_prompts = case.settings.input_mode == InputMode::Prompted;
+    let Some(dialogue) = observation.dialogue.as_ref().filter(|_| ignores_prompts) else {
+        return observation.stdout.clone().unwrap_or_default().to_vec();
+    };
+    let words = problem.answer_words();
+    let answer = dialogue.answer(words).map_err(|line| {
+        let line = String::from_utf8_lossy(line.trim_ascii());
+        Error::input(format!(
+            "the reference prints `{line:.60}` before a read, which may be a prompt or an answer"
+        ))
+        .help("if it is a prompt, remove it; if not, write one case's answer with it by hand")
+    })?;
+    if dialogue.has_opening() && words.lack_part_of(&answer) && output_hint::reads_ahead(program) {
+        let why = "a scanf format of the reference ends in white space, which hides its prompts";
+        return Err(Error::input(why).help("remove that white space, or the reference's prompts"));
     }
+    Ok(answer)
 }

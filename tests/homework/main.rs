@@ -8,6 +8,7 @@ mod common;
 mod folders;
 mod import;
 mod libraries;
+mod prompt_or_answer;
 mod prompts;
 mod reports;
 
