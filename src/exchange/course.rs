@@ -109,6 +109,25 @@ pub fn gradescope(
             "the autograder applies no deadline or late penalty; set those in Gradescope".into(),
         );
     }
+    for suite in selection
+        .problems
+        .iter()
+        .filter_map(|problem| problem.suite.as_ref())
+    {
+        let lacking = suite
+            .framework
+            .packages()
+            .iter()
+            .filter(|&&package| !platform.packages.iter().any(|it| it == package));
+        let options: String = lacking.map(|package| format!(" --apt {package}")).collect();
+        let warning = format!(
+            "unless Gradescope's image has {}, add{options}",
+            suite.framework.name()
+        );
+        if !options.is_empty() && !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
     Ok(warnings)
 }
 

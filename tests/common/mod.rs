@@ -258,3 +258,20 @@ impl Ran {
             .unwrap_or_else(|error| panic!("{error}:\n{}\n{}", self.stdout, self.stderr))
     }
 }
+
+/// Each case's verdict, with a space between two.
+pub fn verdicts(result: &Value) -> String {
+    let cases = result["cases"].as_array().unwrap().iter();
+    Vec::from_iter(cases.map(|case| case["verdict"].as_str().unwrap_or("-"))).join(" ")
+}
+
+#[track_caller]
+pub fn assert_shows(text: impl ToString, shown: &[&str], hidden: &[&str]) {
+    let text = text.to_string();
+    for part in shown {
+        assert!(text.contains(part), "no {part} in {text}");
+    }
+    for part in hidden {
+        assert!(!text.contains(part), "{part} in {text}");
+    }
+}

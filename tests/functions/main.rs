@@ -9,7 +9,7 @@ mod native_suites;
 mod reports;
 mod suites;
 
-use common::{Bench, available, has_level, have};
+use common::{Bench, assert_shows, available, has_level, have, verdicts};
 use serde_json::Value;
 
 /// A workspace whose problem `p` has these files, and a limit of half a second.
@@ -61,30 +61,17 @@ fn check(bench: &Bench, rows: &[(&str, &str, &str)]) -> Value {
     results
 }
 
-fn verdicts(result: &Value) -> String {
-    let cases = result["cases"].as_array().unwrap().iter();
-    Vec::from_iter(cases.map(|case| case["verdict"].as_str().unwrap_or("-"))).join(" ")
-}
-
-#[track_caller]
-fn assert_shows(text: impl ToString, shown: &[&str], hidden: &[&str]) {
-    let text = text.to_string();
-    shown
-        .iter()
-        .for_each(|part| assert!(text.contains(part), "no {part} in {text}"));
-    hidden
-        .iter()
-        .for_each(|part| assert!(!text.contains(part), "{part} in {text}"));
-}
-
-/// Whether `judge doctor` finds a framework of this language.
-fn has_framework(language: &str, name: &str) -> bool {
-    let checkup = Bench::workspace()
-        .judge(&["doctor", language, "--format", "json"])
-        .json();
-    let mut frameworks = checkup["frameworks"].as_array().unwrap().iter();
-    available(
-        name,
-        frameworks.any(|it| it["name"] == name && it["status"] == "ok"),
-    )
+fn has_framework(name: &str) -> bool {
+    let probe = match name {
+        "pytest" => "python3 -s -c 'import pytest'",
+        "JUnit" => {
+            "command -v javac && ls /usr/share/java/junit4.jar /usr/share/java/junit-jupiter-engine.jar"
+        }
+        "GoogleTest" => "command -v g++ && ls /usr/include/gtest/gtest.h",
+        _ => "command -v g++ && ls /usr/include/catch2/catch.hpp",
+    };
+    let ran = std::process::Command::new("sh")
+        .args(["-c", probe])
+        .output();
+    available(name, ran.is_ok_and(|ran| ran.status.success()))
 }

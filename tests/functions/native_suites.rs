@@ -10,7 +10,7 @@ fn calc(half: &str) -> String {
 
 #[test]
 fn one_failure_in_googletest_costs_one_case() {
-    if !has_framework("cpp", "GoogleTest") {
+    if !has_framework("GoogleTest") {
         return;
     }
     let tests = "#include <gtest/gtest.h>
@@ -45,7 +45,7 @@ int main(int argc, char **argv) { testing::InitGoogleTest(&argc, argv); return R
 
 #[test]
 fn one_failure_in_catch2_costs_one_case() {
-    if !has_framework("cpp", "Catch2") {
+    if !has_framework("Catch2") {
         return;
     }
     let tests = "#define CATCH_CONFIG_MAIN

@@ -111,3 +111,25 @@ fn each_problem_gets_its_own_file_and_its_helpers() {
         "{results:#}"
     );
 }
+
+#[test]
+fn an_autograder_holds_the_whole_suite_and_names_its_packages() {
+    let bench = suite("pytest", &[("tests/test_b.py", &test_file("HIDDEN_"))]);
+    bench.write("small", "");
+    let ran = bench.judge(&[
+        "export",
+        "gradescope",
+        "p",
+        "--binary",
+        "small",
+        "--out",
+        "a.zip",
+    ]);
+    ran.exits(0).complains("--apt python3-pytest");
+    let zip = std::fs::read(bench.path("a.zip")).unwrap();
+    assert_shows(
+        String::from_utf8_lossy(&zip),
+        &["problems/p/tests/test_b.py"],
+        &[],
+    );
+}

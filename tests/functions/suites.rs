@@ -2,6 +2,9 @@
 
 use crate::*;
 
+/// Without `site`, Python finds no installed package.
+const WITHOUT_PACKAGES: &str =
+    "[languages.python]\nrun = ['python3', '-S', '{main}']\nquick_start = []\n";
 const PYTEST: &str = "import pytest
 from calc import add, half
 
@@ -40,7 +43,7 @@ fn pytest() -> Bench {
 
 #[test]
 fn one_failure_in_pytest_costs_one_case() {
-    if !has_framework("python", "pytest") {
+    if !has_framework("pytest") {
         return;
     }
     let bench = pytest();
@@ -88,7 +91,7 @@ fn one_failure_in_pytest_costs_one_case() {
 
 #[test]
 fn no_trick_earns_marks_in_pytest() {
-    if !has_framework("python", "pytest") {
+    if !has_framework("pytest") {
         return;
     }
     let bench = pytest();
@@ -158,6 +161,11 @@ class T(unittest.TestCase):
         [0, 1, 2].map(|index| &results[index]["score"]),
         [100, 30, 10]
     );
+    bench.write("judge.toml", WITHOUT_PACKAGES);
+    assert_eq!(
+        check(&bench, &[("b.py", &calc("return 0"), "AC WA WA")])[0]["score"],
+        30
+    );
 }
 
 #[test]
@@ -166,11 +174,7 @@ fn a_framework_that_is_absent_is_no_fault_of_the_student() {
         return;
     }
     let bench = pytest();
-    // Without `site`, Python finds no installed package.
-    bench.write(
-        "judge.toml",
-        "[languages.python]\nrun = ['python3', '-S', '{main}']\nquick_start = []\n",
-    );
+    bench.write("judge.toml", WITHOUT_PACKAGES);
     let results = check(&bench, &[("a.py", &calc("pass"), "JE JE JE JE")]);
     assert_shows(
         &results[0]["message"],
@@ -190,7 +194,7 @@ fn stack(pop: &str) -> String {
 }
 
 fn check_junit(imports: &str) {
-    if !has_framework("java", "JUnit") {
+    if !has_framework("JUnit") {
         return;
     }
     let tests = format!(
@@ -262,7 +266,7 @@ fn junit_5() {
 
 #[test]
 fn a_test_passes_only_if_all_its_instances_ran() {
-    if !has_framework("java", "JUnit") {
+    if !has_framework("JUnit") {
         return;
     }
     let tests = "import org.junit.*; import org.junit.runner.*; import org.junit.runners.*;

@@ -12,7 +12,7 @@ mod prompt_or_answer;
 mod prompts;
 mod reports;
 
-use common::{Bench, has_level, have};
+use common::{Bench, assert_shows, has_level, have, verdicts};
 use serde_json::Value;
 
 const LEVELS: [&str; 2] = ["namespaces", "landlock"];
@@ -33,12 +33,6 @@ fn script(body: &str) -> String {
 fn of_script(bench: &Bench, body: &str) -> Value {
     bench.write("script", script(body));
     bench.result("p", "script")
-}
-
-/// Each case's verdict, with a space between two.
-fn verdicts(result: &Value) -> String {
-    let cases = result["cases"].as_array().unwrap().iter();
-    Vec::from_iter(cases.map(|case| case["verdict"].as_str().unwrap_or("-"))).join(" ")
 }
 
 /// Judges files or folders on `p` in one command, and checks each one's verdict.

@@ -34,16 +34,6 @@ fn course() -> Bench {
     bench
 }
 
-#[track_caller]
-fn assert_shows(text: &str, shown: &[&str], hidden: &[&str]) {
-    shown
-        .iter()
-        .for_each(|part| assert!(text.contains(part), "no {part} in {text}"));
-    hidden
-        .iter()
-        .for_each(|part| assert!(!text.contains(part), "{part} in {text}"));
-}
-
 #[test]
 fn a_sample_shows_its_command_and_a_secret_case_only_its_hint_and_points() {
     let bench = course();

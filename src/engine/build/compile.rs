@@ -47,17 +47,11 @@ impl<'a> Compilation<'a> {
 
     /// Runs the language's syntax check and its compiler.
     pub fn run(self) -> Result<CacheEntry<BuildRecord>, CompileFailure> {
-        let Self {
-            host,
-            recipe,
-            sources,
-            ..
-        } = self;
-        let language = recipe.language();
+        let (host, language) = (self.host, self.recipe.language());
         if language.compile.is_empty() && language.check.is_empty() {
             let folder =
                 tempfile::tempdir_in(host.store.temp()).cannot("write in", host.store.temp())?;
-            sources.lay_out(folder.path())?;
+            self.sources.lay_out(folder.path())?;
             return self.keep(folder.path(), "");
         }
         let (sandbox, said) = self.compile()?;

@@ -57,30 +57,34 @@ impl Framework {
         self.facts().1
     }
 
-    fn facts(self) -> (&'static str, &'static str, &'static str) {
+    /// Debian's packages of it.
+    pub fn packages(self) -> &'static [&'static str] {
+        self.facts().2
+    }
+
+    fn facts(self) -> (&'static str, &'static str, &'static [&'static str]) {
         match self {
-            Self::Pytest => (
-                "pytest",
-                "python",
-                "sudo apt install python3-pytest, or pip install pytest in the virtual environment that you run the judge in",
-            ),
-            Self::Unittest => ("unittest", "python", "sudo apt install python3"),
-            Self::Junit => (
-                "JUnit",
-                "java",
-                "sudo apt install junit4 junit5, or put JUnit's jars into the problem's provided/",
-            ),
-            Self::Googletest => (
-                "GoogleTest",
-                "cpp",
-                "sudo apt install libgtest-dev libgmock-dev",
-            ),
-            Self::Catch2 => (
-                "Catch2",
-                "cpp",
-                "sudo apt install catch2, or put catch.hpp or the two catch_amalgamated files into the problem's provided/",
-            ),
+            Self::Pytest => ("pytest", "python", &["python3-pytest"]),
+            Self::Unittest => ("unittest", "python", &[]),
+            Self::Junit => ("JUnit", "java", &["junit4", "junit5"]),
+            Self::Googletest => ("GoogleTest", "cpp", &["libgtest-dev", "libgmock-dev"]),
+            Self::Catch2 => ("Catch2", "cpp", &["catch2"]),
         }
+    }
+
+    fn remedy(self) -> String {
+        let other_way = match self {
+            Self::Unittest => return "install Python's whole standard library".into(),
+            Self::Pytest => {
+                ", or pip install pytest in the virtual environment that you run the judge in"
+            }
+            Self::Junit => ", or put JUnit's jars into the problem's provided/",
+            Self::Googletest => "",
+            Self::Catch2 => {
+                ", or put catch.hpp or catch_amalgamated.* into the problem's provided/"
+            }
+        };
+        format!("sudo apt install {}{other_way}", self.packages().join(" "))
     }
 
     pub fn is_for_source(self, name: &str) -> bool {
@@ -103,7 +107,7 @@ impl Framework {
     /// The error for a machine that lacks it. `why` may be empty.
     pub fn absence(self, why: &str) -> Error {
         Error::machine(format!("{} is not installed\n{why}", self.name()).trim_end())
-            .help(self.facts().2)
+            .help(self.remedy())
     }
 
     /// A program in its language that runs well only if it is installed. `None` for JUnit.
