@@ -257,6 +257,9 @@ impl FailedCase<'_> {
             _ if is_limit => return None,
             _ if is_about_streams && crash::missed_a_file(stderr) => Hint::ReadsFile,
             _ if crash::was_refused(stderr) => Hint::Forbidden,
+            _ if self.case.call.is_some() && crash::hint(stderr) == Some(Hint::InputFormat) => {
+                return None;
+            }
             _ if let Some(hint) = crash::hint(stderr) => hint,
             _ if facts.stop.is_some() => return None,
             _ if interaction.is_some() && self.verdict != Verdict::RuntimeError => return None,

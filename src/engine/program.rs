@@ -100,12 +100,15 @@ impl Program {
         found.ok_or_else(|| Error::machine(format!("the build lacks {case}")))
     }
 
-    /// The compiler's words, if it refused this case's call or test.
-    pub(super) fn why_unbuilt(&self, case: &str) -> Option<&str> {
-        self.0
-            .unbuilt
-            .get(&self.unit(case).ok()?.0)
-            .map(String::as_str)
+    /// Why this case's call or test cannot be run, mostly in the compiler's words.
+    pub(super) fn why_unbuilt(&self, case: &str) -> Option<String> {
+        let (position, unit) = self.unit(case).ok()?;
+        let absence = || {
+            unit.absent
+                .as_ref()
+                .map(|name| format!("the submission does not define `{name}`"))
+        };
+        self.0.unbuilt.get(&position).cloned().or_else(absence)
     }
 
     /// The path of a file in its build.

@@ -115,11 +115,7 @@ pub fn record(runner: &mut Runner, problem: &Problem, case: &Case) -> Result<Exp
             .for_each(|call| call.has_value = has_value);
         build_for(runner, problem, source, case)
     };
-    let refusal = |program: &Program, case: &Case| {
-        program
-            .why_unbuilt(&case.call.as_ref()?.case)
-            .map(String::from)
-    };
+    let refusal = |program: &Program, case: &Case| program.why_unbuilt(&case.call.as_ref()?.case);
     let mut program = build_with_value(true, &mut case)?;
     if refusal(&program, &case).is_some() {
         program = build_with_value(false, &mut case)?;

@@ -76,7 +76,7 @@ impl<'a> Runner<'a> {
         if let Some(call) = &case.call
             && let Some(reason) = program.why_unbuilt(&call.case)
         {
-            return Ok(Trial::of_unbuilt(reason, call.code()));
+            return Ok(Trial::of_unbuilt(&reason, call.code()));
         }
         let mut limits = program.allowance(problem).apply(case.settings.limits);
         limits.output = Some(limits.output_cap(case.expected.size()));

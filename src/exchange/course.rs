@@ -62,6 +62,11 @@ pub fn handout(workspace: &Workspace, selection: &Selection, out: &Path) -> Resu
                 problem.id
             ));
         }
+        if let Some(suite) = &problem.suite {
+            warnings.extend(suite.files_with_visible_tests().map(|file| {
+                format!("students do not get the visible tests in {}, as that file is secret; move them into {}/sample/", files::shortened(&file.path).display(), suite.path)
+            }));
+        }
         for tool in problem.judging_tools() {
             let path = files::shortened(&tool.source);
             warnings.push(format!(

@@ -107,11 +107,7 @@ pub fn expand(words: &[String], values: &Values) -> Vec<OsString> {
             .iter()
             .map(|name| values.file(name))
             .collect(),
-        "{includes}" => values
-            .includes
-            .iter()
-            .map(|folder| format!("-I./{folder}").into())
-            .collect(),
+        "{includes}" => values.includes.iter().map(Into::into).collect(),
         _ => vec![values.fill(word)],
     };
     words.iter().flat_map(one).collect()

@@ -1,13 +1,21 @@
 //! One file of a program, in memory.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::definition::Language;
 use super::encoding::{self, RegionHint};
 use super::syntax::{self, Declaration, Grammar, Outline};
 use crate::files::paths;
+
+/// A file that the problem adds to each build.
+#[derive(Clone, Debug)]
+pub struct ProvidedFile {
+    /// Its name in the build.
+    pub name: String,
+    pub path: PathBuf,
+}
 
 /// Whose a file is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::definition::Language;
 use super::source_file::{Origin, SourceFile};
-use crate::files::permissions;
+use crate::files::{paths, permissions};
 use crate::model::{PathContext, Result};
 
 /// The files of one build, submitted and provided, after all repairs.
@@ -53,6 +53,8 @@ pub struct Unit {
     pub file: String,
     /// The bytes of that file which can be blanked if they do not compile.
     pub body: Range<usize>,
+    /// A name that it uses, and that the student had to define and did not.
+    pub absent: Option<String>,
 }
 
 impl Sources {
@@ -78,14 +80,22 @@ impl Sources {
         self.data.is_empty() && self.files.len() == self.compiled.len()
     }
 
-    /// The folders that hold headers.
-    pub fn include_folders(&self, language: &Language) -> Vec<String> {
+    /// The arguments that let a compiler find headers in any folder.
+    pub fn include_args(&self, language: &Language) -> Vec<String> {
         let headers = self
             .files
             .iter()
             .filter(|file| language.is_header(file.path()));
         let folders: BTreeSet<&str> = headers.map(SourceFile::folder).collect();
-        folders.into_iter().map(String::from).collect()
+        // A project's `type/limits.h` is not meant to replace <limits.h>.
+        let args = |folder: &str| match paths::base_name(folder) {
+            "" | "include" => vec![format!("-I./{folder}")],
+            _ => vec![
+                format!("-iquote./{folder}"),
+                format!("-idirafter./{folder}"),
+            ],
+        };
+        folders.into_iter().flat_map(args).collect()
     }
 
     /// Gives the source at `position` another name in its folder.
@@ -114,7 +124,8 @@ impl Sources {
 
     /// Whether the program must be linked to load a provided library when it starts.
     pub fn needs_shared_library(&self) -> bool {
-        self.extra_args.iter().any(|arg| arg.starts_with("-l:"))
+        // In a static harness, the C library itself would call a student's `strlen`.
+        self.units.is_some() || self.extra_args.iter().any(|arg| arg.starts_with("-l:"))
     }
 
     /// A copy with the texts that `rewrite` gives for some of the sources. `None` if it gives none.

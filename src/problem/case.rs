@@ -44,6 +44,13 @@ pub enum CaseKind {
     Test,
 }
 
+/// Which of a problem's cases a build or an excerpt holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Extent {
+    Samples,
+    AllCases,
+}
+
 /// One test of the problem's suite.
 #[derive(Clone, Debug)]
 pub struct UnitTest {

@@ -1,5 +1,5 @@
 //! The files that let a problem be judged elsewhere. They are picked one by one, so that nothing
-//! else can slip in.
+//! else can slip in. A solution, a generator or an input validator is never among them.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,17 +7,11 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::{
-    CaseContent, FilePair, LimitsTable, Problem, Reference, SavedCase, case_list, folder, native,
+    CaseContent, Extent, FilePair, LimitsTable, Problem, Reference, SavedCase, case_list, folder,
+    native,
 };
 use crate::files::{self, TomlFile, paths};
 use crate::model::{Error, Limits, Result};
-
-/// Which cases an excerpt has. It never has a solution, a generator or an input validator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Extent {
-    Samples,
-    AllCases,
-}
 
 /// One file of an excerpt: a copy of a file, or a text that was made for it.
 #[derive(Clone, Debug)]

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::case::Extent;
 use super::case::{CaseKind, SavedCase};
 use super::definition::Problem;
-use super::excerpt::Extent;
 use super::folder;
 use super::solution::Reference;
 use crate::language::harness::Harness;

@@ -28,12 +28,14 @@ mod solution;
 mod suite;
 mod tool;
 
-pub use case::{CaseContent, CaseKind, CaseSettings, FilePair, InputMode, SavedCase, SelfTest};
+pub use case::{
+    CaseContent, CaseKind, CaseSettings, Extent, FilePair, InputMode, SavedCase, SelfTest,
+};
 use copies::Copies;
 pub use defaults::{ARCHIVE_LIMITS, Defaults, Identity};
 use defaults::{DEFAULT_POINTS, UNSUPPORTED};
 pub use definition::{Problem, TimeInference};
-pub use excerpt::{Extent, Part, Parts, limits_table};
+pub use excerpt::{Part, Parts, limits_table};
 pub use folder::{NamedPath, files_below};
 pub use load::{identify, is_problem, load};
 pub use provided::ProvidedFiles;

@@ -97,7 +97,7 @@ fn one_python_failure_costs_one_case_and_nothing_else_earns_marks() {
     let results = check(
         &bench,
         &[
-            ("missing.py", &with(""), "AC AC RE"),
+            ("missing.py", &with(""), "AC AC CE"),
             ("arity.py", &with("def twice(a, b): return a"), "AC AC RE"),
             (
                 "loops.py",
@@ -124,7 +124,7 @@ fn one_python_failure_costs_one_case_and_nothing_else_earns_marks() {
     );
     assert_shows(
         &results[0]["cases"][2]["message"],
-        &["NameError", "def twice(number)"],
+        &["does not define `twice`", "def twice(number)"],
         &[],
     );
     assert_shows(&results[1]["notes"], &["def twice(number)"], &["first"]);
@@ -349,4 +349,69 @@ fn calls_stand_beside_cases_of_the_whole_program() {
         ],
     );
     assert_eq!(results[1]["score"], 50);
+}
+
+#[test]
+fn a_library_earns_nothing_in_place_of_the_students_code() {
+    if !have(&["gcc", "javac"]) {
+        return;
+    }
+    let bench = calls(&[
+        ("", "abs(-3)", "returns = 3"),
+        ("", "strlen(\"ab\")", "returns = 2"),
+        ("", "div(6, 2)", "returns = 3"),
+    ]);
+    let with = |abs: &str, more: u8| {
+        format!(
+            "{abs}\nunsigned long strlen(const char *s) {{ return *s ? 1 + strlen(s + 1) : {more}; }}\nint div(int a, int b) {{ return a / b; }}"
+        )
+    };
+    let abs = "int abs(int x) { return x < 0 ? -x : x; }";
+    bench.write("problems/p/solutions/accepted/a.c", with(abs, 0));
+    check(
+        &bench,
+        &[
+            ("right.c", &with(abs, 0), "AC AC AC"),
+            (
+                "wrong.c",
+                &with("int abs(int x) { return 77; }", 1),
+                "WA WA AC",
+            ),
+            ("absent.c", &with("", 0), "CE AC AC"),
+        ],
+    );
+    let bench = calls(&[("", "new Stack<Integer>().size()", "returns = 0")]);
+    bench.write(
+        "problems/p/solutions/accepted/Stack.java",
+        "class Stack<T> { int size() { return 0; } }",
+    );
+    check(
+        &bench,
+        &[(
+            "A.java",
+            "class A { java.util.Stack<Integer> inner; }",
+            "CE",
+        )],
+    );
+}
+
+#[test]
+fn a_provided_folder_is_reached_by_its_path_and_hides_nothing() {
+    if !have(&["gcc", "python3"]) {
+        return;
+    }
+    let bench = calls(&[("", "most()", "returns = 'INT_MAX'")]);
+    bench.write("problems/p/provided/type/limits.h", "#define NOTHING 0\n");
+    check(
+        &bench,
+        &[(
+            "a.c",
+            "#include <limits.h>\n#include \"type/limits.h\"\nint most(void) { return INT_MAX + NOTHING; }",
+            "AC",
+        )],
+    );
+    let bench = calls(&[("import dice.fair", "twice(dice.fair.roll())", "returns = 8")]);
+    bench.write("problems/p/provided/dice/__init__.py", "");
+    bench.write("problems/p/provided/dice/fair.py", "def roll(): return 4\n");
+    check(&bench, &[("a.py", "def twice(n): return 2 * n\n", "AC")]);
 }

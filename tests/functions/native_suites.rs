@@ -44,6 +44,36 @@ int main(int argc, char **argv) { testing::InitGoogleTest(&argc, argv); return R
 }
 
 #[test]
+fn a_fixtures_helper_costs_only_the_tests_that_use_it() {
+    if !has_framework("GoogleTest") {
+        return;
+    }
+    let tests = "#include <gtest/gtest.h>
+#include \"bag.h\"
+struct Fresh : testing::Test {
+    Bag bag;
+    void checkEmpty() { EXPECT_TRUE(bag.empty()); }
+};
+struct Full : testing::Test {
+    Bag bag;
+    void SetUp() override { bag.add(1); }
+};
+TEST_F(Fresh, IsEmpty) { checkEmpty(); }
+TEST_F(Fresh, HasNoSize) { EXPECT_EQ(bag.size(), 0); }
+TEST_F(Full, Exists) { SUCCEED(); }
+";
+    let bench = suite("googletest", &[("tests/bag_test.cpp", tests)]);
+    check(
+        &bench,
+        &[(
+            "bag.h",
+            "struct Bag { int size() { return 0; } };",
+            "CE AC CE",
+        )],
+    );
+}
+
+#[test]
 fn one_failure_in_catch2_costs_one_case() {
     if !has_framework("Catch2") {
         return;

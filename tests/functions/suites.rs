@@ -161,6 +161,8 @@ class T(unittest.TestCase):
         [0, 1, 2].map(|index| &results[index]["score"]),
         [100, 30, 10]
     );
+    let handout = bench.judge(&["export", "handout", "p", "--out", "handout"]);
+    handout.complains("do not get the visible tests");
     bench.write("judge.toml", WITHOUT_PACKAGES);
     assert_eq!(
         check(&bench, &[("b.py", &calc("return 0"), "AC WA WA")])[0]["score"],
@@ -280,5 +282,119 @@ fn a_test_passes_only_if_all_its_instances_ran() {
     check(
         &suite("junit", &[("tests/ATest.java", tests)]),
         &[("F.java", source, "WA RE")],
+    );
+}
+
+#[test]
+fn a_helper_or_a_library_class_decides_only_the_tests_that_use_it() {
+    if !has_framework("JUnit") {
+        return;
+    }
+    let tests = "import java.util.*; import org.junit.*;
+public class ListTest {
+    private void checkEmpty(Bag bag) {
+        Assert.assertTrue(bag.isEmpty());
+    }
+    private void checkNew() { checkEmpty(new Bag()); }
+    @Test public void a() { checkNew(); }
+    @Test public void b() { Assert.assertEquals(0, new Bag().size()); }
+    @Test public void c() { Assert.assertEquals(0, new LinkedList<Integer>().size()); }
+}";
+    let (size, list) = (
+        "int size() { return 0; }",
+        "class LinkedList<T> { int size() { return 0; } }",
+    );
+    let bag = format!("class Bag {{ {size} boolean isEmpty() {{ return true; }} }}");
+    let bench = suite(
+        "junit",
+        &[
+            ("tests/ListTest.java", tests),
+            ("solutions/accepted/Bag.java", &format!("{bag} {list}")),
+        ],
+    );
+    check(
+        &bench,
+        &[
+            (
+                "half.java",
+                &format!("class Bag {{ {size} }} {list}"),
+                "CE AC AC",
+            ),
+            ("absent.java", &bag, "AC AC CE"),
+            (
+                "trials.java",
+                &format!(
+                    "{bag} {list} class Test {{ ListTest t; }} class ListTest {{ ListTest() {{}} }}"
+                ),
+                "AC AC AC",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_students_module_may_be_named_like_a_helper_of_the_tests() {
+    if !has_framework("pytest") {
+        return;
+    }
+    let fixture = "import pytest\nfrom bag import Bag\n@pytest.fixture\ndef bag(): return Bag()\n";
+    let tests = "import helpers\ndef test_a(bag): assert bag.size == helpers.SIZE\ndef test_b(bag): assert bag\n";
+    let bench = suite(
+        "pytest",
+        &[
+            ("tests/conftest.py", fixture),
+            ("tests/helpers.py", "SIZE = 0\n"),
+            ("tests/test_bag.py", tests),
+        ],
+    );
+    bench.write("two/helpers.py", "def zero(): return 0\n");
+    let results = check(
+        &bench,
+        &[
+            (
+                "two/bag.py",
+                "import helpers, sys\nsys.stdin = open('input.txt')\nclass Bag:\n    size = helpers.zero()\n",
+                "AC AC",
+            ),
+            ("misnamed.py", "class bag: size = 0\n", "RE RE"),
+        ],
+    );
+    assert_shows(
+        &results[1]["cases"][1]["message"],
+        &["`Bag` is not defined"],
+        &[],
+    );
+}
+
+#[test]
+fn a_test_may_look_for_the_students_file_and_run_it() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let tests = "import subprocess, sys, unittest
+from gradescope_utils.autograder_utils.files import check_submitted_files
+import calc, course
+class T(unittest.TestCase):
+    def test_file(self): self.assertEqual(check_submitted_files(['calc' + '.py', 'x.py']), ['x.py'])
+    def test_run(self): self.assertEqual(subprocess.check_output([sys.executable, 'calc' + '.py'], input=b'4'), b'2\\n')
+    def test_call(self): self.assertEqual(calc.half(course.eight()), 4)
+";
+    let course = "import code\ndef eight(): return code.InteractiveConsole and 8\neight()\n";
+    let bench = suite(
+        "unittest",
+        &[
+            ("tests/test_calc.py", tests),
+            ("provided/course.py", course),
+        ],
+    );
+    bench.write("kim/course.py", course);
+    bench.write("kim/index.js", "console.log(1);\n");
+    check(
+        &bench,
+        &[(
+            "kim/hw.py",
+            "def half(n): return n // 2\nprint(half(int(input())))\n",
+            "AC AC AC",
+        )],
     );
 }

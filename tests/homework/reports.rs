@@ -53,7 +53,7 @@ fn a_sample_shows_its_command_and_a_secret_case_only_its_hint_and_points() {
     assert_shows(&page, &shown, &["SECRET_", "UNEARNED_HINT"]);
     for of_teacher in ["grades/report.html", "out.xml"] {
         assert_shows(
-            &bench.read(of_teacher),
+            bench.read(of_teacher),
             &["SECRET_ARG", "SECRET_TEXT", "Think of"],
             &[],
         );
@@ -79,7 +79,7 @@ fn a_handout_runs_the_samples_and_holds_nothing_else() {
         .flatten()
     {
         assert_shows(
-            &std::fs::read_to_string(file.path()).unwrap_or_default(),
+            std::fs::read_to_string(file.path()).unwrap_or_default(),
             &[],
             &["SECRET_"],
         );
@@ -99,7 +99,7 @@ fn shares_agree_on_the_weights() {
     bench.judge(&["grade", "class", "--shard", "2/2"]);
     bench.judge(&["merge", "grades"]);
     assert_shows(
-        &bench.read("grades/feedback/lee.html"),
+        bench.read("grades/feedback/lee.html"),
         &["Think of"],
         &["SECRET_"],
     );

@@ -100,6 +100,9 @@ fn cases_called(problem: &Problem, name: &str) -> Vec<usize> {
 
 /// The problem with one case in place of its own: this input, and the reference's answer to it.
 pub fn with_own_input(engine: &Engine, problem: Problem, path: &Path) -> Result<Problem> {
+    if problem.calls_functions() {
+        problem.require_plain_inputs()?;
+    }
     let (input, answer) = (
         engine.temp_dir().join("own.in"),
         engine.temp_dir().join("own.out"),

@@ -104,8 +104,8 @@ pub(super) fn require_program(
         let error = Error::input("this is an archive").at(&submission.label);
         return Err(error.help("unpack it and name its folder"));
     }
-    // A project with a build of its own may hold several languages.
-    if problem.build.is_none() || submission.language.is_some() {
+    // Where the problem says how to build it, a project may hold several languages.
+    if (problem.build.is_none() && !problem.calls_functions()) || submission.language.is_some() {
         submission.form(languages)?;
     }
     Ok(())

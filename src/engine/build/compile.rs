@@ -76,7 +76,7 @@ impl<'a> Compilation<'a> {
         sandbox.is_for_harness = sources.units.is_some();
         sources.lay_out(&sandbox.folder)?;
         let compiled: Vec<&str> = sources.compiled.iter().map(String::as_str).collect();
-        let includes = &sources.include_folders(language);
+        let includes = &sources.include_args(language);
         let main = sources.main.as_deref().unwrap_or_default();
         let values = Values {
             sources: &compiled,

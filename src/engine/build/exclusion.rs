@@ -26,22 +26,26 @@ pub fn compile_the_rest(
     let mut may_repair = true;
     for _ in 0..MOST_ROUNDS {
         let repaired = runtime::of(whole.recipe.language()).repair(&sources, &message);
-        match repaired.filter(|_| may_repair) {
-            Some(repaired) => (sources, may_repair) = (repaired, false),
-            None => {
-                let found = refused_units(
+        if let Some(repaired) = repaired.filter(|_| may_repair) {
+            (sources, may_repair) = (repaired, false);
+        } else {
+            let found = match harness::blame(&sources, &message) {
+                Blame::Submission => break,
+                Blame::Helpers(users, mended) => {
+                    sources = *mended;
+                    users
+                }
+                Blame::Units(named) if named.keys().any(|it| !unbuilt.contains_key(it)) => named,
+                Blame::Units(_) | Blame::Unknown => search(
                     Compilation {
                         sources: &sources,
                         unbuilt: &unbuilt,
                         ..whole
                     },
                     &message,
-                )?;
-                if found.is_empty() {
-                    break;
-                }
-                unbuilt.extend(found);
-            }
+                )?,
+            };
+            unbuilt = found.into_iter().chain(unbuilt).collect();
         }
         let rest = harness::without_units(&sources, |position| unbuilt.contains_key(&position));
         match (Compilation {
@@ -58,18 +62,10 @@ pub fn compile_the_rest(
     Err(CompileFailure::Refused(shortened(&message)))
 }
 
-/// The units beyond those of `tried.unbuilt` that `message` is about.
-fn refused_units(tried: Compilation, message: &str) -> Result<Reasons, CompileFailure> {
-    let mut named = match harness::blame(tried.sources, message) {
-        Blame::Submission => return Ok(Reasons::new()),
-        Blame::Units(named) => named,
-        Blame::Unknown => Reasons::new(),
-    };
-    named.retain(|position, _| !tried.unbuilt.contains_key(position));
-    if !named.is_empty() {
-        return Ok(named);
-    }
-    // The fault is in a fixture or a helper, or else in the student's code.
+/// Finds the units that are refused by compiling some at a time, as `message` names none. The fault
+/// is then in a declaration that they share, or else in the student's code.
+fn search(tried: Compilation, message: &str) -> Result<Reasons, CompileFailure> {
+    let mut found = Reasons::new();
     if let Some(own) = refusal_of(tried, &[])? {
         return Err(CompileFailure::Refused(own));
     }
@@ -89,13 +85,16 @@ fn refused_units(tried: Compilation, message: &str) -> Result<Reasons, CompileFa
             _ => refusal_of(tried, &of_file)?,
         };
         if let Some(refusal) = refusal {
-            bisect(tried, &of_file, &refusal, &mut named)?;
+            bisect(tried, &of_file, &refusal, &mut found)?;
         }
     }
-    Ok(named)
+    match found.is_empty() {
+        true => Err(CompileFailure::Refused(shortened(message))),
+        false => Ok(found),
+    }
 }
 
-/// A linker misses only what is used, so a helper that needs a missing function may spare some tests.
+/// A linker misses only what is used, so a function that needs a missing one may spare some tests.
 fn bisect(
     tried: Compilation,
     units: &[usize],

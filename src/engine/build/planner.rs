@@ -30,7 +30,8 @@ pub struct Planner {
 struct Additions<'a> {
     provided: &'a dyn Fn(&Language) -> Result<Vec<ProvidedFile>>,
     region: &'a dyn Fn() -> Option<Region>,
-    harness: Option<&'a Harness>,
+    /// With the reference's sources, which show what a student has to define.
+    harness: Option<(&'a Harness, &'a [SourceFile])>,
     case_names: &'a CaseNames,
 }
 
@@ -107,10 +108,26 @@ impl Planner {
                 });
             }
         }
+        let read = |path: &PathBuf| {
+            let bytes = files::read_bytes(path, LARGEST_TOOL_FILE).ok()?;
+            Some(SourceFile::decoded(
+                name_of(path),
+                bytes,
+                Origin::Submitted,
+                Some(language),
+                &|| None,
+            ))
+        };
+        let reference: Vec<SourceFile> = problem
+            .reference_sources()
+            .iter()
+            .filter(|path| language.takes(path))
+            .filter_map(read)
+            .collect();
         let additions = Additions {
             provided: &|_| Ok(provided.clone()),
             region: &|| problem.region_of_sources(),
-            harness: Some(&harness),
+            harness: Some((&harness, &reference)),
             case_names: &case_names(problem),
         };
         self.recipe(submission, &Form::Source(language), additions, info)
@@ -318,7 +335,10 @@ impl Planner {
             provided: &provided,
             hint: additions.region,
         }
-        .of_submission(handed_in, additions.harness)?;
+        .of_submission(handed_in, additions.harness.map(|(harness, _)| harness))?;
+        if let Some((harness, reference)) = additions.harness {
+            harness.mark_absences(&mut sources, reference);
+        }
         additions.case_names.withhold_from(&mut sources);
         info.notes.clone_from(&sources.notes);
         let start_file = (!is_source && !allow_read.is_empty())

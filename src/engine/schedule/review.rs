@@ -139,6 +139,7 @@ fn excuse_faulty_cases(part: &Part, judged: &mut JudgedPart, reference: &JudgedP
     for &case in &part.cases {
         if let (Some(own), Some(theirs)) = (&mut judged.results[case], &reference.results[case])
             && own.failed()
+            && problem.cases[case].weight() > 0.0
             && own.credit <= theirs.credit
             && matches!(
                 theirs.verdict,

@@ -250,7 +250,10 @@ impl BatchRun<'_> {
         let verdict = Verdict::of_case(ending, None);
         let limits = self.batch.limits;
         let message = match facts.exit {
-            _ if self.is_complete() => "the framework did not run this test".to_owned(),
+            _ if self.is_complete() => {
+                "the framework did not run this test; its file may not load, or an #if may hide it"
+                    .to_owned()
+            }
             _ if verdict == Verdict::MemoryLimit => {
                 format!("used more than {} of memory", limits.memory)
             }
@@ -322,6 +325,8 @@ impl BatchRun<'_> {
                 wall_ms: milliseconds(time.wall),
                 memory_kib: self.facts.memory >> 10,
                 repeated: self.batch.alone,
+                // A test gives no input.
+                hint: result.hint.filter(|hint| *hint != Hint::InputFormat),
                 evidence: evidence.map(Box::new),
                 ..result
             },

@@ -60,7 +60,7 @@ pub fn run_tests(
         if let Some(reason) = program.why_unbuilt(&case.name) {
             series
                 .trials
-                .insert(test, Trial::of_unbuilt(reason, String::new()));
+                .insert(test, Trial::of_unbuilt(&reason, String::new()));
         } else if let Some((_, alike)) = by_limits
             .iter_mut()
             .find(|(limits, _)| *limits == case.settings.limits)

@@ -1,10 +1,12 @@
 //! Makes a student's files fit the teacher's code that calls them, whatever they are named and
 //! whatever else they hold.
 
+mod clashes;
 mod java;
 mod native;
 mod python;
 
+pub use clashes::avoid_clashes;
 pub use native::rename_main;
 pub use python::leave_out_tryouts;
 

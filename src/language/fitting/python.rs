@@ -8,19 +8,28 @@ use crate::language::sources::Sources;
 use crate::language::syntax;
 
 /// The modules that tests import, but never from a student under another name.
-const LIBRARIES: &str = "abc argparse array ast asyncio base64 bisect builtins calendar cmath codecs collections \
-    concurrent contextlib copy csv ctypes dataclasses datetime decimal difflib doctest enum fileinput fnmatch \
-    fractions functools gc glob graphlib gzip hashlib heapq html http importlib inspect io itertools json keyword \
-    logging math multiprocessing numbers operator os pathlib pickle platform pprint queue random re resource runpy \
-    secrets shlex shutil signal socket sqlite3 statistics string struct subprocess sys tempfile textwrap threading \
-    time timeit traceback tracemalloc types typing unicodedata unittest urllib uuid warnings weakref xml zlib \
-    __future__ gradescope_utils hypothesis networkx numpy pandas pytest scipy sympy timeout_decorator";
+const LIBRARIES: &str = "\
+    abc argparse array ast asyncio atexit base64 bdb binascii bisect builtins bz2 cProfile calendar cmath cmd code \
+    codecs codeop collections colorsys compileall concurrent configparser contextlib contextvars copy copyreg csv \
+    ctypes curses dataclasses datetime dbm decimal difflib dis doctest email encodings ensurepip enum errno \
+    faulthandler fcntl filecmp fileinput fnmatch fractions ftplib functools gc getopt getpass gettext glob graphlib \
+    grp gzip hashlib heapq hmac html http imaplib importlib inspect io ipaddress itertools json keyword linecache \
+    locale logging lzma mailbox marshal math mimetypes mmap modulefinder multiprocessing netrc numbers opcode \
+    operator optparse os pathlib pdb pickle pickletools pkgutil platform plistlib poplib posix pprint profile pstats \
+    pty pwd py_compile pyclbr pydoc pyexpat queue quopri random re readline reprlib resource rlcompleter runpy sched \
+    secrets select selectors shelve shlex shutil signal site smtplib socket socketserver sqlite3 ssl stat statistics \
+    string stringprep struct subprocess symtable sys sysconfig syslog tabnanny tarfile tempfile termios textwrap \
+    threading time timeit tkinter token tokenize tomllib trace traceback tracemalloc tty turtle types typing \
+    unicodedata unittest urllib uuid venv warnings wave weakref webbrowser wsgiref xml xmlrpc zipapp zipfile \
+    zipimport zlib zoneinfo __future__ gradescope_utils hypothesis matplotlib networkx numpy pandas pytest scipy \
+    sympy timeout_decorator";
 
 /// Stands in for a name that a module lacks, so that only the tests which use it fail. No `except
 /// Exception` takes its error for one that was expected.
 const STAND_IN: &str = "
 def _judge_missing(name):
-    class Missing(BaseException):
+    outcomes = __import__('sys').modules.get('_pytest.outcomes')
+    class Missing(getattr(outcomes, 'OutcomeException', BaseException)):
         pass
     def stand_in(*args, **keywords):
         raise Missing(f'`{name}` is not defined')
@@ -50,7 +59,9 @@ fn names_used_from(sources: &Sources, module: &str) -> BTreeSet<String> {
 pub fn name_modules(sources: &mut Sources) {
     let imports = provided(sources).flat_map(|file| &file.outline().imports);
     let modules: BTreeSet<String> = imports.map(|import| import.path.clone()).collect();
-    for module in modules {
+    let mut unfound = Vec::new();
+    for module in &modules {
+        let module = module.clone();
         let (top, stem) = (
             module.split('/').next().unwrap_or_default(),
             paths::base_name(&module),
@@ -69,7 +80,14 @@ pub fn name_modules(sources: &mut Sources) {
         {
             continue;
         }
-        let used = names_used_from(sources, &module);
+        let mut used = names_used_from(sources, &module);
+        // A student's copy of a provided file defines the names that the original has.
+        for own in provided(sources)
+            .flat_map(SourceFile::declarations)
+            .filter(|it| it.owners.is_empty())
+        {
+            used.remove(&own.name);
+        }
         let merit = |file: &SourceFile| {
             let defined = file
                 .declarations()
@@ -90,7 +108,24 @@ pub fn name_modules(sources: &mut Sources) {
             .max();
         if let Some((_, position)) = best.filter(|(merit, _)| *merit > (false, 0)) {
             take_for(sources, position, &module);
+        } else if !modules
+            .iter()
+            .any(|outer| *outer != module && paths::is_within(&module, outer))
+        {
+            unfound.push(module);
         }
+    }
+    // A lone file is meant for the lone module, even if it has every name wrong.
+    let own = Vec::from_iter(
+        sources
+            .submitted()
+            .map(|file| paths::without_extension(&file.name)),
+    );
+    if let ([module], [name]) = (&unfound[..], &own[..])
+        && sources.units.is_some()
+        && !modules.contains(*name)
+    {
+        take_for(sources, 0, module);
     }
 }
 

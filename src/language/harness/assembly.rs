@@ -66,6 +66,31 @@ impl Harness {
         }
     }
 
+    /// A test may run a script as a program. It finds that in its current folder, with nothing
+    /// switched off.
+    pub(in crate::language) fn offer_scripts(
+        &self,
+        language: &Language,
+        as_written: Vec<SourceFile>,
+        sources: &mut Sources,
+    ) {
+        let Self::Suite(suite) = self else { return };
+        let is_offered = |file: &SourceFile| {
+            language.compile.is_empty() && !suite.files.iter().any(|it| it.name == file.name)
+        };
+        for mut file in as_written.into_iter().filter(is_offered) {
+            let name = std::mem::take(&mut file.name);
+            file.name = format!("judge/as-written/{name}");
+            sources.run_time_files.retain(|(other, _)| *other != name);
+            sources.run_time_files.push((name, file.name.clone()));
+            sources.data.push(SourceFile::verbatim(
+                file.name.clone(),
+                file.bytes().into(),
+                Origin::Provided,
+            ));
+        }
+    }
+
     /// Adds the file that starts, and says what to compile. The error is for the student.
     pub(in crate::language) fn add_driver(
         &self,
@@ -104,6 +129,8 @@ impl Harness {
             // The linker then names the line that needs a missing function, and only if it is used.
             let args = ["-w", "-g1", "-ffunction-sections", "-Wl,--gc-sections"];
             sources.extra_args.extend(args.map(String::from));
+            // Students write their own `strlen`, and the compiler must not answer for it.
+            sources.extra_args.push("-fno-builtin".into());
         }
         Ok(())
     }

@@ -43,6 +43,7 @@ impl Driver {
             selector: self.units.len().to_string(),
             file: self.name.into(),
             body: start..self.text.len(),
+            absent: None,
         });
     }
 }
@@ -263,6 +264,22 @@ fn native(calls: &[Call], grammar: Grammar, language: &Language, sources: &mut S
             usings.extend(is_bare.then(|| format!("using std::{name}; ")));
         }
     }
+    // A student who does not include <stdlib.h> is free to write a `div`.
+    let defined = Vec::from_iter(
+        sources
+            .submitted()
+            .flat_map(SourceFile::declarations)
+            .filter(|it| grammar == Grammar::C && !it.is_type),
+    );
+    driver.text.extend(
+        defined
+            .iter()
+            .map(|it| format!("#define {0} judge_library_{0}\n", it.name)),
+    );
+    driver.text += "#include <stdio.h>\n#include <stdlib.h>\n";
+    driver
+        .text
+        .extend(defined.iter().map(|it| format!("#undef {}\n", it.name)));
     driver.text += "#include \"judge_call.h\"\n#include \"judge_values.h\"\n";
     for file in included_files(&words, language, sources) {
         driver.text += &format!("#include \"{file}\"\n");

@@ -1,10 +1,12 @@
 //! Programs that the judge builds around a student's functions and classes: a driver for calls, or
 //! a runner for the teacher's unit tests.
 
+mod absence;
 mod assembly;
 mod calls;
 mod discovery;
 mod framework;
+mod helpers;
 mod parts;
 mod selection;
 mod signatures;

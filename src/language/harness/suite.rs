@@ -7,8 +7,8 @@ use super::framework::Framework;
 use super::parts::Suite;
 use crate::files::paths;
 use crate::language::definition::Language;
-use crate::language::preparation::ProvidedFile;
-use crate::language::source_file::{Origin, SourceFile};
+use crate::language::fitting;
+use crate::language::source_file::{Origin, ProvidedFile, SourceFile};
 use crate::language::sources::{Sources, Unit};
 use crate::language::syntax::{self, Grammar};
 use crate::model::{Result, Size};
@@ -57,6 +57,7 @@ fn junit_version(text: &str) -> char {
 
 pub fn add_tests(suite: &Suite, language: &Language, sources: &mut Sources) {
     remove_intruders(suite, sources);
+    let mut tests = Vec::new();
     for file in &suite.files {
         if !language.takes(file.name.as_ref()) {
             sources.data.push(SourceFile::verbatim(
@@ -66,11 +67,13 @@ pub fn add_tests(suite: &Suite, language: &Language, sources: &mut Sources) {
             ));
             continue;
         }
-        sources.files.push(SourceFile::generated(
+        tests.push(SourceFile::generated(
             &file.name,
             &String::from_utf8_lossy(&file.bytes),
         ));
     }
+    fitting::avoid_clashes(sources, &tests);
+    sources.files.extend(tests);
     sources.system_jars.clone_from(&suite.jars);
     if suite.framework != Framework::Catch2 {
         return;
@@ -229,6 +232,7 @@ fn units(suite: &Suite, sources: &Sources) -> Vec<Unit> {
                 },
                 file: file.name.clone(),
                 body: test.body,
+                absent: None,
             });
         }
     }

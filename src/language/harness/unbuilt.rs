@@ -1,21 +1,23 @@
 //! Finds the calls or tests that keep a harness from compiling, so that the others can be run.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use regex_lite::Regex;
 
+use super::helpers::Helper;
 use crate::language::source_file::{Origin, SourceFile};
-use crate::language::sources::{Sources, Unit};
-use crate::language::syntax;
+use crate::language::sources::Sources;
+use crate::language::syntax::{self, Grammar};
 
 const LONGEST_REASON: usize = 12;
-const THROW: &str = "throw null;";
 
 /// What a compiler's errors point to.
-#[derive(Debug, PartialEq, Eq)]
 pub enum Blame {
     /// These units, by their positions, each with the errors about it.
     Units(BTreeMap<usize, String>),
+    /// The same, where helpers are at fault too. In these sources they only throw.
+    Helpers(BTreeMap<usize, String>, Box<Sources>),
     /// The student's own code, whatever calls it.
     Submission,
     Unknown,
@@ -65,6 +67,7 @@ pub fn blame(sources: &Sources, message: &str) -> Blame {
             .find(|file| file.name == name || name.ends_with(&format!("/{}", file.name)))
     };
     let mut blamed: BTreeMap<usize, String> = BTreeMap::new();
+    let (helpers, mut mended) = (Helper::all(sources), None);
     for (number, diagnostic) in diagnostics(message).iter().enumerate() {
         let places = || {
             diagnostic
@@ -87,21 +90,55 @@ pub fn blame(sources: &Sources, message: &str) -> Blame {
             let line_of = |at: usize| {
                 memchr::memchr_iter(b'\n', &file.bytes()[..at.min(file.bytes().len())]).count() + 1
             };
-            let holds = |unit: &Unit| {
-                unit.file == file.name
-                    && !unit.body.is_empty()
-                    && (line_of(unit.body.start)..=line_of(unit.body.end)).contains(&line)
+            let holds = |body: &Range<usize>| {
+                !body.is_empty() && (line_of(body.start)..=line_of(body.end)).contains(&line)
             };
-            for position in (0..units.len()).filter(|&position| holds(&units[position])) {
-                blamed.entry(position).or_insert_with(|| reason.clone());
+            let helper = helpers
+                .iter()
+                .find(|helper| helper.file.name == file.name && holds(&helper.body()));
+            for (position, unit) in units.iter().enumerate() {
+                if (unit.file == file.name && holds(&unit.body))
+                    || helper.is_some_and(|it| it.is_used_by(unit, &helpers))
+                {
+                    blamed.entry(position).or_insert_with(|| reason.clone());
+                }
+            }
+            if let Some(helper) = helper {
+                let copy: &mut Sources = mended.get_or_insert_with(|| sources.clone());
+                copy.files
+                    .iter_mut()
+                    .filter(|it| it.name == file.name)
+                    .for_each(|file| empty_out(file, &[helper.body()]));
             }
         }
     }
-    if blamed.is_empty() {
-        Blame::Unknown
-    } else {
-        Blame::Units(blamed)
+    let is_changed = |copy: &Sources| {
+        copy.files
+            .iter()
+            .zip(&sources.files)
+            .any(|(new, old)| new.bytes() != old.bytes())
+    };
+    match mended.filter(is_changed) {
+        Some(mended) => Blame::Helpers(blamed, mended.into()),
+        None if blamed.is_empty() => Blame::Unknown,
+        None => Blame::Units(blamed),
     }
+}
+
+/// Makes these bodies only throw, where the language can and there is room. Nothing moves.
+fn empty_out(file: &mut SourceFile, bodies: &[Range<usize>]) {
+    let throw = match file.grammar() {
+        Some(Grammar::Java) => "throw null;",
+        Some(Grammar::Cpp) => "throw 0;",
+        _ => "",
+    };
+    let mut text = syntax::blanked(&file.text(), bodies);
+    for body in bodies {
+        if let Some(at) = text[body.clone()].find(&" ".repeat(throw.len())) {
+            text.replace_range(body.start + at..body.start + at + throw.len(), throw);
+        }
+    }
+    file.set_text(text);
 }
 
 /// A copy in which these units do nothing. A file of tests none of which is left is not compiled.
@@ -125,17 +162,7 @@ pub fn without_units(sources: &Sources, is_left_out: impl Fn(usize) -> bool) -> 
         if bodies.len() == own().count() && sources.main.as_ref() != Some(&file.name) {
             copy.compiled.retain(|name| *name != file.name);
         }
-        let mut text = syntax::blanked(&file.text(), &bodies);
-        // A method that makes tests must give them or throw.
-        for body in bodies
-            .iter()
-            .filter(|body| file.name.ends_with(".java") && body.len() >= THROW.len())
-        {
-            if let Some(at) = text[body.clone()].find(&" ".repeat(THROW.len())) {
-                text.replace_range(body.start + at..body.start + at + THROW.len(), THROW);
-            }
-        }
-        file.set_text(text);
+        empty_out(file, &bodies);
     }
     if copy.compiled.is_empty() {
         copy.files

@@ -65,9 +65,11 @@ pub fn arrange_in_harness(
     runtime::of(language).name_files(&mut sources);
     fitting::fit_names(language.grammar(), &mut sources);
     settle_names(&mut sources);
+    let as_written = sources.files.clone();
     harness.fit(language, &mut sources);
     runtime::of(language).adapt(&mut sources);
     sources.run_time_files = run_time_files(&sources);
+    harness.offer_scripts(language, as_written, &mut sources);
     harness.add_driver(language, &mut sources)?;
     Ok(sources)
 }

@@ -14,7 +14,7 @@ use super::encoding::RegionHint;
 use super::failure::BuildFailure;
 use super::harness::Harness;
 use super::project::{Age, DataFile, Member, Project, Selection, is_data};
-use super::source_file::{Origin, SourceFile};
+use super::source_file::{Origin, ProvidedFile, SourceFile};
 use super::sources::Sources;
 use super::submission::Submission;
 use crate::files::{self, is_litter, kinds, name_of, paths};
@@ -27,14 +27,6 @@ const LARGEST_SOURCES: Size = Size::mib(16);
 const MOST_CANDIDATES: usize = 5000;
 const LARGEST_CANDIDATES: Size = Size::mib(64);
 const LARGEST_EXECUTABLE: Size = Size::mib(256);
-
-/// A file that the problem adds to each build.
-#[derive(Clone, Debug)]
-pub struct ProvidedFile {
-    /// Its name in the build.
-    pub name: String,
-    pub path: PathBuf,
-}
 
 /// Makes the sources of builds in one language, for one problem.
 #[derive(Clone, Copy)]

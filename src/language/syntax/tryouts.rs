@@ -1,6 +1,6 @@
 //! Finds the top-level statements of a Python file with which a student tries its functions out.
 //!
-//! Such a statement reads input, prints, or calls what is being tested. It is kept all the same if
+//! Such a statement reads input, opens a file, prints, or calls what is being tested. It is kept all the same if
 //! it sets a name that a function uses, unless it needs input for that.
 
 use std::collections::BTreeSet;
@@ -20,8 +20,9 @@ const DEFINITIONS: [&str; 6] = [
     "future_import_statement",
 ];
 const READERS: [&str; 4] = ["input", "sys.stdin.read", "stdin.read", "open(0"];
-const SHOWS_OR_ENDS: [&str; 8] = [
-    "print", "exit", "quit", "main", "testmod", "pprint", "assert", "write",
+const FILLERS: [&str; 6] = ["append", "extend", "add", "insert", "update", "setdefault"];
+const SHOWS_OR_ENDS: [&str; 9] = [
+    "open", "print", "exit", "quit", "main", "testmod", "pprint", "assert", "write",
 ];
 
 type Names<'a> = BTreeSet<&'a str>;
@@ -32,6 +33,8 @@ struct Usage<'a> {
     mentioned: Names<'a>,
     /// Those that it assigns, or whose items or attributes it assigns.
     bound: Names<'a>,
+    /// The containers that it adds items to.
+    filled: Names<'a>,
     declared_global: Names<'a>,
     /// The last parts of the names that it calls.
     called: Names<'a>,
@@ -54,6 +57,12 @@ impl<'a> Usage<'a> {
                 "call" => {
                     let callee = field("function").map_or("", source);
                     usage.called.extend(callee.rsplit('.').next());
+                    let filled = callee
+                        .rsplit_once('.')
+                        .filter(|(_, method)| FILLERS.contains(method));
+                    usage.filled.extend(
+                        filled.and_then(|(container, _)| container.split(['.', '[']).next()),
+                    );
                     let is_reader = |reader: &&str| {
                         source(node).starts_with(*reader)
                             && (reader.contains(['.', '(']) || callee == *reader)
@@ -64,6 +73,7 @@ impl<'a> Usage<'a> {
                     usage.reads_input |=
                         field("right").is_some_and(|it| source(it).ends_with("stdin"))
                 }
+                "attribute" => usage.reads_input |= source(node) == "sys.argv",
                 "assert_statement" => _ = usage.called.insert("assert"),
                 "global_statement" => usage
                     .declared_global
@@ -136,10 +146,15 @@ pub fn tryouts(text: &str, tested: &BTreeSet<String>) -> Vec<Range<usize>> {
         .iter()
         .for_each(|node| add_globals(*node, text, &mut globals));
     let (own, readers) = own_functions(&definitions, text);
+    let usages = Vec::from_iter(
+        statements
+            .iter()
+            .map(|statement| Usage::of(*statement, text)),
+    );
+    let needed = needed_statements(&usages, globals.clone());
     let mut lost = Names::new();
     let mut found = Vec::new();
-    for statement in statements {
-        let usage = Usage::of(statement, text);
+    for ((statement, usage), sets_needed) in statements.into_iter().zip(usages).zip(needed) {
         let source = text.get(statement.byte_range()).unwrap_or_default();
         let is_guarded = statement.kind() == "if_statement"
             && source
@@ -155,10 +170,11 @@ pub fn tryouts(text: &str, tested: &BTreeSet<String>) -> Vec<Range<usize>> {
             SHOWS_OR_ENDS.contains(name)
                 || (own.contains(name) && (tested.contains(*name) || name.starts_with("test")))
         };
-        let sets_needed = usage.bound.iter().any(|name| globals.contains(name));
         let is_dropped =
             needs_input || needs_lost || (usage.called.iter().any(is_trial) && !sets_needed);
-        if is_dropped && !is_guarded && !usage.defines {
+        if source.starts_with("sys.std") && usage.called.contains("open") {
+            found.push(statement.byte_range());
+        } else if is_dropped && !is_guarded && !usage.defines {
             found.push(statement.byte_range());
             lost.extend(
                 usage
@@ -171,6 +187,18 @@ pub fn tryouts(text: &str, tested: &BTreeSet<String>) -> Vec<Range<usize>> {
         }
     }
     found
+}
+
+/// For each statement, whether it sets a name that a function or a later such statement uses.
+fn needed_statements<'a>(usages: &[Usage<'a>], mut needed: Names<'a>) -> Vec<bool> {
+    let mut flags = vec![false; usages.len()];
+    for (flag, usage) in flags.iter_mut().zip(usages).rev() {
+        *flag = !usage.bound.is_disjoint(&needed) || !usage.filled.is_disjoint(&needed);
+        if *flag && !usage.reads_input {
+            needed.extend(usage.mentioned.difference(&usage.bound));
+        }
+    }
+    flags
 }
 
 /// The names of the file's functions and classes, and of those among them that come to read input.
@@ -217,6 +245,15 @@ mod tests {
             ),
             ("def fill(): memo[1] = 1", false),
             ("def ask(): return int(input())", false),
+            ("sys.stdin = open('input.txt')", true),
+            ("sys.setrecursionlimit(10**7)", false),
+            ("unused = open('C:/data.txt')", true),
+            ("size = int(sys.argv[1])", true),
+            ("file = open('words.txt')", false),
+            (
+                "for word in file:\n    memo.setdefault(word)\n    print(word)",
+                false,
+            ),
             ("fill()", false),
             ("LIMIT = fib(0)", false),
             ("n = ask()", true),

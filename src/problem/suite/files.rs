@@ -8,7 +8,7 @@ use crate::language::clean_source;
 use crate::language::harness::{self, FoundTest, Framework, Suite, SuiteFile};
 use crate::language::syntax;
 use crate::model::{Result, Size, text};
-use crate::problem::excerpt::Extent;
+use crate::problem::case::Extent;
 use crate::problem::folder::{self, NamedPath};
 use crate::problem::settings::SuiteTable;
 
@@ -133,8 +133,17 @@ impl TestSuite {
         paths::is_within(&file.name, &paths::join(&self.path, "sample"))
     }
 
+    /// The files outside its folder of samples that have samples all the same.
+    pub fn files_with_visible_tests(&self) -> impl Iterator<Item = &TestFile> {
+        let has_visible =
+            |file: &TestFile| file.tests.iter().any(|test| self.is_sample(file, test));
+        self.files
+            .iter()
+            .filter(move |file| !self.is_handed_out(file) && has_visible(file))
+    }
+
     pub(super) fn is_sample(&self, file: &TestFile, test: &FoundTest) -> bool {
-        test.is_visible.unwrap_or(self.is_handed_out(file))
+        test.is_visible == Some(true) || self.is_handed_out(file)
     }
 
     /// The name of a test's case: `sample` or `secret`, its file without the extension, and its own.

@@ -44,7 +44,9 @@ static inline void judge_bytes(const char *text, size_t length) {
 
 static inline void judge_string(const char *text) {
     if (text) {
-        judge_bytes(text, __builtin_strlen(text));
+        size_t length = 0;
+        while (text[length]) length++;
+        judge_bytes(text, length);
     } else {
         judge_put("null");
     }

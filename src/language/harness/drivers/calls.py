@@ -1,6 +1,7 @@
 """Makes one call, and writes what it came to in the form that the judge reads as a value."""
 
 import collections
+import contextlib
 import importlib.util
 import json
 import math
@@ -56,6 +57,9 @@ def load(path: str) -> dict[str, object]:
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
     sys.modules[name] = module
+    package, _, own_name = name.rpartition(".")
+    with contextlib.suppress(Exception):
+        setattr(importlib.import_module(package), own_name, module)
     try:
         spec.loader.exec_module(module)
     except BaseException as error:

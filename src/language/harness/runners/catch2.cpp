@@ -30,7 +30,11 @@ const int REPORTED = 113;
         if (!has_passed && line.rfind("Filters:", 0) != 0 && line.rfind("RNG seed", 0) != 0) message += line + "\n";
     }
     const bool has_thrown = message.find("unexpected exception") < message.find('\n');
-    events.end(test.number, has_passed ? "pass" : has_thrown ? "error" : "fail", message);
+    if (message.find("No test cases matched") != std::string::npos) {
+        events.end(test.number, "error", "Catch2 does not know this test; an #if may hide it");
+    } else {
+        events.end(test.number, has_passed ? "pass" : has_thrown ? "error" : "fail", message);
+    }
     fflush(nullptr);
     _exit(REPORTED);
 }

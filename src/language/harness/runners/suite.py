@@ -27,18 +27,41 @@ def stand_in_for_gradescope() -> None:
 
         return decorate
 
+    def leaderboard(*_arguments: object, **_keywords: object) -> Callable[[Callable[..., None]], object]:
+        def decorate(test: Callable[..., None]) -> Callable[..., None]:
+            def ranked(*arguments: object) -> None:
+                test(*arguments, set_leaderboard_value=lambda _value: None)
+
+            vars(ranked).update(vars(test))
+            ranked.__name__ = test.__name__
+            return ranked
+
+        return decorate
+
     name = ""
     for part in ("gradescope_utils", ".autograder_utils", ".decorators"):
         name += part
         sys.modules[name] = types.ModuleType(name)
     marks = dict.fromkeys(("weight", "visibility", "number", "tags", "hide_errors"), marking)
-    vars(sys.modules[name]).update(marks, partial_credit=partial_credit)
+    vars(sys.modules[name]).update(marks, partial_credit=partial_credit, leaderboard=leaderboard)
+
+
+def redirect_gradescopes_files() -> None:
+    """Its own function looks for the submission in /autograder."""
+
+    def check_submitted_files(paths: list[str], base: str = ROOT) -> list[str]:
+        return [path for path in paths if not os.path.isfile(os.path.join(base, path))]
+
+    name = "gradescope_utils.autograder_utils.files"
+    sys.modules[name] = types.ModuleType(name)
+    vars(sys.modules[name]).update(check_submitted_files=check_submitted_files)
 
 
 def main() -> None:
     events = Events()
     if importlib.util.find_spec("gradescope_utils") is None:
         stand_in_for_gradescope()
+    redirect_gradescopes_files()
     runner = importlib.import_module(f"suite_{events.plan[0].framework}")
     # A test may import a helper from any folder of the suite.
     top, has_folder, _ = events.files[0].partition("/")
