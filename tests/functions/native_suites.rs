@@ -52,7 +52,7 @@ fn a_fixtures_helper_costs_only_the_tests_that_use_it() {
 #include \"bag.h\"
 struct Fresh : testing::Test {
     Bag bag;
-    void checkEmpty() { EXPECT_TRUE(bag.empty()); }
+    void SetUp() override { bag.size(); } void checkEmpty() { EXPECT_TRUE(bag.empty()); }
 };
 struct Full : testing::Test {
     Bag bag;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::files::paths;
 use crate::language::source_file::{Origin, SourceFile};
 use crate::language::sources::Sources;
-use crate::language::syntax::{self, Grammar};
+use crate::language::syntax::Grammar;
 
 /// `tests` are the suite's sources, which are not yet among `sources`.
 pub fn avoid_clashes(sources: &mut Sources, tests: &[SourceFile]) {
@@ -17,13 +17,10 @@ pub fn avoid_clashes(sources: &mut Sources, tests: &[SourceFile]) {
     };
     let clashes: BTreeSet<String> = match tests.first().and_then(SourceFile::grammar) {
         Some(Grammar::Java) => {
-            let is_taken = |name: &String| {
-                tests.iter().any(|file| {
-                    classes(file).any(|it| it == *name)
-                        || syntax::words(&file.outline().bare_code).any(|word| word == name)
-                            && file.outline().bare_code.contains(&format!("@{name}"))
-                })
-            };
+            let declared = tests.iter().flat_map(SourceFile::declarations);
+            let marks = declared.flat_map(|it| it.annotations).map(|mark| mark.name);
+            let taken: BTreeSet<String> = marks.chain(tests.iter().flat_map(classes)).collect();
+            let is_taken = |name: &String| taken.contains(name);
             sources
                 .submitted()
                 .flat_map(classes)

@@ -93,9 +93,21 @@ pub fn blame(sources: &Sources, message: &str) -> Blame {
             let holds = |body: &Range<usize>| {
                 !body.is_empty() && (line_of(body.start)..=line_of(body.end)).contains(&line)
             };
-            let helper = helpers
+            // Of several in one line, it is the one that has most of the error's words.
+            let likeness = |helper: &&Helper| {
+                let code = file
+                    .outline()
+                    .bare_code
+                    .get(helper.body())
+                    .unwrap_or_default();
+                syntax::words(diagnostic.lines[0])
+                    .filter(|word| syntax::words(code).any(|it| it == *word))
+                    .count()
+            };
+            let in_line = helpers
                 .iter()
-                .find(|helper| helper.file.name == file.name && holds(&helper.body()));
+                .filter(|helper| helper.file.name == file.name && holds(&helper.body()));
+            let helper = in_line.max_by_key(likeness);
             for (position, unit) in units.iter().enumerate() {
                 if (unit.file == file.name && holds(&unit.body))
                     || helper.is_some_and(|it| it.is_used_by(unit, &helpers))
