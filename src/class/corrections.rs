@@ -1,8 +1,8 @@
 //! The teacher's own changes: a sheet that the judge reads and never overwrites.
 //!
-//! A row with a `score`, `adjust` or `comment` changes one student's result at one problem. A row
-//! with a `path` says whose that file or folder is, or which problem it is for, or with the problem
-//! `ignore` sets it aside.
+//! A row with a `score`, `adjust`, `comment` or `waive` changes one student's result at one
+//! problem. A row with a `path` says whose that file or folder is, or which problem it is for, or
+//! with the problem `ignore` sets it aside.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -21,15 +21,17 @@ pub const FILE_NAMES: [&str; 2] = ["corrections.csv", "corrections.xlsx"];
 /// The mark makes Excel save Hangul as UTF-8.
 pub const TEMPLATE: &str = "\u{feff}student,problem,score,adjust,comment,path\r\n";
 
-const INCOMPLETE: &str = "a score, an adjustment or a comment needs a student and a problem";
+const INCOMPLETE: &str =
+    "a score, an adjustment, a comment or a waiver needs a student and a problem";
 
-const COLUMNS: [&[&str]; 6] = [
+const COLUMNS: [&[&str]; 7] = [
     &["student", "studentid", "id", "학번", "학생"],
     &["problem", "문제"],
     &["score", "점수"],
     &["adjust", "adjustment", "가감", "조정"],
     &["comment", "comments", "코멘트", "의견"],
     &["path", "file", "경로", "파일"],
+    &["waive", "waiver", "waived", "면제"],
 ];
 
 /// The rows of the corrections files that apply to a run.
@@ -119,7 +121,7 @@ impl Corrections {
 
     /// Other columns are the teacher's own, but one that is nearly ours, or that holds points, is
     /// likely a slip.
-    fn check_header(&mut self, rows: &[Row], columns: &[Option<usize>; 6], file: &Path) {
+    fn check_header(&mut self, rows: &[Row], columns: &[Option<usize>; 7], file: &Path) {
         let unknown = rows[0]
             .cells
             .iter()
@@ -239,7 +241,7 @@ impl Corrections {
 }
 
 /// The place of each of `COLUMNS`, if `row` is a header.
-fn columns(row: &Row) -> Option<[Option<usize>; 6]> {
+fn columns(row: &Row) -> Option<[Option<usize>; 7]> {
     let folded: Vec<String> = row.cells.iter().map(|cell| text::fold(cell)).collect();
     let columns = COLUMNS.map(|names| {
         names
@@ -251,8 +253,8 @@ fn columns(row: &Row) -> Option<[Option<usize>; 6]> {
 
 /// Refuses a row whose cells a comma may have shifted: the `7,5` of `amy,sum,7,5` would be a score
 /// of 7 plus 5.
-fn require_whole_numbers(row: &Row, header: &Row, columns: &[Option<usize>; 6]) -> Result<()> {
-    let [_, _, score, adjust, comment, _] = *columns;
+fn require_whole_numbers(row: &Row, header: &Row, columns: &[Option<usize>; 7]) -> Result<()> {
+    let [_, _, score, adjust, comment, ..] = *columns;
     let is_split = |column: &usize| looks_split(row.cell(*column), row.cell(column + 1));
     let is_long = row.cells.len() > header.cells.len();
     let is_suspect = |column: &usize| is_long || Some(column + 1) == comment;
@@ -291,18 +293,24 @@ fn looks_split(whole: &str, decimals: &str) -> bool {
 
 impl Line {
     fn read(
-        cells: [&str; 6],
+        cells: [&str; 7],
         file: &Path,
         line: usize,
         catalog: &Catalog,
         only: Option<&str>,
     ) -> Result<Self> {
-        let [student, problem, score, adjust, comment, path] = cells;
+        let [student, problem, score, adjust, comment, path, waive] = cells;
         let comment = (!comment.is_empty()).then(|| comment.to_owned());
         let correction = Correction {
             score: number(score, "score")?,
             adjust: number(adjust, "adjust")?,
             comment,
+            waive: waive
+                .split([';', '\n'])
+                .map(str::trim)
+                .filter(|name| !name.is_empty())
+                .map(String::from)
+                .collect(),
             made_for: None,
         };
         if correction.score.is_some_and(|score| score < 0.0) {

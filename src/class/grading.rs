@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::results::{Attempt, Graded, Lateness, ProblemSummary, Results, Warning};
 use super::{counterexamples, score};
 use crate::engine::{Engine, Event, Job, Mode};
-use crate::model::{Hint, Judgement, Result, SCHEMA, round_score_of};
+use crate::model::{Hint, Judgement, Result, SCHEMA, after_deductions, round_score_of};
 use crate::problem::Problem;
 use crate::workspace::assignment::AttemptPolicy;
 
@@ -93,7 +93,7 @@ pub fn grade(plan: &Plan, engine: &Engine, on_event: &mut dyn FnMut(Event)) -> R
 /// hidden.
 fn counting(outcomes: &[JudgedAttempt], points: f64) -> Option<usize> {
     let worth = |outcome: &JudgedAttempt| {
-        let at_most = score::after_penalty(1.0, points, outcome.late);
+        let at_most = score::after_penalty(points, outcome.late);
         (
             outcome.score.unwrap_or(at_most),
             outcome.score.is_some(),
@@ -129,11 +129,16 @@ fn attempts(
 }
 
 impl<'a> JudgedAttempt<'a> {
-    fn new(plan: &Plan, program: &'a Program, judgement: Judgement, points: f64) -> Self {
+    fn new(plan: &Plan, program: &'a Program, mut judgement: Judgement, points: f64) -> Self {
         let late = plan.deadlines.lateness(program);
-        let score = judgement
-            .earned
-            .map(|earned| score::after_penalty(earned, points, late));
+        let pair = (program.student.clone(), judgement.problem.clone());
+        score::waive(&mut judgement.deductions, plan.corrections.get(&pair));
+        let score = judgement.earned.map(|earned| {
+            score::after_penalty(
+                after_deductions(earned, points, &judgement.deductions),
+                late,
+            )
+        });
         Self {
             program,
             judgement,
@@ -228,6 +233,7 @@ fn summary(plan: &Plan, problem: &Problem) -> Result<ProblemSummary> {
         title: problem.title.clone(),
         points: plan.points(problem),
         cases_hash: problem.cases_hash()?,
+        rubric: problem.marking.rubric.clone(),
         samples: problem
             .cases
             .iter()

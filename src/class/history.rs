@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::record::Index;
 use super::results::{Graded, Missing, Results, Student, Unmatched, Warning};
 use super::{score, students};
-use crate::model::SandboxLevel;
+use crate::model::{SandboxLevel, after_deductions};
 
 /// Students, each with a problem.
 pub(super) type Pairs = HashSet<(String, String)>;
@@ -118,9 +118,12 @@ pub(super) fn keep(
 /// Whether the earlier result is the better one.
 fn contest(old: &Graded, new: &Graded, warnings: &mut Vec<Warning>) -> bool {
     let worth = |graded: &Graded| {
-        graded
-            .earned()
-            .map(|earned| score::after_penalty(earned, 1.0, graded.late))
+        let (points, deductions) = (graded.judgement.max_score, &graded.judgement.deductions);
+        let share = |earned| match points > 0.0 {
+            true => after_deductions(earned, points, deductions) / points,
+            false => earned,
+        };
+        Some(score::after_penalty(share(graded.earned()?), graded.late))
     };
     // An earlier score may be known only after rounding.
     let is_better = worth(old)

@@ -20,8 +20,8 @@ use super::selection::{distinct, settings};
 use super::sorting::{self, Sorted};
 use super::terms::Deadlines;
 use super::{additions, history, refusals, students};
-use crate::model::{PathContext, Result};
-use crate::problem::Problem;
+use crate::model::{Error, PathContext, Result};
+use crate::problem::{Problem, is_same_name};
 use crate::workspace::Workspace;
 use crate::workspace::assignment::AttemptPolicy;
 
@@ -97,7 +97,14 @@ impl Plan {
             let checked = refusals::check_download(request, &scope, &sorted, judging.is_some());
             checked.map_err(|error| error.at(source))?;
         }
-        let shown = columns.load(&problems, &mut sorted.intake, &mut sorted.index)?;
+        let mut shown = columns.load(&problems, &mut sorted.intake, &mut sorted.index)?;
+        let marking = workspace.marking_of(&scope.assignment)?;
+        for problem in &mut shown {
+            let points = columns.points.get(&problem.id);
+            let points = points.filter(|_| problem.max_score > 0.0);
+            let factor = points.map_or(1.0, |points| points / problem.max_score);
+            problem.marking = problem.marking.in_assignment(factor, &marking);
+        }
         let deadlines = read_terms(&inquiry, &scope, &columns, &mut sorted)?;
         if engine.is_some() {
             sorted.intake.warnings.extend(
@@ -147,6 +154,7 @@ impl Plan {
             _scratch: scratch,
         };
         plan.check_corrections(columns.asked.is_empty());
+        plan.check_waivers();
         plan.narrow(request, &columns)?;
         Ok(plan)
     }
@@ -265,6 +273,22 @@ impl Plan {
             warnings.push(Warning::about(student, message));
         }
         self.intake.warnings.extend(warnings);
+    }
+
+    fn check_waivers(&mut self) {
+        for ((student, id), correction) in &self.corrections {
+            let Some(problem) = self.problems.iter().find(|problem| problem.id == *id) else {
+                continue;
+            };
+            let names = || problem.marking.names();
+            let is_unknown = |typed: &&String| !names().any(|name| is_same_name(name, typed));
+            for typed in correction.waive.iter().filter(is_unknown) {
+                let error =
+                    Error::input(format!("{id} has no rule `{typed}`, so it is not waived"));
+                let message = error.suggest(typed, names()).to_string();
+                self.intake.warnings.push(Warning::about(student, message));
+            }
+        }
     }
 }
 

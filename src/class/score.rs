@@ -1,19 +1,26 @@
-//! From what the cases gave to the grade: points, then lateness, then the teacher's correction.
-//! Nothing is run.
+//! From what the cases gave to the grade: points, then deductions, then lateness, then the teacher's
+//! correction. Nothing is run.
 
 use std::collections::{BTreeMap, HashMap};
 
 use super::results::{Cell, Correction, Graded, Lateness, Mark, Results, Warning};
-use crate::model::{round_score, round_score_of};
+use crate::model::{Deduction, after_deductions, round_score, round_score_of};
 
 const UNDER_CORRECTION: &str = "the result under the correction";
 
 /// The teacher's corrections, by student and problem.
 pub type CorrectionTable = BTreeMap<(String, String), Correction>;
 
-/// The unrounded points for the share `earned` of a problem, after the late penalty.
-pub fn after_penalty(earned: f64, points: f64, late: Option<Lateness>) -> f64 {
-    earned * points * (1.0 - late.map_or(0.0, |late| late.percent) / 100.0)
+/// What the late penalty leaves of some points.
+pub fn after_penalty(points: f64, late: Option<Lateness>) -> f64 {
+    points * (1.0 - late.map_or(0.0, |late| late.percent) / 100.0)
+}
+
+/// Marks the deductions that a correction waives, and no others.
+pub fn waive(deductions: &mut [Deduction], correction: Option<&Correction>) {
+    for deduction in deductions {
+        deduction.waived = correction.is_some_and(|it| it.waives(&deduction.name));
+    }
 }
 
 /// Works out every score in `results` anew, from what each program earned.
@@ -115,7 +122,13 @@ fn score(graded: &mut Graded, points: f64, correction: Option<Correction>) {
     let round = |score: f64| round_score_of(score, points);
     let earned = graded.earned();
     let raw = earned.map(|earned| earned * points);
-    let penalised = earned.map(|earned| after_penalty(earned, points, graded.late));
+    let deductions = &mut graded.judgement.deductions;
+    waive(deductions, correction.as_ref());
+    for deduction in deductions.iter_mut() {
+        deduction.points = round_score(deduction.due(points));
+    }
+    let reduced = earned.map(|earned| after_deductions(earned, points, deductions));
+    let penalised = reduced.map(|reduced| after_penalty(reduced, graded.late));
     let corrected = correction
         .as_ref()
         .map_or(penalised, |correction| correction.apply(penalised));
@@ -123,8 +136,8 @@ fn score(graded: &mut Graded, points: f64, correction: Option<Correction>) {
         .as_ref()
         .is_some_and(|correction| correction.score.is_some());
 
-    graded.penalty = match raw.zip(penalised) {
-        Some((raw, penalised)) if !is_replaced => round_score(round(raw) - round(penalised)),
+    graded.penalty = match reduced.zip(penalised) {
+        Some((before, after)) if !is_replaced => round_score(round(before) - round(after)),
         _ => 0.0,
     };
     for attempt in graded.attempts.iter_mut().filter(|attempt| attempt.counts) {

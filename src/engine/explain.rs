@@ -77,6 +77,7 @@ impl FailedCase<'_> {
             command: self.command(),
             call: self.case.call.as_ref().map(Call::code).unwrap_or_default(),
             details: String::new(),
+            code: String::new(),
             files: self.given_files()?,
             input: Clip::of(&self.case.stdin.head(CLIP + 1)?, CLIP),
             output: if difference.is_none() {

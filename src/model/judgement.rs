@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
+use super::deduction::{Deduction, Location};
+use super::defect::Defect;
+use super::rounding::{round_score, round_score_of, serialize_optional_score, serialize_score};
 use super::text::{are_readings_of_same_bytes, hexadecimal, is_binary};
-use super::{AppliedLimits, Difference, Hint, SandboxLevel, Verdict};
+use super::{AppliedLimits, Difference, Hint, Locale, SandboxLevel, Verdict};
 
 /// The version of every JSON document that the judge prints.
 pub const SCHEMA: u32 = 1;
@@ -20,7 +23,8 @@ pub struct Judgement {
     /// Final and rounded; `None` for `JE`.
     #[serde(serialize_with = "serialize_optional_score")]
     pub score: Option<f64>,
-    /// Before penalties and the teacher's changes. Rounded: further sums start from `earned`.
+    /// Before deductions, penalties and the teacher's changes. Rounded: further sums start from
+    /// `earned`.
     #[serde(serialize_with = "serialize_optional_score")]
     pub raw_score: Option<f64>,
     #[serde(serialize_with = "serialize_score")]
@@ -47,6 +51,8 @@ pub struct Judgement {
     /// What each folder of cases earned, before penalties. Empty for a Kattis package.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupScore>,
+    #[serde(default)]
+    pub deductions: Vec<Deduction>,
     pub cases: Vec<CaseResult>,
 }
 
@@ -75,6 +81,12 @@ pub struct CaseResult {
     pub repeated: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<Hint>,
+    /// The last place in the student's own source before a crash.
+    #[serde(default)]
+    pub location: Option<Location>,
+    /// What a checking build saw there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Defect>,
     /// What the case's author tells a student who fails it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case_hint: Option<String>,
@@ -96,6 +108,9 @@ pub struct Evidence {
     /// What the framework said of a unit test, or the compiler of a call or a test.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub details: String,
+    /// The line of source at the result's `location`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub code: String,
     /// The first few files that the case gives the program.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<FileClip>,
@@ -170,6 +185,15 @@ impl CaseResult {
         self.verdict
             .is_some_and(|verdict| verdict != Verdict::Accepted)
     }
+
+    /// "main.c:12: division by zero", as far as it is known.
+    pub fn crash(&self, locale: Locale) -> Option<String> {
+        let location = self.location.as_ref()?;
+        Some(match self.cause {
+            Some(cause) => format!("{location}: {}", cause.text(locale)),
+            None => location.to_string(),
+        })
+    }
 }
 
 impl Judgement {
@@ -177,6 +201,11 @@ impl Judgement {
     pub fn did_not_build(&self) -> bool {
         self.verdict == Verdict::CompileError
             && self.cases.iter().all(|case| case.verdict.is_none())
+    }
+
+    /// Whether it has any that is not waived.
+    pub fn has_deductions(&self) -> bool {
+        self.deductions.iter().any(|deduction| !deduction.waived)
     }
 
     /// Whether it, or one of its cases, has this hint.
@@ -222,61 +251,9 @@ impl Judgement {
     }
 }
 
-/// Rounds to two decimals, halves up. The nudge keeps 1.005, stored as 1.00499..., a half.
-pub fn round_score(score: f64) -> f64 {
-    (score * 100.0 + 1e-7).round() / 100.0 + 0.0
-}
-
-/// Rounds as `round_score` does, but never up to `max`: only full marks read as full marks.
-pub fn round_score_of(score: f64, max: f64) -> f64 {
-    // Adding up the cases' shares can leave full marks a few bits short.
-    let is_full = score >= max - max.abs() * 1e-9;
-    let (rounded, full_marks) = (round_score(score), round_score(max));
-    if is_full {
-        rounded.max(full_marks)
-    } else {
-        rounded.min(round_score(full_marks - 0.01).max(0.0))
-    }
-}
-
-/// Writes a score rounded, and a whole one as an integer.
-pub fn serialize_score<S: Serializer>(score: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-    match round_score(*score) {
-        whole if whole.fract() == 0.0 => serializer.serialize_i64(whole as i64),
-        score => serializer.serialize_f64(score),
-    }
-}
-
-pub fn serialize_optional_score<S: Serializer>(
-    score: &Option<f64>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    match score {
-        Some(score) => serialize_score(score, serializer),
-        None => serializer.serialize_none(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn halves_round_up() {
-        assert_eq!(round_score(1.005), 1.01);
-        assert_eq!(round_score(200.0 / 3.0), 66.67);
-        assert_eq!(round_score(0.1 + 0.2), 0.3);
-    }
-
-    #[test]
-    fn only_full_marks_read_as_full_marks() {
-        assert_eq!(round_score_of(249.0 / 250.0, 1.0), 0.99);
-        assert_eq!(round_score_of(3.332, 3.333), 3.32);
-        assert_eq!(round_score_of([0.1; 10].iter().sum(), 1.0), 1.0);
-        assert_eq!(round_score_of(200.0 / 3.0, 100.0), 66.67);
-        assert_eq!(round_score_of(110.0, 100.0), 110.0);
-        assert_eq!(round_score_of(0.0, 0.0), 0.0);
-    }
 
     #[test]
     fn a_clip_does_not_end_in_half_a_character() {

@@ -9,6 +9,7 @@ use super::copies::Copies;
 use super::defaults::UNSUPPORTED;
 use super::provided::ProvidedFiles;
 use super::region::{self, Regions};
+use super::rules::Marking;
 use super::scoring::{self, Group};
 use super::solution::{KnownSolution, Reference};
 use super::suite::TestSuite;
@@ -60,6 +61,7 @@ pub struct Problem {
     /// How submissions are built, if not by their languages' compilers.
     pub build: Option<OwnBuild>,
     pub suite: Option<Arc<TestSuite>>,
+    pub marking: Marking,
     /// Faults found while loading that do not stop a run.
     pub findings: Vec<Finding>,
     pub(super) scoring: Group,

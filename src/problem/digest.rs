@@ -84,6 +84,7 @@ impl Problem {
             self.verdict_key()?,
             &self.scoring,
             self.max_score,
+            &self.marking,
         )))
     }
 

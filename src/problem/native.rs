@@ -8,6 +8,7 @@ use toml::Spanned;
 use super::case_folder::{self, CaseFinder};
 use super::folder::{self, NamedPath};
 use super::judging::{self, Judging};
+use super::rules::Marking;
 use super::settings::{Alias, ProblemFile};
 use super::{
     CaseKind, CaseSettings, Defaults, Identity, KnownSolution, Problem, ProvidedFiles, Reference,
@@ -142,6 +143,7 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
             .transpose()?,
         reference: loader.reference(file.reference.as_ref(), &solutions),
         provided: ProvidedFiles::read(&folder.join("provided"), &defaults.languages)?,
+        marking: Marking::read(&toml, &file.rules, &file.rubric, &defaults.languages)?,
         build,
         suite: suite.map(Into::into),
         answer_words: Default::default(),

@@ -6,9 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::rules::RuleTable;
 use crate::check::{Protocol, Written};
 use crate::language::harness::Framework;
-use crate::model::{Limits, Size, Time};
+use crate::model::{Limits, RubricItem, Size, Time};
 
 /// The settings of one problem. Every key is optional.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -40,9 +41,14 @@ pub struct ProblemFile {
     pub(super) suite: Option<SuiteTable>,
     pub(super) interactor: Option<InteractorTable>,
     pub(super) validator: Option<ValidatorTable>,
-    /// Rules for folders of cases, by name: `small` is `cases/secret/small/`.
+    /// Settings for folders of cases, by name: `small` is `cases/secret/small/`.
     #[schemars(with = "Option<BTreeMap<String, GroupTable>>")]
     pub(super) groups: Option<BTreeMap<Spanned<String>, GroupTable>>,
+    /// Demands on how a program is written.
+    pub(super) rules: Vec<RuleTable>,
+    /// What a person judges, in `judge review`.
+    #[schemars(with = "Vec<RubricItem>")]
+    pub(super) rubric: Vec<Spanned<RubricItem>>,
 }
 
 /// What a submission may use on one case, before its language's allowance.
@@ -237,7 +243,7 @@ pub(super) struct ValidatorTable {
     pub kind: Option<Protocol>,
 }
 
-/// The rules for one folder of cases.
+/// The settings of one folder of cases.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct GroupTable {

@@ -12,7 +12,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
-use crate::model::{Locale, Time};
+use crate::model::{Locale, RubricItem, Time};
+use crate::problem::RuleTable;
 
 /// The problems of one homework, their points, and the terms for handing them in.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -50,6 +51,11 @@ pub struct Assignment {
     /// How paths name students, where no known layout fits, such as "{name}-{student}/{problem}.*".
     #[schemars(with = "Option<String>")]
     pub pattern: Option<Spanned<String>>,
+    /// Demands on how a program is written, for each of the problems.
+    pub rules: Vec<RuleTable>,
+    /// What a person judges in `judge review`, for each of the problems.
+    #[schemars(with = "Vec<RubricItem>")]
+    pub rubric: Vec<Spanned<RubricItem>>,
 }
 
 /// Shares of the earned score, which add up.

@@ -6,6 +6,7 @@ mod config;
 
 use std::path::{Path, PathBuf};
 
+use assignment::Assignment;
 pub use bundled::{BUNDLED, files_of};
 pub use config::Config;
 
@@ -13,7 +14,7 @@ use crate::files::{self, TomlFile, is_litter, name_of};
 use crate::language::Languages;
 use crate::model::text::{fold, natural_cmp};
 use crate::model::{Error, Limits, PathContext, Result};
-use crate::problem::{self, Defaults, Identity, Problem};
+use crate::problem::{self, Defaults, Identity, Marking, Problem};
 
 pub const SETTINGS: &str = "judge.toml";
 pub const PROBLEMS: &str = "problems";
@@ -102,11 +103,7 @@ impl Workspace {
                 .iter()
                 .map(|folder| self.root.join(folder))
                 .collect(),
-            languages: self
-                .languages
-                .iter()
-                .map(|language| language.id.clone())
-                .collect(),
+            languages: self.language_ids(),
             extensions: self
                 .languages
                 .iter()
@@ -115,6 +112,19 @@ impl Workspace {
             scratch: None,
         };
         problem::load(path, &defaults)
+    }
+
+    /// The rules and the rubric that an assignment adds to each of its problems.
+    pub fn marking_of(&self, assignment: &Assignment) -> Result<Marking> {
+        let Some(file) = &self.file else {
+            return Ok(Marking::default());
+        };
+        let (rules, rubric) = (&assignment.rules, &assignment.rubric);
+        Marking::read(file, rules, rubric, &self.language_ids())
+    }
+
+    fn language_ids(&self) -> Vec<String> {
+        self.languages.iter().map(|it| it.id.clone()).collect()
     }
 
     /// The problem with this id, alias, title or path.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::row::{Cell, Row};
 use super::student::Student;
 use super::work::{Graded, Missing, serialize_exactly};
-use crate::model::{Locale, SandboxLevel, round_score, text};
+use crate::model::{Locale, RubricItem, SandboxLevel, round_score, text};
 
 /// The reason why a report or a screenshot is among the ignored files.
 pub const BESIDE_PROGRAM: &str = "handed in beside the program";
@@ -77,6 +77,8 @@ pub struct ProblemSummary {
     pub cases_hash: String,
     /// The names of the cases that students may see. All others are secret.
     pub samples: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rubric: Vec<RubricItem>,
 }
 
 /// A file that was not graded, and why.

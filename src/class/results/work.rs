@@ -10,6 +10,7 @@ use crate::files;
 use crate::model::{
     Clip, Judgement, Verdict, round_score, serialize_optional_score, serialize_score, text,
 };
+use crate::problem::is_same_name;
 
 /// The attempt that counts, of one student at one problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +69,9 @@ pub struct Correction {
     pub adjust: Option<f64>,
     /// For the student to read.
     pub comment: Option<String>,
+    /// The names of the rules that cost this student nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waive: Vec<String>,
     /// What the judge had given when the teacher changed the score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub made_for: Option<Mark>,
@@ -113,7 +117,13 @@ impl Correction {
     /// Whether the teacher wrote the same for both. A stored correction has rounded numbers.
     pub fn is_same_row_as(&self, other: &Self) -> bool {
         let rounded = |it: &Self| [it.score, it.adjust].map(|points| points.map(round_score));
-        rounded(self) == rounded(other) && self.comment == other.comment
+        rounded(self) == rounded(other)
+            && self.comment == other.comment
+            && self.waive == other.waive
+    }
+
+    pub fn waives(&self, rule: &str) -> bool {
+        self.waive.iter().any(|name| is_same_name(name, rule))
     }
 
     pub fn apply(&self, earned: Option<f64>) -> Option<f64> {

@@ -155,6 +155,7 @@ impl<'a> Job<'a> {
             groups: raw_score
                 .map(|_| problem.group_scores(&cases))
                 .unwrap_or_default(),
+            deductions: Vec::new(),
             cases,
         }
     }

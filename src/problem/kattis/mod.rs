@@ -240,6 +240,7 @@ fn read(package: &mut Package) -> Result<Problem> {
         provided: programs::included(package)?,
         build: None,
         suite: None,
+        marking: Default::default(),
         answer_words: Default::default(),
         languages: programs::allowed_languages(&metadata)?,
         code_limit: metadata

@@ -92,6 +92,7 @@ fn judgement(submission: &str, score: f64, cases: Vec<CaseResult>) -> Judgement 
         source_hash: None,
         warnings: String::new(),
         groups: Vec::new(),
+        deductions: Vec::new(),
         cases,
     }
 }
