@@ -106,6 +106,7 @@ pub fn of<'a>(results: &'a Results, rows: &[Row<'a>], written: &Written) -> Vec<
     survey.intake();
     survey.sheets(written);
     survey.problems();
+    survey.rules();
     survey.absentees();
     survey.found.sort_by_key(|concern| concern.gravity);
     survey.found
@@ -419,6 +420,27 @@ impl<'a> Survey<'a, '_> {
             "On another machine the score could differ.",
             close,
         );
+    }
+
+    fn rules(&mut self) {
+        let mut items = Vec::new();
+        for column in 0..self.results.problems.len() {
+            let work = statistics::work_on(self.rows, column);
+            items.extend(
+                patterns::breaking_rules(&work)
+                    .into_iter()
+                    .map(|(name, group)| {
+                        self.about_work(
+                            &group,
+                            format!("{name}, by {} of {}", group.len(), work.len()),
+                        )
+                    }),
+            );
+        }
+        let title = format!("{} broken", count(items.len(), "rule"));
+        let advice =
+            "To excuse a student, write the rule's name in a column `waive` of corrections.csv.";
+        self.add(Gravity::Notice, title, advice, items);
     }
 
     fn absentees(&mut self) {

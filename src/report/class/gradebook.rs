@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::class::results::{Cell, Results, Row};
 use crate::model::text::printable;
-use crate::model::{Clip, Error, Result};
+use crate::model::{Clip, Deduction, Error, Result};
 
 /// Well below the 32,767 characters that a cell can hold.
 const LONGEST_TEXT: usize = 8000;
@@ -102,7 +102,9 @@ fn text(text: &str) -> Value {
 fn notes(results: &Results, row: &Row, has_ungraded_files: bool) -> String {
     let mut notes = Vec::new();
     for (problem, cell) in results.problems.iter().zip(&row.cells) {
-        let mut remarks = Vec::new();
+        let deductions = cell.graded().into_iter();
+        let deductions = deductions.flat_map(|graded| &graded.judgement.deductions);
+        let mut remarks = Vec::from_iter(deductions.map(remark));
         match cell {
             Cell::Missing(_) => remarks.push("missing".to_owned()),
             Cell::Pending(_) => remarks.push("NOT GRADED (pending)".to_owned()),
@@ -122,6 +124,19 @@ fn notes(results: &Results, row: &Row, has_ungraded_files: bool) -> String {
     notes.extend(has_ungraded_files.then(|| "has files that were not graded".to_owned()));
     notes.extend((row.student.on_roster == Some(false)).then(|| "not on the roster".to_owned()));
     notes.join(". ")
+}
+
+/// "no leaks at list.c:12 (-5)"
+fn remark(deduction: &Deduction) -> String {
+    let cost = match deduction.points {
+        _ if deduction.waived => "waived".to_owned(),
+        0.0 => "flagged".to_owned(),
+        points => format!("-{points}"),
+    };
+    match deduction.place().as_str() {
+        "" => format!("{} ({cost})", deduction.name),
+        place => format!("{} at {place} ({cost})", deduction.name),
+    }
 }
 
 /// Puts an apostrophe before what a spreadsheet would evaluate: at the start, and after a

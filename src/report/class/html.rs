@@ -204,6 +204,10 @@ impl<'a> Report<'a> {
         let graded = cell.graded();
         let tags = [
             ("late", graded.is_some_and(|graded| graded.late.is_some())),
+            (
+                "deduction",
+                graded.is_some_and(|graded| graded.judgement.has_deductions()),
+            ),
             ("corrected", cell.is_corrected()),
             (
                 "identical",

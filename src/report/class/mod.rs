@@ -5,6 +5,7 @@
 //! the same bytes.
 
 mod concerns;
+mod deductions;
 mod feedback;
 mod fill;
 mod folder;

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use crate::class::results::Graded;
-use crate::model::{CaseResult, Hint, Judgement, Verdict};
+use crate::model::{CaseResult, DeductionKind, Hint, Judgement, Verdict};
 
 /// All that tells one way of failing from another.
 #[derive(PartialEq, Eq, Hash)]
@@ -35,6 +35,19 @@ pub fn identical<'a>(work: &[&'a Graded]) -> Vec<Vec<&'a Graded>> {
             .any(|graded| graded.judgement.submission != group[0].judgement.submission)
     });
     groups
+}
+
+/// Each rule's name, with the submissions that break it and are not excused; the most broken first.
+pub fn breaking_rules<'a>(work: &[&'a Graded]) -> Vec<(&'a str, Vec<&'a Graded>)> {
+    let breaches = work.iter().flat_map(|&graded| {
+        let deductions = graded.judgement.deductions.iter();
+        let of_rules = deductions.filter(|it| it.kind == DeductionKind::Rule && !it.waived);
+        of_rules.map(move |deduction| (&*deduction.name, graded))
+    });
+    let groups = grouped(breaches, |(name, _)| Some(name)).into_iter();
+    groups
+        .map(|group| (group[0].0, group.iter().map(|it| it.1).collect()))
+        .collect()
 }
 
 /// Groups the items that have a key; the largest group first, and equals in order of appearance.

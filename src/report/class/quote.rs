@@ -78,6 +78,7 @@ impl<'a> Quote<'a> {
         let Evidence {
             command,
             call,
+            code,
             details,
             files,
             input,
@@ -92,6 +93,7 @@ impl<'a> Quote<'a> {
                 .then(|| Self::text(locale.pick(english, korean), &clip.text, clip.cut, locale))
         };
         let texts = [
+            ("The line", "해당 줄", code),
             ("Command", "실행 명령", command),
             ("Call", "호출", call),
             ("Details", "자세한 내용", details),

@@ -2,7 +2,7 @@
 //!
 //! A template sees only the fields that are copied here, so a field that results gain later reaches
 //! no student by accident. Of a concealed case only the verdict and its author's hint are copied:
-//! its name, times, message, evidence and the judge's own hint can each carry its data.
+//! its name, times, message, location, evidence and the judge's own hint can each carry its data.
 
 use std::time::Duration;
 
@@ -10,9 +10,10 @@ use askama::Template;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
+use super::deductions::{self, DeductionView};
 use super::quote::Quote;
 use crate::class::results::{Cell, Graded, ProblemSummary, Results};
-use crate::model::{CaseResult, Hint, Locale, Size, Time, Verdict, round_score};
+use crate::model::{CaseResult, Hint, Locale, Location, Size, Time, Verdict, round_score};
 use crate::workspace::assignment::Zone;
 
 /// Who reads the page, and how much they may see.
@@ -44,6 +45,7 @@ pub struct Heading<'a> {
 #[template(path = "outcome.html")]
 pub struct CaseDetails<'a> {
     locale: Locale,
+    deductions: Vec<DeductionView<'a>>,
     hints: Vec<&'a str>,
     /// Each group's name, score and worth.
     groups: Vec<(&'a str, f64, f64)>,
@@ -63,6 +65,8 @@ struct Case<'a> {
     memory: Size,
     repeated: bool,
     message: &'a str,
+    /// Where it crashed, and what happened there.
+    crash: Option<(&'a Location, String)>,
     quotes: Vec<Quote<'a>>,
     /// Whether it is the failure to read first.
     open: bool,
@@ -132,8 +136,12 @@ impl<'a> Heading<'a> {
 impl<'a> CaseDetails<'a> {
     pub fn new(problem: &ProblemSummary, graded: &'a Graded, audience: Audience) -> Self {
         let (judgement, locale) = (&graded.judgement, audience.locale);
-        let is_shown =
-            |case: &&CaseResult| audience.sees_secret_cases || problem.samples.contains(&case.name);
+        let is_open = |case: &String| audience.sees_secret_cases || problem.samples.contains(case);
+        let is_shown = |case: &&CaseResult| is_open(&case.name);
+        let deductions = judgement.deductions.iter().map(|deduction| {
+            let is_concealed = !deduction.case.iter().all(is_open);
+            DeductionView::new(deduction, is_concealed, locale)
+        });
         // What a failed checker said is for the teacher to mend, not for the student to read.
         let is_explained =
             |case: &CaseResult| case.failed() && case.verdict != Some(Verdict::JudgeError);
@@ -171,6 +179,10 @@ impl<'a> CaseDetails<'a> {
                 } else {
                     ""
                 },
+                crash: case.location.as_ref().map(|location| {
+                    let cause = case.cause.map(|cause| cause.text(locale));
+                    (location, cause.unwrap_or_default())
+                }),
                 quotes: evidence
                     .map(|evidence| Quote::of_evidence(evidence, locale))
                     .unwrap_or_default(),
@@ -182,6 +194,7 @@ impl<'a> CaseDetails<'a> {
             .then(|| Quote::text(title, &judgement.warnings, false, locale));
         Self {
             locale,
+            deductions: deductions.collect(),
             hints: hints
                 .into_iter()
                 .map(|hint| hint.text(locale))
@@ -251,6 +264,17 @@ pub fn moment(timestamp: Timestamp, results: &Results) -> String {
 
 fn reckoning(cell: Cell, locale: Locale) -> Vec<String> {
     let mut steps = Vec::new();
+    if let Some(Graded { judgement, .. }) = cell.graded() {
+        let costly = judgement.deductions.iter().filter(|it| it.cost.is_some());
+        steps.extend(costly.map(|it| format!("{}: {}", it.name, deductions::cost(it, locale))));
+        let taken: f64 = judgement.deductions.iter().map(|it| it.points).sum();
+        if judgement
+            .raw_score
+            .is_some_and(|raw| round_score(taken) > raw)
+        {
+            steps.push(locale.pick("not below 0", "최저 0점").to_owned());
+        }
+    }
     if let Some(graded) = cell.graded()
         && let Some(late) = graded.late
     {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use console::{Style, style};
 
 use super::block::{block, fits, indented, log};
-use super::{Align, Cell, Table, difference, one_line, shell_word, verdict};
+use super::{Align, Cell, Table, deductions, difference, one_line, shell_word, verdict};
 use crate::model::text::{count, printable};
 use crate::model::{
     CaseResult, Clip, Evidence, Hint, Judgement, Locale, Size, Time, Verdict, round_score,
@@ -20,7 +20,7 @@ const MOST_NAMED_CASES: usize = 4;
 #[derive(Clone, Debug)]
 pub struct View {
     /// List every case with its time and memory, not only those that failed, and show the
-    /// compiler's warnings.
+    /// compiler's warnings for a program that passes too.
     pub verbose: bool,
     /// The problem as the user would type it, if its failures can be shrunk and that is worth
     /// suggesting.
@@ -85,7 +85,7 @@ fn one(judgement: &Judgement, view: &View) -> String {
     } else if failures.is_empty() && !judgement.message.is_empty() {
         body += &format!("{}\n", printable(&judgement.message));
     }
-    if view.verbose && !judgement.warnings.is_empty() {
+    if (view.verbose || !failures.is_empty()) && !judgement.warnings.is_empty() {
         body += &log(
             "compiler warnings",
             &Clip {
@@ -98,7 +98,7 @@ fn one(judgement: &Judgement, view: &View) -> String {
     }
     let mut hinted = Vec::new();
     for case in failures.iter().map(|cases| cases[0]) {
-        body += &format!("\n{}", explanation(case, view.width.saturating_sub(INDENT)));
+        body += &format!("\n{}", explanation(case, view));
         body += &new_hints(case.hint, &mut hinted, view.locale);
     }
     let mut advised = Vec::new();
@@ -114,6 +114,7 @@ fn one(judgement: &Judgement, view: &View) -> String {
     }
     body += &new_hints(judgement.hints.iter().copied(), &mut hinted, view.locale);
     body += &shrink_advice(judgement, view).unwrap_or_default();
+    body += &deductions::text(judgement, view.locale);
     headline(judgement) + &indented(&body, INDENT)
 }
 
@@ -263,7 +264,7 @@ fn names(cases: &[&CaseResult]) -> String {
     }
 }
 
-fn explanation(case: &CaseResult, width: usize) -> String {
+fn explanation(case: &CaseResult, view: &View) -> String {
     let mut costs = format!("{}, {}", time(case.cpu_ms), Size::kib(case.memory_kib));
     if case.verdict == Some(Verdict::TimeLimit) {
         costs = format!("{costs}, {} on the clock", time(case.wall_ms));
@@ -279,16 +280,22 @@ fn explanation(case: &CaseResult, width: usize) -> String {
     if !case.message.is_empty() {
         text += &format!("{}\n", printable(case.message.trim_end()));
     }
+    if let Some(crash) = case.crash(view.locale) {
+        text += &labelled("crashed at", &crash);
+    }
     text + &case
         .evidence
         .as_deref()
-        .map(|found| evidence(found, width))
+        .map(|found| evidence(found, view.width.saturating_sub(INDENT)))
         .unwrap_or_default()
 }
 
 fn evidence(evidence: &Evidence, width: usize) -> String {
     let has_text = |clip: &Clip| !clip.text.trim().is_empty();
     let mut text = String::new();
+    if !evidence.code.is_empty() {
+        text += &indented(&format!("{}\n", printable(&evidence.code)), 2);
+    }
     if !evidence.command.is_empty() {
         text += &labelled("command", &evidence.command);
     }

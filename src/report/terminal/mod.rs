@@ -5,6 +5,7 @@
 //! it raw.
 
 mod block;
+mod deductions;
 mod difference;
 mod judgement;
 mod markdown;
