@@ -21,6 +21,7 @@ mod submission;
 pub mod syntax;
 mod table;
 mod toolchain;
+pub mod usage;
 
 pub use command::{PROGRAM, Values, expand};
 pub use definition::Language;

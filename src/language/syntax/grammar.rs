@@ -32,7 +32,7 @@ impl Grammar {
         })
     }
 
-    pub(super) fn parse(self, text: &str) -> Option<Tree> {
+    pub(in crate::language) fn parse(self, text: &str) -> Option<Tree> {
         if text.len() > LARGEST_PARSED || (self == Self::Python && python::is_too_deep(text)) {
             return None;
         }
