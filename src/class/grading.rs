@@ -6,7 +6,7 @@ use super::intake::{Program, Work};
 use super::plan::Plan;
 use super::results::{Attempt, Graded, Lateness, ProblemSummary, Results, Warning};
 use super::{counterexamples, score};
-use crate::engine::{Engine, Event, Job, Mode};
+use crate::engine::{Engine, Event, Job, Mode, is_about_unchecked_rule};
 use crate::model::{Hint, Judgement, Result, SCHEMA, after_deductions, round_score_of};
 use crate::problem::Problem;
 use crate::workspace::assignment::AttemptPolicy;
@@ -38,6 +38,7 @@ pub fn grade(plan: &Plan, engine: &Engine, on_event: &mut dyn FnMut(Event)) -> R
     let mode = Mode {
         fail_fast: false,
         reuse_results: true,
+        inspects: true,
     };
     let mut judgements = engine
         .judge(&jobs.collect::<Vec<_>>(), mode, on_event)
@@ -190,6 +191,13 @@ impl<'a> JudgedAttempt<'a> {
             ));
             self.judgement.notes.push(doubt);
         }
+        let notes = self.judgement.notes.iter();
+        let doubts = notes.filter(|note| is_about_unchecked_rule(note));
+        results.warnings.extend(
+            doubts.map(|doubt| {
+                Warning::about(student, format!("{problem}: {doubt}; it costs nothing"))
+            }),
+        );
         if self.judgement.has_hint(Hint::Encoding) {
             let doubt = format!(
                 "{label} may have failed {problem} only because a short text is not UTF-8 and can be read in two ways; \

@@ -169,6 +169,7 @@ impl<'a, 'b> Placer<'a, 'b> {
         let mode = Mode {
             fail_fast: samples_only,
             reuse_results: true,
+            inspects: false,
         };
         self.judging
             .engine

@@ -103,7 +103,8 @@ impl Plan {
             let points = columns.points.get(&problem.id);
             let points = points.filter(|_| problem.max_score > 0.0);
             let factor = points.map_or(1.0, |points| points / problem.max_score);
-            problem.marking = problem.marking.in_assignment(factor, &marking);
+            problem.marking = std::mem::take(&mut problem.marking).scaled(factor);
+            problem.marking.add(&marking);
         }
         let deadlines = read_terms(&inquiry, &scope, &columns, &mut sorted)?;
         if engine.is_some() {
@@ -113,6 +114,10 @@ impl Plan {
                     .flat_map(Problem::cautions)
                     .map(Warning::general),
             );
+        }
+        // A misspelt ban would cost nobody, and a misspelt requirement everybody.
+        if let Some(unknown) = shown.iter().flat_map(Problem::unknown_names).next() {
+            return Err(unknown.into_error());
         }
         let corrections = correction_table(request, &scope.record, &sorted)?;
         refusals::check_corrections(&corrections, &scope.record, &sorted.intake)?;

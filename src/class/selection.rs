@@ -24,7 +24,7 @@ impl Selection {
         let (name, assignment) = choose_assignment(workspace, assignment, &asked)?;
         let (set, points) = assigned_problems(workspace, &assignment)?;
         let all = &workspace.config.assignments;
-        let problems = match [asked, set]
+        let mut problems = match [asked, set]
             .into_iter()
             .find(|problems| !problems.is_empty())
         {
@@ -48,6 +48,13 @@ impl Selection {
             return Err(
                 Error::input("the workspace has no problems").help("make one with `judge new`")
             );
+        }
+        // An exported problem keeps its own scale, and takes the assignment's rules with it.
+        let marking = workspace.marking_of(&assignment)?;
+        for problem in &mut problems {
+            let worth = points.get(&problem.id).filter(|&&worth| worth > 0.0);
+            let factor = worth.map_or(1.0, |worth| problem.max_score / worth);
+            problem.marking.add(&marking.clone().scaled(factor));
         }
         Ok(Self {
             problems,

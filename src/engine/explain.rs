@@ -12,7 +12,8 @@ use super::program::Program;
 use crate::check::value::Outcome;
 use crate::check::{Comparison, Dialogue};
 use crate::language::harness::Call;
-use crate::language::runtime::crash;
+use crate::language::runtime::{crash, trace};
+use crate::language::{SourceLine, checking};
 use crate::model::text::command_line;
 use crate::model::{
     CaseResult, Clip, Difference, Evidence, FileClip, Hint, Limits, Result, Ruling, Size, Time,
@@ -93,6 +94,7 @@ impl FailedCase<'_> {
                 .unwrap_or_default(),
             output_hash: hasher.finalize().to_hex()[..16].to_owned(),
         }));
+        place_by_trace(result, stderr, self.program);
         Ok(())
     }
 
@@ -329,6 +331,21 @@ impl FailedCase<'_> {
             _ => true,
         })
     }
+}
+
+/// Gives a crash the line that its runtime's trace shows. C and C++ print none.
+pub fn place_by_trace(result: &mut CaseResult, trace: &str, program: &Program) {
+    if result.has_crashed()
+        && !checking::suits(program.language())
+        && let Some(line) = trace::own_line(trace, program.sources())
+    {
+        place(result, line);
+    }
+}
+
+pub fn place(result: &mut CaseResult, line: SourceLine) {
+    result.location = Some(line.location);
+    result.evidence.get_or_insert_default().code = line.code;
 }
 
 /// Java names an exception first, and Python last.

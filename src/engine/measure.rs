@@ -114,15 +114,7 @@ impl Experiment<'_> {
             folder,
             limits,
         } = *self;
-        let mut request = program.request(&case.args, case.settings.limits.memory, limits);
-        if let Some(call) = &case.call {
-            request
-                .args
-                .push(program.unit(&call.case)?.0.to_string().into());
-        }
-        if program.is_started_directly() {
-            request.name = case.settings.program_name.as_ref().map(Into::into);
-        }
+        let mut request = program.request_for(case, limits)?;
         match start {
             Start::WithLauncher(launcher) => launcher.apply(&mut request),
             Start::Plain => {}

@@ -5,6 +5,7 @@ mod build;
 mod case;
 mod case_files;
 mod checker;
+mod checking_run;
 mod comparison;
 mod content;
 mod ending;
@@ -14,6 +15,7 @@ mod gate;
 mod health;
 mod host;
 mod launcher;
+mod lint;
 mod load_case;
 mod measure;
 mod observation;
@@ -23,6 +25,7 @@ mod program;
 mod prompting;
 mod protocol;
 pub mod reference;
+mod rules;
 mod runner;
 mod schedule;
 mod suite;
@@ -42,6 +45,7 @@ pub use health::{FrameworkHealth, Health, LanguageHealth};
 use host::Host;
 pub use host::Options;
 pub use program::Program;
+pub use rules::is_about_unchecked_rule;
 pub use runner::Runner;
 use schedule::Scheduler;
 pub use schedule::{Event, Job, Mode};
@@ -132,6 +136,7 @@ impl Engine {
                 Mode {
                     fail_fast: false,
                     reuse_results: true,
+                    inspects: false,
                 },
                 &mut |_| {},
             )

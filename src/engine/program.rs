@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::case::Case;
 use super::content::Content;
 use super::launcher::Launcher;
 use super::toolchains::InstalledLanguage;
@@ -193,6 +194,20 @@ impl Program {
             .launcher
             .as_ref()
             .filter(|launcher| !launcher.is_retired())
+    }
+
+    /// Starts it on a case.
+    pub(super) fn request_for(&self, case: &Case, allowed: Limits) -> Result<Request> {
+        let mut request = self.request(&case.args, case.settings.limits.memory, allowed);
+        if let Some(call) = &case.call {
+            request
+                .args
+                .push(self.unit(&call.case)?.0.to_string().into());
+        }
+        if self.is_started_directly() {
+            request.name = case.settings.program_name.as_ref().map(Into::into);
+        }
+        Ok(request)
     }
 
     /// Stops it at the `allowed` limits. `stated` is the memory limit before the language's

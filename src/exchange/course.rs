@@ -1,5 +1,6 @@
 //! Workspaces for other machines: a handout for students, and an autograder for Gradescope.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use toml::{Table, Value};
@@ -114,6 +115,16 @@ pub fn gradescope(
             "the autograder applies no deadline or late penalty; set those in Gradescope".into(),
         );
     }
+    let rules = selection
+        .problems
+        .iter()
+        .flat_map(|problem| &problem.marking.rules);
+    let linters = BTreeSet::from_iter(rules.filter_map(|rule| Some(rule.linter()?.name())));
+    warnings.extend(linters.into_iter().map(|name| {
+        format!(
+            "a rule runs {name}; unless Gradescope's image has it, add it with --apt or in setup.sh"
+        )
+    }));
     for suite in selection
         .problems
         .iter()
@@ -162,6 +173,14 @@ fn workspace_parts(
                 "{} cannot be judged: {}",
                 problem.id, obstacle.message
             )));
+        }
+        if let Some(rule) = problem.marking.rules.first().filter(|_| problem.is_package) {
+            let message = format!(
+                "{} is a Kattis package, which cannot carry a rule",
+                problem.id
+            );
+            let error = Error::input(message).at(&rule.file).line(rule.line);
+            return Err(error.help("move the rule into the problem.toml of each other problem"));
         }
         let own = problem.excerpt(extent)?.into_iter();
         parts.extend(own.map(|(name, part)| (format!("{PROBLEMS}/{}/{name}", problem.id), part)));

@@ -3,12 +3,14 @@
 //! Nothing here runs a submission. A submission's way through this module is [`Submission`], then
 //! [`Project`], which chooses its files, then [`Sources`], the clean copy that is built.
 
+pub mod checking;
 mod command;
 mod definition;
 mod encoding;
 mod failure;
 mod fitting;
 pub mod harness;
+pub mod linter;
 pub mod own_build;
 mod preparation;
 mod project;
@@ -32,7 +34,7 @@ pub use project::{Age, CaseNames, DataFile, Member, Project, Selection, is_data}
 pub use registry::Languages;
 pub use shebang::Shebang;
 pub use source_file::{Origin, ProvidedFile, SourceFile};
-pub use sources::{Sources, Unit};
+pub use sources::{SourceLine, Sources, Unit};
 pub use submission::{Form, Submission};
 pub use table::LanguageTable;
 pub use toolchain::{Fingerprint, Toolchain};

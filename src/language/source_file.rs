@@ -34,6 +34,8 @@ pub struct SourceFile {
     /// What was done to its bytes, for the result's notes.
     pub repairs: Vec<String>,
     bytes: Arc<[u8]>,
+    /// Its name and its decoded text before any other repair.
+    original: (String, Arc<[u8]>),
     grammar: Option<Grammar>,
     /// Parsed when it is first asked for. Most programs of one file never need that.
     outline: Arc<OnceLock<Outline>>,
@@ -42,11 +44,13 @@ pub struct SourceFile {
 impl SourceFile {
     /// A file that is built with the bytes that it has.
     pub fn verbatim(name: String, bytes: Vec<u8>, origin: Origin) -> Self {
+        let bytes = Arc::<[u8]>::from(bytes);
         Self {
+            original: (name.clone(), bytes.clone()),
             name,
             origin,
             repairs: Vec::new(),
-            bytes: bytes.into(),
+            bytes,
             grammar: None,
             outline: Arc::default(),
         }
@@ -86,6 +90,7 @@ impl SourceFile {
     pub(super) fn convert(&mut self, hint: RegionHint) {
         let (clean, repairs) = encoding::clean_source(&self.bytes, hint);
         self.set_text(clean);
+        self.original.1 = self.bytes.clone();
         self.repairs.extend(repairs);
     }
 
@@ -100,6 +105,11 @@ impl SourceFile {
 
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// Its name and its text as the student knows them.
+    pub fn as_handed_in(&self) -> (&str, &[u8]) {
+        (&self.original.0, &self.original.1)
     }
 
     pub fn text(&self) -> Cow<'_, str> {

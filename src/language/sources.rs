@@ -6,12 +6,12 @@ use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::definition::Language;
 use super::source_file::{Origin, SourceFile};
 use crate::files::{paths, permissions};
-use crate::model::{PathContext, Result};
+use crate::model::{Clip, Location, PathContext, Result};
 
 /// The files of one build, submitted and provided, after all repairs.
 #[derive(Clone, Debug, Default)]
@@ -57,7 +57,40 @@ pub struct Unit {
     pub absent: Option<String>,
 }
 
+/// A line of a file as the student handed it in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceLine {
+    pub location: Location,
+    pub code: String,
+}
+
+impl SourceLine {
+    /// `None` if the file has no such line. No repair moves one.
+    pub fn of(file: &SourceFile, line: usize) -> Option<Self> {
+        const LONGEST: usize = 160;
+        let (name, bytes) = file.as_handed_in();
+        let code = bytes.split(|&it| it == b'\n').nth(line.checked_sub(1)?)?;
+        Some(Self {
+            location: Location {
+                file: name.to_owned(),
+                line,
+            },
+            code: Clip::of(code.trim_ascii(), LONGEST).text,
+        })
+    }
+}
+
 impl Sources {
+    /// The line that a compiler or a runtime means, if it is the student's. `path` starts from the
+    /// build's folder, or from the root of the sandbox in which it was compiled.
+    pub fn own_line_at(&self, path: &str, line: usize) -> Option<SourceLine> {
+        let starts = path.match_indices("/work/").map(|(at, it)| at + it.len());
+        let names = starts.chain((!path.starts_with('/')).then_some(0));
+        let mut names = names.filter_map(|start| paths::resolve("", &path[start..]));
+        let file = names.find_map(|name| self.submitted().find(|file| file.name == name))?;
+        SourceLine::of(file, line)
+    }
+
     pub fn all_files(&self) -> impl Iterator<Item = &SourceFile> {
         self.files.iter().chain(&self.data)
     }
@@ -122,10 +155,11 @@ impl Sources {
         provided.filter(|file| is_wanted(&file.name)).collect()
     }
 
-    /// Whether the program must be linked to load a provided library when it starts.
+    /// Whether the program must be linked to load a provided library or a sanitizer when it starts.
     pub fn needs_shared_library(&self) -> bool {
+        let loads = |arg: &String| arg.starts_with("-l:") || arg.starts_with("-fsanitize=");
         // In a static harness, the C library itself would call a student's `strlen`.
-        self.units.is_some() || self.extra_args.iter().any(|arg| arg.starts_with("-l:"))
+        self.units.is_some() || self.extra_args.iter().any(loads)
     }
 
     /// A copy with the texts that `rewrite` gives for some of the sources. `None` if it gives none.

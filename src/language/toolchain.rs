@@ -12,6 +12,7 @@ use wait_timeout::ChildExt;
 use walkdir::WalkDir;
 
 use super::definition::Language;
+use super::shebang::Shebang;
 use crate::model::{Error, Result};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -107,13 +108,20 @@ impl Toolchain {
             let real = (language.locate.first() == Some(name))
                 .then(|| behind_shim(&found, &language.locate))
                 .flatten();
-            toolchain.add(name, real.unwrap_or(found), language.is_improvised);
+            let real = real
+                .or_else(|| behind_version_manager(&found))
+                .unwrap_or(found);
+            if let Some(interpreter) = interpreter_of(&real) {
+                toolchain.let_read(&interpreter, language.is_improvised);
+            }
+            toolchain.let_read(&real, language.is_improvised);
+            toolchain.programs.insert(name.clone(), real);
         }
         Ok(toolchain)
     }
 
-    fn add(&mut self, name: &str, path: PathBuf, sparingly: bool) {
-        for program in [Some(path.clone()), path.canonicalize().ok()]
+    fn let_read(&mut self, path: &Path, sparingly: bool) {
+        for program in [Some(path.to_owned()), path.canonicalize().ok()]
             .into_iter()
             .flatten()
         {
@@ -122,7 +130,6 @@ impl Toolchain {
         }
         self.read.sort();
         self.read.dedup();
-        self.programs.insert(name.to_owned(), path);
     }
 
     /// Where a program that the commands name is.
@@ -224,13 +231,37 @@ fn behind_shim(found: &Path, locate: &[String]) -> Option<PathBuf> {
     if found.starts_with("/usr/bin") && !found.canonicalize().ok()?.ends_with("rustup") {
         return None;
     }
+    ask_for_program(found, &locate[1..], found.file_name()?)
+}
+
+/// pyenv and its kind put a script for every program of theirs into their folder `shims`.
+fn behind_version_manager(found: &Path) -> Option<PathBuf> {
+    let root = found
+        .parent()
+        .filter(|it| it.ends_with("shims"))?
+        .parent()?;
+    let manager = root.file_name()?.to_str()?.trim_start_matches('.');
+    let own = Some(root.join("bin").join(manager)).filter(|path| path.is_file());
+    let name = found.file_name()?;
+    let args = ["which".to_owned(), name.to_str()?.to_owned()];
+    ask_for_program(&own.or_else(|| find_program(manager))?, &args, name)
+}
+
+/// The program that a script needs, such as the Python of a virtual environment.
+fn interpreter_of(program: &Path) -> Option<PathBuf> {
+    let mut head = Vec::new();
+    let file = std::fs::File::open(program).ok()?;
+    file.take(Shebang::LONGEST).read_to_end(&mut head).ok()?;
+    let shebang = Shebang::of(&head).filter(|_| head.starts_with(b"#!"))?;
+    find_program(shebang.interpreter.to_str()?)
+}
+
+/// Runs a command that prints the path of the program `name`, or of its installation.
+fn ask_for_program(program: &Path, args: &[String], name: &OsStr) -> Option<PathBuf> {
     // From the root folder, no `.python-version` or `rust-toolchain.toml` that was handed in has a
     // say.
-    let mut command = Command::new(found);
-    command
-        .args(&locate[1..])
-        .current_dir("/")
-        .env_remove("PWD");
+    let mut command = Command::new(program);
+    command.args(args).current_dir("/").env_remove("PWD");
     let mut child = command
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
@@ -245,7 +276,7 @@ fn behind_shim(found: &Path, locate: &[String]) -> Option<PathBuf> {
     child.stdout?.read_to_string(&mut printed).ok()?;
     let place = PathBuf::from(printed.trim_end());
     let real = if place.is_dir() {
-        place.join("bin").join(found.file_name()?)
+        place.join("bin").join(name)
     } else {
         place
     };

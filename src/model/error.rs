@@ -107,6 +107,12 @@ impl Error {
         self
     }
 
+    /// Says what has failed of it.
+    pub fn within(mut self, what: &str) -> Self {
+        self.0.message.insert_str(0, &format!("{what}: "));
+        self
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self

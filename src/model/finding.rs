@@ -60,6 +60,12 @@ impl Finding {
         }
     }
 
+    pub fn into_error(self) -> Error {
+        let error = Error::input(self.message);
+        let error = self.path.into_iter().fold(error, Error::at);
+        self.line.into_iter().fold(error, Error::line)
+    }
+
     pub fn at(self, path: impl AsRef<Path>) -> Self {
         Self {
             path: Some(path.as_ref().to_owned()),

@@ -186,6 +186,14 @@ impl CaseResult {
             .is_some_and(|verdict| verdict != Verdict::Accepted)
     }
 
+    /// A recursion without end meets the memory limit, as the stack may use all of that.
+    pub fn has_crashed(&self) -> bool {
+        match self.verdict {
+            Some(Verdict::MemoryLimit) => self.hint == Some(Hint::DeepRecursion),
+            verdict => verdict == Some(Verdict::RuntimeError),
+        }
+    }
+
     /// "main.c:12: division by zero", as far as it is known.
     pub fn crash(&self, locale: Locale) -> Option<String> {
         let location = self.location.as_ref()?;

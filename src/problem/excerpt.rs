@@ -94,6 +94,13 @@ impl Problem {
             limits_table(of_samples.unwrap_or(self.limits)),
         );
         settings.insert("points".into(), self.max_score.into());
+        let rules = &self.marking.rules;
+        if !rules.is_empty() {
+            let tables = Value::try_from(rules).expect("a rule is plain data");
+            settings.insert("rules".into(), tables);
+            let files = rules.iter().flat_map(|rule| &rule.linter_files);
+            parts.extend(files.map(|file| (file.name.clone(), Part::File(file.path.clone()))));
+        }
         // With `interactive = true`, it is [checker] that names the interactor.
         let interactor_key = if settings.contains_key("interactor") {
             "interactor"

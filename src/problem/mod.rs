@@ -22,6 +22,7 @@ mod load;
 mod native;
 mod provided;
 mod region;
+mod rule_names;
 mod rules;
 mod scoring;
 mod settings;

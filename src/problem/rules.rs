@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use toml::Spanned;
 
-use crate::files::TomlFile;
+use crate::files::{TomlFile, paths};
+use crate::language::linter::{self, Linter};
+use crate::language::usage::Feature;
+use crate::language::{Language, ProvidedFile};
 use crate::model::{Cost, Result, RubricItem, text};
 
 /// A demand on how a program is written. It costs its points once, however often it is broken.
@@ -47,18 +50,24 @@ pub enum Check {
     Leaks,
 }
 
-/// A rule that has been read.
+/// A rule that has been read. It is serialised as a table that reads the same.
 #[derive(Clone, Debug, Serialize)]
 pub struct Rule {
     pub name: String,
-    pub forbid: Vec<String>,
-    pub require: Vec<String>,
+    #[serde(serialize_with = "as_written")]
+    pub forbid: Vec<Feature>,
+    #[serde(serialize_with = "as_written")]
+    pub require: Vec<Feature>,
     pub check: Option<Check>,
     /// Empty if it has no linter.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub command: Vec<String>,
     /// Their ids. Empty for all.
     pub languages: Vec<String>,
     pub cost: Option<Cost>,
+    /// The files beside its own that the linter needs.
+    #[serde(skip)]
+    pub linter_files: Vec<ProvidedFile>,
     /// Where it is written.
     #[serde(skip)]
     pub file: PathBuf,
@@ -115,20 +124,22 @@ impl Marking {
         })
     }
 
-    /// For a problem that an assignment makes worth `factor` times as much. A rule or an item of the
-    /// `assignment` stands in place of the problem's of the same name.
-    pub fn in_assignment(&self, factor: f64, assignment: &Self) -> Self {
-        let mut all = self.clone();
-        let of_rules = all.rules.iter_mut().map(|rule| &mut rule.cost);
-        for cost in of_rules.chain(all.rubric.iter_mut().map(|item| &mut item.cost)) {
+    /// For a problem that is worth `factor` times as much.
+    pub fn scaled(mut self, factor: f64) -> Self {
+        let of_rules = self.rules.iter_mut().map(|rule| &mut rule.cost);
+        for cost in of_rules.chain(self.rubric.iter_mut().map(|item| &mut item.cost)) {
             *cost = cost.map(|cost| cost.scaled(factor));
         }
+        self
+    }
+
+    /// Adds an assignment's, each of which stands in place of one of the same name.
+    pub fn add(&mut self, assignment: &Self) {
         let is_free = |name: &str| !assignment.names().any(|other| is_same_name(other, name));
-        all.rules.retain(|rule| is_free(&rule.name));
-        all.rubric.retain(|item| is_free(&item.name));
-        all.rules.extend_from_slice(&assignment.rules);
-        all.rubric.extend_from_slice(&assignment.rubric);
-        all
+        self.rules.retain(|rule| is_free(&rule.name));
+        self.rubric.retain(|item| is_free(&item.name));
+        self.rules.extend_from_slice(&assignment.rules);
+        self.rubric.extend_from_slice(&assignment.rubric);
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -143,10 +154,20 @@ pub fn is_same_name(one: &str, other: &str) -> bool {
     plain(one) == plain(other)
 }
 
+fn as_written<S: Serializer>(features: &[Feature], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(features.iter().map(Feature::to_string))
+}
+
 impl Rule {
-    /// The folder from which the paths in its command start.
-    pub fn folder(&self) -> &Path {
-        self.file.parent().unwrap_or(Path::new("."))
+    pub fn is_for(&self, language: &Language) -> bool {
+        self.languages.is_empty() || self.languages.contains(&language.id)
+    }
+
+    pub fn linter(&self) -> Option<Linter<'_>> {
+        (!self.command.is_empty()).then_some(Linter {
+            command: &self.command,
+            files: &self.linter_files,
+        })
     }
 }
 
@@ -166,26 +187,56 @@ impl RuleTable {
             let error = toml.error(id.span(), format!("there is no language `{id}`"));
             return Err(error.suggest(id.get_ref(), languages.iter().map(String::as_str)));
         }
-        let texts = |list: &[Spanned<String>]| list.iter().map(|it| it.get_ref().clone()).collect();
+        let feature = |name: &Spanned<String>| {
+            Feature::parse(name.get_ref()).map_err(|mistake| toml.error(name.span(), mistake))
+        };
         Ok(Rule {
             name: text::nfc(self.name.get_ref().trim()),
-            forbid: texts(&self.forbid),
-            require: texts(&self.require),
+            forbid: self.forbid.iter().map(feature).collect::<Result<_>>()?,
+            require: self.require.iter().map(feature).collect::<Result<_>>()?,
             check: self.check,
-            command: self.command(toml)?,
-            languages: texts(&self.languages),
+            command: self
+                .command
+                .iter()
+                .flat_map(Spanned::get_ref)
+                .cloned()
+                .collect(),
+            linter_files: self.linter_files(toml)?,
+            languages: self
+                .languages
+                .iter()
+                .map(|id| id.get_ref().clone())
+                .collect(),
             cost: self.cost,
             file: toml.path.clone(),
             line: toml.error(self.name.span(), "").line.unwrap_or(1),
         })
     }
 
-    fn command(&self, toml: &TomlFile) -> Result<Vec<String>> {
-        let _ = toml;
-        Ok(self
-            .command
-            .clone()
-            .map(Spanned::into_inner)
-            .unwrap_or_default())
+    /// Those that the command names, and those that a linter looks for by itself. It gets no others,
+    /// as a source could make it quote a secret case.
+    fn linter_files(&self, toml: &TomlFile) -> Result<Vec<ProvidedFile>> {
+        let Some(command) = &self.command else {
+            return Ok(Vec::new());
+        };
+        if let Some(mistake) = Linter::mistake(command.get_ref()) {
+            return Err(mistake.at(&toml.path).span(&toml.text, command.span()));
+        }
+        let folder = toml.path.parent().unwrap_or(Path::new(""));
+        let named = command.get_ref().iter().flat_map(|it| it.split(['=', ':']));
+        let all = named.chain(linter::SETTINGS.split_whitespace());
+        let present = all.filter(|word| !word.starts_with('/') && folder.join(word).is_file());
+        let file = |word: &str| {
+            let name = paths::resolve("", word).ok_or_else(|| {
+                toml.error(
+                    command.span(),
+                    format!("`{word}` is outside this file's folder"),
+                )
+                .help("copy it here, or write its whole path")
+            })?;
+            let path = folder.join(&name);
+            Ok(ProvidedFile { name, path })
+        };
+        present.map(file).collect()
     }
 }

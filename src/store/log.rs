@@ -5,11 +5,13 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::PathBuf;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use super::key::Key;
 use super::layout::{RESULTS, make_folder, touch};
 use super::open::Store;
 use super::seal::{seal, unseal};
-use crate::model::CaseResult;
 
 /// The cached results of one build.
 pub struct Log<'a> {
@@ -29,7 +31,7 @@ impl Store {
 impl Log<'_> {
     /// The results by their keys' text. Of two for one key the first counts, so a grade never
     /// changes by itself.
-    pub fn read(&self) -> HashMap<String, CaseResult> {
+    pub fn read<T: DeserializeOwned>(&self) -> HashMap<String, T> {
         let mut bytes = Vec::new();
         let _ = File::open(&self.path)
             .inspect(touch)
@@ -41,7 +43,7 @@ impl Log<'_> {
     }
 
     /// A result that cannot be kept is only run again.
-    pub fn append(&self, key: Key, result: &CaseResult) {
+    pub fn append(&self, key: Key, result: &impl Serialize) {
         // The line break comes first, to end whatever a killed judge left unfinished.
         let line = [&b"\n"[..], &seal(&(key.to_string(), result))].concat();
         let open = || File::options().append(true).create(true).open(&self.path);

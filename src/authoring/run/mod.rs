@@ -64,6 +64,7 @@ impl RunRequest<'_> {
         let mode = Mode {
             fail_fast: self.fail_fast,
             reuse_results: false,
+            inspects: true,
         };
         report.judgements = engine.judge(&jobs, mode, &mut |event| match event {
             Event::Planned { cases } => observer.expect(cases),

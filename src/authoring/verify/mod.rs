@@ -7,6 +7,7 @@ mod cases;
 mod checker;
 mod contents;
 mod lists;
+mod rules;
 mod solutions;
 mod suite;
 mod timing;

@@ -78,6 +78,7 @@ impl Verifier<'_> {
         let mode = Mode {
             fail_fast: !problem.is_package,
             reuse_results: false,
+            inspects: false,
         };
         self.observer.expect(jobs.len());
         self.inputs.engine.judge(&jobs, mode, &mut |event| {

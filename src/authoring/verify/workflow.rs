@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::verifier::{Verification, Verifier};
-use super::{cases, checker, contents, lists, solutions, suite};
+use super::{cases, checker, contents, lists, rules, solutions, suite};
 use crate::authoring::findings::{UNREADABLE, finding_of_error};
 use crate::authoring::progress::Observer;
 use crate::engine::Engine;
@@ -151,13 +151,14 @@ fn run_checks(
         }
     }
     match engine.infer_time_limit(problem) {
-        Ok(()) => solutions::check(
-            &Verifier {
+        Ok(()) => {
+            let verifier = Verifier {
                 inputs: InputTools::with_spec(engine, problem, spec),
                 observer,
-            },
-            report,
-        ),
+            };
+            solutions::check(&verifier, report);
+            rules::check(workspace, &verifier, report);
+        }
         Err(error) => report
             .findings
             .push(finding_of_error(problem, "no-time-limit", &error)),

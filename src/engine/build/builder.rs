@@ -13,7 +13,7 @@ use super::self_test;
 use crate::engine::host::Host;
 use crate::engine::once::{Once, locked};
 use crate::engine::program::Program;
-use crate::engine::toolchains::Toolchains;
+use crate::engine::toolchains::{InstalledLanguage, Toolchains};
 use crate::language::harness::{Call, Framework, Harness};
 use crate::language::runtime::{self, diagnostics};
 use crate::language::{
@@ -32,8 +32,8 @@ pub struct Builder {
     planner: Planner,
     tools: Once<Tool, Result<Program>>,
     references: Once<ReferenceBuild, Result<Program>>,
-    /// The runners of suites in C++, which are compiled once for all submissions.
-    runners: Once<Key, Result<Program>>,
+    /// The object files that are compiled once for all submissions, such as a suite's runner.
+    objects: Once<Key, Result<Program, BuildFailure>>,
     unbuffered: Once<Key, Result<Option<Program>>>,
     /// Held while a recipe is compiled, so that equal sources are compiled once.
     compiling: Once<Key, Arc<Mutex<()>>>,
@@ -51,7 +51,7 @@ impl Builder {
             },
             tools: Once::default(),
             references: Once::default(),
-            runners: Once::default(),
+            objects: Once::default(),
             unbuffered: Once::default(),
             compiling: Once::default(),
             host,
@@ -179,14 +179,22 @@ impl Builder {
 
     /// Returns its object file. It includes nothing but the framework, which is absent if it fails.
     fn build_runner(&self, framework: Framework, recipe: Recipe) -> Result<PathBuf> {
-        let runner = self.runners.get(recipe.key, || {
-            let built = self.build_or_load(recipe, true, &mut BuildInfo::default());
-            built.map_err(|failure| match failure {
-                BuildFailure::Rejected(words) => framework.absence(&words),
-                BuildFailure::Broken(error) => error,
-            })
+        self.build_object(recipe).map_err(|failure| match failure {
+            BuildFailure::Rejected(words) => framework.absence(&words),
+            BuildFailure::Broken(error) => error,
+        })
+    }
+
+    pub(super) fn build_object(&self, recipe: Recipe) -> Result<PathBuf, BuildFailure> {
+        let object = self.objects.get(recipe.key, || {
+            self.build_or_load(recipe, true, &mut BuildInfo::default())
         });
-        Ok(runner?.file(PROGRAM))
+        Ok(object?.file(PROGRAM))
+    }
+
+    /// A language as it is installed here. The error says what is missing.
+    pub fn install(&self, language: &Language) -> Result<Arc<InstalledLanguage>> {
+        self.planner.toolchains.find(language)
     }
 
     /// The hash that a judgement of these files would record.

@@ -5,6 +5,7 @@
 
 mod accelerators;
 mod builder;
+mod checking;
 mod compile;
 mod compile_servers;
 mod exclusion;
@@ -15,4 +16,6 @@ mod self_test;
 
 pub use accelerators::{AcceleratorOrder, Demand};
 pub use builder::Builder;
+pub use checking::CheckingBuilds;
 pub use recipe::{BuildInfo, Recipe};
+pub use sandbox::{BuildSandbox, shortened};

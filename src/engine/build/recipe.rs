@@ -91,7 +91,7 @@ impl<'a> FileInput<'a> {
 }
 
 impl Recipe {
-    pub(super) fn new(installed: Arc<InstalledLanguage>, sources: Sources) -> Self {
+    pub fn new(installed: Arc<InstalledLanguage>, sources: Sources) -> Self {
         // Every field is named, so that a new one cannot be left out of the key.
         let Sources {
             files,

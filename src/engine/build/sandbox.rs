@@ -10,7 +10,7 @@ use crate::engine::toolchains::InstalledLanguage;
 use crate::language::runtime::{BuildCommands, diagnostics};
 use crate::language::{BuildFailure, Values};
 use crate::model::{Clip, Error, Limits, Result, Size, Time};
-use crate::sandbox::{Cell, Input, Policy};
+use crate::sandbox::{Cell, Input, Policy, RunOutput};
 
 const SCRATCH: Size = Size::mib(256);
 const LONGEST_MESSAGE: usize = 8 << 10;
@@ -85,14 +85,21 @@ impl BuildSandbox {
         })
     }
 
-    pub fn run(&mut self, command: &[String], values: Values) -> Result<Printed, CompileFailure> {
-        let time =
-            Time(self.installed.language.compile_time.0 * if self.is_for_harness { 4 } else { 1 });
-        let limits = Limits {
+    pub fn limits(time: Time, output: Size) -> Limits {
+        Limits {
             time,
             memory: Self::MEMORY,
-            output: Some(Size::mib(1)),
-        };
+            output: Some(output),
+        }
+    }
+
+    /// Runs a command to whatever end.
+    pub fn execute(
+        &mut self,
+        command: &[String],
+        values: Values,
+        limits: Limits,
+    ) -> Result<RunOutput> {
         let temp = self.cell.temp_folder_inside();
         let values = Values {
             temp: Some(&temp),
@@ -102,9 +109,16 @@ impl BuildSandbox {
         };
         let mut request = self.installed.request(command, &values, limits);
         request.caps.stack = Size::mib(64).0;
-        let run = self
-            .cell
-            .run(&request, &Input::empty()?, limits.output_cap(Size(0)))?;
+        self.cell
+            .run(&request, &Input::empty()?, limits.output_cap(Size(0)))
+    }
+
+    /// Runs a command that must succeed.
+    pub fn run(&mut self, command: &[String], values: Values) -> Result<Printed, CompileFailure> {
+        let time =
+            Time(self.installed.language.compile_time.0 * if self.is_for_harness { 4 } else { 1 });
+        let limits = Self::limits(time, Size::mib(1));
+        let run = self.execute(command, values, limits)?;
         let stdout = String::from_utf8_lossy(&Content::from(run.stdout).head(2 * LONGEST_MESSAGE)?)
             .into_owned();
         let inside = format!("{}/", self.cell.work_folder_inside().display());

@@ -7,7 +7,7 @@ mod interface;
 mod terminal;
 mod transcript;
 
-use batch::Batch;
+pub use batch::Batch;
 use interactive::Interactive;
 pub use interface::{Attempt, Folder, Protocol};
 pub use terminal::Typed;

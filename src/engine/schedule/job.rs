@@ -6,9 +6,10 @@ use crate::engine::build::BuildInfo;
 use crate::engine::program::Program;
 use crate::language::{BuildFailure, Submission};
 use crate::model::{
-    AppliedLimits, CaseResult, Judgement, Result, SandboxLevel, Verdict, round_score_of,
+    AppliedLimits, CaseResult, Deduction, Judgement, Result, SandboxLevel, Verdict,
+    after_deductions, round_score, round_score_of,
 };
-use crate::problem::{KnownSolution, Problem};
+use crate::problem::{KnownSolution, Problem, Rule};
 
 /// One submission to be judged on one problem.
 pub struct Job<'a> {
@@ -25,6 +26,8 @@ pub struct Mode {
     pub fail_fast: bool,
     /// Keeps each case's result, and uses those that were kept.
     pub reuse_results: bool,
+    /// Checks the problem's rules, and finds the line at which a C or C++ program has crashed.
+    pub inspects: bool,
 }
 
 /// The progress of a batch of jobs.
@@ -84,6 +87,7 @@ impl<'a> Job<'a> {
         sandbox: SandboxLevel,
         info: BuildInfo,
         run: Result<(Program, Vec<Option<CaseResult>>), BuildFailure>,
+        deductions: Result<Vec<Deduction>>,
     ) -> Judgement {
         let problem = self.problem;
         let (program, results, failure) = match run {
@@ -109,6 +113,7 @@ impl<'a> Job<'a> {
                 ..result.unwrap_or_default()
             });
         let cases: Vec<CaseResult> = named_results.collect();
+        let failure = failure.or_else(|| Some(deductions.clone().err()?.into()));
         let (verdict, raw_score, message) = match failure {
             Some(BuildFailure::Rejected(message)) => (Verdict::CompileError, Some(0.0), message),
             Some(BuildFailure::Broken(error)) => (Verdict::JudgeError, None, error.to_string()),
@@ -127,22 +132,26 @@ impl<'a> Job<'a> {
                 )
             }
         };
-        let rounded = raw_score.map(|score| round_score_of(score, problem.max_score));
+        let max_score = problem.max_score;
+        let earned = raw_score.map(|raw| {
+            if max_score > 0.0 {
+                raw / max_score
+            } else {
+                0.0
+            }
+        });
+        let deductions = self.priced(deductions.unwrap_or_default());
+        let score = earned.map(|earned| after_deductions(earned, max_score, &deductions));
+        let round = |score| round_score_of(score, max_score);
         Judgement {
             problem: problem.id.clone(),
             submission: self.submission.label.clone(),
             language: info.language,
             verdict,
-            score: rounded,
-            raw_score: rounded,
-            max_score: problem.max_score,
-            earned: raw_score.map(|score| {
-                if problem.max_score > 0.0 {
-                    score / problem.max_score
-                } else {
-                    0.0
-                }
-            }),
+            score: score.map(round),
+            raw_score: raw_score.map(round),
+            max_score,
+            earned,
             message,
             notes: info.notes,
             hints: info.hints,
@@ -155,8 +164,29 @@ impl<'a> Job<'a> {
             groups: raw_score
                 .map(|_| problem.group_scores(&cases))
                 .unwrap_or_default(),
-            deductions: Vec::new(),
+            deductions,
             cases,
         }
+    }
+
+    /// Each rule that any of the job's parts breaks, once, with its points.
+    fn priced(&self, found: Vec<Deduction>) -> Vec<Deduction> {
+        let cases = &self.problem.cases;
+        let is_secret = |name: &String| cases.iter().any(|it| it.name == *name && !it.is_sample);
+        let of_rule = |rule: &Rule| {
+            let all = found.iter().filter(|it| it.name == rule.name);
+            let first = all.min_by_key(|it| it.case.as_ref().is_some_and(is_secret))?;
+            let points = round_score(first.due(self.problem.max_score));
+            Some(Deduction {
+                points,
+                ..first.clone()
+            })
+        };
+        self.problem
+            .marking
+            .rules
+            .iter()
+            .filter_map(of_rule)
+            .collect()
     }
 }

@@ -1,5 +1,7 @@
 //! Judges many submissions on a few threads, and reports as it goes.
 
+mod checks;
+mod inspection;
 mod job;
 mod part;
 mod queue;

@@ -12,7 +12,7 @@ use crate::engine::runner::Runner;
 use crate::engine::suite;
 use crate::engine::trial::Trial;
 use crate::language::BuildFailure;
-use crate::model::{CaseResult, Result};
+use crate::model::{CaseResult, Deduction, Result};
 use crate::problem::{CaseKind, Extent, Problem, SavedCase};
 
 /// Some cases of one kind.
@@ -41,6 +41,8 @@ pub struct JudgedPart {
     pub build: Result<Program, BuildFailure>,
     /// For each of the problem's cases.
     pub results: Vec<Option<CaseResult>>,
+    /// The error is why a rule could not be checked.
+    pub deductions: Result<Vec<Deduction>>,
 }
 
 impl<'a> Part<'a> {
@@ -79,11 +81,21 @@ impl<'a> Part<'a> {
 }
 
 impl JudgedPart {
+    pub fn built(info: BuildInfo, program: Program, results: Vec<Option<CaseResult>>) -> Self {
+        Self {
+            info,
+            build: Ok(program),
+            results,
+            deductions: Ok(Vec::new()),
+        }
+    }
+
     pub fn unbuilt(part: &Part, info: BuildInfo, failure: BuildFailure) -> Self {
         Self {
             info,
             build: Err(failure),
             results: vec![None; part.job.problem.cases.len()],
+            deductions: Ok(Vec::new()),
         }
     }
 }
@@ -93,7 +105,7 @@ pub struct Steps<'a> {
     pub host: &'a Host,
     pub builder: &'a Builder,
     pub mode: Mode,
-    cache: ResultCache<'a>,
+    pub cache: ResultCache<'a>,
 }
 
 impl<'a> Steps<'a> {
@@ -176,11 +188,7 @@ impl<'a> Steps<'a> {
             },
         );
         match built {
-            Ok((program, results)) => JudgedPart {
-                info,
-                build: Ok(program),
-                results,
-            },
+            Ok((program, results)) => JudgedPart::built(info, program, results),
             Err(failure) => JudgedPart::unbuilt(part, info, failure),
         }
     }

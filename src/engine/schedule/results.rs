@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::check::value::Outcome;
 use crate::check::{AnswerWords, Pattern, Points, Protocol};
@@ -23,7 +24,7 @@ use crate::engine::program::Program;
 use crate::engine::prompting::compared_cases_key;
 use crate::language::Language;
 use crate::language::harness::Call;
-use crate::model::{Allowance, CaseResult};
+use crate::model::Allowance;
 use crate::problem::{CaseSettings, InputMode, Problem, Tool};
 use crate::sandbox;
 use crate::store::{Key, Store};
@@ -97,14 +98,14 @@ impl<'a> ResultCache<'a> {
     }
 
     /// The results that a build has on these cases, by the cases' indices.
-    pub fn find(
+    pub fn find<T: Clone + DeserializeOwned>(
         &self,
         problem: &Problem,
         build: Key,
         language: &Language,
         cases: impl Iterator<Item = usize>,
-    ) -> HashMap<usize, CaseResult> {
-        let kept = self.store.log(build).read();
+    ) -> HashMap<usize, T> {
+        let kept = self.store.log(build).read::<T>();
         if kept.is_empty() {
             return HashMap::new();
         }
@@ -129,7 +130,7 @@ impl<'a> ResultCache<'a> {
         program: &Program,
         case: &Case,
         key_before: Key,
-        result: &CaseResult,
+        result: &impl Serialize,
     ) {
         let (build, language) = (program.key(), program.language());
         let is_unchanged =

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use super::inspection::Inspection;
 use super::job::{Event, Job, Mode};
 use super::part::{JudgedPart, Part, PendingWork, Steps};
 use super::queue::{BuiltPart, Task, UnbuiltPart, WorkQueue};
@@ -17,7 +18,7 @@ use crate::engine::host::Host;
 use crate::engine::once::locked;
 use crate::engine::runner::Runner;
 use crate::language::BuildFailure;
-use crate::model::{CaseResult, Judgement};
+use crate::model::{CaseResult, Judgement, Result};
 use crate::problem::CaseKind;
 
 /// The judging of one batch of jobs.
@@ -28,6 +29,7 @@ pub struct Scheduler<'a> {
     /// Each with its job's index. Those of one job stand together.
     parts: Vec<(usize, Part<'a>)>,
     review: Review<'a>,
+    inspection: Inspection,
     queue: Mutex<WorkQueue>,
     build_ended: Condvar,
 }
@@ -55,6 +57,7 @@ impl<'a> Scheduler<'a> {
             jobs,
             parts: jobs.iter().enumerate().flat_map(parts_of).collect(),
             review: Review::new(Steps::new(host, builder, mode)),
+            inspection: Inspection::default(),
             queue: Mutex::default(),
             build_ended: Condvar::new(),
         }
@@ -119,6 +122,10 @@ impl<'a> Scheduler<'a> {
         }
         // The first part that has a program speaks for the job.
         parts.sort_by_key(|(_, judged)| judged.build.is_err());
+        let deductions = parts.iter().map(|(_, judged)| judged.deductions.clone());
+        let deductions = deductions
+            .collect::<Result<Vec<_>>>()
+            .map(|all| all.concat());
         let mut parts = parts.into_iter().map(|(_, judged)| judged);
         let JudgedPart {
             mut info, build, ..
@@ -132,6 +139,7 @@ impl<'a> Scheduler<'a> {
             self.host.sandbox.level(),
             info,
             build.map(|program| (program, results)),
+            deductions,
         ))
     }
 
@@ -142,11 +150,16 @@ impl<'a> Scheduler<'a> {
             let mut info = BuildInfo::default();
             let pending = self.review.steps.pending_work(content, &mut info);
             if let Ok(PendingWork {
-                recipe, waiting, ..
+                recipe,
+                waiting,
+                results,
+                ..
             }) = &pending
             {
                 let must_compile = !self.builder.is_built(recipe);
-                if must_compile || !waiting.is_empty() {
+                let steps = &self.review.steps;
+                let must_inspect = Inspection::is_due(steps, content, recipe.language(), results);
+                if must_compile || must_inspect || !waiting.is_empty() {
                     let language = recipe.language();
                     let runs_compiler = must_compile && !language.compile.is_empty();
                     let length = (
@@ -300,20 +313,15 @@ impl<'a> Scheduler<'a> {
                 ..
             } = queue.built.remove(place);
             drop(queue);
-            self.finish(
-                part,
-                JudgedPart {
-                    info,
-                    build: Ok(program),
-                    results,
-                },
-                events,
-            );
+            self.finish(part, JudgedPart::built(info, program, results), events);
         }
     }
 
     fn finish(&self, part: usize, mut judged: JudgedPart, events: &Events) {
-        self.review.amend(&self.parts[part].1, &mut judged);
+        let content = &self.parts[part].1;
+        self.review.amend(content, &mut judged);
+        self.inspection
+            .inspect(&self.review.steps, content, &mut judged);
         let _ = events.send(WorkerEvent::Judged {
             part,
             judged: judged.into(),

@@ -9,13 +9,15 @@ use super::events::{Events, Status, TestReport};
 use crate::engine::content::Content;
 use crate::engine::ending::{self, Disturbance};
 use crate::engine::executor::{Executor, run_to_the_end, without_folder};
-use crate::engine::explain::both_ends;
+use crate::engine::explain::{both_ends, place_by_trace};
 use crate::engine::measure::NEAR;
 use crate::engine::program::Program;
 use crate::engine::trial::{Trial, milliseconds};
 use crate::language::runtime::crash;
 use crate::model::{CaseResult, Clip, Ending, Evidence, Hint, Limits, Result, Size, Verdict};
-use crate::sandbox::{Exit, Facts, Input, Lap, Laps, SignalKind, Stop, signal_kind};
+use crate::sandbox::{
+    Exit, Facts, Input, Lap, Laps, Request, RunOutput, SignalKind, Stop, signal_kind,
+};
 
 /// What a framework may take to start, beside a test's own time.
 const STARTUP: Duration = Duration::from_secs(4);
@@ -56,30 +58,13 @@ impl<'a> Batch<'a> {
         Size(self.limits.memory.0 + FRAMEWORK_MEMORY.0)
     }
 
-    /// The runner is also told of the other tests in these files, so that it can tell a stray one.
-    fn plan(self, secret: &str) -> String {
-        let units = self.program.units();
-        let files: BTreeSet<&String> = self.tests.iter().map(|&test| &units[test].file).collect();
-        let known = units
-            .iter()
-            .enumerate()
-            .filter(|(_, unit)| files.contains(&unit.file));
-        let rows = known.map(|(position, unit)| {
-            let is_wanted = u8::from(self.tests.contains(&position));
-            format!(
-                "{position}\t{is_wanted}\t{}\t{}\n",
-                unit.file, unit.selector
-            )
-        });
-        format!("{secret}\n{}", String::from_iter(rows))
-    }
-
     fn run_once(self, executor: &mut Executor) -> Result<BatchRun<'a>> {
         let Self {
             program, limits, ..
         } = self;
         let mut events = Events::new();
-        let input = Input::written_by(|file| file.write_all(self.plan(&events.secret).as_bytes()))?;
+        let plan = plan(program, self.tests, &events.secret);
+        let input = Input::written_by(|file| file.write_all(plan.as_bytes()))?;
         let mut request = program.request(&[], self.stated_memory, limits);
         let cpu = limits.time.0.mul_f64(*NEAR.end());
         let wall = request.caps.wall;
@@ -109,6 +94,39 @@ impl<'a> Batch<'a> {
             stderr: without_folder(&output.stderr, program),
         })
     }
+}
+
+/// The runner is also told of the other tests in these files, so that it can tell a stray one.
+fn plan(program: &Program, tests: &[usize], secret: &str) -> String {
+    let units = program.units();
+    let files: BTreeSet<&String> = tests.iter().map(|&test| &units[test].file).collect();
+    let known = units
+        .iter()
+        .enumerate()
+        .filter(|(_, unit)| files.contains(&unit.file));
+    let rows = known.map(|(position, unit)| {
+        let is_wanted = u8::from(tests.contains(&position));
+        format!(
+            "{position}\t{is_wanted}\t{}\t{}\n",
+            unit.file, unit.selector
+        )
+    });
+    format!("{secret}\n{}", String::from_iter(rows))
+}
+
+/// Runs one test in a process of its own, for what that prints and not for its result.
+pub fn run_one(
+    executor: &mut Executor,
+    program: &Program,
+    test: usize,
+    request: &Request,
+) -> Result<RunOutput> {
+    let plan = plan(program, &[test], &Events::new().secret);
+    let input = Input::written_by(|file| file.write_all(plan.as_bytes()))?;
+    let mut cell = executor.take_cell(program, &program.files_with(&[], &[]))?;
+    let output = cell.run(request, &input, MOST_EVENTS)?;
+    executor.put_back(program, cell);
+    Ok(output)
 }
 
 impl BatchRun<'_> {
@@ -317,7 +335,7 @@ impl BatchRun<'_> {
             output_hash: blake3::hash(result.message.as_bytes()).to_hex()[..16].to_owned(),
             ..Evidence::default()
         });
-        Trial {
+        let mut trial = Trial {
             is_lasting: !crash::may_lack_dependency(details) && !crash::may_lack_dependency(stderr),
             output: Content::default(),
             result: CaseResult {
@@ -330,6 +348,9 @@ impl BatchRun<'_> {
                 evidence: evidence.map(Box::new),
                 ..result
             },
-        }
+        };
+        let trace = if details.is_empty() { stderr } else { details };
+        place_by_trace(&mut trial.result, trace, self.batch.program);
+        trial
     }
 }

@@ -5,5 +5,6 @@ mod events;
 mod presence;
 mod series;
 
+pub use batch::run_one;
 pub use presence::require_framework;
 pub use series::run_tests;

@@ -299,7 +299,11 @@ fn native(calls: &[Call], grammar: Grammar, language: &Language, sources: &mut S
             "static __attribute__((noinline)) void judge_call_{number}(void) {{ {usings}\n"
         );
         driver.add_unit(call, &format!("{setup}\n;judge_has_begun = 1; {last}\n"));
-        driver.text += "}\n";
+        // A case in C cannot free what it has made, and what its variables still hold is no leak.
+        driver.text += match grammar {
+            Grammar::C => "judge_exit(); }\n",
+            _ => "}\n",
+        };
     }
     let choices: String = (0..calls.len())
         .map(|it| format!("case {it}: judge_call_{it}(); break;\n"))

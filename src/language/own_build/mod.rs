@@ -9,4 +9,4 @@ mod tools;
 pub use files::sources;
 pub use layouts::{may_blame_layout, other_layouts};
 pub use rules::OwnBuild;
-pub use tools::absent_tool;
+pub use tools::{absent_tool, compilers};

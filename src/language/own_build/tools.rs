@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use regex_lite::Regex;
 
 use crate::files::kinds;
+use crate::language::definition::Language;
 use crate::language::sources::Sources;
 use crate::language::toolchain;
 use crate::model::Error;
@@ -16,9 +17,8 @@ fn regex(pattern: &str) -> Regex {
     Regex::new(&pattern.replace("TOOL", TOOL)).expect("it is valid")
 }
 
-/// The tools that a build names and that it would not find in the system's folders, but only on
-/// the judge's own `PATH`.
-pub fn outside_system(commands: &[Vec<String>], sources: &Sources) -> BTreeSet<String> {
+/// The tools that some commands and a project's build files name.
+fn named(commands: &[Vec<String>], sources: &Sources) -> BTreeSet<String> {
     let build_files = sources.data.iter();
     let build_files = build_files.filter(|file| kinds::is_build_file(&file.name));
     let mut texts: Vec<String> = build_files.map(|file| file.text().into()).collect();
@@ -27,12 +27,24 @@ pub fn outside_system(commands: &[Vec<String>], sources: &Sources) -> BTreeSet<S
         c.is_alphanumeric() || "+-._/".contains(c)
     });
     let words = texts.iter().flat_map(|text| text.split(|c| !is_part(c)));
-    let named: BTreeSet<&str> = words.filter(|word| tool.is_match(word)).collect();
-    named
-        .into_iter()
-        .filter(|name| toolchain::outside_system(name).is_some())
-        .map(String::from)
-        .collect()
+    let tools = words.filter(|word| tool.is_match(word));
+    tools.map(String::from).collect()
+}
+
+/// The tools that a build names and that it would not find in the system's folders, but only on
+/// the judge's own `PATH`.
+pub fn outside_system(commands: &[Vec<String>], sources: &Sources) -> BTreeSet<String> {
+    let mut tools = named(commands, sources);
+    tools.retain(|name| toolchain::outside_system(name).is_some());
+    tools
+}
+
+/// The compilers of C and C++ that a build in `language` may call.
+pub fn compilers(language: &Language, sources: &Sources) -> BTreeSet<String> {
+    let mut tools = named(std::slice::from_ref(&language.compile), sources);
+    tools.retain(|name| ["cc", "++", "clang"].iter().any(|part| name.contains(part)));
+    tools.extend(["cc", "c++", "gcc", "g++"].map(String::from));
+    tools
 }
 
 /// The error for a build that has failed with `message` for want of a tool, if it has.

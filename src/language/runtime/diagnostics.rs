@@ -21,6 +21,20 @@ const MISSING_DEPENDENCY: [&str; 12] = [
     "Cannot find module",
 ];
 
+/// Warnings that seldom mean a bug, and would bury those that do.
+const HARMLESS: [&str; 10] = [
+    "[-Wunused-variable",
+    "[-Wunused-but-set-",
+    "[-Wunused-function",
+    "[-Wunused-result",
+    "[-Wunused-l",
+    "[-Wsign-compare",
+    "[-Wunknown-pragmas",
+    "[-Wreorder",
+    "[-Wcomment",
+    "Note: ",
+];
+
 /// A compiler's output without its remarks on options that only other versions of it know.
 pub fn without_option_remarks(output: &str) -> String {
     let is_remark = |line: &str| {
@@ -33,24 +47,37 @@ pub fn without_option_remarks(output: &str) -> String {
     lines.join("\n")
 }
 
-/// What a compiler that succeeded said, less what is about the problem's files, which may be
-/// secret.
+/// What a compiler that succeeded said of likely bugs, less what is about the problem's files, which
+/// may be secret.
 pub fn own_warnings(output: &str, sources: &Sources) -> String {
-    let mut is_shown = true;
     let mut shown = Vec::new();
+    // Lines such as "In function 'main'" lead up to a warning, and are shown only with one.
+    let mut lead = None;
+    let (mut is_own, mut is_about_a_bug) = (true, true);
     for line in output.lines() {
         let place = line
             .trim_start()
             .trim_start_matches("In file included ")
             .trim_start_matches("from ");
-        let place = place
+        let (place, words) = place
             .trim_start_matches("./")
             .split_once(':')
-            .map_or("", |(file, _)| file);
+            .unwrap_or_default();
         if let Some(file) = sources.files.iter().find(|file| file.name == place) {
-            is_shown = file.origin == Origin::Submitted;
+            is_own = file.origin == Origin::Submitted;
         }
-        shown.extend(is_shown.then_some(line));
+        let is_lead = ["In ", "At "]
+            .iter()
+            .any(|it| line.starts_with(it) || words.trim_start().starts_with(it));
+        if line.contains("warning: ") && !line.starts_with(' ') || line.starts_with("Note: ") {
+            is_about_a_bug = !HARMLESS.iter().any(|sign| line.contains(sign));
+        }
+        if is_lead && !line.starts_with(' ') {
+            lead = is_own.then_some(line);
+        } else if is_own && is_about_a_bug {
+            shown.extend(lead.take());
+            shown.push(line);
+        }
     }
     shown.join("\n").trim().to_owned()
 }

@@ -12,6 +12,7 @@ mod node;
 mod python;
 mod rust;
 mod slim_jvm;
+pub mod trace;
 
 pub use accelerator::{Accelerator, StartChanges};
 pub use interface::{Artifact, BuildCommands, Runtime};

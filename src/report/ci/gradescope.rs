@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Check;
 use crate::class::results::{BESIDE_PROGRAM, Cell, ProblemSummary, Results};
 use crate::model::text::printable;
-use crate::model::{Judgement, Locale, Verdict, round_score};
+use crate::model::{Deduction, Judgement, Locale, Verdict, round_score};
 
 /// Without `results`, or with a `JE` among them, there is no score: Gradescope then marks the
 /// autograder as failed.
@@ -115,7 +115,36 @@ fn tests(problem: &ProblemSummary, cell: Cell, locale: Locale) -> Vec<Value> {
         "after_published",
         &summary(judgement, locale),
     );
-    [scored(whole)].into_iter().chain(cases).collect()
+    let deductions = judgement.deductions.iter().filter(|it| !it.waived);
+    let rules = deductions.map(|deduction| broken_rule(problem, deduction, locale));
+    [scored(whole)]
+        .into_iter()
+        .chain(rules)
+        .chain(cases)
+        .collect()
+}
+
+/// Its points are in the problem's score already.
+fn broken_rule(problem: &ProblemSummary, deduction: &Deduction, locale: Locale) -> Value {
+    let name = format!(
+        "{}: {} (-{})",
+        problem.title, deduction.name, deduction.points
+    );
+    if deduction
+        .case
+        .iter()
+        .all(|case| problem.samples.contains(case))
+    {
+        let output = format!("{}\n{}", deduction.sentence(locale), deduction.details);
+        test(name, false, "visible", output.trim_end())
+    } else {
+        test(
+            name,
+            false,
+            "after_published",
+            Deduction::concealed_text(locale),
+        )
+    }
 }
 
 /// All that a student learns of the secret cases: the hints for them, and each group's points.

@@ -10,7 +10,7 @@ mod junit;
 mod markdown;
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use annotations::annotations;
 pub use gradescope::gradescope;
@@ -21,7 +21,7 @@ use crate::class::results::Results;
 use crate::files;
 use crate::model::text::count;
 use crate::model::{
-    CaseResult, Difference, Finding, Judgement, Level, Locale, Verdict, round_score,
+    CaseResult, Deduction, Difference, Finding, Judgement, Level, Locale, Verdict, round_score,
 };
 
 /// The checks that one command made, ready for any CI format.
@@ -234,6 +234,15 @@ impl Suite {
                 Some(build)
             }
         };
+        let mut remarks = Vec::from_iter(remark.map(|check| Check {
+            path: path.clone(),
+            ..check
+        }));
+        for deduction in judgement.deductions.iter().filter(|it| !it.waived) {
+            let check = Check::of_deduction(deduction, path.as_deref());
+            checks.push(check.clone());
+            remarks.push(check);
+        }
         let result = match judgement.score {
             Some(score) => format!(
                 "{verdict} {}/{}",
@@ -247,10 +256,7 @@ impl Suite {
             state,
             result,
             checks,
-            remarks: remark
-                .map(|check| Check { path, ..check })
-                .into_iter()
-                .collect(),
+            remarks,
         }
     }
 
@@ -287,7 +293,9 @@ impl Check {
 
     /// A case's hint and evidence, as paragraphs that follow its message.
     fn detail(case: &CaseResult, locale: Locale) -> String {
-        let mut parts = Vec::from_iter(case.hint.map(|hint| ("hint", "도움말", hint.text(locale))));
+        let crash = case.crash(locale).unwrap_or_default();
+        let mut parts = vec![("crashed at", "오류 위치", &*crash)];
+        parts.extend(case.hint.map(|hint| ("hint", "도움말", hint.text(locale))));
         parts.extend(
             case.case_hint
                 .as_deref()
@@ -319,6 +327,24 @@ impl Check {
                 format!("\n\n{}:\n{}", locale.pick(english, korean), text.trim_end())
             })
             .collect()
+    }
+
+    /// It changes no verdict, so it fails no check. `submission` is a file or a folder.
+    fn of_deduction(deduction: &Deduction, submission: Option<&Path>) -> Self {
+        let file = |submission: &Path| match &deduction.file {
+            Some(file) if submission.is_dir() => submission.join(file),
+            _ => submission.to_owned(),
+        };
+        let (name, points) = (&deduction.name, deduction.points);
+        Self {
+            name: name.clone(),
+            state: State::Warned,
+            code: "deduction",
+            message: format!("{name} (-{points}): {}", deduction.sentence(Locale::En)),
+            path: submission.map(file),
+            line: deduction.line,
+            ..Self::default()
+        }
     }
 
     fn of_finding(finding: &Finding, strict: bool) -> Self {

@@ -40,9 +40,13 @@ typedef long judge_long;
 typedef long long judge_long_long;
 typedef unsigned judge_uint;
 
+/* Keeps a result within reach of the search for leaks. */
+static void *judge_held[8] __attribute__((used));
+
 #define JUDGE_RETURN(length, call) \
     do { \
         __auto_type judge_value = call; \
+        __builtin_memcpy(judge_held, &judge_value, sizeof judge_value < sizeof judge_held ? sizeof judge_value : sizeof judge_held); \
         judge_open("returned "); \
         _Generic(judge_value, \
             _Bool: judge_one_truth, char: judge_one_char, float: judge_one_float, \
@@ -56,6 +60,8 @@ typedef unsigned judge_uint;
             judge_long_long *: judge_long_longs, double *: judge_doubles, float *: judge_floats, \
             default: judge_one_pointer)(judge_value, length); \
     } while (0)
+
+static inline void judge_exit(void) { exit(judge_finish()); }
 
 int main(int count, char **arguments) {
     judge_make(atol(arguments[count - 1]));
