@@ -146,7 +146,7 @@ fn a_page_shows_the_compilers_warnings_and_the_report_that_came_with_the_program
 
 #[test]
 fn the_example_class_gives_no_warning() {
-    if !common::have(&["gcc", "g++", "javac", "python3", "rustc"]) {
+    if !common::have(&["gcc", "g++", "javac", "python3"]) {
         return;
     }
     let bench = Bench::new();

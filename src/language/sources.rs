@@ -12,6 +12,7 @@ use super::definition::Language;
 use super::source_file::{Origin, SourceFile};
 use crate::files::{paths, permissions};
 use crate::model::{Clip, Location, PathContext, Result};
+use crate::sandbox::WORK_FOLDER;
 
 /// The files of one build, submitted and provided, after all repairs.
 #[derive(Clone, Debug, Default)]
@@ -84,7 +85,9 @@ impl Sources {
     /// The line that a compiler or a runtime means, if it is the student's. `path` starts from the
     /// build's folder, or from the root of the sandbox in which it was compiled.
     pub fn own_line_at(&self, path: &str, line: usize) -> Option<SourceLine> {
-        let starts = path.match_indices("/work/").map(|(at, it)| at + it.len());
+        let work = format!("/{WORK_FOLDER}/");
+        let folders = path.match_indices(&work);
+        let starts = folders.map(|(at, folder)| at + folder.len());
         let names = starts.chain((!path.starts_with('/')).then_some(0));
         let mut names = names.filter_map(|start| paths::resolve("", &path[start..]));
         let file = names.find_map(|name| self.submitted().find(|file| file.name == name))?;

@@ -18,5 +18,5 @@ pub use linux::{
 };
 pub use request::{
     Caps, Laps, MOST_FILES, MOST_PROCESSES, MOST_THREADS, Policy, Purpose, Request, TEMP_FROM_WORK,
-    Terminal, Typing,
+    Terminal, Typing, WORK_FOLDER,
 };

@@ -67,7 +67,7 @@ fn a_checking_build_gives_the_line_and_the_cause_and_no_verdict() {
         (
             "zero.c",
             "",
-            "int big = n * 2000000000;\nn = 7 / (n - n + (n > 9)); // here",
+            "int big = n * 2000000000;\nn = 7 / (n - 2); // here",
             "RE",
             json!({"kind": "division-by-zero"}),
         ),
@@ -208,7 +208,12 @@ fn a_student_sees_the_line_for_a_sample_and_nothing_for_a_secret_case() {
         "judge.toml",
         "[assignments.hw]\nproblems = ['p']\nfeedback.language = 'ko'\n",
     );
-    let crash = |when: &str| native("int a[3];", &format!("if ({when}) a[n * 111111111] = 1;"));
+    let crash = |when: &str| {
+        native(
+            "int a[3];",
+            &format!("a[atoi({when} ? \"111111111\" : \"0\") * n] = 1;"),
+        )
+    };
     bench.write("class/example-1/p.c", crash("n == 2"));
     bench.write("class/example-2/p.c", crash("n == 5"));
     bench.judge(&["grade", "class"]).exits(0);

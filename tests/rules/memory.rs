@@ -71,7 +71,7 @@ const MISTAKES: [(&str, &str, &str, &str); 14] = [
     (
         "한글 이름.c",
         "// 배열\nint a[2];",
-        "a[-1 - n] = 1; // here",
+        "int x = a[-1 - n]; // here",
         "index -3 of an array of 2",
     ),
     (
@@ -336,7 +336,9 @@ fn each_test_of_a_suite_is_checked() {
                  TEST(Box, Holds) { Box box; EXPECT_EQ(box.get(), 7); }\n";
     bench.write("problems/p/tests/box_test.cpp", tests);
     let class = |rest: &str| {
-        format!("#include <stdexcept>\nstruct Box {{\n  int *value = new int(7);\n{rest}\n}};\n")
+        format!(
+            "#include <stdexcept>\nstruct Box {{\n  int *value; Box() : value(new int(7)) {}\n{rest}\n}};\n"
+        )
     };
     let get = "int get() { return *value; }";
     let free = "~Box() { delete value; }";

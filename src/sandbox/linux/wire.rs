@@ -22,7 +22,7 @@ use crate::sandbox::{Facts, Purpose, Request, Stop};
 /// The name that the binary is started under to be a helper.
 pub const HELPER_NAME: &str = "judge-cell";
 /// The working folder and `TMPDIR`, inside the scratch folder.
-pub const WORK: &str = "box";
+pub const WORK: &str = crate::sandbox::WORK_FOLDER;
 pub const TEMP: &str = "tmp";
 
 /// The first message to a helper.
