@@ -79,6 +79,21 @@ impl Class {
         class
     }
 
+    /// The seconds for the class's programs in C and C++ alone, with these lines in `problem.toml`.
+    pub fn grade_native(students: usize, settings: &str) -> f64 {
+        let class = Self::new(0);
+        class.site.write("problems/ring/problem.toml", settings);
+        for (student, (name, source)) in (0..students).map(program).enumerate() {
+            if name.starts_with("main.c") {
+                class.site.write(format!("class/{student:04}/{name}"), source);
+            }
+        }
+        let timed = class.site.judge(&["grade", "class"]);
+        let mut results = timed.results().iter();
+        assert!(results.all(|it| it["score"].is_number() && it["score"] == it["raw_score"]));
+        timed.seconds
+    }
+
     /// A ring of `size` balloons, popped as in the bundled problem.
     pub fn add_case(&self, number: usize, size: usize) {
         let step = |at: usize| {

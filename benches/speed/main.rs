@@ -1,6 +1,7 @@
 //! The judge's speed, as ratios measured in one run.
 //!
-//! `cargo bench --bench speed [class] [suites] [scale] [cases] [output] [start]`; with no word, all of them.
+//! `cargo bench --bench speed [class] [suites] [rules] [scale] [cases] [output] [start]`; with no
+//! word, all of them.
 
 mod class;
 #[path = "../common/mod.rs"]
@@ -62,6 +63,16 @@ fn suites() {
             "1 ×",
             judged <= stock,
         );
+    }
+}
+
+fn rules() {
+    let plain = Class::grade_native(120, "");
+    println!("| 36 students in C and C++, with no rule | {plain:.1} s | |");
+    for demand in ["forbid = ['std::deque', 'qsort', 'recursion']", "check = 'memory'"] {
+        let seconds = Class::grade_native(120, &format!("[[rules]]\nname = 'rule'\ncost = 1\n{demand}"));
+        let ratio = seconds / plain;
+        println!("| The same with `{demand}` | {seconds:.1} s, {ratio:.2} × as long | |");
     }
 }
 
@@ -193,6 +204,7 @@ fn main() {
     common::measure_wanted(&[
         ("class", class),
         ("suites", suites),
+        ("rules", rules),
         ("scale", scale),
         ("cases", cases),
         ("output", output),

@@ -337,7 +337,7 @@ fn each_test_of_a_suite_is_checked() {
     bench.write("problems/p/tests/box_test.cpp", tests);
     let class = |rest: &str| {
         format!(
-            "#include <stdexcept>\nstruct Box {{\n  int *value; Box() : value(new int(7)) {}\n{rest}\n}};\n"
+            "#include <stdexcept>\nstruct Box {{\n  int *value; Box() : value(new int(7)) {{}}\n{rest}\n}};\n"
         )
     };
     let get = "int get() { return *value; }";

@@ -1,5 +1,6 @@
 """Runs the tests that the judge's plan names, with the framework that they are written for."""
 
+import gc
 import importlib
 import importlib.util
 import os
@@ -58,6 +59,8 @@ def redirect_gradescopes_files() -> None:
 
 
 def main() -> None:
+    # A framework makes no garbage while it loads. The collector starts again with the student's modules.
+    gc.disable()
     events = Events()
     if importlib.util.find_spec("gradescope_utils") is None:
         stand_in_for_gradescope()
@@ -69,7 +72,6 @@ def main() -> None:
         sys.path.extend(sorted(folder for folder, _, _ in os.walk(os.path.join(ROOT, top))))
     runner.run(events)
     events.finish()
-    os._exit(0)
 
 
 main()

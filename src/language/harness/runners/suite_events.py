@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 ROOT = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
@@ -42,8 +43,9 @@ class Events:
         text = message.replace(ROOT + "/", "")[:4000].encode(errors="replace").hex()
         self._send(f"end {number} {status} {'-' if credit is None else credit} {text}")
 
-    def finish(self) -> None:
+    def finish(self) -> NoReturn:
         self._send("done")
+        os._exit(0)
 
     def stray(self, name: str) -> None:
         self._send(f"stray {name}")
@@ -57,6 +59,8 @@ class Events:
 
 def use_students_modules() -> None:
     """Lets the tests import the student's files. The framework has been imported by now."""
+    gc.freeze()
+    gc.enable()
     sys.path.insert(0, ROOT)
     for name in os.listdir(ROOT):
         stem, extension = os.path.splitext(name)

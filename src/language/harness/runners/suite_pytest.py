@@ -57,6 +57,13 @@ class Plugin:
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         self.events.end(self.numbers[nodeid], *self.failures.get(nodeid, ("pass", "")))
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self) -> None:
+        """What pytest does after this takes a sixth of a short run, and changes no result."""
+        for file, error in self.errors.items():
+            self.events.fail_the_rest(file, error)
+        self.events.finish()
+
 
 def with_summary(text: str) -> str:
     errors = [line[1:].strip() for line in text.splitlines() if line.startswith("E ")]
@@ -64,7 +71,6 @@ def with_summary(text: str) -> str:
 
 
 def run(events: Events) -> None:
-    plugin = Plugin(events)
     # A conftest.py or settings outside the teacher's folder would be the student's.
     folder = os.path.join(ROOT, events.files[0].split("/")[0]) if "/" in events.files[0] else ROOT
     settings = os.path.join(folder, "pytest.ini")
@@ -79,6 +85,5 @@ def run(events: Events) -> None:
         def pytest_load_initial_conftests(self) -> None:
             use_students_modules()
 
-    pytest.main([*options, *(os.path.join(ROOT, file) for file in events.files)], plugins=[Students(), plugin])
-    for file, error in plugin.errors.items():
-        events.fail_the_rest(file, error)
+    files = [os.path.join(ROOT, file) for file in events.files]
+    pytest.main([*options, *files], plugins=[Students(), Plugin(events)])
