@@ -1,49 +1,30 @@
-//! Finds where a program uses a name, for the rules `forbid` and `require`.
+//! Finds where a program uses a name, for the rules `forbid` and `require`. It does no I/O.
+//!
+//! A false accusation costs a grade, so whatever is unsure is [`Answer::Unknown`].
+//!
+//! 1. `read` turns the sources of any language into one `Program` of scopes and references.
+//! 2. `resolver` gives each reference its value, with the standard names of `library`.
+//! 3. `facts` lists the references that are not to the student's own names, and `recursion` the
+//!    calls that go round in a circle.
+//! 4. `meaning` says what a rule's name stands for, and `matching` compares that with each fact.
 
+mod answers;
+mod facts;
+mod feature;
+mod foreign;
+mod library;
+mod matching;
+mod meaning;
+mod overloads;
+mod program;
+mod read;
+mod recursion;
+mod resolver;
 mod source;
+#[cfg(test)]
+mod tests;
+mod value;
 
+pub use answers::Usage;
+pub use feature::Feature;
 pub use source::{Answer, Source, Use};
-
-/// A name in a rule: a type, function, method, module, keyword, `loop` or `recursion`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Feature(String);
-
-impl Feature {
-    /// The error is one sentence on why the text cannot be a name at all.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        if text.is_empty() || text.contains(char::is_whitespace) {
-            return Err("A name is one word, such as `std::sort`.".to_owned());
-        }
-        Ok(Self(text.to_owned()))
-    }
-
-    /// A sentence for `verify` if no language knows the name and `teacher` does not declare it.
-    pub fn unknown(&self, _teacher: &[Source]) -> Option<String> {
-        None
-    }
-}
-
-impl std::fmt::Display for Feature {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-/// What a program uses. It is parsed once for all rules.
-pub struct Usage;
-
-impl Usage {
-    /// For a program that is only ever run from its start.
-    pub fn of(_sources: &[Source]) -> Self {
-        Self
-    }
-
-    /// For a problem with calls or a suite: a function counts although `main` never reaches it.
-    pub fn called_by_tests(self) -> Self {
-        self
-    }
-
-    pub fn find(&self, _feature: &Feature) -> Answer {
-        Answer::Unknown
-    }
-}
