@@ -85,7 +85,9 @@ impl Class {
         class.site.write("problems/ring/problem.toml", settings);
         for (student, (name, source)) in (0..students).map(program).enumerate() {
             if name.starts_with("main.c") {
-                class.site.write(format!("class/{student:04}/{name}"), source);
+                class
+                    .site
+                    .write(format!("class/{student:04}/{name}"), source);
             }
         }
         let timed = class.site.judge(&["grade", "class"]);

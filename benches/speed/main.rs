@@ -69,8 +69,14 @@ fn suites() {
 fn rules() {
     let plain = Class::grade_native(120, "");
     println!("| 36 students in C and C++, with no rule | {plain:.1} s | |");
-    for demand in ["forbid = ['std::deque', 'qsort', 'recursion']", "check = 'memory'"] {
-        let seconds = Class::grade_native(120, &format!("[[rules]]\nname = 'rule'\ncost = 1\n{demand}"));
+    for demand in [
+        "forbid = ['std::deque', 'qsort', 'recursion']",
+        "check = 'memory'",
+    ] {
+        let seconds = Class::grade_native(
+            120,
+            &format!("[[rules]]\nname = 'rule'\ncost = 1\n{demand}"),
+        );
         let ratio = seconds / plain;
         println!("| The same with `{demand}` | {seconds:.1} s, {ratio:.2} × as long | |");
     }

@@ -4,7 +4,8 @@
 here=$(cd "$(dirname "$0")" && pwd)
 name=$(basename "$0")
 if [ "$name" = build ]; then
-  JUDGE_PATH=$PATH PATH=$here:$PATH exec "$@"
+  export JUDGE_PATH="$PATH"
+  PATH=$here:$PATH exec "$@"
 fi
 
 links=yes
