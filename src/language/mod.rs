@@ -11,6 +11,7 @@ mod failure;
 mod fitting;
 pub mod harness;
 pub mod linter;
+pub mod normal_form;
 pub mod own_build;
 mod preparation;
 mod project;

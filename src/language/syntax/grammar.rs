@@ -1,8 +1,10 @@
 //! The languages that have a grammar here.
 
+use std::num::NonZeroU16;
 use std::ops::ControlFlow;
+use std::sync::LazyLock;
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree, TreeCursor};
 
 use super::python;
 
@@ -32,19 +34,37 @@ impl Grammar {
         })
     }
 
+    fn language(self) -> &'static Language {
+        static LANGUAGES: LazyLock<[Language; 5]> = LazyLock::new(|| {
+            [
+                tree_sitter_c::LANGUAGE,
+                tree_sitter_cpp::LANGUAGE,
+                tree_sitter_java::LANGUAGE,
+                tree_sitter_python::LANGUAGE,
+                tree_sitter_javascript::LANGUAGE,
+            ]
+            .map(Language::from)
+        });
+        &LANGUAGES[self as usize]
+    }
+
+    /// The kind of a node, as a text that outlives its tree.
+    pub(in crate::language) fn kind_of(self, node: Node) -> &'static str {
+        self.language().node_kind_for_id(node.kind_id()).unwrap_or("ERROR")
+    }
+
+    /// The same for the field at a cursor, which is empty if there is none.
+    pub(in crate::language) fn field_of(self, cursor: &TreeCursor) -> &'static str {
+        let name = |id: NonZeroU16| self.language().field_name_for_id(id.get());
+        cursor.field_id().and_then(name).unwrap_or_default()
+    }
+
     pub(in crate::language) fn parse(self, text: &str) -> Option<Tree> {
         if text.len() > LARGEST_PARSED || (self == Self::Python && python::is_too_deep(text)) {
             return None;
         }
-        let grammar = match self {
-            Self::C => tree_sitter_c::LANGUAGE,
-            Self::Cpp => tree_sitter_cpp::LANGUAGE,
-            Self::Java => tree_sitter_java::LANGUAGE,
-            Self::Python => tree_sitter_python::LANGUAGE,
-            Self::JavaScript => tree_sitter_javascript::LANGUAGE,
-        };
         let mut parser = Parser::new();
-        parser.set_language(&grammar.into()).ok()?;
+        parser.set_language(self.language()).ok()?;
         // The limit counts steps, not time, so that every machine gives the same facts.
         let mut rounds_left = 100 + text.len() / 20;
         let mut count_round = |_: &ParseState| {
