@@ -158,7 +158,7 @@ impl Analysis {
             .iter()
             .filter(|it| plain_header(&it.0) == header);
         let listed = |fact: &Fact| match &fact.subject {
-            Subject::Foreign { path, .. } => Some(library.find(path).is_some()),
+            Subject::Foreign(it) => Some(library.find(&it.path).is_some()),
             _ => None,
         };
         if header == "bits/stdc++.h" && program.grammar == Grammar::Cpp {
@@ -213,7 +213,8 @@ impl Analysis {
         );
         let is_of_java = path.starts_with("java.") && self.program.grammar != Grammar::Java;
         let is_foreign = (is_standard && !meaning.is_known()) || is_of_java;
-        if is_foreign && !places.iter().any(|it| it.1) {
+        // The tables of C lack much of POSIX, whose names other languages have too.
+        if is_foreign && !(self.program.is_native() && places.iter().any(|it| it.1)) {
             return Answer::NotOfThisLanguage;
         }
         // A name from a reference solution may be one that the student is to declare too.

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::library::{Kind, is_below, join, split};
-use super::program::{BindingId, Program, Role, Site, TermId};
+use super::lookup::Lookup;
+use super::program::{BindingId, Program, Role, Scope, ScopeKind, Site, Term, TermId, Wanted};
 use super::resolver::Resolver;
 use super::value::{Foreign, Value};
 use crate::language::syntax::Grammar;
@@ -26,10 +27,7 @@ pub enum Certainty {
 /// What a fact is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Subject {
-    Foreign {
-        path: String,
-        is_on_object: bool,
-    },
+    Foreign(Foreign),
     /// A member of an object of unknown type, with the standard types that could be meant.
     Loose {
         name: String,
@@ -65,11 +63,7 @@ pub fn collect(resolver: &mut Resolver) -> Facts {
     }
     let library = resolver.library;
     let paths = BTreeSet::from_iter(all.iter().filter_map(|fact| match &fact.subject {
-        Subject::Foreign { path, .. }
-            if fact.certainty != Certainty::IfNamed || library.find(path).is_some() =>
-        {
-            Some(path.clone())
-        }
+        Subject::Foreign(it) if !it.is_guess || it.path.contains('.') => Some(it.path.clone()),
         _ => None,
     }));
     let is_strange = |path: &String| {
@@ -78,11 +72,7 @@ pub fn collect(resolver: &mut Resolver) -> Facts {
     };
     let has_strange_objects = paths.iter().any(is_strange);
     let is_present = |owner: &&str| {
-        // A module of Python makes objects of its types, as `re.compile` does.
-        let module = Some(split(owner).0).filter(|_| program.grammar == Grammar::Python);
-        let module = module.filter(|it| matches!(*it, "re" | "io"));
-        let shows =
-            |path: &String| library.derives(path, owner) || is_below(path, module.unwrap_or(owner));
+        let shows = |path: &String| library.derives(path, owner) || is_below(path, owner);
         EVER_PRESENT.split(' ').any(|it| it == *owner) || paths.iter().any(shows)
     };
     all.retain(|fact| !program.is_provided(fact.site.file));
@@ -120,6 +110,7 @@ fn add_reference(resolver: &mut Resolver, term: TermId, site: &Site, facts: &mut
     let mut unread = vec![(term, program.is_sure(site))];
     while let Some((next, is_sure)) = unread.pop() {
         let value = resolver.value(next);
+        let is_sure = is_sure && !may_be_own(resolver, next);
         for alternative in value.alternatives() {
             let Some((subject, mut certainty)) = subject(program, next, alternative) else {
                 continue;
@@ -153,6 +144,31 @@ fn add_reference(resolver: &mut Resolver, term: TermId, site: &Site, facts: &mut
             unread.extend(aliased.map(|(term, site)| (*term, is_sure && program.is_sure(site))));
         }
     }
+}
+
+/// Whether a name of C or C++ may be the program's own in a way that the scopes do not show.
+fn may_be_own(resolver: &mut Resolver, term: TermId) -> bool {
+    let program = resolver.program;
+    let Term::Name(name) = &program.terms[term] else {
+        return false;
+    };
+    let is_declared = program.is_native() && program.declared.contains(&name.text);
+    if !is_declared || name.wanted == Wanted::Type || resolver.meanings.contains_key(&term) {
+        return false;
+    }
+    // It may be a member of an unnamed union.
+    let Some(arguments) = program.arguments.get(&term) else {
+        return true;
+    };
+    // C++ also looks for a function in the namespaces of its arguments.
+    let is_namespace = |scope: &&Scope| scope.kind == ScopeKind::Module;
+    let is_foreign = |value: &Value| match value {
+        Value::Array(item) => matches!(**item, Value::Number(_)),
+        _ => matches!(value, Value::Number(_) | Value::Object(_)),
+    };
+    let mut namespaces = program.scopes.iter().filter(is_namespace);
+    namespaces.any(|scope| scope.names.contains_key(&name.text))
+        && !resolver.values(arguments).iter().all(is_foreign)
 }
 
 fn subject(program: &Program, term: TermId, value: &Value) -> Option<(Subject, Certainty)> {
@@ -211,9 +227,5 @@ fn foreign_subject(
         true if split(&foreign.path).1 == written => Certainty::IfNamed,
         true => Certainty::Maybe,
     };
-    let subject = Subject::Foreign {
-        path: foreign.path.clone(),
-        is_on_object: foreign.is_on_object,
-    };
-    Some((subject, certainty))
+    Some((Subject::Foreign(foreign.clone()), certainty))
 }

@@ -33,7 +33,10 @@ impl Feature {
         }
         let pattern = (text.len() <= LONGEST_NAME).then(|| Pattern::parse(text));
         let pattern = pattern.flatten().ok_or_else(|| {
-            format!("`{text}` is not written like a name, such as `goto`, `std::sort`, `java.util.*` or `<algorithm>`.")
+            format!(
+                "`{text}` is not written like a name, \
+                 such as `goto`, `std::sort`, `java.util.*` or `<algorithm>`."
+            )
         })?;
         Ok(Self {
             written: text.to_owned(),
@@ -48,7 +51,8 @@ impl Feature {
         }
         let hint = self.nearest().map(|it| format!(" Did you mean `{it}`?"));
         Some(format!(
-            "`{self}` is no standard name that the judge knows, and no provided file or reference solution has it.{}",
+            "`{self}` is no standard name that the judge knows, \
+             and no provided file or reference solution has it.{}",
             hint.unwrap_or_default()
         ))
     }

@@ -73,6 +73,7 @@ pub fn object_member(library: &Library, object: &Foreign, name: &str) -> Option<
     is_known.then(|| {
         Value::Foreign(Foreign {
             is_on_object: true,
+            made_as: object.made_as.clone(),
             arguments: object.arguments.clone(),
             ..object.leading_to(path)
         })
@@ -115,7 +116,10 @@ pub fn element(library: &Library, all: Value, operator: &str) -> Value {
 }
 
 pub fn arithmetic(grammar: Grammar, left: Value, right: Value) -> Value {
-    let is = |value: &Value, paths: &[&str]| matches!(value, Value::Object(it) if paths.contains(&it.path.as_str()));
+    let is = |value: &Value, paths: &[&str]| match value {
+        Value::Object(object) => paths.contains(&object.path.as_str()),
+        _ => false,
+    };
     match (&left, &right) {
         (Value::Number(a), Value::Number(b)) if a == b || (b == "int" && a != "char") => left,
         (Value::Number(_), Value::Number(_)) => Value::Number(String::new()),

@@ -3,6 +3,7 @@
 use super::facts::{Certainty, Fact, Subject};
 use super::library::{Kind, Library, ends_with, is_below, split};
 use super::meaning::{Form, Meaning};
+use super::value::Foreign;
 
 /// The name in a rule, for one language.
 pub struct Target<'a> {
@@ -27,9 +28,7 @@ impl Target<'_> {
     /// Whether the fact surely is a use, or nothing if it surely is none.
     pub fn is_sure_use(&self, fact: &Fact) -> Option<bool> {
         let relation = match &fact.subject {
-            Subject::Foreign { path, is_on_object } => {
-                self.of_foreign(path, *is_on_object, fact)?
-            }
+            Subject::Foreign(foreign) => self.of_foreign(foreign)?,
             Subject::Loose { name, owners } => self.of_loose(name, owners)?,
             Subject::Provided(_) => return None,
         };
@@ -40,70 +39,87 @@ impl Target<'_> {
         })
     }
 
-    fn of_foreign(&self, path: &str, is_on_object: bool, fact: &Fact) -> Option<Relation> {
-        let Self {
-            library, meaning, ..
-        } = self;
-        let is_listed = library.find(path).is_some();
+    fn of_foreign(&self, foreign: &Foreign) -> Option<Relation> {
+        let (library, meaning) = (self.library, self.meaning);
         if let Some(header) = &meaning.header {
-            let is_inside = library.header_of(path) == Some(header);
-            // `a.size()` on a string that `argv` gave is no use of `<string>`.
-            return is_inside.then_some(if is_on_object {
+            // A method of an object that came from elsewhere is no use of its header.
+            let relation = if foreign.is_on_object {
                 Relation::Near
             } else {
                 Relation::Inside
-            });
+            };
+            return (library.header_of(&foreign.path) == Some(header)).then_some(relation);
         }
-        let targets = meaning.paths.iter();
-        let relations = targets.filter_map(|target| self.relation(path, is_on_object, target));
-        let mut doubtful = meaning.doubtful_paths.iter();
-        let is_near = doubtful.any(|target| self.relation(path, is_on_object, target).is_some());
-        // A name that no table has is taken as the teacher and the student wrote it.
-        let mut prefixes = path.match_indices('.').map(|(at, _)| &path[..at]);
-        let unlisted = match () {
-            () if is_listed || self.path.is_empty() || meaning.is_keyword => None,
-            () if ends_with(path, self.path) && (!meaning.is_known() || !is_on_object) => {
-                let is_guess = fact.certainty != Certainty::Sure && meaning.is_known();
-                (!is_guess).then_some(Relation::Same)
-            }
-            () if meaning.is_known() => None,
-            () => prefixes
-                .any(|it| ends_with(it, self.path))
-                .then_some(Relation::Inside),
-        };
-        relations
-            .chain(unlisted)
-            .chain(is_near.then_some(Relation::Near))
-            .max()
+        let listed = meaning
+            .paths
+            .iter()
+            .filter_map(|target| self.relation(foreign, target));
+        let doubtful = meaning.doubtful_paths.iter();
+        let near =
+            doubtful.filter_map(|target| self.relation(foreign, target).and(Some(Relation::Near)));
+        listed.chain(near).chain(self.of_unlisted(foreign)).max()
     }
 
-    fn relation(&self, path: &str, is_on_object: bool, target: &str) -> Option<Relation> {
-        let library = self.library;
-        let ((owner, name), (target_owner, target_name)) = (split(path), split(target));
-        if name == target_name && library.derives(owner, target_owner) {
-            return Some(Relation::Same);
+    /// A name that no table has is taken as the teacher and the student wrote it.
+    fn of_unlisted(&self, foreign: &Foreign) -> Option<Relation> {
+        let path = &foreign.path;
+        if self.library.find(path).is_some() {
+            return None;
         }
-        if name == target_name && library.is_type(owner) && library.derives(target_owner, owner) {
-            return Some(Relation::Near);
+        let mut prefixes = path.match_indices('.').map(|(at, _)| &path[..at]);
+        if self.meaning.is_known() {
+            // `sort` covers `numpy.sort`, but `split` hardly means `os.path.split`.
+            let root = self.library.kind(prefixes.next().unwrap_or_default());
+            let is_installed = matches!(root, None | Some(Kind::Package));
+            let relation = if is_installed {
+                Relation::Same
+            } else {
+                Relation::Near
+            };
+            (ends_with(path, self.path) && !foreign.is_guess).then_some(relation)
+        } else if ends_with(path, self.path) {
+            Some(Relation::Same)
+        } else {
+            prefixes
+                .any(|it| ends_with(it, self.path))
+                .then_some(Relation::Inside)
+        }
+    }
+
+    fn relation(&self, foreign: &Foreign, target: &str) -> Option<Relation> {
+        let (library, path) = (self.library, foreign.path.as_str());
+        let ((owner, name), (target_owner, target_name)) = (split(path), split(target));
+        if name == target_name {
+            if library.derives(owner, target_owner)
+                || foreign.made_as.as_deref() == Some(target_owner)
+            {
+                return Some(Relation::Same);
+            }
+            if library.is_type(owner) && library.derives(target_owner, owner) {
+                return Some(Relation::Near);
+            }
         }
         let is_module = matches!(
             library.kind(target),
             Some(Kind::Module | Kind::Open | Kind::Package)
         );
-        if is_below(path, target) {
-            // `java.util.*` imports nothing from `java.util.stream`.
-            let next = path[target.len() + 1..].starts_with(char::is_lowercase);
-            let is_deeper =
-                self.form == Form::Wildcard && is_module && target.starts_with("java") && next;
-            return match () {
-                () if is_deeper => None,
-                () if is_on_object && !is_module => Some(Relation::Near),
-                () => Some(Relation::Inside),
-            };
+        if !is_below(path, target) {
+            let is_subtype = library.is_type(path) && library.derives(path, target);
+            return is_subtype.then_some(Relation::Near);
         }
-        let is_subtype = library.is_type(path) && library.derives(path, target);
-        (is_subtype || (is_module && library.derives(owner, target) && !library.is_type(target)))
-            .then_some(Relation::Near)
+        let is_java_package = is_module && target.starts_with("java.");
+        // `java.util.*` imports nothing from `java.util.stream`.
+        let is_deeper = path[target.len() + 1..].starts_with(char::is_lowercase);
+        if is_java_package && is_deeper && self.form == Form::Wildcard {
+            return None;
+        }
+        // Java's streams are used without their names, but so is Python's `io`, by every `open`.
+        let is_written = !foreign.is_on_object || is_java_package;
+        Some(if is_written {
+            Relation::Inside
+        } else {
+            Relation::Near
+        })
     }
 
     /// It is a use if it is one whichever of the types the object has.

@@ -3,7 +3,8 @@
 //! A false accusation costs a grade, so whatever is unsure is [`Answer::Unknown`].
 //!
 //! 1. `read` turns the sources of any language into one `Program` of scopes and references.
-//! 2. `resolver` gives each reference its value, with the standard names of `library`.
+//! 2. `resolver` gives each reference its value, with the scopes of `lookup` and the standard
+//!    names of `library`.
 //! 3. `facts` lists the references that are not to the student's own names, and `recursion` the
 //!    calls that go round in a circle.
 //! 4. `meaning` says what a rule's name stands for, and `matching` compares that with each fact.
@@ -13,10 +14,12 @@ mod facts;
 mod feature;
 mod foreign;
 mod library;
+mod lookup;
 mod matching;
 mod meaning;
 mod overloads;
 mod program;
+mod reach;
 mod read;
 mod recursion;
 mod resolver;

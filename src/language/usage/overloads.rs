@@ -16,6 +16,8 @@ const BOXED: [&str; 8] = [
     "Byte",
 ];
 
+const TAKE_NUMBERS: [&str; 3] = ["java.lang.Comparable", "std.optional", "std.bitset"];
+
 /// How well an argument suits a parameter, the worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
@@ -71,7 +73,9 @@ fn fit(program: &Program, argument: &Value, parameter: &Value) -> Fit {
     let has_no_base = |class: &ScopeId| program.scopes[*class].bases.is_empty();
     let maybe_if = |is_possible| if is_possible { Fit::Maybe } else { Fit::No };
     match (argument, parameter) {
-        (Value::Number(a), Value::Number(b)) if a == b => Fit::Exact,
+        (Value::Number(a), Value::Number(b)) if a == b || (a == "0" && b == "int") => Fit::Exact,
+        // In C++, the literal 0 is a pointer too.
+        (Value::Number(a), Value::Array(_)) if a == "0" => Fit::Maybe,
         (Value::Object(a), Value::Object(b)) if a.path == b.path => {
             let pairs = a.arguments.iter().zip(&b.arguments);
             let worst = pairs.map(|(a, b)| fit(program, a, b)).min();
@@ -99,7 +103,7 @@ fn fit(program: &Program, argument: &Value, parameter: &Value) -> Fit {
         }
         (Value::Array(_), Value::Object(b)) => maybe_if(!is_java && b.path != "std.iterator"),
         (Value::Number(_), Value::Object(b)) | (Value::Object(b), Value::Number(_)) => {
-            maybe_if(!library.is_type(&b.path) || b.path.ends_with("Comparable"))
+            maybe_if(!library.is_type(&b.path) || TAKE_NUMBERS.contains(&b.path.as_str()))
         }
         (Value::Array(_) | Value::Null, Value::Number(b)) => maybe_if(b == "bool"),
         (Value::Instance(_), Value::Number(_))

@@ -44,8 +44,8 @@ pub enum Term {
     Array(TermId),
     Generic(TermId, Vec<TermId>),
     Function(FunctionId),
-    /// A parameter with no declared type, by its position.
-    Parameter(FunctionId, usize),
+    /// A parameter with no declared type, by its position and its name.
+    Parameter(FunctionId, usize, String),
     Class(ScopeId),
     Namespace(ScopeId),
     Super(ScopeId),

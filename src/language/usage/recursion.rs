@@ -1,8 +1,10 @@
 //! Finds the calls that lie on a circle of calls.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use super::lookup::Lookup;
 use super::program::{CONSTRUCTOR, FunctionId, Program, ScopeId, Site, Term, TermId};
+use super::reach::reached;
 use super::resolver::Resolver;
 use super::value::Value;
 use crate::language::syntax::Grammar;
@@ -11,8 +13,6 @@ use crate::language::syntax::Grammar;
 const CALL_AT_ONCE: &str = "forEach map flatMap filter reduce some every find findIndex for_each \
     any_of all_of transform accumulate anyMatch allMatch mapToInt mapToLong mapToObj ifPresent \
     computeIfAbsent sum min max sorted from";
-/// The runtime calls these.
-const CALLED_BY_RUNTIME: &str = "main toString equals hashCode valueOf toJSON next begin end";
 /// Objects from modules whose members the tables do not list have these methods.
 const OF_OPEN_MODULES: &str = "on once emit write end close read question prompt start run \
     forward open send toString";
@@ -40,27 +40,34 @@ pub fn find(resolver: &mut Resolver, has_strange_objects: bool) -> Vec<Recursion
         resolver,
         has_strange_objects,
         methods: HashMap::new(),
+        passed: Vec::new(),
         edges: Vec::new(),
     };
     for (id, function) in program.functions.iter().enumerate() {
         if function.class.is_some() || program.members.contains(&function.name) {
             graph.methods.entry(&function.name).or_default().push(id);
         }
-        // A lambda may be called by whoever gets it.
-        if let Some(outer) = function.outer.filter(|_| function.name.is_empty()) {
-            graph.add(outer, &[id], None, false);
+        // A lambda may be called by whoever gets it, and so may a method of an anonymous class.
+        let is_anonymous = |class: ScopeId| program.scopes[class].name.is_empty();
+        if function.name.is_empty() || function.class.is_some_and(is_anonymous) {
+            match function.outer {
+                Some(outer) => graph.add(outer, &[id], None, false),
+                None => graph.passed.push(id),
+            }
         }
-    }
-    for (callee, site) in &program.calls {
-        graph.add_call(*callee, site);
     }
     for (term, site) in &program.references {
         graph.add_mention(*term, site);
     }
+    graph.passed.sort_unstable();
+    graph.passed.dedup();
+    for (callee, site) in &program.calls {
+        graph.add_call(*callee, site);
+    }
     let count = program.functions.len();
     let possible = components(count, graph.edges.iter());
     let sure = components(count, graph.edges.iter().filter(|edge| edge.is_sure));
-    let reached = reached(program, &graph.edges);
+    let reached = reached(program, graph.edges.iter().map(|edge| (edge.from, edge.to)));
     let is_students = |edge: &&Edge| !program.is_provided(program.functions[edge.from].file);
     let circling = graph
         .edges
@@ -80,6 +87,8 @@ struct Graph<'r, 'a> {
     resolver: &'r mut Resolver<'a>,
     has_strange_objects: bool,
     methods: HashMap<&'a str, Vec<FunctionId>>,
+    /// The functions that are kept or passed as values.
+    passed: Vec<FunctionId>,
     edges: Vec<Edge<'a>>,
 }
 
@@ -132,7 +141,12 @@ impl<'a> Graph<'_, 'a> {
                         self.add(from, &members(program, *class, name), None, false);
                     }
                 }
-                Value::Loose(name) => self.add_loose(from, name, site, is_one),
+                Value::Loose(name) if program.grammar != Grammar::C => {
+                    self.add_loose(from, name, site, is_one)
+                }
+                Value::Loose(_) | Value::Unknown | Value::Array(_) => {
+                    self.add_unknown(from, callee)
+                }
                 _ => {}
             }
         }
@@ -155,26 +169,68 @@ impl<'a> Graph<'_, 'a> {
         }
     }
 
-    /// A function that is passed on may be called.
+    /// A name that is not called here may lead to a call all the same.
     fn add_mention(&mut self, term: TermId, site: &'a Site) {
         let program = self.resolver.program;
-        let Some(from) = site
-            .function
-            .filter(|_| !program.arguments.contains_key(&term))
-        else {
+        if program.arguments.contains_key(&term) {
             return;
-        };
+        }
         for alternative in self.resolver.value(term).alternatives() {
-            if let Value::Functions(ids) = alternative {
-                self.add(from, ids, None, false);
+            let targets = match (alternative, site.function) {
+                (Value::Functions(ids), _) => {
+                    self.passed.extend(ids);
+                    ids.clone()
+                }
+                (Value::Loose(name), _) if program.is_dynamic() => {
+                    let mut properties = self.methods_named(name);
+                    properties.retain(|id| program.functions[*id].is_implicit);
+                    properties
+                }
+                // `"" + next` calls `toString`, and `x in self.left` calls `__contains__`.
+                (Value::Instance(class), Some(from)) => {
+                    let function = &program.functions[from];
+                    let is_operator = function.is_implicit && function.name != "__init__";
+                    let is_other =
+                        !program.is_dynamic() || matches!(program.terms[term], Term::Member(..));
+                    let may_repeat = (is_operator && program.grammar == Grammar::Python)
+                        || function.name == "toString";
+                    Vec::from_iter(
+                        (may_repeat && is_other && function.class == Some(*class)).then_some(from),
+                    )
+                }
+                _ => continue,
+            };
+            if let Some(from) = site.function {
+                self.add(from, &targets, None, false);
             }
         }
+    }
+
+    fn methods_named(&self, name: &str) -> Vec<FunctionId> {
+        let all = self.methods.get(name).into_iter().flatten();
+        all.copied().take(MOST_TARGETS).collect()
+    }
+
+    /// The callee is a pointer, an item of a table, or a method that only a subclass has.
+    fn add_unknown(&mut self, from: FunctionId, callee: TermId) {
+        let program = self.resolver.program;
+        let targets = match &program.terms[callee] {
+            Term::Member(owner, name) if program.grammar != Grammar::C => {
+                let is_own = matches!(self.resolver.value(*owner), Value::Instance(_));
+                if !is_own || !program.is_dynamic() || name.starts_with("__") {
+                    return;
+                }
+                self.methods_named(name)
+            }
+            _ => self.passed.iter().copied().take(MOST_TARGETS).collect(),
+        };
+        self.add(from, &targets, None, false);
     }
 
     /// A call on an unknown object is sure only if no other method of that name exists.
     fn add_loose(&mut self, from: FunctionId, name: &str, site: &'a Site, is_one: bool) {
         let program = self.resolver.program;
-        let targets = self.methods.get(name).cloned().unwrap_or_default();
+        let targets = self.methods_named(name);
         let is_standard = !self.resolver.library.owners_of(name).is_empty();
         // The tables list the methods of Python and JavaScript best, and there types are unwritten.
         let is_unique = program.is_dynamic() && !is_standard && !self.has_strange_objects;
@@ -202,12 +258,7 @@ impl<'a> Graph<'_, 'a> {
             let Some(base) = target.class.filter(|_| target.name != CONSTRUCTOR) else {
                 continue;
             };
-            let mut overrides = self
-                .methods
-                .get(target.name.as_str())
-                .cloned()
-                .unwrap_or_default();
-            overrides.truncate(MOST_TARGETS);
+            let mut overrides = self.methods_named(&target.name);
             overrides.retain(|id| {
                 let function = &program.functions[*id];
                 function.parameters.len() == target.parameters.len()
@@ -241,73 +292,6 @@ fn members(program: &Program, class: ScopeId, name: &str) -> Vec<FunctionId> {
         _ => None,
     };
     bindings.filter_map(function).collect()
-}
-
-/// Which functions may run. Any mention of a function's name counts as a call of it.
-fn reached(program: &Program, edges: &[Edge]) -> Vec<bool> {
-    let functions = &program.functions;
-    let starts = |(callee, site): &(TermId, Site)| {
-        let name = program.last_name(*callee);
-        site.function.is_none() && matches!(name, "print" | "input" | "log" | "write" | "main")
-    };
-    let has_start = match program.grammar {
-        Grammar::Python | Grammar::JavaScript => program.calls.iter().any(starts),
-        _ => functions.iter().any(|function| function.name == "main"),
-    };
-    let is_dynamic =
-        |name: &str| matches!(name, "eval" | "exec" | "getattr" | "globals" | "invoke");
-    let mut mentions: HashMap<Option<FunctionId>, Vec<&str>> = HashMap::new();
-    for (term, site) in &program.references {
-        mentions
-            .entry(site.function)
-            .or_default()
-            .push(program.last_name(*term));
-    }
-    if !has_start || program.is_partial || mentions.values().flatten().any(|it| is_dynamic(it)) {
-        return vec![true; functions.len()];
-    }
-    // An import or a pattern may give a function another name.
-    let referred = HashSet::<TermId>::from_iter(program.references.iter().map(|it| it.0));
-    let terms = program.terms.iter().enumerate();
-    let imported = HashSet::<&str>::from_iter(terms.filter_map(|(id, term)| match term {
-        Term::Import(path, _) => path.rsplit('.').next(),
-        Term::Member(_, name) if !referred.contains(&id) => Some(name.as_str()),
-        _ => None,
-    }));
-    let mut named: HashMap<&str, Vec<FunctionId>> = HashMap::new();
-    let mut next: HashMap<Option<FunctionId>, Vec<FunctionId>> = HashMap::new();
-    for (id, function) in functions.iter().enumerate() {
-        let name = function.name.as_str();
-        // A library may call a method of a class that extends one of its own.
-        let has_base = |class: ScopeId| !program.scopes[class].bases.is_empty();
-        let is_root = function.is_implicit
-            || program.is_provided(function.file)
-            || name.starts_with('<')
-            || function.class.is_some_and(has_base)
-            || CALLED_BY_RUNTIME.split(' ').any(|it| it == name)
-            || program.doubtful_words.contains(name)
-            || imported.contains(name);
-        if is_root || name.is_empty() {
-            next.entry(function.outer.filter(|_| !is_root))
-                .or_default()
-                .push(id);
-        }
-        named.entry(name).or_default().push(id);
-    }
-    for edge in edges {
-        next.entry(Some(edge.from)).or_default().push(edge.to);
-    }
-    let (mut seen, mut unread) = (HashSet::new(), vec![None]);
-    while let Some(function) = unread.pop() {
-        let names = mentions.remove(&function).unwrap_or_default().into_iter();
-        let by_name = names
-            .filter(|it| !it.is_empty())
-            .filter_map(|it| named.remove(it))
-            .flatten();
-        let targets = by_name.chain(next.remove(&function).unwrap_or_default());
-        unread.extend(targets.filter(|id| seen.insert(*id)).map(Some));
-    }
-    (0..functions.len()).map(|id| seen.contains(&id)).collect()
 }
 
 /// For each function, a number that it shares with those on a circle with it (Kosaraju's method).

@@ -34,6 +34,8 @@ pub struct Foreign {
     pub path: String,
     /// An object of each of its type arguments.
     pub arguments: Vec<Value>,
+    /// The type that a variable was made with, if it is declared as a wider one.
+    pub made_as: Option<String>,
     /// The tables lack it, and a wildcard may have imported it.
     pub is_guess: bool,
     /// The student has it from a provided file.

@@ -89,8 +89,15 @@ fn add_construct(builder: &mut Builder, node: Node, parent: Node) {
         condition.trim_matches(|c: char| "() ".contains(c))
     };
     let runs_once = parent.kind() == "do_statement" && matches!(condition(), "0" | "false");
+    // No rule that names the keyword means these.
     let is_boilerplate = match keyword {
         "if" => condition().starts_with("__name__"),
+        "in" => LOOPS.contains(&parent.kind()),
+        "class" => matches!(
+            parent.kind(),
+            "type_parameter_declaration" | "class_literal"
+        ),
+        "static" => parent.kind() == "import_declaration",
         "delete" | "default" => parent.kind().ends_with("method_clause"),
         _ => runs_once && builder.origin(node).is_some(),
     };

@@ -3,6 +3,7 @@
 use tree_sitter::Node;
 
 use super::builder::{Builder, field, has_token, parts};
+use super::javascript_modules::{export, import, module};
 use crate::language::usage::program::{
     CONSTRUCTOR, Role, ScopeId, ScopeKind, Term, TermId, UNKNOWN, Wanted,
 };
@@ -133,52 +134,6 @@ fn prototype(builder: &mut Builder, name: &str) -> ScopeId {
     scope
 }
 
-fn module(builder: &mut Builder, literal: Node) -> TermId {
-    let written = builder.text(literal).trim_matches(['"', '\'', '`']);
-    let path = if written.starts_with(['.', '/']) {
-        let mut stems = [".js", ".mjs", ".cjs"].into_iter();
-        let stem = stems.find_map(|it| written.strip_suffix(it));
-        format!(
-            ".{}",
-            stem.unwrap_or(written).trim_start_matches(['.', '/'])
-        )
-    } else {
-        format!("node:{}", written.trim_start_matches("node:"))
-    };
-    builder.term(Term::Import(path.replace('/', "."), builder.file))
-}
-
-fn import(builder: &mut Builder, node: Node) {
-    let module = field(node, "source").map_or(UNKNOWN, |it| module(builder, it));
-    let mut clauses = parts(node);
-    clauses.retain(|it| it.kind() == "import_clause");
-    while let Some(clause) = clauses.pop() {
-        match (clause.kind(), field(clause, "name")) {
-            ("identifier", _) => _ = builder.bind(clause, Role::Import, module),
-            (_, Some(name)) => {
-                let value = match builder.text(name) {
-                    "default" => module,
-                    name => builder.term(Term::Member(module, name.to_owned())),
-                };
-                builder.bind(field(clause, "alias").unwrap_or(name), Role::Import, value);
-            }
-            _ => clauses.extend(parts(clause)),
-        }
-    }
-}
-
-fn export(builder: &mut Builder, node: Node) {
-    let first = builder.program.functions.len();
-    if field(node, "source").is_none() {
-        let value = builder.read_through(node);
-        if has_token(node, "default") {
-            builder.bind_in(builder.scope, "default", Role::Variable, value, 0);
-        }
-    }
-    let exported = &mut builder.program.functions[first..];
-    exported.iter_mut().for_each(|it| it.is_implicit = true);
-}
-
 fn call(builder: &mut Builder, node: Node) -> TermId {
     let Some(function) = field(node, "function") else {
         return builder.pass(node);
@@ -211,7 +166,11 @@ fn function(builder: &mut Builder, node: Node, name: &str, class: Option<ScopeId
         }
         let list = field(node, "parameters").map_or_else(Vec::new, parts);
         for (index, parameter) in list.into_iter().chain(field(node, "parameter")).enumerate() {
-            let value = builder.term(Term::Parameter(id, index));
+            let value = builder.term(Term::Parameter(
+                id,
+                index,
+                builder.text(parameter).to_owned(),
+            ));
             assign(builder, parameter, value, Some(scope));
         }
         let result = builder.read_field(node, "body");

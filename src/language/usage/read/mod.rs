@@ -5,6 +5,7 @@ mod conditions;
 mod constructs;
 mod java;
 mod javascript;
+mod javascript_modules;
 mod native;
 mod native_declarations;
 mod preprocess;

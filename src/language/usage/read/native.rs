@@ -55,6 +55,7 @@ fn expression(builder: &mut Builder, node: Node) -> TermId {
         "primitive_type" if builder.text(node) == "void" => return UNKNOWN,
         "primitive_type" | "sized_type_specifier" => return builder.number(builder.text(node)),
         "number_literal" if builder.text(node).contains('.') => return builder.number("double"),
+        "number_literal" if builder.text(node) == "0" => return builder.number("0"),
         "number_literal" => return builder.number("int"),
         "char_literal" => return builder.number("char"),
         "true" | "false" => return builder.number("bool"),

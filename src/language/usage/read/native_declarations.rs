@@ -74,6 +74,8 @@ pub fn variables(builder: &mut Builder, node: Node) {
                     builder.read_field(argument, "type");
                 }
             }
+            // In C it announces a function that is defined elsewhere.
+            Some(_) if builder.function.is_some() && !is_member => continue,
             Some(_) => {
                 add_function(builder, node, &found);
                 continue;

@@ -62,21 +62,27 @@ pub fn expand<'a>(source: &Source<'a>, sources: &'a [Source<'a>], grammar: Gramm
     };
     let (code, mut expanded) = preprocessor.run(source, 0);
     expanded.is_cut_short = preprocessor.is_cut_short;
-    let (mut line, mut last_origin) = (1, Origin::default());
-    for token in code {
+    let (mut line, mut depth, mut last_origin) = (1, 0, Origin::default());
+    for (at, token) in code.iter().enumerate() {
         let text = &mut expanded.text;
         text.extend((line..token.line).map(|_| '\n'));
         line = line.max(token.line);
         if token.follows_space || token.origin != last_origin {
             text.push(' ');
         }
+        // The grammar of C does not know `main() {`, where the type is left out.
+        let is_untyped = at == 0 || code[at - 1].is(";") || code[at - 1].is("}");
+        if is_untyped && depth == 0 && grammar == Grammar::C && token.is("main") {
+            text.push_str("int ");
+        }
+        depth += i32::from(token.is("{")) - i32::from(token.is("}"));
         let start = text.len();
         text.push_str(&token.text);
         if token.origin != Origin::default() {
             let range = start..text.len();
             expanded.origins.push((range, token.origin.clone()));
         }
-        last_origin = token.origin;
+        last_origin = token.origin.clone();
     }
     expanded
 }

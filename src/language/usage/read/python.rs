@@ -227,17 +227,21 @@ fn parameters(builder: &mut Builder, node: Node, id: FunctionId, receiver: Optio
         let declared = builder.within(outer, |it| it.read_field(parameter, "type"));
         let default = field(parameter, "value");
         let default = default.map(|value| builder.within(outer, |it| it.read(value)));
-        let value = match receiver {
-            Some(class) if index == 0 => Term::Instance(builder.term(Term::Class(class))),
-            _ if declared != UNKNOWN => Term::Instance(declared),
-            _ => Term::Parameter(id, index),
-        };
-        let value = builder.term(value);
-        let value = builder.term(Term::Either(default.into_iter().chain([value]).collect()));
         let name = match parameter.kind() {
             "identifier" | "list_splat_pattern" | "dictionary_splat_pattern" => Some(parameter),
             _ => parameter.named_child(0),
         };
+        let value = match receiver {
+            Some(class) if index == 0 => Term::Instance(builder.term(Term::Class(class))),
+            _ => {
+                let written = name.map_or("", |name| builder.text(name)).to_owned();
+                let passed = builder.term(Term::Parameter(id, index, written));
+                // Nothing checks an annotation, so what the calls pass comes first.
+                Term::Declared(passed, builder.instance(declared))
+            }
+        };
+        let value = builder.term(value);
+        let value = builder.term(Term::Either(default.into_iter().chain([value]).collect()));
         if let Some(name) = name {
             assign(builder, name, value, 0);
         }

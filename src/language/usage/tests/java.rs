@@ -19,6 +19,7 @@ pub const USES: &[Row] = &[
     ("import java.util.Queue; class A { Queue<Integer> q; }\n@@ Queue.java\nclass Queue {}", "+java.util.Queue"),
     ("class A { class Stack {} } class B { java.util.Stack<A.Stack> s; }", "+java.util.Stack"),
     ("class A { void f() { Helper.help(); } }\n@@ provided/Helper.java\nclass Helper { static void help() {} static void other() {} }", "+Helper +Helper.help -Helper.other"),
+    ("import java.util.*; class A { char f(Scanner in) { return in.next().charAt(0); } }", "+String.charAt"),
 ];
 
 #[rustfmt::skip]
@@ -34,6 +35,7 @@ const LOOK_ALIKES: &[Row] = &[
     ("import static java.lang.Math.*; class A { int max(int a, int b) { return a; } int n = max(1, 2); }", "-Math.max"),
     ("import java.util.*; class A { void f(List<A> a) { a.set(0, this); } }", "/set"),
     ("class A { void f( { int }", "?Stack ?recursion"),
+    ("import java.util.*; class A { void f() { Queue<A> q = new LinkedList<>(); q.add(this); } }", "-List.add +Queue.add +LinkedList.add"),
 ];
 
 #[rustfmt::skip]
@@ -53,6 +55,7 @@ const RECURSION: &[Row] = &[
     ("class L { int size() { return 0; } } class A { L l; int size() { return l.size(); } }", "-recursion"),
     ("interface E { int f(); } class Sum implements E { E left; public int f() { return left.f(); } }", "?recursion"),
     ("class A { static int f(int n) { return f(n); } public static void main(String[] a) {} }", "-recursion"),
+    ("class N { N next; public String toString() { return \"\" + next; } }", "?recursion"),
 ];
 
 #[test]

@@ -10,7 +10,8 @@ pub const C_USES: &[Row] = &[
     ("void f() { void (*s)() = qsort; s(); }", "+qsort"),
     ("#if 0\nint a;\n#else\nvoid f() { x: goto x; }\n#endif", "+goto ?loop"),
     ("#define rep(i, n) for (int i = 0; i < n; i++)\nvoid f() { rep(i, 3) { g(); } }", "+loop +for -while"),
-    ("#include <conio.h>\nvoid f() { getch(); }", "+getch ?conio.h -windows.h"),
+    ("#include <curses.h>\nvoid f() { initscr(); }", "+initscr ?curses.h -windows.h"),
+    ("#include <stdio.h>\nmain() { puts(s); }", "+puts -qsort"),
 ];
 
 #[rustfmt::skip]
@@ -28,6 +29,8 @@ const C_LOOK_ALIKES: &[Row] = &[
     ("static void h() {} void f() { h(); }\n@@ g.c\nvoid f(); static void h() { f(); }", "-recursion"),
     ("int f(int n) { return f(n - 1); } int main() { return 0; }", "-recursion"),
     ("int main() { qsort(a b; }", "?qsort ?loop"),
+    ("int abs(int n) { return n; } int f() { int abs(int); return abs(1); }", "-abs"),
+    ("void f(); void (*table[])() = { f }; void f() { table[0](); }", "?recursion"),
 ];
 
 #[rustfmt::skip]
@@ -60,6 +63,9 @@ const CPP_LOOK_ALIKES: &[Row] = &[
     ("using namespace std; void f() { auto [min, max] = g(); auto sort = [&](int n) {}; sort(min + max); }", "-std::min -std::max -std::sort"),
     ("#include \"p.h\"\nQueue q;\n@@ provided/p.h\nusing Queue = std::deque<int>;", "?std::deque"),
     ("struct A { A(const A &) = delete; };", "-delete"),
+    ("struct A { union { int count; }; int f() { return count; } };", "?std::count"),
+    ("namespace my { struct V {}; void swap(V &, V &) {} } void f(my::V a) { swap(a, a); }", "?std::swap"),
+    ("using namespace std; struct N {}; void merge(N *a, N *b) {} void f(N *a) { merge(a, 0); }", "?std::merge"),
 ];
 
 #[rustfmt::skip]

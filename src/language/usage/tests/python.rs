@@ -30,6 +30,8 @@ pub const USES: &[Row] = &[
     ("class A:\n  def sorted(self): return sorted(self.a)", "+sorted -recursion"),
     ("from helper import dq\ndq()\n@@ helper.py\nfrom collections import deque as dq", "+collections.deque"),
     ("from helper import 도움\n도움()\n@@ provided/helper.py\ndef 도움(): pass", "+도움 +helper +helper.도움"),
+    ("def f(a: deque):\n  a.reverse()\n  f(a)\nf([1])", "+list.reverse"),
+    ("import re\ndef f(a: List[int], s):\n  a.sort()\n  re.sub(s.split())", "+list.sort +str.split"),
 ];
 
 #[rustfmt::skip]
@@ -56,6 +58,7 @@ const LOOK_ALIKES: &[Row] = &[
     ("from q import Queue\nQueue()\n@@ provided/q.py\nimport heapq\nclass Queue:\n  def f(self): heapq.heapify(a)", "-heapq -queue.Queue ?Queue"),
     ("if __name__ == '__main__': main()", "-if"),
     ("def f(:\n  pass", "?sorted ?loop ?recursion"),
+    ("import os\nfrom typing import List\nos.path.split(open(p).read())\nT = List[int]\nfor x in a: pass", "?split ?io /List -in"),
 ];
 
 #[rustfmt::skip]
@@ -77,6 +80,9 @@ const RECURSION: &[Row] = &[
     ("def f(f): f()", "-recursion"),
     ("def unused(n): unused(n)\nprint(1)", "-recursion"),
     ("def tick(): after(1, tick)", "?recursion"),
+    ("def f(k): return table[k](k)\ntable = {1: f}", "?recursion"),
+    ("class N:\n  @property\n  def depth(self): return self.up.depth", "?recursion"),
+    ("class A:\n  def run(self): self.step()\nclass B(A):\n  def step(self): self.run()", "?recursion"),
 ];
 
 #[test]
