@@ -6,6 +6,7 @@ mod crashes;
 mod deductions;
 mod linters;
 mod memory;
+mod names;
 
 use common::{Bench, assert_shows, available, has_level, have, verdicts};
 use serde_json::{Value, json};

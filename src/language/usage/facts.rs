@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::library::{Kind, is_below, join, split};
 use super::lookup::Lookup;
-use super::program::{BindingId, Program, Role, Scope, ScopeKind, Site, Term, TermId, Wanted};
+use super::program::{BindingId, Program, Role, Site, Term, TermId, Wanted};
 use super::resolver::Resolver;
 use super::value::{Foreign, Value};
 use crate::language::syntax::Grammar;
@@ -75,11 +75,12 @@ pub fn collect(resolver: &mut Resolver) -> Facts {
         let shows = |path: &String| library.derives(path, owner) || is_below(path, owner);
         EVER_PRESENT.split(' ').any(|it| it == *owner) || paths.iter().any(shows)
     };
+    let present = HashSet::<&str>::from_iter(library.types().filter(is_present));
     all.retain(|fact| !program.is_provided(fact.site.file));
     for fact in &mut all {
         if let Subject::Loose { name, owners } = &mut fact.subject {
             *owners = library.owners_of(name);
-            owners.retain(is_present);
+            owners.retain(|owner| present.contains(owner));
             if has_strange_objects || program.members.contains(name) {
                 fact.certainty = Certainty::Maybe;
             }
@@ -161,14 +162,12 @@ fn may_be_own(resolver: &mut Resolver, term: TermId) -> bool {
         return true;
     };
     // C++ also looks for a function in the namespaces of its arguments.
-    let is_namespace = |scope: &&Scope| scope.kind == ScopeKind::Module;
+
     let is_foreign = |value: &Value| match value {
         Value::Array(item) => matches!(**item, Value::Number(_)),
         _ => matches!(value, Value::Number(_) | Value::Object(_)),
     };
-    let mut namespaces = program.scopes.iter().filter(is_namespace);
-    namespaces.any(|scope| scope.names.contains_key(&name.text))
-        && !resolver.values(arguments).iter().all(is_foreign)
+    program.free_names.contains(&name.text) && !resolver.values(arguments).iter().all(is_foreign)
 }
 
 fn subject(program: &Program, term: TermId, value: &Value) -> Option<(Subject, Certainty)> {

@@ -202,10 +202,14 @@ impl Library {
         }
     }
 
+    pub fn types(&self) -> impl Iterator<Item = &'static str> {
+        self.types.values().copied()
+    }
+
     /// The types that declare a member of this name.
     pub fn owners_of(&self, member: &str) -> Vec<&'static str> {
         let declares = |path: &&str| self.entries.contains_key(&join(path, member));
-        self.types.values().copied().filter(declares).collect()
+        self.types().filter(declares).collect()
     }
 
     /// The header that declares a name, or the type that the name is a member of.

@@ -104,8 +104,8 @@ impl Target<'_> {
             Some(Kind::Module | Kind::Open | Kind::Package)
         );
         if !is_below(path, target) {
-            let is_subtype = library.is_type(path) && library.derives(path, target);
-            return is_subtype.then_some(Relation::Near);
+            // The name is a subtype of the rule's, or it gives such an object, as `split` a list.
+            return library.derives(path, target).then_some(Relation::Near);
         }
         let is_java_package = is_module && target.starts_with("java.");
         // `java.util.*` imports nothing from `java.util.stream`.

@@ -179,6 +179,8 @@ pub struct Program {
     pub modules: BTreeMap<String, TermId>,
     /// Every name that is declared anywhere.
     pub declared: HashSet<String>,
+    /// Every name that is declared outside classes and functions.
+    pub free_names: HashSet<String>,
     /// Every name that is a member of something of the program's own.
     pub members: HashSet<String>,
     /// The words in code that was not understood. Any of them may be declared or used there.
@@ -203,6 +205,7 @@ impl Program {
             includes: Vec::new(),
             modules: BTreeMap::new(),
             declared: HashSet::new(),
+            free_names: HashSet::new(),
             members: HashSet::new(),
             doubtful_words: HashSet::new(),
             is_partial: false,

@@ -231,8 +231,10 @@ impl<'a> Builder<'a> {
         });
         let scope = &mut program.scopes[scope];
         scope.names.entry(name.to_owned()).or_default().push(id);
-        if scope.kind == ScopeKind::Class {
-            program.members.insert(name.to_owned());
+        match scope.kind {
+            ScopeKind::Class => _ = program.members.insert(name.to_owned()),
+            ScopeKind::Module => _ = program.free_names.insert(name.to_owned()),
+            _ => {}
         }
         if role != Role::Import {
             program.declared.insert(name.to_owned());

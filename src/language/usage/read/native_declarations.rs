@@ -142,7 +142,10 @@ fn owner_and_name<'t>(builder: &mut Builder, mut name: Node<'t>) -> (ScopeId, No
             let is_it = |it: &ScopeId| {
                 program.scopes[*it].kind == ScopeKind::Class && program.scopes[*it].name == owner
             };
-            let known = near.or_else(|| (0..program.scopes.len()).find(is_it));
+            // The class may be known through `using namespace`.
+            let is_declared = program.declared.contains(owner);
+            let mut all = (0..program.scopes.len()).take_while(|_| is_declared);
+            let known = near.or_else(|| all.find(is_it));
             scope = known.unwrap_or_else(|| open_scope(builder, scope, ScopeKind::Class, owner));
         }
         name = inner;

@@ -17,7 +17,7 @@ pub const USES: &[Row] = &[
     ("def f(a):\n  a.pop()", "?list.pop +pop"),
     ("def f(a):\n  a.pop()\nf([1])", "+list.pop -dict.pop"),
     ("class A(list):\n  def f(self): self.sort()", "+list.sort"),
-    ("n = input().split()", "+str.split +split -list"),
+    ("n = input().split()", "+str.split +split ?list"),
     ("import sys\ninput = sys.stdin.readline\ninput().split()", "+sys +sys.stdin.readline -input +str.split"),
     ("d = {}", "+dict -set"),
     ("d = {k: 1 for k in a}", "+dict +loop +for -while"),
