@@ -30,4 +30,6 @@ mod value;
 
 pub use answers::Usage;
 pub use feature::Feature;
-pub use source::{Answer, Source, Use};
+#[allow(unused_imports, reason = "callers reach it through `Answer`")]
+pub use source::Use;
+pub use source::{Answer, Source};
