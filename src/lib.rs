@@ -15,6 +15,7 @@ mod language;
 mod model;
 mod problem;
 mod report;
+mod review;
 mod sandbox;
 mod search;
 mod solvers;

@@ -21,6 +21,9 @@ pub const FILE_NAMES: [&str; 2] = ["corrections.csv", "corrections.xlsx"];
 /// The mark makes Excel save Hangul as UTF-8.
 pub const TEMPLATE: &str = "\u{feff}student,problem,score,adjust,comment,path\r\n";
 
+/// In place of a problem, it sets a path aside.
+pub const IGNORE: &str = "ignore";
+
 const INCOMPLETE: &str =
     "a score, an adjustment, a comment or a waiver needs a student and a problem";
 
@@ -102,6 +105,35 @@ impl Corrections {
             }
         }
         Ok(corrections)
+    }
+
+    /// Adds a row that has only a student, a problem and a path.
+    pub fn place(&mut self, cells: [&str; 3], file: &Path, catalog: &Catalog) -> Result<()> {
+        let [student, problem, path] = cells;
+        let line = Line::read(
+            [student, problem, "", "", "", path, ""],
+            file,
+            1,
+            catalog,
+            None,
+        );
+        self.lines.push(line.map_err(|error| error.at(file))?);
+        Ok(())
+    }
+
+    /// What the rows with a path say, for telling whether that has changed.
+    pub fn placements(&self) -> Vec<String> {
+        let lines = self.lines.iter().filter(|line| !line.path.is_empty());
+        let described = lines.map(|line| match &line.target {
+            Some(Target::Nothing) => format!("{},{IGNORE},{}", line.student, line.path),
+            _ => format!(
+                "{},{},{}",
+                line.student,
+                line.problem().unwrap_or_default(),
+                line.path
+            ),
+        });
+        described.collect()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -323,7 +355,7 @@ impl Line {
                 .filter(|_| correction.is_some())
                 .map(|problem| Target::Problem(problem.into())),
             (_, Some(problem)) => Some(Target::Problem(problem.into())),
-            _ if ["ignore", "무시"].contains(&text::fold(problem).as_str()) => {
+            _ if [IGNORE, "무시"].contains(&text::fold(problem).as_str()) => {
                 Some(Target::Nothing)
             }
             _ => {
@@ -391,7 +423,7 @@ impl Line {
 }
 
 /// Reads `7.5`, `7,5`, `+5` and `80점`; `1,000` could be two things.
-fn number(cell: &str, column: &str) -> Result<Option<f64>> {
+pub(super) fn number(cell: &str, column: &str) -> Result<Option<f64>> {
     let digits = cell
         .trim_start_matches('\'')
         .trim_end_matches('점')

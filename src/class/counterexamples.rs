@@ -18,6 +18,8 @@ const TIME: Duration = Duration::from_secs(5);
 /// All that a search depends on.
 #[derive(Serialize)]
 struct Search<'a> {
+    /// Grows when a counterexample comes to tell more.
+    form: u32,
     problem: Key,
     /// The name and the hash of each source and data file.
     files: Vec<(&'a String, blake3::Hash)>,
@@ -75,6 +77,7 @@ pub fn attach(
             .collect::<Result<Vec<_>>>()?;
         let files = graded.files.iter().zip(hashes).collect();
         let key = Key::for_input(&Search {
+            form: 2,
             problem: problem_key,
             files,
             language,
@@ -108,6 +111,17 @@ fn search(
             input: text(&found.input),
             expected: text(&found.expected),
             actual: text(&found.actual),
+            message: found.result.message.clone(),
+            difference: found
+                .result
+                .evidence
+                .as_ref()
+                .and_then(|it| it.difference.clone()),
+            stderr: found
+                .result
+                .evidence
+                .map(|it| it.stderr.text)
+                .unwrap_or_default(),
         }),
     )
 }

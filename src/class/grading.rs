@@ -1,6 +1,6 @@
 //! Judging a plan, and turning judgements into grades.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::intake::{Program, Work};
 use super::plan::Plan;
@@ -18,6 +18,8 @@ struct JudgedAttempt<'a> {
     late: Option<Lateness>,
     /// Unrounded, after the penalty.
     score: Option<f64>,
+    /// What it is worth when the attempts are compared, which is with the marks that excuse it.
+    worth: f64,
 }
 
 /// Judges the plan's work. The results hold nothing of what the plan leaves to earlier ones.
@@ -48,6 +50,7 @@ pub fn grade(plan: &Plan, engine: &Engine, on_event: &mut dyn FnMut(Event)) -> R
         assignment: plan.title.clone(),
         deadline: plan.deadlines.common,
         timezone: plan.deadlines.zone_name(),
+        late_terms: plan.deadlines.stored(),
         layout: intake.layout,
         feedback: plan.feedback,
         problems,
@@ -70,7 +73,7 @@ pub fn grade(plan: &Plan, engine: &Engine, on_event: &mut dyn FnMut(Event)) -> R
         let mut outcomes: Vec<_> = outcomes
             .map(|(program, judgement)| JudgedAttempt::new(plan, program, judgement, points))
             .collect();
-        let Some(counted) = counting(&outcomes, points) else {
+        let Some(counted) = counting(&outcomes) else {
             continue;
         };
         let attempts = attempts(plan, work, &outcomes, counted, points);
@@ -84,18 +87,36 @@ pub fn grade(plan: &Plan, engine: &Engine, on_event: &mut dyn FnMut(Event)) -> R
     for problem in plan.problems.iter().filter(|_| plan.counterexamples) {
         counterexamples::attach(engine, problem, &submissions, &mut results, on_event)?;
     }
+    note_long_inputs(plan, &mut results);
     score::apply(&mut results, &plan.corrections, None);
     results.sort();
     Ok(results)
 }
 
+/// A result quotes only the start of a long input. Where several students fail on nothing shorter,
+/// the report is to offer the whole of it.
+fn note_long_inputs(plan: &Plan, results: &mut Results) {
+    for (summary, problem) in results.problems.iter_mut().zip(&plan.problems) {
+        let judgements = results.results.iter().map(|graded| &graded.judgement);
+        let examples = judgements
+            .filter(|judgement| judgement.problem == problem.id)
+            .filter_map(Judgement::plainest_failure);
+        let mut seen = HashSet::new();
+        for (case, _) in examples.filter(|(case, it)| it.input.cut && !seen.insert(&case.name)) {
+            let saved = problem.cases.iter().find(|saved| saved.name == case.name);
+            if let Some(pair) = saved.and_then(|saved| saved.pair()) {
+                summary.inputs.insert(case.name.clone(), pair.input.clone());
+            }
+        }
+    }
+}
+
 /// The best, and of equals the latest. A `JE` that might have been better counts, so that it is not
 /// hidden.
-fn counting(outcomes: &[JudgedAttempt], points: f64) -> Option<usize> {
+fn counting(outcomes: &[JudgedAttempt]) -> Option<usize> {
     let worth = |outcome: &JudgedAttempt| {
-        let at_most = score::after_penalty(points, outcome.late);
         (
-            outcome.score.unwrap_or(at_most),
+            outcome.worth,
             outcome.score.is_some(),
             !outcome.judgement.did_not_build(),
         )
@@ -139,11 +160,27 @@ impl<'a> JudgedAttempt<'a> {
                 late,
             )
         });
+        let (student, problem) = &pair;
+        let marks = plan.marks.work(student, problem);
+        let eased = plan.deadlines.eased(
+            late,
+            plan.deadlines.submitted_at(program),
+            plan.marks.extension(student),
+            marks.is_some_and(|marks| marks.late_waived),
+        );
+        let mut deductions = judgement.deductions.clone();
+        if let Some(waiver) = marks.and_then(|marks| marks.waiver(plan.corrections.get(&pair))) {
+            score::waive(&mut deductions, Some(&waiver));
+        }
+        let reduced = judgement
+            .earned
+            .map(|it| after_deductions(it, points, &deductions));
         Self {
             program,
             judgement,
             late,
             score,
+            worth: score::after_penalty(reduced.unwrap_or(points), eased),
         }
     }
 
@@ -215,8 +252,10 @@ impl<'a> JudgedAttempt<'a> {
             files: program.names(),
             submitted_at: plan.deadlines.submitted_at(program),
             late,
+            extension: plan.deadlines.extension(program),
             penalty: 0.0,
             correction: None,
+            marks: None,
             attempts,
             counterexample: None,
             added_by_hand: program.provenance.by_hand,
@@ -234,6 +273,7 @@ fn summary(plan: &Plan, problem: &Problem) -> Result<ProblemSummary> {
         points: plan.points(problem),
         cases_hash: problem.cases_hash()?,
         rubric: problem.marking.rubric.clone(),
+        inputs: BTreeMap::new(),
         samples: problem
             .cases
             .iter()

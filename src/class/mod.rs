@@ -5,6 +5,7 @@
 //! all three, and `share` cuts the work up for several machines.
 
 mod additions;
+pub mod addresses;
 pub mod changes;
 mod class_lists;
 mod columns;
@@ -14,6 +15,7 @@ mod dates;
 mod grading;
 mod history;
 pub mod intake;
+pub mod marks;
 mod placement;
 mod plan;
 mod problem_index;

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 
 use super::columns::Columns;
 use super::intake::{Intake, Program, Unpacked, Work};
+use super::marks::MarkBook;
 use super::placement::{self, Placer};
 use super::problem_index::ProblemIndex;
 use super::record::{Index, Record};
@@ -19,7 +20,7 @@ use super::score::CorrectionTable;
 use super::selection::{distinct, settings};
 use super::sorting::{self, Sorted};
 use super::terms::Deadlines;
-use super::{additions, history, refusals, students};
+use super::{additions, history, marks, refusals, students};
 use crate::model::{Error, PathContext, Result};
 use crate::problem::{Problem, is_same_name};
 use crate::workspace::Workspace;
@@ -48,6 +49,7 @@ pub struct Plan {
     /// The ids of the students whom the flags name.
     pub(super) named: HashSet<String>,
     pub(super) corrections: CorrectionTable,
+    pub(super) marks: MarkBook,
     points: HashMap<String, f64>,
     /// Holds what was unpacked, for as long as this lives.
     _scratch: TempDir,
@@ -125,7 +127,12 @@ impl Plan {
             earlier.map(|results| bring_up_to_date(results, &columns, &problems, &mut sorted));
 
         let (
-            Sorted { index, intake, .. },
+            Sorted {
+                index,
+                intake,
+                marks,
+                ..
+            },
             Scope {
                 record,
                 name,
@@ -150,6 +157,7 @@ impl Plan {
             kept: HashSet::new(),
             named: HashSet::new(),
             corrections,
+            marks,
             points: columns.points.clone(),
             _scratch: scratch,
         };
@@ -251,6 +259,7 @@ impl Plan {
                         .corrections
                         .get(&(student.clone(), problem.clone()))
                         .cloned(),
+                    marks: None,
                     pending: self.intake.pending.reason(student, problem),
                 });
             }
@@ -397,6 +406,7 @@ fn bring_up_to_date(
     problems: &ProblemIndex,
     sorted: &mut Sorted,
 ) -> Results {
+    marks::strip(&mut earlier);
     history::follow_students(&mut earlier, &mut sorted.index, &sorted.intake.students);
     earlier
         .results

@@ -7,12 +7,13 @@ use std::path::PathBuf;
 use super::changes::{self, Change};
 use super::history::{self, Fate, Pairs};
 use super::intake::Program;
+use super::marks::MarkBook;
 use super::plan::Plan;
 use super::record::{Candidate, Index, Record, Records};
 use super::request::OutputFolder;
 use super::results::{Graded, Results};
 use super::score::CorrectionTable;
-use super::{class_lists, score, share};
+use super::{class_lists, marks, score, share};
 use crate::engine::Engine;
 use crate::model::{Error, PathContext, Result};
 use crate::store::hash_file;
@@ -71,6 +72,8 @@ impl Revision {
         }
 
         score::apply(&mut results, &corrections, plan.earlier.as_ref());
+        plan.marks.follow(&results.students);
+        marks::apply(&mut results, &plan.marks);
         let record = std::mem::take(&mut plan.record);
         Self::new(results, record, index, kept.len(), Box::new(plan))
     }
@@ -89,23 +92,24 @@ impl Revision {
         }
         record.require_whole(false)?;
         require_current_corrections(&record, shares)?;
+        let mut book = MarkBook::of_record(&record)?;
+        let mut earlier = record.results.clone();
+        earlier.iter_mut().for_each(marks::strip);
         let mut hashes = shares
             .iter()
             .map(|share| hash_file(share))
             .collect::<Result<Vec<_>>>()?;
         hashes.sort_by_key(|hash| *hash.as_bytes());
         // Merging the same shares again, as for --fill, must not undo what has happened since.
-        if let Some(mut present) = record
-            .results
-            .clone()
-            .filter(|_| record.index.merged == hashes)
-        {
+        if let Some(mut present) = earlier.clone().filter(|_| record.index.merged == hashes) {
             let (index, corrections) = (record.index.clone(), score::corrections_in(&present));
-            score::apply(&mut present, &corrections, record.results.as_ref());
+            score::apply(&mut present, &corrections, earlier.as_ref());
+            book.follow(&present.students);
+            marks::apply(&mut present, &book);
             return Ok(Self::new(present, record, index, 0, Box::new(scratch)));
         }
 
-        let (mut index, mut earlier) = (record.index.clone(), record.results.clone());
+        let mut index = record.index.clone();
         let mut corrections = score::corrections_in(&results);
         let merged: HashSet<String> = results
             .students
@@ -138,6 +142,8 @@ impl Revision {
         index.problems = problem_ids(&results);
 
         score::apply(&mut results, &corrections, earlier.as_ref());
+        book.follow(&results.students);
+        marks::apply(&mut results, &book);
         Ok(Self::new(
             results,
             record,

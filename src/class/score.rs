@@ -72,16 +72,22 @@ pub fn apply(results: &mut Results, corrections: &CorrectionTable, earlier: Opti
     results.warnings.append(&mut warnings);
 }
 
+/// Works out one score anew, with the correction, lateness and deductions that it now has.
+pub(super) fn rescore(graded: &mut Graded, points: f64) {
+    let correction = graded.correction.take();
+    score(graded, points, correction);
+}
+
 /// Whether `apply` makes the warning, so that it need not be kept from earlier results.
 pub(super) fn is_about_a_correction(warning: &Warning) -> bool {
     warning.message.starts_with(UNDER_CORRECTION)
 }
 
-/// The corrections that some results were scored with.
+/// The rows of the corrections file that some results were scored with.
 pub(super) fn corrections_in(results: &Results) -> CorrectionTable {
     cells(results)
         .into_iter()
-        .filter_map(|(pair, cell)| Some((pair, cell.correction()?.clone())))
+        .filter_map(|(pair, cell)| Some((pair, cell.row_in_sheet()?.clone())))
         .collect()
 }
 

@@ -8,6 +8,7 @@ use super::columns::Columns;
 use super::corrections::Corrections;
 use super::intake::download::Attachment;
 use super::intake::{Download, Intake, Rules};
+use super::marks::MarkBook;
 use super::problem_index::ProblemIndex;
 use super::record::Index;
 use super::results::Warning;
@@ -22,6 +23,7 @@ pub(super) struct Sorted {
     pub index: Index,
     pub intake: Intake,
     pub corrections: Corrections,
+    pub marks: MarkBook,
     pub has_roster: bool,
 }
 
@@ -40,7 +42,10 @@ pub(super) fn sort(
     if let Some(file) = &request.corrections {
         index.corrections = Some(std::path::absolute(file).cannot("find", file)?);
     }
-    let corrections = read_corrections(inquiry, scope, columns, problems)?;
+    let mut corrections = read_corrections(inquiry, scope, columns, problems)?;
+    let mut marks = MarkBook::of_record(record)?;
+    marks.add_placements(&mut corrections, &record.folder, &problems.catalog)?;
+    index.placements = Some(corrections.placements());
 
     let attach = |path: &Option<PathBuf>| path.as_deref().map(Attachment::of).transpose();
     let given = Download {
@@ -110,7 +115,9 @@ pub(super) fn sort(
     let mut intake = Intake::new(&index.downloads, &rules, scratch)?;
     let notes = rosters.all.iter().flat_map(|roster| &roster.notes);
     intake.warnings.splice(..0, notes.map(Warning::general));
+    marks.follow(&intake.students);
     Ok(Sorted {
+        marks,
         index,
         intake,
         corrections,

@@ -8,7 +8,7 @@ use jiff::{Span, Timestamp};
 use toml::Spanned;
 
 use super::intake::{Intake, Program, Work};
-use super::results::{Lateness, Layout, Warning};
+use super::results::{LateTerms, Lateness, Layout, Results, Warning};
 use super::{dates, students};
 use crate::files::TomlFile;
 use crate::model::{Error, Result, text};
@@ -23,12 +23,25 @@ pub struct Deadlines {
     pub common: Option<Timestamp>,
     /// The zone of the times in a download that name none.
     zone: Option<TimeZone>,
-    policy: LatePolicy,
+    policy: LateTerms,
     extensions: HashMap<String, Timestamp>,
     /// By the path of a group's program: the latest extension among its members.
     group_extensions: HashMap<String, Timestamp>,
     /// By student: when Moodle's worksheet says that they handed in.
     listed_times: HashMap<String, Moment>,
+}
+
+impl From<LatePolicy> for LateTerms {
+    fn from(policy: LatePolicy) -> Self {
+        Self {
+            percent: policy.percent.0,
+            percent_per_day: policy.percent_per_day.0,
+            percent_per_hour: policy.percent_per_hour.0,
+            max_percent: policy.max_percent.map(|most| most.0),
+            grace_seconds: policy.grace.map_or(0, |grace| grace.0.as_secs()),
+            cutoff_days: policy.cutoff_days,
+        }
+    }
 }
 
 impl Deadlines {
@@ -74,7 +87,7 @@ impl Deadlines {
         let mut deadlines = Self {
             common,
             zone,
-            policy: assignment.late,
+            policy: assignment.late.into(),
             extensions,
             ..Self::default()
         };
@@ -154,11 +167,46 @@ impl Deadlines {
         warnings
     }
 
-    fn extension(&self, program: &Program) -> Option<Timestamp> {
+    pub fn extension(&self, program: &Program) -> Option<Timestamp> {
         self.extensions
             .get(&program.student)
             .or_else(|| self.group_extensions.get(&program.submission.label))
             .copied()
+    }
+
+    /// The terms as the results keep them. Without a deadline, no time makes work late.
+    pub fn stored(&self) -> Option<LateTerms> {
+        (self.common.is_some() || !self.extensions.is_empty()).then_some(self.policy)
+    }
+
+    /// The terms that `results` were graded under, without anybody's extension.
+    pub fn of_results(results: &Results) -> Self {
+        Self {
+            common: results.deadline,
+            zone: Some(results.zone()),
+            policy: results.late_terms.unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
+    /// What is left of some lateness after an `extension` or a waiver that was given while marking.
+    pub fn eased(
+        &self,
+        late: Option<Lateness>,
+        submitted_at: Option<Timestamp>,
+        extension: Option<Timestamp>,
+        is_waived: bool,
+    ) -> Option<Lateness> {
+        let free = |late| Lateness {
+            percent: 0.0,
+            ..late
+        };
+        let late = match (extension, submitted_at) {
+            (Some(deadline), Some(time)) => self.after(deadline, time),
+            (Some(_), None) => late.map(free),
+            (None, _) => late,
+        };
+        if is_waived { late.map(free) } else { late }
     }
 
     pub fn zone_name(&self) -> Option<String> {
@@ -195,7 +243,7 @@ impl Deadlines {
 
     fn after(&self, deadline: Timestamp, time: Timestamp) -> Option<Lateness> {
         let seconds = u64::try_from(time.as_second() - deadline.as_second()).ok()?;
-        let grace = self.policy.grace.map_or(0, |grace| grace.0.as_secs());
+        let grace = self.policy.grace_seconds;
         let percent = self.penalty(self.days_begun(deadline, seconds), seconds.div_ceil(HOUR));
         (seconds > grace).then(|| Lateness {
             minutes: Some(seconds.div_ceil(60)),
@@ -232,9 +280,9 @@ impl Deadlines {
         {
             return 100.0;
         }
-        let by_day = policy.percent_per_day.0 * days as f64;
-        let by_hour = policy.percent_per_hour.0 * hours as f64;
-        (policy.percent.0 + by_day + by_hour).min(policy.max_percent.map_or(100.0, |most| most.0))
+        let by_day = policy.percent_per_day * days as f64;
+        let by_hour = policy.percent_per_hour * hours as f64;
+        (policy.percent + by_day + by_hour).min(policy.max_percent.unwrap_or(100.0))
     }
 
     /// Says where the download does not tell enough to apply the terms in full.
@@ -295,7 +343,7 @@ mod tests {
     fn lateness_is_paid_by_the_day_begun() {
         let policy = "percent = 5\npercent_per_day = 10\nmax_percent = 30\ngrace = \"10min\"\ncutoff_days = 5";
         let deadlines = Deadlines {
-            policy: toml::from_str(policy).unwrap(),
+            policy: toml::from_str::<LatePolicy>(policy).unwrap().into(),
             ..Deadlines::default()
         };
         let table = [

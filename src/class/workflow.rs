@@ -1,15 +1,17 @@
 //! Grading a class or a share of it, and merging shares, up to the point where the outputs are
 //! written.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::grading::grade;
 use super::plan::Plan;
 use super::record::Lock;
 use super::request::{Judging, OutputFolder, Request};
+use super::results::Results;
 use super::revision::Revision;
 use super::shard::Shard;
 use super::share::{self, Origin, Share};
+use crate::engine::{Engine, Event};
 use crate::model::Result;
 use crate::workspace::Workspace;
 
@@ -64,6 +66,29 @@ impl Grading {
             }
         })
     }
+}
+
+/// Grades the record in `folder` again, as it was graded for the `earlier` results. The lock is to be
+/// held until the revision is written.
+pub fn grade_again(
+    workspace: &Workspace,
+    engine: &Engine,
+    folder: &Path,
+    earlier: &Results,
+) -> Result<(Revision, Lock)> {
+    let request = Request {
+        counterexamples: earlier.results.iter().any(|it| it.counterexample.is_some()),
+        out: OutputFolder {
+            path: folder.to_owned(),
+            is_named: true,
+        },
+        ..Request::default()
+    };
+    let lock = Lock::acquire(folder)?;
+    let on_event = &mut |_: Event| {};
+    let plan = Plan::new(workspace, &request, Some(Judging { engine, on_event }))?;
+    let results = grade(&plan, engine, on_event)?;
+    Ok((Revision::of_plan(plan, results, engine), lock))
 }
 
 /// Joins the shares that lie in `places`, or else in the output folder. The lock is to be held

@@ -41,22 +41,22 @@ pub struct EngineArgs {
 
 impl EngineArgs {
     pub fn start(&self, workspace: &Workspace) -> Result<Engine> {
+        Engine::new(workspace, self.options())
+    }
+
+    pub fn options(&self) -> Options {
         let sandbox = match self.sandbox {
             SandboxChoice::Auto => None,
             SandboxChoice::Namespaces => Some(SandboxLevel::Namespaces),
             SandboxChoice::Landlock => Some(SandboxLevel::Landlock),
             SandboxChoice::None => Some(SandboxLevel::None),
         };
-        let jobs = self.jobs.map(usize::from);
-        Engine::new(
-            workspace,
-            Options {
-                jobs,
-                cache: !self.no_cache,
-                sandbox,
-                accelerators: !self.no_aids,
-            },
-        )
+        Options {
+            jobs: self.jobs.map(usize::from),
+            cache: !self.no_cache,
+            sandbox,
+            accelerators: !self.no_aids,
+        }
     }
 }
 

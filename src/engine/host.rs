@@ -21,6 +21,17 @@ pub struct Options {
     pub accelerators: bool,
 }
 
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            jobs: None,
+            cache: true,
+            sandbox: None,
+            accelerators: true,
+        }
+    }
+}
+
 /// The sandbox, the cache, and the cores and memory that runs compete for.
 pub struct Host {
     /// How many programs may run at once.

@@ -10,6 +10,7 @@ mod command;
 mod companion;
 pub mod course;
 mod draft;
+pub mod feedback;
 pub mod import;
 mod naming;
 mod run_folder;

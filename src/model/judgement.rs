@@ -62,6 +62,20 @@ pub struct GroupScore {
     pub name: String,
     pub score: f64,
     pub max_score: f64,
+    /// Why the score is not what its passed cases would give.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<GroupReason>,
+}
+
+/// The rule that decided a group's score.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GroupReason {
+    /// A case of this other group, which it requires, has failed.
+    Requires(String),
+    AllOrNothing,
+    WeakestCase,
+    PartialCredit,
 }
 
 /// How a program did on one case.
@@ -241,6 +255,14 @@ impl Judgement {
                 )
             })
             .collect()
+    }
+
+    /// The failed case with the shortest input, as far as the evidence tells.
+    pub fn plainest_failure(&self) -> Option<(&CaseResult, &Evidence)> {
+        let failed = self.cases.iter().filter(|case| case.failed());
+        failed
+            .filter_map(|case| Some((case, case.evidence.as_deref()?)))
+            .min_by_key(|(_, evidence)| (evidence.input.cut, evidence.input.text.len()))
     }
 
     /// The case that gave the submission its verdict.

@@ -21,7 +21,9 @@ pub use difference::{Difference, Window};
 pub use error::{Blame, Error, PathContext, Result};
 pub use finding::{Finding, Level};
 pub use hint::{Hint, Locale};
-pub use judgement::{CaseResult, Clip, Evidence, FileClip, GroupScore, Judgement, SCHEMA};
+pub use judgement::{
+    CaseResult, Clip, Evidence, FileClip, GroupReason, GroupScore, Judgement, SCHEMA,
+};
 pub use limits::{Allowance, AppliedLimits, Limits, SandboxLevel};
 pub use rounding::{round_score, round_score_of, serialize_optional_score, serialize_score};
 pub use units::{Size, Time};

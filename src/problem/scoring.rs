@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::case::SavedCase;
-use crate::model::{CaseResult, GroupScore, Verdict};
+use crate::model::{CaseResult, GroupReason, GroupScore, Verdict};
 
 /// Cases and further groups that are scored together.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -117,6 +117,25 @@ impl Member {
         }
     }
 
+    /// Why it does not earn just what its passed cases are worth.
+    fn reason(&self, cases: &[SavedCase], credits: &[Grade]) -> Option<GroupReason> {
+        let has_failed = |index: &&usize| !credits[**index].is_accepted;
+        match self {
+            Self::Case { index, .. } => (has_failed(&index) && credits[*index].score > 0.0)
+                .then_some(GroupReason::PartialCredit),
+            Self::Group(group) => match (group.requires.iter().find(has_failed), group.rule) {
+                (Some(&index), _) => Some(GroupReason::Requires(cases[index].group.clone())),
+                _ if group.grade(credits).is_accepted => None,
+                (_, Rule::AllOrNothing(_)) => Some(GroupReason::AllOrNothing),
+                (_, Rule::Min) => Some(GroupReason::WeakestCase),
+                _ => group
+                    .members
+                    .iter()
+                    .find_map(|it| it.reason(cases, credits)),
+            },
+        }
+    }
+
     fn grade(&self, credits: &[Grade]) -> Grade {
         match *self {
             Self::Group(ref group) => group.grade(credits),
@@ -197,15 +216,18 @@ impl Group {
                 Member::Case { index, .. } => &cases[*index].group,
             };
             let (score, max_score) = (member.grade(credits).score, member.grade(&full).score);
+            let reason = member.reason(cases, credits);
             match scores.iter_mut().find(|group| group.name == *name) {
                 Some(group) => {
                     group.score += score;
                     group.max_score += max_score;
+                    group.reason = group.reason.take().or(reason);
                 }
                 None => scores.push(GroupScore {
                     name: name.clone(),
                     score,
                     max_score,
+                    reason,
                 }),
             }
         }

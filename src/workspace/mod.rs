@@ -41,10 +41,7 @@ impl Workspace {
             Some(folder) => folder.canonicalize().cannot("open the workspace", folder)?,
             None => {
                 let here = std::env::current_dir().cannot("read the current folder", ".")?;
-                here.ancestors()
-                    .find(|folder| folder.join(SETTINGS).exists())
-                    .unwrap_or(&here)
-                    .to_owned()
+                Self::around(&here).unwrap_or(&here).to_owned()
             }
         };
         let path = files::shortened(&root.join(SETTINGS));
@@ -59,6 +56,11 @@ impl Workspace {
             config,
             languages,
         })
+    }
+
+    /// The nearest workspace that `folder` lies in.
+    pub fn around(folder: &Path) -> Option<&Path> {
+        folder.ancestors().find(|it| it.join(SETTINGS).exists())
     }
 
     pub fn problems_folder(&self) -> PathBuf {

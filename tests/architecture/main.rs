@@ -10,7 +10,7 @@ use std::path::Path;
 use imports::{Crate, Module, circles, without_comments};
 use walkdir::WalkDir;
 
-const FROM_TOP: &str = "cli report exchange authoring class search engine workspace problem check spec solvers store language sandbox files model";
+const FROM_TOP: &str = "cli review report exchange authoring class search engine workspace problem check spec solvers store language sandbox files model";
 
 /// Every file of the library but those that hold only tests.
 fn sources() -> BTreeMap<Module, String> {

@@ -43,6 +43,7 @@ pub use lists::ClassLists;
 pub use ownership::Ownership;
 pub use pattern::Pattern;
 pub use placed::{Naming, Placed};
+pub use platform::{PlatformName, canvas_shifted, parse_name};
 pub use program::{Program, Work};
 pub use rules::Rules;
 pub use sorted::Intake;

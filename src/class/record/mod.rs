@@ -5,9 +5,11 @@
 //! section or an appeal adds to the class, and reports need no download.
 
 mod choice;
+mod index;
 mod lock;
 mod stored;
 
 pub use choice::{Candidate, Records};
+pub use index::{HandedIn, Index};
 pub use lock::Lock;
-pub use stored::{FOLDER, HandedIn, Index, RESULTS, Record, read_results};
+pub use stored::{FOLDER, RESULTS, Record, read_results};

@@ -1,20 +1,19 @@
 //! A record on disk: `results.json`, and in `.record/` an index and the files that it names.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use blake3::Hash;
-use serde::{Deserialize, Serialize};
 
+use super::index::{HandedIn, Index};
 use crate::class::intake::Download;
 use crate::class::results::{Graded, Results};
 use crate::files;
 use crate::model::{Error, PathContext, Result, SCHEMA, Size};
 use crate::store::hash_file;
-use crate::workspace::assignment::AttemptPolicy;
 
 pub const RESULTS: &str = "results.json";
 /// The folder, within the output folder, that only the judge reads.
@@ -34,66 +33,6 @@ pub struct Record {
     pub replaces_another: bool,
     /// Why `results.json` or the index cannot be read.
     damage: Option<Damage>,
-}
-
-/// The content of `.record/record.json`. It names files by their hashes, under which they lie in
-/// `.record/files/`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Index {
-    record_format: u32,
-    /// The assignment's name in `judge.toml`.
-    pub assignment: Option<String>,
-    /// The assignment's problems, graded yet or not.
-    pub problems: Vec<String>,
-    /// The download for which the teacher chose the problems with `--problem`.
-    pub problems_chosen_for: Option<String>,
-    /// Runs with different `--problem` flags made the columns, which need not be one assignment's.
-    pub problems_are_gathered: bool,
-    /// Flags that hold for later runs until they are given again.
-    pub attempts: Option<AttemptPolicy>,
-    pub corrections: Option<PathBuf>,
-    /// Oldest first.
-    pub downloads: Vec<Download>,
-    /// By student, the problems whose results came without hand-ins, as from shares. They cannot be
-    /// judged again.
-    pub imported: BTreeMap<String, BTreeSet<String>>,
-    /// The latest `Item::arrival` at the time when they came.
-    pub imported_at: u32,
-    /// The hashes of the shares that were merged last.
-    pub merged: Vec<Hash>,
-    /// The files of each graded program, by `sources_key`.
-    sources: BTreeMap<String, Vec<Hash>>,
-}
-
-/// The paths of some downloads' files, each with its hashes.
-pub struct HandedIn<'a>(HashMap<&'a str, Vec<String>>);
-
-impl<'a> HandedIn<'a> {
-    pub fn of(downloads: &'a [Download]) -> Self {
-        let mut files: HashMap<&str, Vec<String>> = HashMap::new();
-        for item in downloads.iter().flat_map(Download::items) {
-            files
-                .entry(&item.path)
-                .or_default()
-                .extend(item.hash.map(|hash| hash.to_string()));
-        }
-        Self(files)
-    }
-
-    /// `None` if its first file's path is there, but the result's one hash of several files cannot
-    /// be compared.
-    pub fn has_source_of(&self, graded: &Graded) -> Option<bool> {
-        let Some(hashes) = self.0.get(graded.judgement.submission.as_str()) else {
-            return Some(false);
-        };
-        graded
-            .judgement
-            .source_hash
-            .as_ref()
-            .filter(|_| graded.files.len() == 1)
-            .map(|hash| hashes.contains(hash))
-    }
 }
 
 struct Damage {
@@ -159,6 +98,11 @@ impl Record {
                     .into_iter()
                     .flatten();
                 graded.locations = hashes.map(|hash| files.join(hash.to_string())).collect();
+            }
+            for problem in &mut results.problems {
+                let kept = record.index.inputs.get(&problem.id).into_iter().flatten();
+                let located = kept.map(|(case, hash)| (case.clone(), files.join(hash.to_string())));
+                problem.inputs = located.collect();
             }
             if record.index.record_format != FORMAT {
                 record.index = Index::of_imported(results);
@@ -244,6 +188,21 @@ impl Record {
             .help(help))
     }
 
+    /// The text of the latest file that was handed in at `path`, for a person to read.
+    pub fn text_of(&self, path: &str) -> Result<String> {
+        let items = self.index.downloads.iter().flat_map(Download::items);
+        let latest = items
+            .filter(|it| it.path == path)
+            .max_by_key(|it| it.arrival);
+        let kept = latest
+            .and_then(|item| item.hash)
+            .map(|hash| self.file(hash));
+        let text = kept.and_then(|file| files::read_text(&file).ok());
+        text.filter(|text| !text.contains('\0')).ok_or_else(|| {
+            Error::input("the record has no text of this file").help("open it in the download")
+        })
+    }
+
     /// Where the file with this hash lies.
     fn file(&self, hash: Hash) -> PathBuf {
         self.folder.join(FOLDER).join(FILES).join(hash.to_string())
@@ -301,6 +260,15 @@ impl Record {
                 index.sources.insert(sources_key(graded), hashes);
             }
         }
+        index.inputs.clear();
+        for problem in &results.problems {
+            for (case, location) in &problem.inputs {
+                let hash = hash_file(location)?;
+                self.keep_file(hash, location)?;
+                let inputs = index.inputs.entry(problem.id.clone()).or_default();
+                inputs.insert(case.clone(), hash);
+            }
+        }
         let path = self.folder.join(FOLDER).join(INDEX);
         let document = serde_json::to_vec(&index).cannot("write", &path)?;
         files::replace_private(&path, |file| file.write_all(&document))?;
@@ -324,6 +292,13 @@ impl Record {
         let wanted: HashSet<PathBuf> = sheets
             .chain(handed_in)
             .chain(graded)
+            .chain(
+                self.index
+                    .inputs
+                    .values()
+                    .flat_map(BTreeMap::values)
+                    .copied(),
+            )
             .map(|hash| self.file(hash))
             .collect();
         let stored = fs::read_dir(self.folder.join(FOLDER).join(FILES))
@@ -337,59 +312,6 @@ impl Record {
             // A file that stays costs only space.
             let _ = fs::remove_file(path);
         }
-    }
-}
-
-impl Index {
-    /// The index of results that came alone. Their assignment is known only by its title.
-    fn of_imported(results: &Results) -> Self {
-        let problems = results
-            .problems
-            .iter()
-            .map(|problem| problem.id.clone())
-            .collect();
-        let mut index = Self {
-            assignment: results.assignment.clone(),
-            problems,
-            ..Self::default()
-        };
-        index.imported.extend(
-            results
-                .students
-                .iter()
-                .map(|student| (student.id.clone(), BTreeSet::new())),
-        );
-        results
-            .results
-            .iter()
-            .for_each(|graded| index.import_one(graded));
-        index
-    }
-
-    /// Notes that a result has no hand-in here from which it could be made again.
-    pub fn import_one(&mut self, graded: &Graded) {
-        self.imported
-            .entry(graded.student.clone())
-            .or_default()
-            .insert(graded.judgement.problem.clone());
-    }
-
-    pub fn has_imported_results(&self) -> bool {
-        self.imported.values().any(|problems| !problems.is_empty())
-    }
-
-    pub fn is_imported(&self, graded: &Graded) -> bool {
-        self.imported
-            .get(&graded.student)
-            .is_some_and(|problems| problems.contains(&graded.judgement.problem))
-    }
-
-    pub fn last_arrival(&self) -> u32 {
-        self.downloads
-            .iter()
-            .flat_map(Download::items)
-            .map(|item| item.arrival)
-            .fold(self.imported_at, u32::max)
     }
 }
 

@@ -1,15 +1,18 @@
 //! The whole of `results.json`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
+use std::path::PathBuf;
 
-use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
 use super::row::{Cell, Row};
 use super::student::Student;
 use super::work::{Graded, Missing, serialize_exactly};
-use crate::model::{Locale, RubricItem, SandboxLevel, round_score, text};
+use crate::model::{Error, Locale, Result, RubricItem, SandboxLevel, round_score, text};
+use crate::workspace::assignment::Zone;
 
 /// The reason why a report or a screenshot is among the ignored files.
 pub const BESIDE_PROGRAM: &str = "handed in beside the program";
@@ -24,6 +27,9 @@ pub struct Results {
     pub deadline: Option<Timestamp>,
     /// The assignment's: a name such as `Asia/Seoul`, or an offset such as `+09:00`.
     pub timezone: Option<String>,
+    /// What lateness costs, so that an extension can be given without the assignment at hand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late_terms: Option<LateTerms>,
     pub layout: Layout,
     pub feedback: FeedbackPolicy,
     /// In the order of a gradebook's columns.
@@ -39,6 +45,18 @@ pub struct Results {
     /// attempts.
     pub ignored: Vec<Unmatched>,
     pub warnings: Vec<Warning>,
+}
+
+/// An assignment's `late` table, in plain numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LateTerms {
+    pub percent: f64,
+    pub percent_per_day: f64,
+    pub percent_per_hour: f64,
+    pub max_percent: Option<f64>,
+    pub grace_seconds: u64,
+    pub cutoff_days: Option<u16>,
 }
 
 /// How the download was laid out.
@@ -79,6 +97,9 @@ pub struct ProblemSummary {
     pub samples: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rubric: Vec<RubricItem>,
+    /// By case, where the whole of a long input lies while the command runs.
+    #[serde(skip)]
+    pub inputs: BTreeMap<String, PathBuf>,
 }
 
 /// A file that was not graded, and why.
@@ -148,15 +169,48 @@ impl Results {
             .sort_by_cached_key(|it| (row(&it.student), column(&it.judgement.problem)));
         self.missing
             .sort_by_cached_key(|it| (row(&it.student), column(&it.problem)));
-        self.warnings
-            .sort_by_cached_key(|it| it.student.as_deref().map(row));
-        let mut said = HashSet::new();
-        self.warnings
-            .retain(|it| said.insert((it.student.clone(), it.message.clone())));
         for files in [&mut self.unmatched, &mut self.ignored] {
             files.sort_by_cached_key(|it| (it.student.as_deref().map(row), it.path.clone()));
             files.dedup();
         }
+        self.sort_warnings();
+    }
+
+    pub fn sort_warnings(&mut self) {
+        let ids = self.students.iter().map(|student| student.id.as_str());
+        let rows: HashMap<&str, usize> = ids.zip(0..).collect();
+        self.warnings
+            .sort_by_cached_key(|it| it.student.as_deref().map(|id| rows.get(id)));
+        let mut said = HashSet::new();
+        self.warnings
+            .retain(|it| said.insert((it.student.clone(), it.message.clone())));
+    }
+
+    /// The place of a problem among `problems`.
+    pub fn column(&self, id: &str) -> Result<usize> {
+        let column = self.problems.iter().position(|problem| problem.id == id);
+        column.ok_or_else(|| Error::input(format!("these grades have no problem `{id}`")))
+    }
+
+    pub fn problem(&self, id: &str) -> Result<&ProblemSummary> {
+        Ok(&self.problems[self.column(id)?])
+    }
+
+    /// The assignment's zone, else that of this machine.
+    pub fn zone(&self) -> TimeZone {
+        let named = self.timezone.clone().map(Zone::try_from);
+        named
+            .and_then(Result::ok)
+            .map_or_else(TimeZone::system, |zone| zone.0)
+    }
+
+    pub fn in_zone(&self, time: Timestamp) -> ZonedDateTime {
+        time.to_zoned_datetime(self.zone())
+    }
+
+    /// A time as the teacher would type it.
+    pub fn local_time(&self, time: Timestamp) -> String {
+        self.in_zone(time).strftime("%Y-%m-%d %H:%M").to_string()
     }
 
     /// The owner and the path of every program, and of every file that is listed.

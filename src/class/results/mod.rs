@@ -9,8 +9,11 @@ mod student;
 mod work;
 
 pub use document::{
-    BESIDE_PROGRAM, FeedbackPolicy, Layout, ProblemSummary, Results, Unmatched, Warning,
+    BESIDE_PROGRAM, FeedbackPolicy, LateTerms, Layout, ProblemSummary, Results, Unmatched, Warning,
 };
 pub use row::{Cell, Row};
 pub use student::{Student, file_stems};
-pub use work::{Attempt, Correction, Counterexample, Graded, Lateness, Mark, Missing};
+pub use work::{
+    Attempt, Correction, Counterexample, Graded, Lateness, LineComment, Mark, Marks, Missing,
+    Unmarked,
+};

@@ -1,7 +1,7 @@
 //! The results as a gradebook shows them: a row for each student, and a cell for each problem.
 
 use super::student::Student;
-use super::work::{Correction, Graded, Mark, Missing};
+use super::work::{Correction, Graded, Mark, Marks, Missing};
 use crate::model::{round_score, round_score_of};
 
 /// One line of a gradebook.
@@ -17,7 +17,7 @@ pub struct Row<'a> {
 #[derive(Clone, Copy)]
 pub enum Cell<'a> {
     Graded(&'a Graded),
-    Missing(Option<&'a Correction>),
+    Missing(Option<&'a Missing>),
     /// No program was found, but that may not be the student's fault, and the teacher has given no
     /// score yet.
     Pending(&'a Missing),
@@ -32,7 +32,7 @@ impl Missing {
         if self.pending.is_some() && !has_score {
             Cell::Pending(self)
         } else {
-            Cell::Missing(self.correction.as_ref())
+            Cell::Missing(Some(self))
         }
     }
 }
@@ -106,16 +106,48 @@ impl<'a> Cell<'a> {
         match self {
             Self::Graded(graded) => graded.judgement.score,
             Self::Pending(_) => None,
-            Self::Missing(None) => Some(0.0),
-            Self::Missing(Some(correction)) => correction.apply(Some(0.0)).map(round_score),
+            Self::Missing(_) => match self.correction() {
+                Some(correction) => correction.apply(Some(0.0)).map(round_score),
+                None => Some(0.0),
+            },
         }
     }
 
     pub fn correction(self) -> Option<&'a Correction> {
         match self {
             Self::Graded(graded) => graded.correction.as_ref(),
-            Self::Missing(correction) => correction,
+            Self::Missing(missing) => missing?.correction.as_ref(),
             Self::Pending(missing) => missing.correction.as_ref(),
         }
+    }
+
+    pub fn marks(self) -> Option<&'a Marks> {
+        match self {
+            Self::Graded(graded) => graded.marks.as_deref(),
+            Self::Missing(missing) => missing?.marks.as_deref(),
+            Self::Pending(missing) => missing.marks.as_deref(),
+        }
+    }
+
+    /// Whether there is a program, or a doubt, that nobody has looked at yet.
+    pub fn awaits_review(self) -> bool {
+        let (is_reviewed, is_outdated) = self
+            .marks()
+            .map_or((false, false), |it| (it.reviewed, it.outdated));
+        !is_reviewed && (is_outdated || !matches!(self, Self::Missing(_)))
+    }
+
+    /// The correction as the corrections file has it, without what was set while marking.
+    pub fn row_in_sheet(self) -> Option<&'a Correction> {
+        match self.marks() {
+            Some(marks) => marks.unmarked.correction.as_ref(),
+            None => self.correction(),
+        }
+    }
+
+    /// Tells one hand-in from another. It is empty where there is no program.
+    pub fn source_hash(self) -> &'a str {
+        let hash = self.graded().map(|graded| &graded.judgement.source_hash);
+        hash.and_then(Option::as_deref).unwrap_or_default()
     }
 }

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::files;
 use crate::model::{
-    Clip, Judgement, Verdict, round_score, serialize_optional_score, serialize_score, text,
+    Clip, Difference, Judgement, Verdict, round_score, serialize_optional_score, serialize_score,
+    text,
 };
 use crate::problem::is_same_name;
 
@@ -24,11 +25,16 @@ pub struct Graded {
     /// `None` where the download does not tell.
     pub submitted_at: Option<Timestamp>,
     pub late: Option<Lateness>,
+    /// The student's own deadline, if they were given one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extension: Option<Timestamp>,
     /// The points that lateness cost.
     #[serde(serialize_with = "serialize_score")]
     pub penalty: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub correction: Option<Correction>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marks: Option<Box<Marks>>,
     /// Every attempt, oldest first, the one that counts among them.
     pub attempts: Vec<Attempt>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -77,6 +83,40 @@ pub struct Correction {
     pub made_for: Option<Mark>,
 }
 
+/// The marks that a person has made on a result. Its score, deductions, lateness and correction
+/// already include them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Marks {
+    pub reviewed: bool,
+    /// They were made for another hand-in, or for another score from the cases.
+    pub outdated: bool,
+    pub late_waived: bool,
+    pub line_comments: Vec<LineComment>,
+    pub unmarked: Unmarked,
+}
+
+/// What a result would have without its marks.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Unmarked {
+    pub correction: Option<Correction>,
+    pub late: Option<Lateness>,
+    pub extension: Option<Timestamp>,
+}
+
+/// A comment on one line of a student's source.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LineComment {
+    /// That of the hand-in on which it was made.
+    pub source_hash: String,
+    pub file: String,
+    pub line: usize,
+    /// The line itself, by which the comment still makes sense once the hand-in is replaced.
+    pub code: String,
+    pub text: String,
+}
+
 /// One of the programs that a student handed in for a problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attempt {
@@ -98,6 +138,13 @@ pub struct Counterexample {
     pub expected: String,
     pub actual: String,
     pub verdict: Verdict,
+    /// What went wrong, as a case would say it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Difference>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
 }
 
 /// A problem for which no program of a student's was found.
@@ -107,6 +154,8 @@ pub struct Missing {
     pub problem: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub correction: Option<Correction>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marks: Option<Box<Marks>>,
     /// Why the student may have handed it in all the same. There is then no score until a
     /// correction gives one. It is for the teacher's eyes only: it may name other students.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -120,6 +169,15 @@ impl Correction {
         rounded(self) == rounded(other)
             && self.comment == other.comment
             && self.waive == other.waive
+    }
+
+    /// As it reads once it has been stored.
+    pub fn rounded(&self) -> Self {
+        Self {
+            score: self.score.map(round_score),
+            adjust: self.adjust.map(round_score),
+            ..self.clone()
+        }
     }
 
     pub fn waives(&self, rule: &str) -> bool {
@@ -162,6 +220,12 @@ impl Graded {
                 0.0
             }
         }))
+    }
+
+    /// The text of a line, counted from 1.
+    pub fn source_line(&self, file: &str, line: usize) -> Option<String> {
+        let (_, clip) = self.sources(usize::MAX).find(|(name, _)| *name == file)?;
+        Some(clip?.text.lines().nth(line.checked_sub(1)?)?.to_owned())
     }
 
     /// Reads the judged files one at a time: each one's name and its first `limit` bytes, decoded

@@ -4,9 +4,11 @@ mod args;
 mod grade;
 mod merge;
 mod output;
+mod review;
 mod shard;
 
 pub use args::ClassArgs;
+pub use review::open_session;
 
 use super::{Context, Status};
 use crate::model::Result;
@@ -14,6 +16,7 @@ use crate::model::Result;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Grade(Box<grade::Args>),
+    Review(review::Args),
     Merge(merge::Args),
 }
 
@@ -21,6 +24,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<Status> {
         match self {
             Self::Grade(args) => grade::run(&args, context),
+            Self::Review(args) => review::run(&args, context),
             Self::Merge(args) => merge::run(&args, context),
         }
     }

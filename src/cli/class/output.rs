@@ -66,7 +66,7 @@ impl OutputArgs {
             revision.results.max_total(),
         )?;
         let is_new = revision.record.is_empty();
-        let written = publish(&mut revision, fill.as_ref())?;
+        let written = publish(&mut revision, fill.as_slice())?;
         let Revision {
             results,
             changes,

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::feedback;
 use crate::class::{Selection, record};
 use crate::cli::class::ClassArgs;
 use crate::cli::{Context, EngineArgs, Status};
@@ -18,10 +19,11 @@ const EXAMPLES: &str = "\
 Examples:
   judge export handout --assignment hw2 --out hw2.zip   Statements and samples for students
   judge export gradescope balloons fireballs            An autograder, as autograder.zip
-  judge export sources download.zip                     A folder a student, for JPlag or Dolos";
+  judge export sources download.zip                     A folder a student, for JPlag or Dolos
+  judge export feedback --out feedback.zip              The students' pages, for Moodle or Canvas";
 
-/// Make a handout for students, a Gradescope autograder, or a class's sources for a plagiarism
-/// checker
+/// Make a handout for students, a Gradescope autograder, a class's sources for a plagiarism
+/// checker, or its feedback for a platform
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -58,9 +60,12 @@ enum What {
         #[arg(long, short, value_name = "PATH", default_value = "sources")]
         out: PathBuf,
     },
+    Feedback(feedback::Args),
     /// What an exported autograder runs: print one student's results.json in Gradescope's form
     #[command(hide = true)]
-    GradescopeResults { results: PathBuf },
+    GradescopeResults {
+        results: PathBuf,
+    },
 }
 
 #[derive(clap::Args)]
@@ -109,6 +114,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
         What::Handout { choice, out } => handout(choice, out, context)?,
         What::Gradescope(args) => gradescope(args, context)?,
         What::Sources { class, out } => class_sources(class, out, context)?,
+        What::Feedback(args) => feedback::run(args, context)?,
         What::GradescopeResults { results } => {
             let results =
                 record::read_results(results).inspect_err(|error| context.warn(error.to_string()));

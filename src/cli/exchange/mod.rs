@@ -1,6 +1,7 @@
 //! Commands that bring problems in from other tools and take work out to them.
 
 mod export;
+mod feedback;
 mod import;
 
 use super::{Context, Status};

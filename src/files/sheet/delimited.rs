@@ -4,10 +4,9 @@
 //! because a quote that is never closed must be an error instead of swallowing the students below
 //! it.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use super::table::{Edit, MOST_CELLS, Row, Sheet, tidy, too_many_cells};
+use super::table::{Edit, MOST_CELLS, Row, Sheet, Value, by_line, tidy, too_many_cells};
 use crate::model::text::{self, SavedAs};
 use crate::model::{Error, Result};
 
@@ -71,7 +70,10 @@ impl DelimitedText {
 
     pub fn edited(&self, edits: &[Edit]) -> Result<Vec<u8>> {
         if let Some(bytes) = &self.undecoded {
-            return splice(bytes, self.separator, edits);
+            // Nothing tells how this file would write other letters.
+            let is_plain = |edit: &&Edit| !matches!(&edit.value, Value::Text(it) if !it.is_ascii());
+            let edits = Vec::from_iter(edits.iter().filter(is_plain).cloned());
+            return splice(bytes, self.separator, &edits);
         }
         let bytes = splice(self.text.as_bytes(), self.separator, edits)?;
         Ok(self.saved_as.encode(&String::from_utf8_lossy(&bytes)))
@@ -79,33 +81,27 @@ impl DelimitedText {
 }
 
 fn splice(text: &[u8], separator: u8, edits: &[Edit]) -> Result<Vec<u8>> {
-    let edits: HashMap<usize, &Edit> = edits.iter().map(|edit| (edit.line, edit)).collect();
+    let edits = by_line(edits);
     let (mut result, mut copied) = (Vec::with_capacity(text.len()), 0);
     for record in records(text, separator) {
-        let Record { line, fields } = record?;
-        let (Some(edit), Some(last)) = (edits.get(&line), fields.last()) else {
-            continue;
-        };
-        let field = fields
-            .get(edit.column)
-            .cloned()
-            .unwrap_or(last.end..last.end);
-        let quote = if text[field.clone()].starts_with(b"\"") {
-            "\""
-        } else {
-            ""
-        };
-        let number = edit
-            .number
-            .map(|number| number.to_string())
-            .unwrap_or_default();
-        result.extend(&text[copied..field.start]);
-        result.extend(std::iter::repeat_n(
-            separator,
-            (edit.column + 1).saturating_sub(fields.len()),
-        ));
-        result.extend(format!("{quote}{number}{quote}").bytes());
-        copied = field.end;
+        let Record { line, mut fields } = record?;
+        for edit in edits.get(&line).into_iter().flatten() {
+            let end = fields.last().map_or(copied, |last| last.end);
+            let absent = (edit.column + 1).saturating_sub(fields.len());
+            fields.extend(std::iter::repeat_n(end..end, absent));
+            let field = fields[edit.column].clone();
+            let is_quoted = text[field.clone()].starts_with(b"\"");
+            let quote = if is_quoted { "\"" } else { "" };
+            let cell = match &edit.value {
+                Value::Empty => quote.repeat(2),
+                Value::Number(number) => format!("{quote}{number}{quote}"),
+                Value::Text(text) => format!("\"{}\"", text.replace('"', "\"\"")),
+            };
+            result.extend(&text[copied..field.start]);
+            result.extend(std::iter::repeat_n(separator, absent));
+            result.extend(cell.bytes());
+            copied = field.end;
+        }
     }
     result.extend(&text[copied..]);
     Ok(result)
@@ -261,7 +257,7 @@ mod tests {
         let edits = [(2, Some(7.5)), (3, Some(100.0)), (4, None)].map(|(line, number)| Edit {
             line,
             column: 2,
-            number,
+            value: number.into(),
         });
         for encode in encodings {
             let text = DelimitedText::decode(&encode(
@@ -287,7 +283,7 @@ mod tests {
         #[test]
         fn any_text_is_read_or_refused(text in "(sep=)?[,;\"\r\n가a= ]{0,24}") {
             let text = DelimitedText::decode(text.as_bytes()).unwrap();
-            prop_assert_eq!(text.sheet().is_ok(), text.edited(&[Edit { line: 1, column: 3, number: None }]).is_ok());
+            prop_assert_eq!(text.sheet().is_ok(), text.edited(&[Edit { line: 1, column: 3, value: Value::Empty }]).is_ok());
         }
     }
 }

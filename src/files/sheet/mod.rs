@@ -8,4 +8,4 @@ mod table;
 mod workbook;
 
 pub use spreadsheet::Spreadsheet;
-pub use table::{Edit, Row, Sheet, whole_number};
+pub use table::{Edit, Row, Sheet, Value, whole_number};

@@ -1,7 +1,6 @@
 //! Changes cells of an `.xlsx` in its XML, so that the teacher's formats, formulas and other sheets
 //! stay as they are.
 
-use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 use std::ops::Range;
 
@@ -10,7 +9,7 @@ use rust_xlsxwriter::utility::{column_name_to_number, column_number_to_name};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::table::Edit;
+use super::table::{Edit, Value, by_line};
 use super::workbook::unreadable;
 use crate::model::{Error, Result};
 
@@ -68,18 +67,22 @@ pub fn edited(bytes: &[u8], sheet: &str, edits: &[Edit]) -> Result<Vec<u8>> {
 }
 
 fn with_cells(xml: &str, edits: &[Edit]) -> Result<String> {
-    let edits: BTreeMap<usize, &Edit> = edits.iter().map(|edit| (edit.line, edit)).collect();
+    let edits = by_line(edits);
     let (mut result, mut copied, mut line) = (String::new(), 0, 0);
     for row in elements(xml, "row")? {
         line = row
             .attribute("r")
             .and_then(|number| number.parse().ok())
             .unwrap_or(line + 1);
-        let Some(edit) = edits.get(&line) else {
+        let Some(edits) = edits.get(&line) else {
             continue;
         };
         result += &xml[copied..row.inner.start];
-        result += &with_cell(&xml[row.inner.clone()], &row.prefix(), edit)?;
+        let mut cells = xml[row.inner.clone()].to_owned();
+        for edit in edits {
+            cells = with_cell(&cells, &row.prefix(), edit)?;
+        }
+        result += &cells;
         copied = row.inner.end;
     }
     Ok(result + &xml[copied..])
@@ -113,13 +116,18 @@ fn with_cell(row: &str, prefix: &str, edit: &Edit) -> Result<String> {
     let style = style
         .map(|style| format!(" s=\"{style}\""))
         .unwrap_or_default();
-    let value = edit
-        .number
-        .map(|number| format!("<{prefix}v>{number}</{prefix}v>"))
-        .unwrap_or_default();
+    let (kind, value) = match &edit.value {
+        Value::Empty => ("", String::new()),
+        Value::Number(number) => ("", format!("<{prefix}v>{number}</{prefix}v>")),
+        Value::Text(text) => {
+            let text = quick_xml::escape::escape(text);
+            let text = format!("<{prefix}is><{prefix}t>{text}</{prefix}t></{prefix}is>");
+            (" t=\"inlineStr\"", text)
+        }
+    };
     let (before, after) = (&row[..replaced.start], &row[replaced.end..]);
     Ok(format!(
-        "{before}<{prefix}c r=\"{place}\"{style}>{value}</{prefix}c>{after}"
+        "{before}<{prefix}c r=\"{place}\"{style}{kind}>{value}</{prefix}c>{after}"
     ))
 }
 
@@ -206,7 +214,7 @@ mod tests {
         let edits = [(2, Some(1.5)), (3, Some(2.0)), (9, None)].map(|(line, number)| Edit {
             line,
             column: 1,
-            number,
+            value: number.into(),
         });
         assert_eq!(
             with_cells(
@@ -227,7 +235,7 @@ mod tests {
         let edit = Edit {
             line: 1,
             column: 0,
-            number: Some(1.0),
+            value: Value::Number(1.0),
         };
         let error = with_cells(
             r#"<row r="1"><c r="A1"><f>B1+C1</f><v>3</v></c></row>"#,

@@ -1,5 +1,7 @@
 //! The rows and cells of a sheet, whatever its format.
 
+use std::collections::HashMap;
+
 use crate::model::Error;
 
 pub const MOST_CELLS: usize = 2_000_000;
@@ -22,12 +24,39 @@ pub struct Row {
     pub cells: Vec<String>,
 }
 
-/// A number to put into a cell, or `None` to empty it.
-#[derive(Clone, Copy, Debug)]
+/// A new value for a cell.
+#[derive(Clone, Debug)]
 pub struct Edit {
     pub line: usize,
     pub column: usize,
-    pub number: Option<f64>,
+    pub value: Value,
+}
+
+/// What is put into a cell.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Empty,
+    Number(f64),
+    /// One line, which must not start as a formula does.
+    Text(String),
+}
+
+impl From<Option<f64>> for Value {
+    fn from(number: Option<f64>) -> Self {
+        number.map_or(Self::Empty, Self::Number)
+    }
+}
+
+/// The edits to each line, from left to right.
+pub fn by_line(edits: &[Edit]) -> HashMap<usize, Vec<&Edit>> {
+    let mut lines: HashMap<usize, Vec<&Edit>> = HashMap::new();
+    for edit in edits {
+        lines.entry(edit.line).or_default().push(edit);
+    }
+    for edits in lines.values_mut() {
+        edits.sort_by_key(|edit| edit.column);
+    }
+    lines
 }
 
 impl Row {

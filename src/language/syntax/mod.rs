@@ -4,6 +4,7 @@
 
 mod declarations;
 mod grammar;
+mod highlight;
 mod java;
 mod javascript;
 mod native;
@@ -18,6 +19,7 @@ use std::ops::Range;
 
 pub use declarations::{Declaration, declarations};
 pub use grammar::Grammar;
+pub use highlight::{Highlight, highlights};
 pub use outline::{Import, ImportKind, Outline, Visibility, words};
 use place::{Place, unquoted};
 use tree_sitter::{Node, Tree};

@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::concern::{Concern, Gravity, Item};
 use super::written::Written;
 use super::{patterns, statistics};
 use crate::class::results::{Cell, Graded, Layout, Results, Row, Student, Unmatched};
@@ -12,74 +13,6 @@ use crate::report::terminal::one_line;
 
 /// With fewer programs than this, a case that all fail says little about the case.
 const ENOUGH_PROGRAMS: usize = 5;
-
-/// How much a concern matters for the grades.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gravity {
-    /// A grade is absent.
-    Error,
-    /// A grade may be wrong.
-    Warning,
-    Notice,
-}
-
-/// One kind of thing that needs the teacher's attention.
-pub struct Concern<'a> {
-    pub gravity: Gravity,
-    pub title: String,
-    pub advice: &'static str,
-    pub items: Vec<Item<'a>>,
-}
-
-/// One instance of a concern.
-#[derive(Default)]
-pub struct Item<'a> {
-    pub students: Vec<&'a Student>,
-    /// The id of the problem that it is about, or empty.
-    pub problem: &'a str,
-    pub text: String,
-    /// A row for the corrections file that would settle it.
-    pub correction: Option<String>,
-}
-
-impl Gravity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-            Self::Notice => "notice",
-        }
-    }
-}
-
-impl Concern<'_> {
-    pub fn corrections(&self) -> Vec<&str> {
-        self.items
-            .iter()
-            .filter_map(|item| item.correction.as_deref())
-            .collect()
-    }
-
-    /// Enough of the first items to fill a line.
-    pub fn preview(&self) -> String {
-        let gist = |item: &Item| match item.text.as_str() {
-            "" => item
-                .students
-                .iter()
-                .take(4)
-                .map(|student| student.id.as_str())
-                .collect::<Vec<_>>()
-                .join(", "),
-            text => text.chars().take(100).collect(),
-        };
-        self.items
-            .iter()
-            .take(4)
-            .map(gist)
-            .collect::<Vec<_>>()
-            .join("; ")
-    }
-}
 
 struct Survey<'a, 'b> {
     results: &'a Results,
@@ -143,7 +76,7 @@ impl<'a> Survey<'a, '_> {
             students: students.collect(),
             problem: &group[0].judgement.problem,
             text,
-            correction: None,
+            ..Item::default()
         }
     }
 
@@ -219,7 +152,7 @@ impl<'a> Survey<'a, '_> {
                         .is_some_and(|student| complete.contains(student))
             });
         costly.sort_by_key(|file| file.suggestion.is_none());
-        let item = |file: &&Unmatched| {
+        let item = |file: &&'a Unmatched| {
             let suggestion = file
                 .suggestion
                 .as_ref()
@@ -232,12 +165,14 @@ impl<'a> Survey<'a, '_> {
             );
             Item {
                 correction: correction_for(file),
+                path: Some(file.path.clone()),
+                suggestion: file.suggestion.as_deref().unwrap_or_default(),
                 ..self.about(file.student.as_deref(), text)
             }
         };
         let [costly, extra] =
             [costly, extra].map(|files| files.iter().map(item).collect::<Vec<_>>());
-        let advice = "To count one, add a row with its path and problem to corrections.csv, and grade again.";
+        let advice = "To count one, place it in `judge review`, or add a row with its path and problem to corrections.csv and grade again.";
         self.add(
             Gravity::Warning,
             format!("{} not graded", count(costly.len(), "file")),
@@ -263,12 +198,11 @@ impl<'a> Survey<'a, '_> {
         let strangers = strangers.map(|student| {
             let own =
                 warnings.extract_if(.., |warning| warning.student.as_ref() == Some(&student.id));
-            self.about(
-                Some(&student.id),
-                own.map(|warning| warning.message.as_str())
-                    .collect::<Vec<_>>()
-                    .join("; "),
-            )
+            let text = Vec::from_iter(own.map(|warning| warning.message.as_str())).join("; ");
+            Item {
+                path: folder_of_work(self.results, student),
+                ..self.about(Some(&student.id), text)
+            }
         });
         let strangers: Vec<Item> = strangers.collect();
         let advice = match self.results.layout {
@@ -305,7 +239,7 @@ impl<'a> Survey<'a, '_> {
     }
 
     fn sheets(&mut self, written: &Written) {
-        if let Some(filled) = &written.filled {
+        for filled in &written.filled {
             let remarks = filled
                 .remarks
                 .iter()
@@ -469,4 +403,34 @@ fn correction_for(file: &Unmatched) -> Option<String> {
         .filter(|_| is_literal && file.student.is_some())?;
     let quote = if file.path.contains(',') { "\"" } else { "" };
     Some(format!(",{problem},,,,{quote}./{}{quote}", file.path))
+}
+
+/// The longest path that all of a student's files lie under.
+fn folder_of_work(results: &Results, student: &Student) -> Option<String> {
+    let graded = results.results.iter().filter(|it| it.student == student.id);
+    let listed = results.unmatched.iter().chain(&results.ignored);
+    let listed = listed.filter(|file| file.student.as_ref() == Some(&student.id));
+    let mut paths = graded
+        .map(|it| &it.judgement.submission)
+        .chain(listed.map(|it| &it.path));
+    let first = paths.next()?;
+    let mut shared = Vec::from_iter(first.split('/'));
+    // A folder may hold more of the program than the file that names it.
+    shared.truncate((shared.len() - 1).max(1));
+    for path in paths {
+        let common = shared
+            .iter()
+            .zip(path.split('/'))
+            .take_while(|(a, b)| **a == *b);
+        shared.truncate(common.count());
+    }
+    let folder = shared.join("/") + "/";
+    let is_others =
+        |it: &Graded| it.student != student.id && it.judgement.submission.starts_with(&folder);
+    let is_own = !shared.is_empty() && !results.results.iter().any(is_others);
+    Some(if is_own {
+        shared.join("/")
+    } else {
+        first.clone()
+    })
 }

@@ -6,19 +6,21 @@ use std::collections::HashMap;
 use askama::Template;
 
 use super::names::FEEDBACK;
+use super::reasons;
+use super::source::{self, LooseComments, Showing, Source};
 use super::work::{Audience, CaseDetails, Heading, Legend, moment};
-use crate::class::results::{Graded, Results, Row, file_stems};
+use crate::class::results::{Cell, Graded, ProblemSummary, Results, Row, Unmatched};
 use crate::model::Locale;
 
 /// Marks a page as the judge's own, which a later run may remove.
 pub const GENERATOR: &str = "judge feedback";
 const MOST_EXPLAINED: usize = 20;
+const LONGEST_SOURCE: usize = 256 << 10;
 
 /// One student's feedback page.
 #[derive(Template)]
 #[template(path = "feedback.html")]
 pub struct Page<'a> {
-    pub file_stem: String,
     locale: Locale,
     assignment: Option<&'a str>,
     id: &'a str,
@@ -26,8 +28,8 @@ pub struct Page<'a> {
     total: Option<f64>,
     max_total: f64,
     problems: Vec<Part<'a>>,
-    /// Names only: a path or a reason can mention somebody else.
-    ungraded_files: Vec<&'a str>,
+    /// Each one's name and reason. A path, or the teacher's reason, can mention somebody else.
+    ungraded_files: Vec<(&'a str, &'static str)>,
     /// The names of the reports and pictures that came with the programs.
     documents: Vec<&'a str>,
 }
@@ -35,62 +37,103 @@ pub struct Page<'a> {
 struct Part<'a> {
     heading: Heading<'a>,
     outcome: Option<CaseDetails<'a>>,
+    /// The files that have comments.
+    sources: Vec<Source<'a>>,
+    loose_comments: LooseComments<'a>,
     facts: Vec<(&'static str, String)>,
 }
 
-pub fn pages<'a>(results: &'a Results, rows: &'a [Row]) -> impl Iterator<Item = Page<'a>> {
-    let locale = results.feedback.locale;
-    let audience = Audience {
-        locale,
-        sees_secret_cases: results.feedback.reveal_secret,
-        most_explained: MOST_EXPLAINED,
-    };
-    let mut ungraded: HashMap<_, Vec<_>> = HashMap::new();
-    for file in &results.unmatched {
-        ungraded
-            .entry(file.student.as_deref())
-            .or_default()
-            .extend(file.path.rsplit('/').next());
+/// Makes the pages of one class.
+pub struct Pages<'a> {
+    results: &'a Results,
+    ungraded: HashMap<Option<&'a str>, Vec<&'a Unmatched>>,
+    documents: HashMap<&'a str, Vec<&'a str>>,
+}
+
+impl<'a> Pages<'a> {
+    pub fn new(results: &'a Results) -> Self {
+        let mut ungraded: HashMap<_, Vec<_>> = HashMap::new();
+        for file in &results.unmatched {
+            ungraded
+                .entry(file.student.as_deref())
+                .or_default()
+                .push(file);
+        }
+        Self {
+            results,
+            ungraded,
+            documents: results.documents(),
+        }
     }
-    let mut documents = results.documents();
-    rows.iter()
-        .zip(file_stems(&results.students))
-        .map(move |(row, file_stem)| {
-            let parts = results
-                .problems
-                .iter()
-                .zip(&row.cells)
-                .map(|(problem, &cell)| Part {
-                    heading: Heading::new(problem, cell, locale),
-                    outcome: cell
-                        .graded()
-                        .map(|graded| CaseDetails::new(problem, graded, audience)),
-                    facts: cell
-                        .graded()
-                        .map(|graded| facts(results, graded, locale))
-                        .unwrap_or_default(),
-                });
-            let paths = documents
-                .remove(row.student.id.as_str())
-                .unwrap_or_default();
-            Page {
-                documents: paths
-                    .into_iter()
-                    .filter_map(|path| path.rsplit('/').next())
-                    .collect(),
-                file_stem,
-                locale,
-                assignment: results.assignment.as_deref(),
-                id: &row.student.id,
-                name: row.student.distinct_name(),
-                total: row.total(),
-                max_total: results.max_total(),
-                problems: parts.collect(),
-                ungraded_files: ungraded
-                    .remove(&Some(row.student.id.as_str()))
-                    .unwrap_or_default(),
-            }
-        })
+
+    pub fn of(&self, row: &Row<'a>) -> Page<'a> {
+        let (results, id) = (self.results, row.student.id.as_str());
+        let locale = results.feedback.locale;
+        let name_of = |path: &'a str| path.rsplit('/').next().unwrap_or(path);
+        let explained = |file: &&'a Unmatched| {
+            (
+                name_of(&file.path),
+                reasons::for_student(&file.reason, locale),
+            )
+        };
+        let cells = results.problems.iter().zip(&row.cells);
+        Page {
+            locale,
+            assignment: results.assignment.as_deref(),
+            id,
+            name: row.student.distinct_name(),
+            total: row.total(),
+            max_total: results.max_total(),
+            problems: cells
+                .map(|(problem, &cell)| self.part(problem, cell))
+                .collect(),
+            ungraded_files: self
+                .ungraded
+                .get(&Some(id))
+                .into_iter()
+                .flatten()
+                .map(explained)
+                .collect(),
+            documents: self
+                .documents
+                .get(id)
+                .into_iter()
+                .flatten()
+                .map(|path| name_of(path))
+                .collect(),
+        }
+    }
+
+    fn part(&self, problem: &'a ProblemSummary, cell: Cell<'a>) -> Part<'a> {
+        let (results, locale) = (self.results, self.results.feedback.locale);
+        let audience = Audience {
+            locale,
+            sees_secret_cases: results.feedback.reveal_secret,
+            most_explained: MOST_EXPLAINED,
+        };
+        let showing = Showing {
+            most_files: usize::MAX,
+            longest_file: LONGEST_SOURCE,
+            is_coloured: true,
+            has_findings: false,
+            locale,
+        };
+        let graded = cell.graded();
+        let commented = graded.filter(|graded| source::comments(graded).next().is_some());
+        let mut sources = commented
+            .map(|it| Source::all_of(it, showing))
+            .unwrap_or_default();
+        sources.retain(Source::has_comments);
+        Part {
+            heading: Heading::new(results, problem, cell, locale),
+            outcome: graded.map(|graded| CaseDetails::new(problem, graded, audience)),
+            loose_comments: LooseComments::new(cell, &sources, false, locale),
+            sources,
+            facts: graded
+                .map(|it| facts(results, it, locale))
+                .unwrap_or_default(),
+        }
+    }
 }
 
 /// The conditions that a program was judged under.
@@ -111,7 +154,11 @@ pub fn facts(results: &Results, graded: &Graded, locale: Locale) -> Vec<(&'stati
         ),
         (
             locale.pick("Limits", "제한"),
-            judgement.limits.as_ref().map(ToString::to_string),
+            judgement.limits.as_ref().map(|limits| {
+                let english = limits.to_string();
+                let korean = english.replace("time", "시간").replace("memory", "메모리");
+                locale.pick(english, korean)
+            }),
         ),
     ];
     facts

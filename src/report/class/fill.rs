@@ -7,11 +7,14 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::grade_column::{brightspace_points, grade_column, number_in, stated_points};
+use super::worksheet_comment;
 use crate::class::intake::is_full_korean_name;
 use crate::class::results::{Cell, Layout, Results, Row, Student};
 use crate::class::roster::{Columns, Identifiers, Roster, RosterEntry, RosterMatch};
-use crate::files::sheet::{Edit, Spreadsheet};
+use crate::files::sheet::{Edit, Spreadsheet, Value};
 use crate::model::text::fold;
 use crate::model::{Error, Result};
 
@@ -19,7 +22,7 @@ use crate::model::{Error, Result};
 pub const PREFIX: &str = "filled-";
 
 /// The flags `--fill-column` and `--fill-scale`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FillOptions {
     pub column: Option<String>,
     /// Convert totals to the points that the column is out of.
@@ -39,10 +42,13 @@ pub struct Fill {
     ceiling: Option<f64>,
     /// Moodle's column `Grade can be changed`.
     changeable: Option<usize>,
+    /// Moodle's column `Feedback comments`.
+    comments: Option<usize>,
+    pub(super) options: FillOptions,
 }
 
 /// What was written into a sheet, and what the teacher should look at.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Filled {
     pub file_name: String,
     pub heading: String,
@@ -85,7 +91,7 @@ impl Fill {
             .map(|&line| Edit {
                 line,
                 column: fill.column,
-                number: None,
+                value: Value::Empty,
             })
             .collect();
         fill.book.edited(fill.sheet, &trial)?;
@@ -142,6 +148,11 @@ impl Fill {
                 .help("set the assignment's grade type to points in Moodle, and download the worksheet again"));
         }
         let changeable = worksheet_column(["gradecanbechanged", "bewertungkanngeändertwerden"]);
+        let comments = header
+            .cells
+            .iter()
+            .position(|it| worksheet_comment::is_heading(it));
+        let comments = comments.filter(|&it| columns.worksheet.is_some() && it != column);
         let roster = Roster::of_sheet(sheet, &columns)?;
         Ok(Self {
             roster,
@@ -151,6 +162,8 @@ impl Fill {
             scaled_to,
             ceiling,
             changeable,
+            comments,
+            options,
             book,
         })
     }
@@ -159,11 +172,14 @@ impl Fill {
         &self.book.path
     }
 
+    pub(super) fn name(&self) -> String {
+        crate::files::name_of(self.path().file_name().unwrap_or_default().as_ref())
+    }
+
     pub(super) fn apply(&self, results: &Results, rows: &[Row]) -> Result<(Filled, Vec<u8>)> {
-        let name = crate::files::name_of(self.path().file_name().unwrap_or_default().as_ref());
         let (heading, scaled_to) = (self.heading.clone(), self.scaled_to);
         let mut filled = Filled {
-            file_name: format!("{PREFIX}{name}"),
+            file_name: format!("{PREFIX}{}", self.name()),
             heading,
             scaled_to,
             ..Filled::default()
@@ -198,13 +214,13 @@ impl Fill {
                 );
             }
             let grade = self.grade_of(row, &mut filled);
-            edits.extend(
-                lines
-                    .iter()
-                    .filter_map(|&line| self.edit(line, row, grade, &mut filled)),
-            );
+            for &line in lines {
+                if let Some(edit) = self.edit(line, row, grade, &mut filled) {
+                    filled.grades += usize::from(grade.is_some());
+                    edits.extend([edit].into_iter().chain(self.comment(line, results, row)));
+                }
+            }
         }
-        filled.grades = edits.iter().filter(|edit| edit.number.is_some()).count();
         let unclaimed = self
             .roster
             .entries
@@ -298,7 +314,18 @@ impl Fill {
         Some(Edit {
             line,
             column: self.column,
-            number: grade,
+            value: grade.into(),
+        })
+    }
+
+    /// A comment that the teacher wrote in Moodle stays.
+    fn comment(&self, line: usize, results: &Results, row: &Row) -> Option<Edit> {
+        let column = self.comments?;
+        let present = self.cell(line, column);
+        (present.is_empty() || worksheet_comment::is_ours(present)).then(|| Edit {
+            line,
+            column,
+            value: worksheet_comment::of(results, row).map_or(Value::Empty, Value::Text),
         })
     }
 

@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::fill::Fill;
 use super::names::{CSV, EARLIER_REPORT, EDITED, FEEDBACK, REPORT, XLSX};
 use super::{feedback, fill};
 use crate::class::record::{self, RESULTS};
-use crate::class::{corrections, share};
+use crate::class::{corrections, marks, share};
 use crate::files;
 use crate::model::{PathContext, Result};
 use crate::store::hash_file;
@@ -30,6 +31,8 @@ pub struct Folder {
     /// The outputs of this run, changed or not.
     current: Manifest,
     staged: Vec<(TempPath, String)>,
+    /// Only some of the feedback pages are put, and the others stay.
+    keeps_other_pages: bool,
 }
 
 impl Folder {
@@ -48,7 +51,20 @@ impl Folder {
             earlier,
             current: Manifest::new(),
             staged: Vec::new(),
+            keeps_other_pages: false,
         })
+    }
+
+    pub(super) fn keeping_other_pages(self) -> Self {
+        Self {
+            keeps_other_pages: true,
+            ..self
+        }
+    }
+
+    /// Whether this run removes the output.
+    fn drops(&self, name: &str) -> bool {
+        !self.keeps_other_pages && name.starts_with(FEEDBACK) && !self.current.contains_key(name)
     }
 
     /// Whether it is known what the outputs held when they were written.
@@ -104,13 +120,11 @@ impl Folder {
             .map(|(_, name)| name.as_str())
             .chain(later.iter().copied())
             .collect();
-        let is_removed =
-            |name: &str| name.starts_with(FEEDBACK) && !self.current.contains_key(name);
         let mut rescued = Vec::new();
         for (name, hashes) in self
             .earlier
             .iter()
-            .filter(|(name, _)| replaced.contains(&name[..]) || is_removed(name))
+            .filter(|(name, _)| replaced.contains(&name[..]) || self.drops(name))
         {
             let path = self.root.join(name);
             let Some(hash) = hash_file(&path)
@@ -144,14 +158,14 @@ impl Folder {
 
     /// Renames the sheets that earlier runs filled, so that nobody uploads old grades. Returns
     /// their new names.
-    pub fn retire_sheets(&self, in_use: Option<&Path>) -> Result<Vec<String>> {
-        let in_use = in_use.and_then(|path| path.canonicalize().ok());
+    pub fn retire_sheets(&self, in_use: &[Fill]) -> Result<Vec<String>> {
+        let in_use = Vec::from_iter(in_use.iter().map(|fill| fill.path().canonicalize().ok()));
         let mut retired = Vec::new();
         for path in files_in(&self.root) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             if let Some(rest) = name.strip_prefix(fill::PREFIX)
                 && !self.current.contains_key(&*name)
-                && path.canonicalize().ok() != in_use
+                && !in_use.contains(&path.canonicalize().ok())
             {
                 let new_name = format!("{OUTDATED}{rest}");
                 fs::rename(&path, self.root.join(&new_name)).cannot("rename", &path)?;
@@ -176,10 +190,7 @@ impl Folder {
                 "{FEEDBACK}/{}",
                 path.file_name().unwrap_or_default().to_string_lossy()
             );
-            if !self.current.contains_key(&name)
-                && !files::is_staged(&path)
-                && is_feedback_page(&path)
-            {
+            if self.drops(&name) && !files::is_staged(&path) && is_feedback_page(&path) {
                 fs::remove_file(&path).cannot("remove", &path)?;
             }
         }
@@ -188,7 +199,7 @@ impl Folder {
             staged.persist(&path).cannot("write", &path)?;
         }
         // A sheet that this run did not fill may be filled again by a later one.
-        either.retain(|name, _| self.root.join(name).exists());
+        either.retain(|name, _| self.keeps_other_pages || self.root.join(name).exists());
         either.extend(self.current.clone());
         self.write_manifest(&either)
     }
@@ -220,6 +231,7 @@ pub fn keep_private(root: &Path) -> Result<()> {
             FEEDBACK,
             EDITED,
             share::FOLDER,
+            marks::FILE_NAME,
         ];
         let ours = [".gitignore", corrections::FILE_NAMES[0]]
             .iter()

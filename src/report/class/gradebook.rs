@@ -32,12 +32,8 @@ enum Value {
 
 impl Gradebook {
     pub fn new(results: &Results, rows: &[Row]) -> Self {
-        let problems = results.problems.iter().map(|problem| problem.id.as_str());
-        let header: Vec<Value> = ["student", "name"]
-            .into_iter()
-            .chain(problems)
-            .map(text)
-            .collect();
+        let problems = results.problems.iter().map(|problem| heading(&problem.id));
+        let header = Vec::from_iter([text("student"), text("name")].into_iter().chain(problems));
         let mut grades = vec![[header.clone(), vec![text("total"), text("notes")]].concat()];
         let mut verdicts = vec![header];
         let ungraded = results.with_unmatched_files();
@@ -88,6 +84,14 @@ impl Gradebook {
     }
 }
 
+/// A problem's column must not be taken for one of the gradebook's own.
+fn heading(problem: &str) -> Value {
+    match ["student", "name", "total", "notes"].contains(&problem.to_lowercase().as_str()) {
+        true => text(&format!("{problem} (problem)")),
+        false => text(problem),
+    }
+}
+
 fn text(text: &str) -> Value {
     Value::Text(
         Clip::of(
@@ -116,6 +120,8 @@ fn notes(results: &Results, row: &Row, has_ungraded_files: bool) -> String {
             }
             Cell::Graded(graded) => remarks.extend(graded.late.map(|_| "late".to_owned())),
         }
+        let is_outdated = cell.marks().is_some_and(|marks| marks.outdated);
+        remarks.extend(is_outdated.then(|| "changed since it was marked".to_owned()));
         remarks.extend(cell.is_corrected().then(|| "corrected".to_owned()));
         notes.extend(
             (!remarks.is_empty()).then(|| format!("{}: {}", problem.id, remarks.join(", "))),

@@ -13,7 +13,7 @@ use crate::model::{CaseResult, DeductionKind, Hint, Judgement, Verdict};
 enum Behaviour<'a> {
     Hinted(&'a [Hint]),
     Refused(&'a str),
-    /// Each case's verdict and wrong output.
+    /// Each case's verdict, and its wrong output or the name of its crash.
     Ran(Vec<(Option<Verdict>, &'a str)>, Option<Hint>),
 }
 
@@ -21,6 +21,21 @@ enum Behaviour<'a> {
 /// first.
 pub fn failing_alike<'a>(work: &[&'a Graded]) -> Vec<Vec<&'a Graded>> {
     grouped(work.iter().copied(), |graded| behaviour(&graded.judgement))
+}
+
+/// A test of whether a submission is in one group with this one.
+pub fn fails_like(graded: &Graded) -> impl Fn(&Graded) -> bool {
+    let own = behaviour(&graded.judgement);
+    move |other| {
+        let may_be = own.is_some() && other.judgement.verdict == graded.judgement.verdict;
+        may_be && behaviour(&other.judgement) == own
+    }
+}
+
+/// The exception or the signal, without the values and names that differ from program to program.
+pub fn crash_name(case: &CaseResult) -> &str {
+    let name = case.message.split([':', '(']).next();
+    name.unwrap_or_default().trim()
 }
 
 /// Groups of students with the same source. Those who handed in one submission together are no such
@@ -71,17 +86,12 @@ pub fn grouped<T: Copy, K: Eq + Hash>(
 fn behaviour(judgement: &Judgement) -> Option<Behaviour<'_>> {
     fn outcome(case: &CaseResult) -> (Option<Verdict>, &str) {
         // How much a program printed before it was stopped is chance.
-        let finished = matches!(
-            case.verdict,
-            Some(Verdict::WrongAnswer | Verdict::PresentationError)
-        );
-        (
-            case.verdict,
-            case.evidence
-                .as_ref()
-                .filter(|_| finished)
-                .map_or("", |evidence| &evidence.output_hash),
-        )
+        let sign = match (case.verdict, &case.evidence) {
+            (Some(Verdict::WrongAnswer | Verdict::PresentationError), Some(it)) => &it.output_hash,
+            (Some(Verdict::RuntimeError), _) => crash_name(case),
+            _ => "",
+        };
+        (case.verdict, sign)
     }
     match judgement.verdict {
         Verdict::Accepted | Verdict::JudgeError => None,

@@ -1,7 +1,7 @@
 //! Writes a class's record and all of its outputs.
 
 use std::collections::HashSet;
-use std::io;
+use std::io::{self, Write};
 
 use askama::Template;
 
@@ -9,43 +9,28 @@ use super::fill::Fill;
 use super::folder::Folder;
 use super::names::{CSV, EARLIER_REPORT, REPORT, XLSX};
 use super::written::Written;
-use super::{concerns, feedback, gradebook, html};
+use super::{concerns, feedback, gradebook, html, kept_sheets};
 use crate::class::record::RESULTS;
-use crate::class::results::{Graded, Results};
+use crate::class::results::{Graded, Results, Row, file_stems};
 use crate::class::{Revision, corrections};
 use crate::files;
 use crate::model::{PathContext, Result};
 
 /// Saves the revision in its record, and replaces the outputs there. The caller holds the folder's
 /// lock.
-pub fn publish(revision: &mut Revision, fill: Option<&Fill>) -> Result<Written> {
+pub fn publish(revision: &mut Revision, sheets: &[Fill]) -> Result<Written> {
     let root = revision.record.folder.clone();
     let mut folder = Folder::open(&root)?;
-    if let Some(earlier) = revision
-        .record
-        .results
-        .as_ref()
-        .filter(|_| !folder.has_manifest())
+    if let Some(earlier) = &revision.record.results
+        && !folder.has_manifest()
     {
-        // The gradebooks follow from the results, so an edit shows without a manifest too.
-        let book = gradebook::Gradebook::new(earlier, &earlier.rows());
-        let mut csv = Vec::new();
-        book.write_csv(&mut csv).cannot("write", root.join(CSV))?;
-        folder.assume(CSV, &csv);
-        folder.assume(XLSX, &book.xlsx()?);
-        let shown = revision
-            .results
-            .results
-            .iter()
-            .filter(|graded| !graded.locations.is_empty());
-        let shown: HashSet<_> = shown.map(|graded| &graded.judgement.source_hash).collect();
-        let is_lost = |graded: &Graded| !shown.contains(&graded.judgement.source_hash);
-        if earlier.results.iter().any(is_lost) && root.join(REPORT).exists() {
-            folder.copy(REPORT, EARLIER_REPORT)?;
-        }
+        adopt(&mut folder, earlier, &revision.results)?;
     }
     revision.save()?;
-    let written = write_all(&revision.results, folder, fill)?;
+    for sheet in sheets {
+        kept_sheets::keep(&root, sheet)?;
+    }
+    let written = write_all(&revision.results, folder, sheets)?;
     revision.record.tidy();
     if !corrections::FILE_NAMES
         .iter()
@@ -58,44 +43,76 @@ pub fn publish(revision: &mut Revision, fill: Option<&Fill>) -> Result<Written> 
     Ok(written)
 }
 
+/// Takes over a folder that does not know what its outputs held when they were written.
+pub(super) fn adopt(folder: &mut Folder, earlier: &Results, now: &Results) -> Result<()> {
+    // The gradebooks follow from the results, so an edit shows without a manifest too.
+    let book = gradebook::Gradebook::new(earlier, &earlier.rows());
+    let mut csv = Vec::new();
+    book.write_csv(&mut csv)
+        .cannot("write", folder.root.join(CSV))?;
+    folder.assume(CSV, &csv);
+    folder.assume(XLSX, &book.xlsx()?);
+    let shown = now.results.iter().filter(|it| !it.locations.is_empty());
+    let shown: HashSet<_> = shown.map(|graded| &graded.judgement.source_hash).collect();
+    let is_lost = |graded: &Graded| !shown.contains(&graded.judgement.source_hash);
+    if earlier.results.iter().any(is_lost) && folder.root.join(REPORT).exists() {
+        folder.copy(REPORT, EARLIER_REPORT)?;
+    }
+    Ok(())
+}
+
 /// Replaces the outputs in `folder`. None is touched until all are ready, so a full disk leaves the
 /// earlier ones whole.
-pub(super) fn write_all(
-    results: &Results,
-    mut folder: Folder,
-    fill: Option<&Fill>,
-) -> Result<Written> {
+pub(super) fn write_all(results: &Results, mut folder: Folder, sheets: &[Fill]) -> Result<Written> {
     let rows = results.rows();
+    let (mut written, grades_changed) = put_grades(results, &rows, &mut folder, sheets, |_| true)?;
+    written.edited = folder.rescue_edits(&[REPORT, RESULTS])?;
+    let report = html::Report::new(results, &rows, concerns::of(results, &rows, &written), None);
+    folder.put(REPORT, |file| report.write_into(file))?;
+    // Last, because the next run compares with it to tell whose grade changed.
+    folder.put(RESULTS, |file| write_results(results, file))?;
+
+    if grades_changed {
+        written.outdated = folder.retire_sheets(sheets)?;
+    }
+    folder.commit()?;
+    Ok(written)
+}
+
+/// Makes ready the sheets, the gradebooks, and the pages of the students who are wanted. Also returns
+/// whether the gradebook changes.
+pub(super) fn put_grades(
+    results: &Results,
+    rows: &[Row],
+    folder: &mut Folder,
+    sheets: &[Fill],
+    is_wanted: impl Fn(&String) -> bool,
+) -> Result<(Written, bool)> {
     let mut written = Written {
         folder: folder.root.clone(),
         ..Written::default()
     };
-
-    let book = gradebook::Gradebook::new(results, &rows);
+    // Before the gradebook, so that a kill cannot leave an old sheet beside a new gradebook, where
+    // the next run would see no reason to retire it.
+    for sheet in sheets {
+        let (filled, bytes) = sheet.apply(results, rows)?;
+        folder.put_bytes(&filled.file_name, &bytes)?;
+        written.filled.push(filled);
+    }
+    let book = gradebook::Gradebook::new(results, rows);
     let grades_changed = folder.put(CSV, |file| book.write_csv(file))?;
     folder.put_bytes(XLSX, &book.xlsx()?)?;
-    if let Some(fill) = fill {
-        let (filled, bytes) = fill.apply(results, &rows)?;
-        folder.put_bytes(&filled.file_name, &bytes)?;
-        written.filled = Some(filled);
+    let pages = feedback::Pages::new(results);
+    for (row, stem) in rows.iter().zip(file_stems(&results.students)) {
+        if is_wanted(&row.student.id) {
+            let page = pages.of(row);
+            folder.put(&feedback::path(&stem), |file| page.write_into(file))?;
+        }
     }
-    for page in feedback::pages(results, &rows) {
-        folder.put(&feedback::path(&page.file_stem), |file| {
-            page.write_into(file)
-        })?;
-    }
-    written.edited = folder.rescue_edits(&[REPORT, RESULTS])?;
-    let report = html::Report::new(results, &rows, concerns::of(results, &rows, &written));
-    folder.put(REPORT, |file| report.write_into(file))?;
-    // Last, because the next run compares with it to tell whose grade changed.
-    folder.put(RESULTS, |file| {
-        serde_json::to_writer_pretty(&mut *file, results).map_err(io::Error::from)?;
-        writeln!(file)
-    })?;
+    Ok((written, grades_changed))
+}
 
-    if grades_changed {
-        written.outdated = folder.retire_sheets(fill.map(Fill::path))?;
-    }
-    folder.commit()?;
-    Ok(written)
+pub(super) fn write_results(results: &Results, file: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *file, results)?;
+    writeln!(file)
 }

@@ -8,6 +8,7 @@ use std::ops::Range;
 use askama::Template;
 use askama::filters::{Escaper, Html};
 
+use super::korean::in_locale;
 use crate::class::results::Counterexample;
 use crate::model::text::{printable, unix_newlines};
 use crate::model::{Clip, Difference, Evidence, Locale, Window};
@@ -46,7 +47,7 @@ pub struct Quote<'a> {
 enum Body<'a> {
     Empty(&'static str),
     Text {
-        text: &'a str,
+        text: Cow<'a, str>,
         cut: bool,
     },
     /// Each with its number.
@@ -65,13 +66,25 @@ impl<'a> Quote<'a> {
         let body = if text.is_empty() {
             Body::Empty(locale.pick("nothing", "없음"))
         } else {
-            Body::Text { text, cut }
+            Body::Text {
+                text: text.into(),
+                cut,
+            }
         };
         Self {
             title: title.into(),
             wide: true,
             body,
         }
+    }
+
+    /// A message that may be the judge's own, which the reader gets in their language.
+    pub fn message(title: &'static str, message: &'a str, locale: Locale) -> Self {
+        let mut quote = Self::text(title, message, false, locale);
+        if let Body::Text { text, .. } = &mut quote.body {
+            *text = in_locale(message.trim_end(), locale);
+        }
+        quote
     }
 
     pub fn of_evidence(evidence: &'a Evidence, locale: Locale) -> Vec<Self> {
@@ -123,17 +136,21 @@ impl<'a> Quote<'a> {
     pub fn of_counterexample(found: &'a Counterexample, locale: Locale) -> Vec<Self> {
         let quote =
             |english, korean, text| Self::text(locale.pick(english, korean), text, false, locale);
-        vec![
-            quote("Input", "입력", &found.input),
-            Self {
-                wide: false,
-                ..quote("Expected", "예상 출력", &found.expected)
-            },
-            Self {
-                wide: false,
-                ..quote("Output", "실제 출력", &found.actual)
-            },
-        ]
+        let narrow = |quote| Self {
+            wide: false,
+            ..quote
+        };
+        let mut quotes = vec![quote("Input", "입력", &found.input)];
+        quotes.extend(match &found.difference {
+            Some(difference) => Self::of_difference(difference, locale),
+            None => [
+                narrow(quote("Expected", "예상 출력", &found.expected)),
+                narrow(quote("Output", "실제 출력", &found.actual)),
+            ],
+        });
+        let has_stderr = !found.stderr.is_empty();
+        quotes.extend(has_stderr.then(|| quote("Standard error", "표준 오류", &found.stderr)));
+        quotes
     }
 
     fn of_difference(difference: &'a Difference, locale: Locale) -> [Self; 2] {

@@ -3,7 +3,8 @@
 
 use console::{Style, style};
 
-use super::concerns::{self, Concern, Gravity, Item};
+use super::concern::{Concern, Gravity, Item};
+use super::concerns;
 use super::names::{CSV, FEEDBACK, REPORT, XLSX};
 use super::statistics::{self, Spread};
 use super::written::Written;
@@ -230,7 +231,7 @@ fn files(results: &Results, written: &Written) -> String {
         "open this in a browser".into(),
     ]);
     table.row([path(CSV), format!("the scores; also as {XLSX}")]);
-    if let Some(filled) = &written.filled {
+    for filled in &written.filled {
         let scale = filled
             .scaled_to
             .map(|points| format!(", scaled to {points}"))

@@ -62,7 +62,7 @@ fn graded((id, name, verdicts): (&str, &str, &str)) -> Value {
 
 fn written(results: &Results) -> TempDir {
     let out = TempDir::new().unwrap();
-    write_all(results, Folder::open(out.path()).unwrap(), None).unwrap();
+    write_all(results, Folder::open(out.path()).unwrap(), &[]).unwrap();
     out
 }
 
@@ -96,7 +96,11 @@ fn fill(
         results.assignment.as_deref(),
         results.max_total(),
     )?;
-    let written = write_all(results, Folder::open(out.path()).unwrap(), Some(&fill))?;
+    let written = write_all(
+        results,
+        Folder::open(out.path()).unwrap(),
+        std::slice::from_ref(&fill),
+    )?;
     assert_eq!(fs::read(&path).unwrap(), sheet.as_ref());
     Ok((
         fs::read(out.path().join("filled-sheet")).unwrap(),
@@ -222,7 +226,7 @@ fn a_later_run_touches_only_what_changed_and_leaves_nothing_stale() {
     }
     let before = inodes();
     assert!(
-        write_all(&results, Folder::open(out.path()).unwrap(), None)
+        write_all(&results, Folder::open(out.path()).unwrap(), &[])
             .unwrap()
             .outdated
             .is_empty()

@@ -4,17 +4,18 @@
 //! no student by accident. Of a concealed case only the verdict and its author's hint are copied:
 //! its name, times, message, location, evidence and the judge's own hint can each carry its data.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use askama::Template;
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
-use super::deductions::{self, DeductionView};
+use super::deductions::DeductionView;
+use super::korean::in_locale;
 use super::quote::Quote;
+use super::reckoning::{self, GroupPoints};
 use crate::class::results::{Cell, Graded, ProblemSummary, Results};
 use crate::model::{CaseResult, Hint, Locale, Location, Size, Time, Verdict, round_score};
-use crate::workspace::assignment::Zone;
 
 /// Who reads the page, and how much they may see.
 #[derive(Clone, Copy)]
@@ -37,6 +38,8 @@ pub struct Heading<'a> {
     points: f64,
     /// How the score came about, where it is not simply what the cases gave.
     reckoning: Vec<String>,
+    /// The student's own deadline.
+    extension: Option<String>,
     comment: Option<&'a str>,
 }
 
@@ -47,14 +50,21 @@ pub struct CaseDetails<'a> {
     locale: Locale,
     deductions: Vec<DeductionView<'a>>,
     hints: Vec<&'a str>,
-    /// Each group's name, score and worth.
-    groups: Vec<(&'a str, f64, f64)>,
+    groups: Vec<GroupPoints<'a>>,
+    /// How many failed cases earned something, where no group tells of that.
+    partly_right: usize,
     compiler: Option<Quote<'a>>,
-    counterexample: Vec<Quote<'a>>,
+    counterexample: Option<Example<'a>>,
     cases: Vec<Case<'a>>,
     /// Numbered from 1. `None` where the case was not run.
     concealed: Vec<Option<Verdict>>,
-    notes: &'a [String],
+    notes: Vec<Cow<'a, str>>,
+}
+
+struct Example<'a> {
+    verdict: Verdict,
+    message: Cow<'a, str>,
+    quotes: Vec<Quote<'a>>,
 }
 
 struct Case<'a> {
@@ -64,7 +74,7 @@ struct Case<'a> {
     wall: Time,
     memory: Size,
     repeated: bool,
-    message: &'a str,
+    message: Cow<'a, str>,
     /// Where it crashed, and what happened there.
     crash: Option<(&'a Location, String)>,
     quotes: Vec<Quote<'a>>,
@@ -118,14 +128,22 @@ impl Legend {
 }
 
 impl<'a> Heading<'a> {
-    pub fn new(problem: &'a ProblemSummary, cell: Cell<'a>, locale: Locale) -> Self {
+    pub fn new(
+        results: &Results,
+        problem: &'a ProblemSummary,
+        cell: Cell<'a>,
+        locale: Locale,
+    ) -> Self {
         Self {
             locale,
             title: &problem.title,
             verdict: cell.graded().map(|graded| graded.judgement.verdict),
             score: cell.score(),
             points: round_score(problem.points),
-            reckoning: reckoning(cell, locale),
+            reckoning: reckoning::steps(cell, locale),
+            extension: cell
+                .graded()
+                .and_then(|it| Some(moment(it.extension?, results))),
             comment: cell
                 .correction()
                 .and_then(|correction| correction.comment.as_deref()),
@@ -175,9 +193,9 @@ impl<'a> CaseDetails<'a> {
                 memory: Size::kib(case.memory_kib),
                 repeated: case.repeated,
                 message: if is_explained(case) {
-                    &case.message
+                    in_locale(&case.message, locale)
                 } else {
-                    ""
+                    "".into()
                 },
                 crash: case.location.as_ref().map(|location| {
                     let cause = case.cause.map(|cause| cause.text(locale));
@@ -189,6 +207,10 @@ impl<'a> CaseDetails<'a> {
                 open: is_explained(case) && explained == 1,
             }
         });
+        let partly_right = judgement
+            .cases
+            .iter()
+            .filter(|it| it.failed() && it.credit > 0.0);
         let title = locale.pick("The compiler's warnings", "컴파일러 경고");
         let warnings = (!judgement.warnings.is_empty())
             .then(|| Quote::text(title, &judgement.warnings, false, locale));
@@ -200,48 +222,41 @@ impl<'a> CaseDetails<'a> {
                 .map(|hint| hint.text(locale))
                 .chain(judgement.case_hints())
                 .collect(),
-            groups: judgement.group_points(),
+            groups: reckoning::groups(judgement, locale),
+            partly_right: partly_right.filter(|_| judgement.groups.is_empty()).count(),
             compiler: if compiled {
                 warnings
             } else {
                 Some(compiler_quote(graded, locale))
             },
-            counterexample: graded
-                .counterexample
-                .iter()
-                .flat_map(|it| Quote::of_counterexample(it, locale))
-                .collect(),
+            counterexample: graded.counterexample.as_ref().map(|found| Example {
+                verdict: found.verdict,
+                message: in_locale(&found.message, locale),
+                quotes: Quote::of_counterexample(found, locale),
+            }),
             cases: cases.collect(),
             concealed: concealed.into_iter().map(|case| case.verdict).collect(),
-            notes: &judgement.notes,
+            notes: judgement
+                .notes
+                .iter()
+                .map(|it| in_locale(it, locale))
+                .collect(),
         }
     }
 
-    fn tally(&self, verdicts: impl ExactSizeIterator<Item = Option<Verdict>>) -> String {
-        let all = verdicts.len();
-        let passed = verdicts
-            .filter(|&verdict| verdict == Some(Verdict::Accepted))
-            .count();
-        self.locale.pick(
-            format!("{passed} of {all} passed"),
-            format!("{all}개 중 {passed}개 통과"),
-        )
-    }
-
     fn shown_tally(&self) -> String {
-        self.tally(self.cases.iter().map(|case| case.verdict))
+        reckoning::tally(self.cases.iter().map(|case| case.verdict), self.locale)
     }
 
     fn concealed_tally(&self) -> String {
-        self.tally(self.concealed.iter().copied())
+        reckoning::tally(self.concealed.iter().copied(), self.locale)
     }
 }
 
 pub fn compiler_quote(graded: &Graded, locale: Locale) -> Quote<'_> {
-    Quote::text(
+    Quote::message(
         locale.pick("Compiler", "컴파일러 메시지"),
         &graded.judgement.message,
-        false,
         locale,
     )
 }
@@ -252,95 +267,6 @@ fn time(milliseconds: f64) -> Time {
 
 /// In the assignment's zone, else in that of the machine that grades. The zone is named.
 pub fn moment(timestamp: Timestamp, results: &Results) -> String {
-    let zone = results
-        .timezone
-        .clone()
-        .and_then(|name| Zone::try_from(name).ok());
-    timestamp
-        .to_zoned_datetime(zone.map_or_else(TimeZone::system, |zone| zone.0))
-        .strftime("%Y-%m-%d %H:%M %Z")
-        .to_string()
-}
-
-fn reckoning(cell: Cell, locale: Locale) -> Vec<String> {
-    let mut steps = Vec::new();
-    if let Some(Graded { judgement, .. }) = cell.graded() {
-        let costly = judgement.deductions.iter().filter(|it| it.cost.is_some());
-        steps.extend(costly.map(|it| format!("{}: {}", it.name, deductions::cost(it, locale))));
-        let taken: f64 = judgement.deductions.iter().map(|it| it.points).sum();
-        if judgement
-            .raw_score
-            .is_some_and(|raw| round_score(taken) > raw)
-        {
-            steps.push(locale.pick("not below 0", "최저 0점").to_owned());
-        }
-    }
-    if let Some(graded) = cell.graded()
-        && let Some(late) = graded.late
-    {
-        let by = late
-            .minutes
-            .map(|minutes| span(minutes, locale))
-            .unwrap_or_default();
-        let mut step = locale
-            .pick(format!("{by} late"), format!("{by} 지각"))
-            .trim_start()
-            .to_owned();
-        if graded.penalty > 0.0 {
-            step += &format!(
-                ": −{} ({}%)",
-                round_score(graded.penalty),
-                round_score(late.percent)
-            );
-        }
-        steps.push(step);
-    }
-    if let Some(correction) = cell.correction() {
-        let set = |score| {
-            locale.pick(
-                format!("set to {score} by the teacher"),
-                format!("채점자가 {score}점으로 정함"),
-            )
-        };
-        let adjust = |by| {
-            locale.pick(
-                format!("{by:+} by the teacher"),
-                format!("채점자 조정 {by:+}점"),
-            )
-        };
-        steps.extend(
-            correction
-                .score
-                .map(set)
-                .into_iter()
-                .chain(correction.adjust.map(adjust)),
-        );
-    }
-    let earned = cell
-        .graded()
-        .and_then(|graded| graded.judgement.raw_score)
-        .map(round_score);
-    if let Some(earned) = earned.filter(|_| !steps.is_empty()) {
-        steps.insert(
-            0,
-            locale.pick(
-                format!("{earned} from the cases"),
-                format!("테스트 점수 {earned}점"),
-            ),
-        );
-    }
-    steps
-}
-
-/// "1 d 2 h 5 min"
-fn span(minutes: u64, locale: Locale) -> String {
-    let units = locale.pick([" d", " h", " min"], ["일", "시간", "분"]);
-    let parts = [minutes / 1440, minutes / 60 % 24, minutes % 60]
-        .into_iter()
-        .zip(units);
-    parts
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, unit)| format!("{number}{unit}"))
-        .collect::<Vec<_>>()
-        .join(" ")
+    let time = results.in_zone(timestamp);
+    time.strftime("%Y-%m-%d %H:%M %Z").to_string()
 }

@@ -1,0 +1,44 @@
+//! Reads what was typed into the fields of the page. An empty field is `None`.
+
+use jiff::Timestamp;
+
+use crate::class::corrections;
+use crate::class::results::Results;
+use crate::model::{Cost, Error, Result, round_score, text};
+use crate::workspace::assignment::Moment;
+
+const LONGEST_COMMENT: usize = 10_000;
+
+/// Reads `5` or `10%`. A minus sign is allowed, as that is how a deduction is shown.
+pub fn cost(typed: &str) -> Result<Option<Cost>> {
+    let amount = typed.trim().trim_start_matches(['-', '−']);
+    let cost = (!amount.is_empty()).then(|| amount.parse().map_err(Error::input));
+    cost.transpose()
+}
+
+pub fn deadline(typed: &str, results: &Results) -> Result<Option<Timestamp>> {
+    if typed.trim().is_empty() {
+        return Ok(None);
+    }
+    if results.deadline.is_some() && results.late_terms.is_none() {
+        let error = Error::input("these grades do not say what lateness costs");
+        return Err(error.help("grade again once, and then give the extension"));
+    }
+    let moment: Moment = typed.parse().map_err(Error::input)?;
+    match moment.timestamp(Some(&results.zone())) {
+        Some(time) if results.deadline.is_none_or(|common| time >= common) => Ok(Some(time)),
+        _ => Err(Error::input("this extension ends before the deadline")),
+    }
+}
+
+pub fn points(typed: &str, field: &str) -> Result<Option<f64>> {
+    Ok(corrections::number(typed.trim(), field)?.map(round_score))
+}
+
+pub fn comment(typed: &str) -> Result<Option<String>> {
+    if typed.chars().count() > LONGEST_COMMENT {
+        let message = format!("a comment may have up to {LONGEST_COMMENT} letters");
+        return Err(Error::input(message));
+    }
+    Ok(Some(text::nfc(&text::unix_newlines(typed.trim()))).filter(|text| !text.is_empty()))
+}

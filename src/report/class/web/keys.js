@@ -1,0 +1,115 @@
+// Marking by the keyboard alone.
+
+import { chooseLine, commentOnLine, editWork, keyInField } from "./controls.js";
+import { isTextField } from "./redraw.js";
+import { current, detail, dialog, element, inTurn, keyOf, open } from "./report.js";
+import { go } from "./session.js";
+
+/**
+ * Opens the next work that nobody has reviewed: at the same problem while there is any, as one problem is best marked in one go.
+ * @returns {boolean} Whether there was any.
+ */
+export function goOn() {
+  const links = inTurn().flatMap((row) => [...row.querySelectorAll(".unreviewed a")]);
+  const places = links.map((link) => (link.getAttribute("href") ?? "").split("/").slice(1));
+  const [student, problem] = places.find((place) => dialog.open && place[1] === current.problem) ?? places[0] ?? [];
+  if (student === undefined || problem === undefined) return false;
+  open(decodeURIComponent(student), decodeURIComponent(problem));
+  return true;
+}
+
+/** @returns {Promise<void>} */
+async function finishAndGoOn() {
+  // A key that is pressed meanwhile is meant for the next student.
+  const saved = editWork(element("reviewed", HTMLInputElement), { kind: "reviewed", on: true });
+  detail.ariaBusy = "true";
+  const isSaved = await saved;
+  detail.ariaBusy = "false";
+  if (isSaved) goOn();
+}
+
+/**
+ * @param {number} offset
+ * @returns {void}
+ */
+function stepProblem(offset) {
+  const tabs = [...detail.querySelectorAll(".tabs a")];
+  activate(tabs[tabs.findIndex((tab) => tab.ariaCurrent) + offset]);
+}
+
+/**
+ * @param {number} offset
+ * @returns {Element | undefined}
+ */
+function stepLine(offset) {
+  const lines = [...detail.querySelectorAll(".source > li")];
+  const place = lines.findIndex((line) => line.hasAttribute("data-here"));
+  const line = lines[place < 0 ? 0 : Math.min(Math.max(place + offset, 0), lines.length - 1)];
+  if (line) chooseLine(line);
+  return line;
+}
+
+/** @returns {void} */
+function stepScope() {
+  const scope = detail.querySelector("select");
+  if (scope) scope.selectedIndex = (scope.selectedIndex + 1) % scope.length;
+}
+
+/**
+ * @param {Element | null | undefined} control
+ * @returns {void}
+ */
+function activate(control) {
+  if (isTextField(control)) control.focus();
+  else if (control instanceof HTMLElement) control.click();
+  if (control instanceof HTMLInputElement) control.select();
+}
+
+/** @type {(selector: string) => () => void} */
+const use = (selector) => () => activate(document.querySelector(selector));
+
+/** @type {Record<string, (() => unknown) | undefined>} */
+const ANYWHERE = { n: goOn, u: () => go("undo"), U: () => go("redo"), x: use("#anonymous"), "?": use("#help") };
+
+/** @type {Record<string, (() => unknown) | undefined>} */
+const ON_WORK = {
+  r: finishAndGoOn,
+  h: () => stepProblem(-1),
+  l: () => stepProblem(1),
+  g: stepScope,
+  i: use("#item-name"),
+  a: use("#adjust"),
+  s: use("#score"),
+  m: use("#comment"),
+  e: use("#extension"),
+  w: use("#waive-late"),
+  c: () => {
+    const line = stepLine(0);
+    if (line) commentOnLine(line);
+  },
+  ArrowDown: () => stepLine(1),
+  ArrowUp: () => stepLine(-1),
+  PageDown: () => stepLine(10),
+  PageUp: () => stepLine(-10),
+};
+for (let digit = 1; digit <= 9; digit++) ON_WORK[digit] = use(`#rubric li:nth-child(${digit}) [type=checkbox]`);
+
+/**
+ * @param {KeyboardEvent} event
+ * @returns {void}
+ */
+export function onKey(event) {
+  // The Enter that ends a Hangul syllable is not meant to save.
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (isTextField(event.target)) {
+    if (detail.contains(event.target)) keyInField(event, event.target);
+    return;
+  }
+  const key = keyOf(event);
+  const action = ANYWHERE[key] ?? (dialog.open ? ON_WORK[key] : undefined);
+  if (!action || (event.target instanceof HTMLSelectElement && key.length > 1)) return;
+  event.preventDefault();
+  const isBusy = dialog.open && detail.ariaBusy === "true";
+  // A key that is held down must not review a whole class.
+  if (!isBusy && !(event.repeat && key.length === 1)) action();
+}
