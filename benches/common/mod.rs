@@ -114,17 +114,22 @@ impl Site {
         self.path(name)
     }
 
-    pub fn judge(&self, args: &[&str]) -> Timed {
+    /// The judge, in this workspace and with its cache.
+    pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(
             std::env::var_os("JUDGE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_judge").into()),
         );
         command
             .args(args)
-            .args(["--format", "json"])
-            .current_dir(self.path(""));
-        command
+            .current_dir(self.path(""))
             .env("JUDGE_CACHE_DIR", self.path("cache"))
             .stdin(Stdio::null());
+        command
+    }
+
+    pub fn judge(&self, args: &[&str]) -> Timed {
+        let mut command = self.command(args);
+        command.args(["--format", "json"]);
         command
             .stdout(File::create(self.path("stdout")).unwrap())
             .stderr(File::create(self.path("stderr")).unwrap());

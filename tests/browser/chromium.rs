@@ -122,12 +122,28 @@ impl Chromium {
     }
 
     pub fn open(&mut self, path: &Path) {
+        self.go_to(&format!("file://{}", path.display()));
+    }
+
+    /// Loads the page that is open anew, with its address and its tab's storage.
+    pub fn reload(&mut self) {
+        let loads = |events: &[Value]| {
+            events
+                .iter()
+                .filter(|it| it["params"]["name"] == "load")
+                .count()
+        };
+        let before = loads(&self.events);
+        self.call("Page.reload", json!({}));
+        while loads(&self.events) == before {
+            let event = self.receive();
+            self.events.push(event);
+        }
+    }
+
+    pub fn go_to(&mut self, url: &str) {
         self.call("Page.setLifecycleEventsEnabled", json!({"enabled": true}));
-        let loader = self.call(
-            "Page.navigate",
-            json!({"url": format!("file://{}", path.display())}),
-        )["loaderId"]
-            .take();
+        let loader = self.call("Page.navigate", json!({"url": url}))["loaderId"].take();
         while !self
             .events
             .iter()
@@ -189,6 +205,7 @@ impl Chromium {
             "Tab" => (9, ""),
             "Enter" => (13, "\r"),
             "Escape" => (27, ""),
+            "ArrowDown" => (40, ""),
             _ => (0, key),
         };
         for (action, text) in [("keyDown", text), ("keyUp", "")] {

@@ -1,8 +1,11 @@
-//! `report.html` and the feedback pages in real Chromium.
+//! `report.html`, the feedback pages and `judge review` in real Chromium.
 
 mod chromium;
+#[path = "../review/client.rs"]
+mod client;
 #[path = "../common/mod.rs"]
 mod common;
+mod review;
 
 use chromium::Chromium;
 use common::{Bench, available};
@@ -11,6 +14,7 @@ use serde_json::json;
 const MARKUP: &str = "</script><img src=x onerror=alert(1)><script>alert(2)</script><!--\"'&amp;";
 const FOLDER: &str = "<img src=x onerror=alert(3)> #%\"'";
 const IDS: &str = "#grades tbody th a";
+const WRONG: &str = "echo $((${a#-} + b))";
 const STUDENTS: usize = 1000;
 
 /// Of a thousand students 1001 is right, 1002 and 1003 hand in one wrong program, and 1004 tries to
@@ -34,11 +38,10 @@ fn graded_class() -> Bench {
         .collect();
     bench.write("roster.csv", format!("학번,이름\n{rows}"));
     let hostile = format!("cat <<'END'\n{MARKUP}\nEND\ncat >&2 <<'END'\n{MARKUP}\u{202e}\nEND");
-    let wrong = "echo $((${a#-} + b))";
     for (student, line) in [
         ("1001", "echo $((a + b))"),
-        ("1002", wrong),
-        ("1003", wrong),
+        ("1002", WRONG),
+        ("1003", WRONG),
         ("1004", &hostile),
         (FOLDER, ""),
     ] {
@@ -75,6 +78,7 @@ fn the_pages_work_in_chromium() {
     sorts(page);
     searches_and_opens_details_by_keyboard(page);
     keeps_markup_as_text(page);
+    goes_back_to_where_it_came_from(page);
     fits_a_phone_and_follows_dark_mode(page);
 
     page.open(&bench.path("grades/feedback/1004.html"));
@@ -88,6 +92,101 @@ fn the_pages_work_in_chromium() {
         true
     );
     assert!(page.complaints().is_empty(), "{:#?}", page.complaints());
+}
+
+#[test]
+fn a_class_is_marked_in_chromium() {
+    let program = Chromium::find();
+    if available("chromium", program.is_some()) {
+        review::a_class_is_marked(&program.unwrap());
+    }
+}
+
+#[test]
+fn a_wide_report_is_searched_read_and_printed() {
+    let program = Chromium::find();
+    if !available("chromium", program.is_some()) {
+        return;
+    }
+    let bench = Bench::workspace();
+    let name = format!("Nguyễn Văn Đức{}", " Example".repeat(6));
+    bench.write(
+        "roster.csv",
+        format!("id,name\n20260020,홍길동\n20260021,{name}\n"),
+    );
+    for problem in (1..=8).map(|number| format!("a-problem-with-a-long-name-{number}")) {
+        bench.write(format!("problems/{problem}/cases/1.in"), "\n");
+        bench.write(format!("problems/{problem}/cases/1.out"), "1\n");
+        for student in ["20260020", "20260021"] {
+            let program = format!("#!/bin/sh\n{}", "#\n".repeat(60));
+            bench.write(format!("class/{student}/{problem}.sh"), program);
+        }
+    }
+    bench
+        .judge(&["grade", "class", "--roster", "roster.csv"])
+        .exits(0);
+    let page = &mut Chromium::start(&program.unwrap());
+    page.open(&bench.path("grades/report.html"));
+    let total_is_in_sight =
+        "document.querySelector('tbody .total').getBoundingClientRect().right <= innerWidth";
+    assert_eq!(page.eval(total_is_in_sight), true);
+
+    page.press("/");
+    for (typed, found) in [
+        ("2026-0020", "20260020"),
+        ("20260020_홍길동", "20260020"),
+        ("nguyen duc", "20260021"),
+    ] {
+        page.retype(typed);
+        assert_eq!(page.texts(IDS), [found], "{typed}");
+    }
+    page.reload();
+    assert_eq!(page.texts(IDS), ["20260021"]);
+
+    page.resize(700, 1000);
+    page.call("Emulation.setEmulatedMedia", json!({"media": "print"}));
+    assert_eq!(page.eval(total_is_in_sight), true);
+    assert_eq!(
+        page.eval("document.querySelector('details:not([open]) .items').checkVisibility()"),
+        true
+    );
+    page.call("Emulation.setEmulatedMedia", json!({"media": ""}));
+
+    page.resize(360, 740);
+    page.click("tr:not([hidden]) .work:nth-of-type(3) a");
+    page.until("document.querySelector('#detail-body').scrollTop > 0");
+    let edge = |selector: &str, side: &str| {
+        format!("document.querySelector('{selector}').getBoundingClientRect().{side}")
+    };
+    let gap = format!(
+        "{} - {}",
+        edge("[data-problem$=\"2\"]", "top"),
+        edge(".who", "bottom")
+    );
+    assert!((0.0..40.0).contains(&page.eval(&gap).as_f64().unwrap()));
+
+    // Every one of the 8 × 61 lines needs its place on the paper.
+    let pdf = page.call("Page.printToPDF", json!({"pageRanges": "9"}));
+    assert!(pdf["data"].is_string());
+    page.call("Emulation.setEmulatedMedia", json!({"media": "print"}));
+    let is_cut = "[...document.querySelectorAll('dialog, #detail-body, .source')].some(it => it.scrollHeight > it.clientHeight + 1)";
+    assert_eq!(page.eval(is_cut), false);
+    assert_eq!(page.texts("main"), [""; 0]);
+}
+
+fn goes_back_to_where_it_came_from(page: &mut Chromium) {
+    let place = |page: &mut Chromium| {
+        page.call("Page.getNavigationHistory", json!({}))["currentIndex"].take()
+    };
+    let before = place(page);
+    for _ in 0..3 {
+        page.click("tr[data-student='1004'] .work a");
+        page.until("document.querySelector('dialog').open");
+        page.press("j");
+        page.press("Escape");
+        page.until("location.hash === ''");
+    }
+    assert_eq!(place(page), before);
 }
 
 fn tells_what_matters(page: &mut Chromium) {
@@ -134,7 +233,7 @@ fn searches_and_opens_details_by_keyboard(page: &mut Chromium) {
     page.press("Enter");
     page.until("document.querySelector('dialog').open");
     assert_eq!(page.texts("#detail-title"), ["1002 성춘향"]);
-    assert!(page.texts("dialog code")[0].contains("${a#-}"));
+    assert!(page.texts("dialog .source")[0].contains("${a#-}"));
     assert_eq!(page.texts("dialog mark"), ["0", "10"]);
     assert!(page.texts("dialog summary.case")[0].contains(" ms"));
     page.press("j");
@@ -150,7 +249,7 @@ fn keeps_markup_as_text(page: &mut Chromium) {
     page.click("tr[data-student='1004'] .work a");
     page.until("document.querySelector('dialog').open");
     assert_eq!(page.texts("#detail-title"), [format!("1004 {MARKUP}")]);
-    assert!(page.texts("dialog code")[0].contains(MARKUP));
+    assert!(page.texts("dialog .source")[0].contains(MARKUP));
     assert!(
         page.texts("dialog samp")
             .contains(&format!("{MARKUP}\\u{{202e}}"))
