@@ -129,7 +129,9 @@ impl Corrections {
             _ => format!(
                 "{},{},{}",
                 line.student,
-                line.problem().unwrap_or_default(),
+                line.problem()
+                    .filter(|_| line.correction.is_none())
+                    .unwrap_or_default(),
                 line.path
             ),
         });

@@ -7,7 +7,8 @@ use super::plan::Plan;
 use super::results::{Attempt, Graded, Lateness, ProblemSummary, Results, Warning};
 use super::{counterexamples, score};
 use crate::engine::{Engine, Event, Job, Mode, is_about_unchecked_rule};
-use crate::model::{Hint, Judgement, Result, SCHEMA, after_deductions, round_score_of};
+use crate::files;
+use crate::model::{Hint, Judgement, Locale, Result, SCHEMA, after_deductions, round_score_of};
 use crate::problem::Problem;
 use crate::workspace::assignment::AttemptPolicy;
 
@@ -278,6 +279,7 @@ fn summary(plan: &Plan, problem: &Problem) -> Result<ProblemSummary> {
     Ok(ProblemSummary {
         id: problem.id.clone(),
         title: problem.title.clone(),
+        korean_title: korean_title(problem).filter(|_| plan.feedback.locale == Locale::Ko),
         points: plan.points(problem),
         cases_hash: problem.cases_hash()?,
         rubric: problem.marking.rubric.clone(),
@@ -289,4 +291,12 @@ fn summary(plan: &Plan, problem: &Problem) -> Result<ProblemSummary> {
             .map(|case| case.name.clone())
             .collect(),
     })
+}
+
+fn korean_title(problem: &Problem) -> Option<String> {
+    let mut statements = problem.statements.iter();
+    let (_, path) = statements.find(|(locale, _)| *locale == Locale::Ko)?;
+    let statement = files::read_text(path).ok()?;
+    let heading = statement.trim_start().lines().next()?.strip_prefix("# ")?;
+    Some(heading.trim().to_owned())
 }

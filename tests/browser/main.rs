@@ -112,7 +112,7 @@ fn a_wide_report_is_searched_read_and_printed() {
     let name = format!("Nguyễn Văn Đức{}", " Example".repeat(6));
     bench.write(
         "roster.csv",
-        format!("id,name\n20260020,홍길동\n20260021,{name}\n"),
+        format!("id,name\n20260020,홍길동\n20260021,{name}\n20260022,심청\n"),
     );
     for problem in (1..=8).map(|number| format!("a-problem-with-a-long-name-{number}")) {
         bench.write(format!("problems/{problem}/cases/1.in"), "\n");

@@ -143,3 +143,27 @@ fn any_other_platform_gets_a_page_for_each_student() {
     let for_moodle = bench.judge(&["export", "feedback", "--platform", "moodle"]);
     for_moodle.exits(2).complains("--platform plain");
 }
+
+#[test]
+fn a_team_is_marked_together_and_each_member_gets_their_own_page() {
+    // The group's id is also the participant id of somebody outside it.
+    let bench = class(&[("Team 1_13_assignsubmission_file/sum.sh", HALF)]);
+    let sheet = "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (grade)\n\
+                 Participant 11,Amy Example,Submitted,Team 1,,100.00,-\n\
+                 Participant 12,Bob Sample,Submitted,Team 1,,100.00,-\n\
+                 Participant 13,Cho Other,No submission,Team 2,,100.00,-\n";
+    bench.write("sheet.csv", sheet);
+    run(&bench, "grade class --problem sum --roster sheet.csv");
+    let review = review(&bench);
+    assert_shows(review.work("11", "sum"), &["the team of 2"], &[]);
+    review
+        .edit_at(&review.at("11", "sum", "team"), tick("unclear names"))
+        .ok();
+    assert_eq!(totals(&bench), "11 45, 12 45, 13 0");
+    run(&bench, "export feedback");
+    let zip = unzipped(&bench);
+    for (name, id) in [("Amy Example", 11), ("Bob Sample", 12), ("Cho Other", 13)] {
+        let page = &zip[&format!("{name}_{id}_assignsubmission_file/feedback.html")];
+        assert_eq!(*page, bench.read(format!("grades/feedback/{id}.html")));
+    }
+}

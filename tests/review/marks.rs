@@ -254,3 +254,32 @@ fn missing_work_takes_a_score_and_bad_input_changes_nothing() {
     review.go("undo").ok();
     assert_eq!(totals(&bench), "1001 100, 1002 0");
 }
+
+#[test]
+fn a_rule_is_shown_at_its_line_and_waived() {
+    if !crate::common::have(&["python3"]) {
+        return;
+    }
+    let sorts = "a, b = sorted(map(int, input().split()))\nprint(a + b)\n";
+    let bench = class(&[("amy/sum.py", sorts), ("bob/sum.py", sorts)]);
+    let rule = "[[rules]]\nname = \"no sorting\"\nforbid = [\"sorted\"]\ncost = 30\n";
+    bench.write("problems/sum/problem.toml", rule);
+    run(&bench, "grade class --problem sum");
+    bench.write(
+        "grades/corrections.csv",
+        "student,problem,waive\nbob,sum,No Sorting\n",
+    );
+    let review = review(&bench);
+    assert_eq!(totals(&bench), "amy 70, bob 100");
+    assert_shows(
+        review.work("amy", "sum"),
+        &["</code><p class=\"finding\">no sorting: "],
+        &[],
+    );
+    let waive = |on| json!({"kind": "waive_rule", "name": "no sorting", "on": on});
+    review.edit("amy", waive(true)).ok();
+    review.edit("bob", waive(false)).ok();
+    assert_eq!(totals(&bench), "amy 100, bob 70");
+    run(&bench, "grade");
+    assert_eq!(totals(&bench), "amy 100, bob 70");
+}

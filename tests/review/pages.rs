@@ -150,6 +150,8 @@ fn a_korean_page_has_no_english_of_the_judges() {
     let terms = "[assignments.hw]\ntitle = \"과제\"\nproblems = [\"sum\"]\nlate = { percent = 10 }\n\
                  deadline = \"2026-03-15 23:59 +09:00\"\nfeedback = { language = \"ko\" }\n";
     bench.write("judge.toml", terms);
+    bench.write("problems/sum/problem.toml", "title = \"Addition\"\n");
+    bench.write("problems/sum/statement.ko.md", "# 두 수의 합\n");
     run(&bench, "grade class");
     let review = review(&bench);
     review
@@ -167,7 +169,7 @@ fn a_korean_page_has_no_english_of_the_judges() {
     for (name, _) in programs {
         let page = page(&bench, name);
         let text = tag.replace_all(page.split("<main>").nth(1).unwrap(), " ");
-        let is_a_name = |word: &&str| [name, "sample", "script", "attempt"].contains(word);
+        let is_a_name = |word: &&str| [name, "sample", "script", "attempt", "flush"].contains(word);
         let english = word
             .find_iter(&text)
             .map(|it| it.as_str())

@@ -240,6 +240,8 @@ impl MarkBook {
             match items.iter_mut().find(|item| item.name == own.name) {
                 Some(item) if item.cost == own.in_place_of => item.cost = own.cost,
                 Some(_) => {}
+                // It has been taken out of the rubric since.
+                None if own.in_place_of.is_some() => {}
                 None => items.push(RubricItem {
                     name: own.name.clone(),
                     cost: own.cost,

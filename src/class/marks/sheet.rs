@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use super::book::MarkBook;
 use crate::class::class_lists;
 use crate::class::corrections::{self, Corrections};
-use crate::class::problem_index::ProblemIndex;
+use crate::class::intake::Catalog;
 use crate::class::record::Record;
 use crate::class::results::Results;
 use crate::class::score::{self, CorrectionTable};
 use crate::model::Result;
+use crate::problem;
 use crate::workspace::Workspace;
 
 /// What the corrections files say at present.
@@ -33,13 +34,8 @@ pub fn read(
     results: &Results,
     book: &MarkBook,
 ) -> Result<Sheet> {
-    let mut catalog = ProblemIndex::new(workspace, &[], None)?.catalog;
-    let problems: Vec<String> = results.problems.iter().map(|it| it.id.clone()).collect();
-    for problem in &results.problems {
-        if !catalog.is_graded(&problem.id) {
-            catalog.add(&problem.id, [problem.title.as_str()], true);
-        }
-    }
+    let catalog = catalog(workspace, results)?;
+    let problems = Vec::from_iter(results.problems.iter().map(|it| it.id.clone()));
     let only = match &record.index.problems[..] {
         [only] => Some(only.as_str()),
         _ => None,
@@ -65,6 +61,29 @@ pub fn read(
         table,
         placements: corrections.placements(),
     })
+}
+
+/// The results' problems, which the workspace need not have, and then its others.
+fn catalog(workspace: &Workspace, results: &Results) -> Result<Catalog> {
+    let paths = workspace.problem_paths()?;
+    let known = Vec::from_iter(paths.iter().filter_map(|path| problem::identify(path).ok()));
+    let mut catalog = Catalog::default();
+    for graded in &results.problems {
+        let aliases = known
+            .iter()
+            .filter(|it| it.id == graded.id)
+            .flat_map(|it| &it.aliases);
+        catalog.add(
+            &graded.id,
+            aliases.chain([&graded.title]).map(String::as_str),
+            true,
+        );
+    }
+    for other in known.iter().filter(|it| results.column(&it.id).is_err()) {
+        let names = other.aliases.iter().chain([&other.title]);
+        catalog.add(&other.id, names.map(String::as_str), false);
+    }
+    Ok(catalog)
 }
 
 fn named_file(workspace: &Workspace, record: &Record) -> Option<PathBuf> {

@@ -89,6 +89,9 @@ pub struct FeedbackPolicy {
 pub struct ProblemSummary {
     pub id: String,
     pub title: String,
+    /// The heading of its Korean statement, where the students' pages are in Korean.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub korean_title: Option<String>,
     #[serde(serialize_with = "serialize_exactly")]
     pub points: f64,
     /// BLAKE3 of the cases' names, inputs and answers.
@@ -255,6 +258,15 @@ impl Results {
 
     pub fn max_total(&self) -> f64 {
         round_score(self.problems.iter().map(|problem| problem.points).sum())
+    }
+}
+
+impl ProblemSummary {
+    pub fn title_in(&self, locale: Locale) -> &str {
+        locale.pick(
+            &self.title,
+            self.korean_title.as_ref().unwrap_or(&self.title),
+        )
     }
 }
 

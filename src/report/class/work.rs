@@ -136,7 +136,7 @@ impl<'a> Heading<'a> {
     ) -> Self {
         Self {
             locale,
-            title: &problem.title,
+            title: problem.title_in(locale),
             verdict: cell.graded().map(|graded| graded.judgement.verdict),
             score: cell.score(),
             points: round_score(problem.points),

@@ -45,7 +45,7 @@ pub fn of(results: &Results, row: &Row) -> Option<String> {
         let (score, points) = (cell.score()?, round_score(problem.points));
         parts.push(format!(
             "{} {score}/{points} ({}).",
-            problem.title,
+            problem.title_in(locale),
             remarks.join(", ")
         ));
     }
