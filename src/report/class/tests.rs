@@ -236,7 +236,7 @@ fn a_later_run_touches_only_what_changed_and_leaves_nothing_stale() {
     let later = write_all(
         &class(&[("1", "", "AC AC AC")]),
         Folder::open(out.path()).unwrap(),
-        None,
+        &[],
     )
     .unwrap();
     assert_eq!(later.outdated, ["outdated-old.csv"]);
@@ -255,7 +255,7 @@ fn an_output_that_cannot_be_written_leaves_the_others_as_they_were() {
         write_all(
             &class(&[("1", "", "AC WA WA")]),
             Folder::open(out.path()).unwrap(),
-            None
+            &[]
         )
         .is_err()
     );
