@@ -62,6 +62,7 @@ pub fn grade(plan: &Plan, engine: &Engine, on_event: &mut dyn FnMut(Event)) -> R
         unmatched: intake.unmatched.clone(),
         ignored: intake.ignored.clone(),
         warnings: intake.warnings.clone(),
+        similar: None,
     };
     let names: HashMap<&str, &str> = intake
         .students

@@ -30,6 +30,7 @@ pub mod score;
 mod selection;
 pub mod shard;
 pub mod share;
+pub mod similarity;
 mod sorting;
 mod students;
 mod terms;

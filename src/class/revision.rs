@@ -13,6 +13,7 @@ use super::record::{Candidate, Index, Record, Records};
 use super::request::OutputFolder;
 use super::results::{Graded, Results};
 use super::score::CorrectionTable;
+use super::similarity::{self, Background, Listing};
 use super::{class_lists, marks, score, share};
 use crate::engine::Engine;
 use crate::model::{Error, PathContext, Result};
@@ -27,6 +28,7 @@ pub struct Revision {
     /// How many of the results were not made by this run.
     pub kept: usize,
     index: Index,
+    background: Background,
     /// Holds the files that are to be copied into the record.
     _files: Box<dyn Any>,
 }
@@ -75,13 +77,21 @@ impl Revision {
         plan.marks.follow(&results.students);
         marks::apply(&mut results, &plan.marks);
         let record = std::mem::take(&mut plan.record);
-        Self::new(results, record, index, kept.len(), Box::new(plan))
+        let background = Background::of(&plan);
+        Self::new(
+            results,
+            record,
+            index,
+            background,
+            kept.len(),
+            Box::new(plan),
+        )
     }
 
     /// Joins a whole set of shares, and adds what their assignment's record holds beside them.
     pub fn of_shares(shares: &[PathBuf], out: &OutputFolder, is_afresh: bool) -> Result<Self> {
         let scratch = tempfile::tempdir().cannot("create a folder in", std::env::temp_dir())?;
-        let mut results = share::merge(shares, scratch.path())?;
+        let (mut results, background) = share::merge(shares, scratch.path())?;
         let candidate = Candidate {
             problems: problem_ids(&results),
             ..Candidate::default()
@@ -106,7 +116,14 @@ impl Revision {
             score::apply(&mut present, &corrections, earlier.as_ref());
             book.follow(&present.students);
             marks::apply(&mut present, &book);
-            return Ok(Self::new(present, record, index, 0, Box::new(scratch)));
+            return Ok(Self::new(
+                present,
+                record,
+                index,
+                background,
+                0,
+                Box::new(scratch),
+            ));
         }
 
         let mut index = record.index.clone();
@@ -148,6 +165,7 @@ impl Revision {
             results,
             record,
             index,
+            background,
             kept.len(),
             Box::new(scratch),
         ))
@@ -157,6 +175,7 @@ impl Revision {
         mut results: Results,
         record: Record,
         index: Index,
+        background: Background,
         kept: usize,
         files: Box<dyn Any>,
     ) -> Self {
@@ -172,8 +191,18 @@ impl Revision {
             changes,
             kept,
             index,
+            background,
             _files: files,
         }
+    }
+
+    /// Compares all the programs that count, those of earlier runs too. If that is not wanted, the
+    /// results have no pairs.
+    pub fn find_copies(&mut self, is_wanted: bool) {
+        self.results.similar = is_wanted.then(|| {
+            let programs = similarity::Program::all_in(&self.results);
+            similarity::compare(&programs, &self.background, Listing::Suspects).pairs
+        });
     }
 
     /// Stores the hand-ins and sources. The results themselves are written with the reports.

@@ -13,6 +13,7 @@ use walkdir::WalkDir;
 use super::plan::Plan;
 use super::results::{Results, Warning};
 use super::shard::{MOST_SHARES, Shard};
+use super::similarity::Background;
 use crate::files;
 use crate::model::{Error, PathContext, Result, Size, text};
 use crate::problem::Problem;
@@ -44,6 +45,8 @@ pub struct Share {
     pub results: Results,
     /// For each result, the text of each of its files.
     sources: Vec<Vec<Option<String>>>,
+    #[serde(default)]
+    background: Background,
 }
 
 impl Origin {
@@ -111,7 +114,7 @@ impl Origin {
 }
 
 impl Share {
-    pub fn new(shard: Shard, origin: Origin, results: Results) -> Self {
+    pub fn new(shard: Shard, origin: Origin, results: Results, background: Background) -> Self {
         let texts = results.results.iter().map(|graded| {
             graded
                 .sources(SOURCE_BYTES)
@@ -123,6 +126,7 @@ impl Share {
             shard,
             origin,
             sources: texts.collect(),
+            background,
             results,
         }
     }
@@ -212,13 +216,15 @@ pub fn find(places: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 /// Joins a whole set of shares. Their sources are put into `scratch`.
-pub fn merge(paths: &[PathBuf], scratch: &Path) -> Result<Results> {
+pub fn merge(paths: &[PathBuf], scratch: &Path) -> Result<(Results, Background)> {
     let mut shares = paths
         .iter()
         .map(|path| Ok((Share::read(path)?, path)))
         .collect::<Result<Vec<_>>>()?;
     shares.sort_by_key(|(share, _)| (share.shard.count, share.shard.number));
     check(&shares)?;
+    // It is the same in every share.
+    let background = shares.first().map(|(share, _)| share.background.clone());
     let mut merged: Option<Results> = None;
     for (mut share, _) in shares {
         share.unpack_sources(scratch)?;
@@ -251,7 +257,7 @@ pub fn merge(paths: &[PathBuf], scratch: &Path) -> Result<Results> {
     let mut merged = merged.ok_or_else(|| Error::input("there are no shares to merge"))?;
     merged.warnings.extend(unequal_toolchains(&merged));
     merged.sort();
-    Ok(merged)
+    Ok((merged, background.unwrap_or_default()))
 }
 
 fn unequal_toolchains(results: &Results) -> Vec<Warning> {

@@ -11,6 +11,7 @@ use super::results::Results;
 use super::revision::Revision;
 use super::shard::Shard;
 use super::share::{self, Origin, Share};
+use super::similarity::Background;
 use crate::engine::{Engine, Event};
 use crate::model::Result;
 use crate::workspace::Workspace;
@@ -62,7 +63,8 @@ impl Grading {
                 lock,
             ),
             Target::Share(shard, origin) => {
-                Product::Share(Box::new(Share::new(shard, origin, results)))
+                let background = Background::of(&self.plan);
+                Product::Share(Box::new(Share::new(shard, origin, results, background)))
             }
         })
     }
@@ -88,7 +90,9 @@ pub fn grade_again(
     let on_event = &mut |_: Event| {};
     let plan = Plan::new(workspace, &request, Some(Judging { engine, on_event }))?;
     let results = grade(&plan, engine, on_event)?;
-    Ok((Revision::of_plan(plan, results, engine), lock))
+    let mut revision = Revision::of_plan(plan, results, engine);
+    revision.find_copies(earlier.similar.is_some());
+    Ok((revision, lock))
 }
 
 /// Joins the shares that lie in `places`, or else in the output folder. The lock is to be held

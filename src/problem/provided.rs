@@ -63,6 +63,15 @@ impl ProvidedFiles {
         self.shared.is_empty() && self.folders.is_empty()
     }
 
+    /// The files for every language, as far as they can be read.
+    pub fn all(&self) -> Vec<ProvidedFile> {
+        let own = self
+            .folders
+            .values()
+            .filter_map(|folder| language::provided_files(folder).ok());
+        self.shared.iter().cloned().chain(own.flatten()).collect()
+    }
+
     /// The files for a submission in this language.
     pub fn for_language(&self, id: &str) -> Result<Vec<ProvidedFile>> {
         let folder = self.folders.get(id).or(self.folders.get(DEFAULT));

@@ -78,6 +78,7 @@ pub fn get(session: &mut Session, url: &str) -> Reply {
         "state" => Reply::of(JSON, Ok(state(session).to_string())),
         "work" => Reply::of(HTML, view.work(&value("student"), &value("problem"))),
         "feedback" => Reply::of(HTML, view.feedback(&value("student"))),
+        "similar.html" => Reply::of(HTML, view.similar()),
         "file" => Reply::of(TEXT, session.handed_in(&value("path"))),
         _ => Reply::text(404, "There is no such page."),
     }

@@ -5,7 +5,11 @@ mod chromium;
 mod client;
 #[path = "../common/mod.rs"]
 mod common;
+#[allow(dead_code, reason = "other tests use the rest")]
+#[path = "../similar/generator.rs"]
+mod generator;
 mod review;
+mod similar;
 
 use chromium::Chromium;
 use common::{Bench, available};

@@ -1,8 +1,11 @@
 //! The rosters, or the platform's sheets, that came with an assignment's downloads.
 
+use std::collections::{BTreeMap, HashMap};
+
 use blake3::Hash;
 
 use super::download::Attachment;
+use crate::class::results::Student;
 use crate::class::roster::Roster;
 
 /// The lists of a class that may have several sections.
@@ -51,6 +54,30 @@ impl ClassLists {
         self.sections
             .iter()
             .position(|section| section.files.contains(&hash))
+    }
+
+    /// The ids of the `students` in each group of each list.
+    pub fn groups(&self, students: &[Student]) -> Vec<Vec<String>> {
+        let ids = students
+            .iter()
+            .flat_map(|it| it.ids().map(move |id| (id, &it.id)));
+        let ids: HashMap<&String, &String> = ids.collect();
+        let mut groups: BTreeMap<_, Vec<String>> = BTreeMap::new();
+        for (number, section) in self.sections.iter().enumerate() {
+            for entry in &section.list.entries {
+                let student = [&entry.id]
+                    .into_iter()
+                    .chain(&entry.other_ids)
+                    .find_map(|id| ids.get(id));
+                for group in entry.groups.iter().filter(|name| !name.is_empty()) {
+                    groups
+                        .entry((number, group))
+                        .or_default()
+                        .extend(student.map(|&id| id.clone()));
+                }
+            }
+        }
+        groups.into_values().collect()
     }
 
     pub fn list_of(&self, section: Option<usize>) -> Option<&Roster> {

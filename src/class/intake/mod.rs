@@ -47,6 +47,7 @@ pub use platform::{PlatformName, canvas_shifted, parse_name};
 pub use program::{Program, Work};
 pub use rules::Rules;
 pub use sorted::Intake;
+pub use tree::Leaf;
 pub use unpacked::{Reading, Unpacked};
 
 /// Reads a name from a download in every way that the intake can, for the fuzzer.

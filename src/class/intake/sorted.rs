@@ -26,6 +26,8 @@ pub struct Intake {
     pub layout: Layout,
     /// Everyone on the roster or in a download, in natural order.
     pub students: Vec<Student>,
+    /// The ids of the students in each group of the class lists.
+    pub groups: Vec<Vec<String>>,
     /// Every program. After a change to one, `arrange` brings the next four fields up to date.
     pub programs: Vec<Placed>,
     /// Sorted by student and problem.
@@ -145,6 +147,9 @@ impl Intake {
         );
         let mut intake = Self {
             layout: usual_layout(downloads),
+            groups: [rules.rosters, rules.sheets]
+                .map(|lists| lists.groups(&students))
+                .concat(),
             students,
             programs,
             work: Vec::new(),

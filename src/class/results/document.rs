@@ -9,6 +9,7 @@ use jiff::{Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
 use super::row::{Cell, Row};
+use super::similar::SimilarPair;
 use super::student::Student;
 use super::work::{Graded, Missing, serialize_exactly};
 use crate::model::{Error, Locale, Result, RubricItem, SandboxLevel, round_score, text};
@@ -45,6 +46,9 @@ pub struct Results {
     /// attempts.
     pub ignored: Vec<Unmatched>,
     pub warnings: Vec<Warning>,
+    /// The suspect pairs, the most similar first. `None` if the programs were not compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub similar: Option<Vec<SimilarPair>>,
 }
 
 /// An assignment's `late` table, in plain numbers.

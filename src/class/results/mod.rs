@@ -5,6 +5,7 @@
 
 mod document;
 mod row;
+mod similar;
 mod student;
 mod work;
 
@@ -12,6 +13,7 @@ pub use document::{
     BESIDE_PROGRAM, FeedbackPolicy, LateTerms, Layout, ProblemSummary, Results, Unmatched, Warning,
 };
 pub use row::{Cell, Row};
+pub use similar::{Lines, Region, SharedWording, SimilarPair, WordingKind, clusters};
 pub use student::{Student, file_stems};
 pub use work::{
     Attempt, Correction, Counterexample, Graded, Lateness, LineComment, Mark, Marks, Missing,

@@ -222,6 +222,13 @@ impl Graded {
         }))
     }
 
+    /// The hint by which a short text is shown as it was read for compiling.
+    pub fn region(&self) -> Option<text::Region> {
+        let mut notes = self.judgement.notes.iter();
+        let was_korean = notes.any(|note| note.contains("from CP949"));
+        was_korean.then_some(text::Region::Korea)
+    }
+
     /// The text of a line, counted from 1.
     pub fn source_line(&self, file: &str, line: usize) -> Option<String> {
         let (_, clip) = self.sources(usize::MAX).find(|(name, _)| *name == file)?;
@@ -232,13 +239,7 @@ impl Graded {
     /// for display. The text is `None` for an executable, and for a file that can no longer be
     /// read.
     pub fn sources(&self, limit: usize) -> impl Iterator<Item = (&str, Option<Clip>)> {
-        // A short text is shown as it was read for compiling.
-        let was_korean = self
-            .judgement
-            .notes
-            .iter()
-            .any(|note| note.contains("from CP949"));
-        let hint = was_korean.then_some(text::Region::Korea);
+        let hint = self.region();
         self.files.iter().enumerate().map(move |(index, name)| {
             let bytes = self
                 .locations

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::RangeInclusive;
 
+use crate::class::results::WordingKind;
 use crate::language::normal_form::{NormalForm, Statement, Term, hash};
 
 const SMALLEST_PIECE: usize = 3;
@@ -21,6 +22,8 @@ const LONGEST_QUOTE: usize = 120;
 pub struct Fingerprint {
     /// Each with the position of its statement. They are in order of their hashes, each once.
     pub structure: Vec<(u64, u32)>,
+    /// The names of its files.
+    pub files: Vec<String>,
     /// The file and the lines of each statement.
     pub places: Vec<(usize, RangeInclusive<usize>)>,
     /// In order of their hashes, each once.
@@ -35,14 +38,6 @@ pub struct Wording {
     pub text: Box<str>,
 }
 
-/// In the order in which they are telling.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum WordingKind {
-    Comment,
-    String,
-    Name,
-}
-
 /// The hashes of one term.
 #[derive(Clone, Copy)]
 struct Digest {
@@ -53,7 +48,8 @@ struct Digest {
 }
 
 impl Fingerprint {
-    pub fn of(form: &NormalForm) -> Self {
+    /// Each of the `wrong_outputs` is a case's name, and the hash of what the program printed there.
+    pub fn of(form: &NormalForm, wrong_outputs: &[(String, String)]) -> Self {
         let statements = &form.statements[..form.statements.len().min(MOST_STATEMENTS)];
         let mut traits = Traits::default();
         // For each variable in each function, the last two statements that have used it.
@@ -76,10 +72,21 @@ impl Fingerprint {
         }
         traits.all.sort_unstable();
         traits.all.shrink_to_fit();
+        let mut wording = wording(statements, &form.comments);
+        wording.extend(wrong_outputs.iter().map(|output| Wording {
+            hash: hash(output),
+            kind: WordingKind::Output,
+            text: output.0.as_str().into(),
+        }));
+        wording.sort_unstable_by_key(|it| it.hash);
         Self {
             structure: traits.all,
-            places: statements.iter().map(|it| (it.file, it.lines.clone())).collect(),
-            wording: wording(statements, &form.comments),
+            files: Vec::new(),
+            places: statements
+                .iter()
+                .map(|it| (it.file, it.lines.clone()))
+                .collect(),
+            wording,
         }
     }
 
@@ -132,7 +139,8 @@ impl Traits {
 
 fn wording(statements: &[Statement], comments: &[&str]) -> Vec<Wording> {
     let lines = comments.iter().flat_map(|comment| comment.lines());
-    let lines = lines.map(|line| line.trim_matches(|it: char| it.is_whitespace() || "/*#".contains(it)));
+    let lines =
+        lines.map(|line| line.trim_matches(|it: char| it.is_whitespace() || "/*#".contains(it)));
     let mut all = Vec::from_iter(lines.map(|line| (WordingKind::Comment, line)));
     for statement in statements {
         statement.term.walk(&mut |term| match term.variable {
@@ -140,14 +148,15 @@ fn wording(statements: &[Statement], comments: &[&str]) -> Vec<Wording> {
             None => all.push((WordingKind::String, term.text)),
         });
     }
-    all.retain(|(_, text)| text.chars().filter(|it| it.is_alphanumeric()).count() >= SHORTEST_WORDING);
+    all.retain(|(_, text)| {
+        text.chars().filter(|it| it.is_alphanumeric()).count() >= SHORTEST_WORDING
+    });
     all.sort_unstable();
     all.dedup();
-    let mut all = Vec::from_iter(all.into_iter().map(|(kind, text)| Wording {
+    let wording = |(kind, text): (WordingKind, &str)| Wording {
         hash: hash((kind, text)),
         kind,
         text: String::from_iter(text.chars().take(LONGEST_QUOTE)).into(),
-    }));
-    all.sort_unstable_by_key(|it| it.hash);
-    all
+    };
+    all.into_iter().map(wording).collect()
 }

@@ -68,17 +68,32 @@ impl ClassArgs {
 
     /// The plan of a command that writes no grades. With an `engine`, it is ready to be graded.
     pub fn plan(&self, workspace: &Workspace, engine: Option<&Engine>) -> Result<Plan> {
-        let out = OutputFolder {
-            path: GRADES.into(),
-            is_named: false,
-        };
-        let request = self.request(out, RecordUse::Consult);
+        let request = self.consulting_request();
         match engine {
             Some(engine) => with_progress("matching", engine, |judging| {
                 Plan::new(workspace, &request, Some(judging))
             }),
             None => Plan::new(workspace, &request, None),
         }
+    }
+
+    /// The same without running anything, and with the whole class whatever `--student` says.
+    pub(super) fn plan_of_everyone(&self, workspace: &Workspace) -> Result<Plan> {
+        let mut request = self.consulting_request();
+        request.students.clear();
+        Plan::new(workspace, &request, None)
+    }
+
+    pub(super) fn students(&self) -> &[String] {
+        &self.students
+    }
+
+    fn consulting_request(&self) -> Request {
+        let out = OutputFolder {
+            path: GRADES.into(),
+            is_named: false,
+        };
+        self.request(out, RecordUse::Consult)
     }
 }
 

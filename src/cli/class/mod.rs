@@ -6,6 +6,7 @@ mod merge;
 mod output;
 mod review;
 mod shard;
+mod similar;
 
 pub use args::ClassArgs;
 pub use review::open_session;
@@ -17,6 +18,7 @@ use crate::model::Result;
 pub enum Command {
     Grade(Box<grade::Args>),
     Review(review::Args),
+    Similar(similar::Args),
     Merge(merge::Args),
 }
 
@@ -25,6 +27,7 @@ impl Command {
         match self {
             Self::Grade(args) => grade::run(&args, context),
             Self::Review(args) => review::run(&args, context),
+            Self::Similar(args) => similar::run(&args, context),
             Self::Merge(args) => merge::run(&args, context),
         }
     }

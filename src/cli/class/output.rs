@@ -34,6 +34,9 @@ pub struct OutputArgs {
     /// Scale the totals to the points that the sheet gives the column
     #[arg(long, requires = "fill")]
     fill_scale: bool,
+    /// Do not look for copied work
+    #[arg(long)]
+    no_similar: bool,
     /// Exit with 1 if any file is unmatched, or any work is by someone who is not on the roster
     #[arg(long)]
     strict: bool,
@@ -65,6 +68,7 @@ impl OutputArgs {
             revision.results.assignment.as_deref(),
             revision.results.max_total(),
         )?;
+        revision.find_copies(!self.no_similar);
         let is_new = revision.record.is_empty();
         let written = publish(&mut revision, fill.as_slice())?;
         let Revision {

@@ -16,9 +16,8 @@ pub use form::{NormalForm, Statement, Term, hash};
 use super::syntax::Grammar;
 use tree::SyntaxTree;
 
-/// `files` are the texts of one program. If it `is_whole`, it is only ever run from its start, so a
-/// function that it never calls is dead.
-pub fn of<'a>(files: &[(&'a str, Option<Grammar>)], is_whole: bool) -> NormalForm<'a> {
+/// `files` are the texts of one program.
+pub fn of<'a>(files: &[(&'a str, Option<Grammar>)], extent: Extent) -> NormalForm<'a> {
     let mut form = NormalForm::default();
     let mut trees = Vec::new();
     for (file, &(text, grammar)) in files.iter().enumerate() {
@@ -31,6 +30,19 @@ pub fn of<'a>(files: &[(&'a str, Option<Grammar>)], is_whole: bool) -> NormalFor
     let mut reader = statements::Reader::new(&names, &mut form);
     trees.iter().for_each(|tree| reader.read(tree));
     let functions = reader.into_functions();
-    dead_code::remove(&mut form, &functions, is_whole);
+    if extent != Extent::Fragment {
+        dead_code::remove(&mut form, &functions, extent == Extent::Program);
+    }
     form
+}
+
+/// How much of a program some files are, which decides what is dead in them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// It is only ever run from its start, so a function that it never calls is dead.
+    Program,
+    /// Something else may call any of its functions.
+    Functions,
+    /// It is yet to be filled in, so nothing is dead.
+    Fragment,
 }

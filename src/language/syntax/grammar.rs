@@ -12,7 +12,7 @@ use super::python;
 const LARGEST_PARSED: usize = 1 << 20;
 
 /// A language that the judge can parse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grammar {
     C,
     Cpp,

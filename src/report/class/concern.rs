@@ -33,6 +33,8 @@ pub struct Item<'a> {
     pub path: Option<String>,
     /// The problem that the file seems to be for.
     pub suggestion: &'a str,
+    /// The number of the cluster of similar programs that it is about.
+    pub cluster: Option<usize>,
 }
 
 impl Gravity {

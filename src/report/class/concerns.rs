@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::concern::{Concern, Gravity, Item};
 use super::written::Written;
-use super::{patterns, statistics};
-use crate::class::results::{Cell, Graded, Layout, Results, Row, Student, Unmatched};
+use super::{patterns, similar, statistics};
+use crate::class::results::{Cell, Graded, Layout, Results, Row, Student, Unmatched, clusters};
 use crate::model::text::count;
 use crate::model::{SandboxLevel, Verdict};
 use crate::report::terminal::one_line;
@@ -39,6 +39,7 @@ pub fn of<'a>(results: &'a Results, rows: &[Row<'a>], written: &Written) -> Vec<
     survey.intake();
     survey.sheets(written);
     survey.problems();
+    survey.copies();
     survey.rules();
     survey.absentees();
     survey.found.sort_by_key(|concern| concern.gravity);
@@ -292,7 +293,7 @@ impl<'a> Survey<'a, '_> {
     }
 
     fn problems(&mut self) {
-        let (mut unpassed, mut close, mut copies) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut unpassed, mut close) = (Vec::new(), Vec::new());
         for (column, problem) in self.results.problems.iter().enumerate() {
             let work = statistics::work_on(self.rows, column);
             let rates = statistics::case_rates(&work);
@@ -323,11 +324,6 @@ impl<'a> Survey<'a, '_> {
                     ));
                 }
             }
-            copies.extend(
-                patterns::identical(&work)
-                    .iter()
-                    .map(|group| self.about_work(group, String::new())),
-            );
         }
         let advice = "Check the case and its answer with `judge verify`.";
         self.add(
@@ -335,14 +331,6 @@ impl<'a> Survey<'a, '_> {
             format!("{} that nobody passes", count(unpassed.len(), "case")),
             advice,
             unpassed,
-        );
-        let advice =
-            "The files are the same byte for byte. A handed-out template can cause that too.";
-        self.add(
-            Gravity::Warning,
-            format!("{} of identical sources", count(copies.len(), "set")),
-            advice,
-            copies,
         );
         let title = format!(
             "{} close to the time limit",
@@ -353,6 +341,43 @@ impl<'a> Survey<'a, '_> {
             title,
             "On another machine the score could differ.",
             close,
+        );
+    }
+
+    fn copies(&mut self) {
+        let (mut similar, mut suspected) = (Vec::new(), HashSet::new());
+        for cluster in clusters(self.results.similar.as_deref().unwrap_or_default()) {
+            let problem = cluster[0].problem.as_deref().unwrap_or_default();
+            let ids = cluster.iter().flat_map(|pair| pair.students());
+            let ids = ids.filter(|&id| suspected.insert((problem, id)));
+            similar.push(Item {
+                students: ids
+                    .filter_map(|id| self.students.get(id.as_str()).copied())
+                    .collect(),
+                problem,
+                text: similar::gist(&cluster),
+                cluster: cluster[0].cluster,
+                ..Item::default()
+            });
+        }
+        let title = format!("{} of similar programs", count(similar.len(), "cluster"));
+        self.add(Gravity::Warning, title, similar::CAUTION, similar);
+
+        // These are too short or too common to be suspect.
+        let mut copies = Vec::new();
+        for (column, problem) in self.results.problems.iter().enumerate() {
+            let is_listed = |it: &&Graded| suspected.contains(&(problem.id.as_str(), &it.student));
+            let groups = patterns::identical(&statistics::work_on(self.rows, column));
+            let others = groups.iter().filter(|group| !group.iter().all(is_listed));
+            copies.extend(others.map(|group| self.about_work(group, String::new())));
+        }
+        let advice =
+            "The files are the same byte for byte. A handed-out template can cause that too.";
+        self.add(
+            Gravity::Warning,
+            format!("{} of identical sources", count(copies.len(), "set")),
+            advice,
+            copies,
         );
     }
 

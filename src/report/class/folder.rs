@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::fill::Fill;
-use super::names::{CSV, EARLIER_REPORT, EDITED, FEEDBACK, REPORT, XLSX};
+use super::names::{CSV, EARLIER_REPORT, EDITED, FEEDBACK, REPORT, SIMILAR, XLSX};
 use super::{feedback, fill};
 use crate::class::record::{self, RESULTS};
 use crate::class::{corrections, marks, share};
@@ -64,7 +64,8 @@ impl Folder {
 
     /// Whether this run removes the output.
     fn drops(&self, name: &str) -> bool {
-        !self.keeps_other_pages && name.starts_with(FEEDBACK) && !self.current.contains_key(name)
+        let is_optional = name.starts_with(FEEDBACK) || name == SIMILAR;
+        !self.keeps_other_pages && is_optional && !self.current.contains_key(name)
     }
 
     /// Whether it is known what the outputs held when they were written.
@@ -194,6 +195,10 @@ impl Folder {
                 fs::remove_file(&path).cannot("remove", &path)?;
             }
         }
+        let similar = self.root.join(SIMILAR);
+        if self.drops(SIMILAR) && self.earlier.contains_key(SIMILAR) && similar.exists() {
+            fs::remove_file(&similar).cannot("remove", &similar)?;
+        }
         for (staged, name) in std::mem::take(&mut self.staged) {
             let path = self.root.join(name);
             staged.persist(&path).cannot("write", &path)?;
@@ -226,6 +231,7 @@ pub fn keep_private(root: &Path) -> Result<()> {
             RESULTS,
             REPORT,
             EARLIER_REPORT,
+            SIMILAR,
             CSV,
             XLSX,
             FEEDBACK,

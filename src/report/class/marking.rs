@@ -8,7 +8,7 @@ use super::detail::{Detail, Lookup, TableRow};
 use super::html::Report;
 pub use super::panel::Scope;
 use super::written::Written;
-use super::{concerns, feedback};
+use super::{concerns, feedback, similar};
 use crate::class::marks::MarkBook;
 use crate::class::results::Results;
 use crate::model::{Error, Result};
@@ -74,6 +74,11 @@ impl View<'_> {
     pub fn feedback(&self, student: &str) -> Result<String> {
         let (rows, place) = (self.results.rows(), self.place_of(student)?);
         drawn(&feedback::Pages::new(self.results).of(&rows[place]))
+    }
+
+    pub fn similar(&self) -> Result<String> {
+        let page = similar::Page::of(self.results);
+        drawn(&page.ok_or_else(|| Error::input("no pair of programs is suspect"))?)
     }
 
     fn place_of(&self, student: &str) -> Result<usize> {

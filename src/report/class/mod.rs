@@ -27,6 +27,7 @@ mod publish;
 mod quote;
 mod reasons;
 mod reckoning;
+pub mod similar;
 mod source;
 mod statistics;
 mod summary;

@@ -7,9 +7,9 @@ use askama::Template;
 
 use super::fill::Fill;
 use super::folder::Folder;
-use super::names::{CSV, EARLIER_REPORT, REPORT, XLSX};
+use super::names::{CSV, EARLIER_REPORT, REPORT, SIMILAR, XLSX};
 use super::written::Written;
-use super::{concerns, feedback, gradebook, html, kept_sheets};
+use super::{concerns, feedback, gradebook, html, kept_sheets, similar};
 use crate::class::record::RESULTS;
 use crate::class::results::{Graded, Results, Row, file_stems};
 use crate::class::{Revision, corrections};
@@ -66,6 +66,9 @@ pub(super) fn adopt(folder: &mut Folder, earlier: &Results, now: &Results) -> Re
 pub(super) fn write_all(results: &Results, mut folder: Folder, sheets: &[Fill]) -> Result<Written> {
     let rows = results.rows();
     let (mut written, grades_changed) = put_grades(results, &rows, &mut folder, sheets, |_| true)?;
+    if let Some(page) = similar::Page::of(results) {
+        folder.put(SIMILAR, |file| page.write_into(file))?;
+    }
     written.edited = folder.rescue_edits(&[REPORT, RESULTS])?;
     let report = html::Report::new(results, &rows, concerns::of(results, &rows, &written), None);
     folder.put(REPORT, |file| report.write_into(file))?;

@@ -178,3 +178,11 @@ fn class_of(highlight: Highlight) -> &'static str {
         Highlight::Type => "type",
     }
 }
+
+/// The pieces of each line, as `Line` has them.
+pub fn coloured_lines(name: &str, text: &str) -> Vec<Vec<(&'static str, String)>> {
+    lines(name, text, true)
+        .into_iter()
+        .map(|line| line.pieces)
+        .collect()
+}

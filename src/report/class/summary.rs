@@ -5,7 +5,7 @@ use console::{Style, style};
 
 use super::concern::{Concern, Gravity, Item};
 use super::concerns;
-use super::names::{CSV, FEEDBACK, REPORT, XLSX};
+use super::names::{CSV, FEEDBACK, REPORT, SIMILAR, XLSX};
 use super::statistics::{self, Spread};
 use super::written::Written;
 use crate::class::changes::Change;
@@ -230,6 +230,9 @@ fn files(results: &Results, written: &Written) -> String {
         Cell::styled(path(REPORT), Style::new().bold()),
         "open this in a browser".into(),
     ]);
+    if results.similar.as_ref().is_some_and(|it| !it.is_empty()) {
+        table.row([path(SIMILAR), "the similar programs, side by side".into()]);
+    }
     table.row([path(CSV), format!("the scores; also as {XLSX}")]);
     for filled in &written.filled {
         let scale = filled
