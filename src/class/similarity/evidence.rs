@@ -34,23 +34,13 @@ pub struct Stretch {
 impl Pair<'_> {
     /// In the order of the first program.
     pub fn regions(self) -> Vec<[Stretch; 2]> {
-        let mut regions: Vec<([Stretch; 2], f64)> = Vec::new();
-        for (statements, weight) in self.matching_statements() {
-            let new = [0, 1].map(|side| Stretch::of(self.fingerprints[side], statements[side]));
-            let recent = regions.iter_mut().rev().take(LONGEST_GAP + 1);
-            match recent
-                .into_iter()
-                .find(|(old, _)| old[0].is_near(&new[0]) && old[1].is_near(&new[1]))
-            {
-                Some((old, sum)) => {
-                    old.iter_mut()
-                        .zip(&new)
-                        .for_each(|(old, new)| old.extend(new));
-                    *sum += weight;
-                }
-                None => regions.push((new, weight)),
-            }
-        }
+        let stretches = |statements: [usize; 2]| {
+            [0, 1].map(|side| Stretch::of(self.fingerprints[side], statements[side]))
+        };
+        let matches = self.matching_statements().into_iter();
+        let matches = matches.map(|(statements, weight)| (stretches(statements), weight));
+        // Two regions can grow towards each other, so they are joined once more.
+        let mut regions = joined(joined(matches));
         regions.retain(|&(_, weight)| weight >= LIGHTEST_REGION);
         regions.into_iter().map(|(region, _)| region).collect()
     }
@@ -100,6 +90,24 @@ impl Pair<'_> {
     }
 }
 
+/// Joins the weighted matches that lie near each other in both programs.
+fn joined(matches: impl IntoIterator<Item = ([Stretch; 2], f64)>) -> Vec<([Stretch; 2], f64)> {
+    let mut regions: Vec<([Stretch; 2], f64)> = Vec::new();
+    for (new, weight) in matches {
+        let mut recent = regions.iter_mut().rev().take(LONGEST_GAP + 1);
+        match recent.find(|(old, _)| old[0].is_near(&new[0]) && old[1].is_near(&new[1])) {
+            Some((old, sum)) => {
+                old.iter_mut()
+                    .zip(&new)
+                    .for_each(|(old, new)| old.extend(new));
+                *sum += weight;
+            }
+            None => regions.push((new, weight)),
+        }
+    }
+    regions
+}
+
 impl Stretch {
     fn of(program: &Fingerprint, statement: usize) -> Self {
         let (file, lines) = program.places[statement].clone();
@@ -111,10 +119,9 @@ impl Stretch {
     }
 
     fn is_near(&self, other: &Self) -> bool {
-        let (own, other_start) = (&self.statements, *other.statements.start());
-        self.file == other.file
-            && other_start <= own.end() + LONGEST_GAP + 1
-            && other_start + LONGEST_GAP + 1 >= *own.start()
+        let reaches =
+            |a: &Self, b: &Self| *b.statements.start() <= a.statements.end() + LONGEST_GAP + 1;
+        self.file == other.file && reaches(self, other) && reaches(other, self)
     }
 
     fn extend(&mut self, other: &Self) {
