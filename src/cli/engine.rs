@@ -34,7 +34,7 @@ pub struct EngineArgs {
     /// Use nothing that an earlier command kept, and keep nothing
     #[arg(long)]
     no_cache: bool,
-    /// Do without precompiled headers, the warm Java compiler and class-data archives
+    /// Do without precompiled headers, and without compilers and runtimes that stay running
     #[arg(long)]
     no_aids: bool,
 }

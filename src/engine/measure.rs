@@ -53,7 +53,7 @@ enum Start<'a> {
 
 impl Experiment<'_> {
     pub fn measure(&self, executor: &mut Executor) -> Result<Measurement> {
-        if let Some(launcher) = self.program.launcher() {
+        if let Some(launcher) = self.program.launcher().filter(|it| it.starts_sooner()) {
             match self.observe(executor, Start::WithLauncher(launcher)) {
                 Ok(observation)
                     if observation.disturbance.is_none()
@@ -71,6 +71,10 @@ impl Experiment<'_> {
                 _ => launcher.retire(),
             }
         }
+        self.measure_plainly(executor)
+    }
+
+    pub fn measure_plainly(&self, executor: &mut Executor) -> Result<Measurement> {
         let first = match self.observe(executor, Start::Plain) {
             Ok(observation) if !self.is_in_doubt(&observation) => {
                 return Ok(Measurement {
@@ -122,7 +126,11 @@ impl Experiment<'_> {
         }
         let alone = matches!(start, Start::Alone { .. });
         request.caps.patient = alone;
-        request.caps.cpu = limits.time.0.mul_f64(if alone { 1.0 } else { *NEAR.end() });
+        let is_final = alone || program.loop_watch().expects_loop(case.stdin.size());
+        request.caps.cpu = limits
+            .time
+            .0
+            .mul_f64(if is_final { 1.0 } else { *NEAR.end() });
         let attempt = Attempt {
             program,
             case,
@@ -134,10 +142,14 @@ impl Experiment<'_> {
             .host
             .gate
             .enter(Size(limits.memory.0 + protocol.extra_memory(case).0), alone);
-        run_to_the_end(
+        let observation = run_to_the_end(
             || protocol.observe(executor, &attempt),
             |observation| observation.disturbance,
-        )
+        )?;
+        program
+            .loop_watch()
+            .note(&observation.facts, case.stdin.size());
+        Ok(observation)
     }
 
     fn is_in_doubt(&self, observation: &Observation) -> bool {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::case::Case;
 use super::content::Content;
 use super::launcher::Launcher;
+use super::looping::LoopWatch;
 use super::toolchains::InstalledLanguage;
 use crate::language::{Language, Origin, Sources, Unit, Values};
 use crate::model::{Allowance, Error, Limits, Result, Size};
@@ -41,6 +42,7 @@ pub(super) struct ProgramParts {
     /// What each run finds in its current folder.
     pub data_files: Vec<DataFile>,
     pub launcher: Option<Launcher>,
+    pub loop_watch: LoopWatch,
 }
 
 /// A file that came with a program, under one of the names that a run finds it by.
@@ -64,6 +66,17 @@ impl Program {
         } else {
             Allowance::NONE
         }
+    }
+
+    /// With the language's allowance, and the cap on output worked out.
+    pub(super) fn limits_on(&self, problem: &Problem, case: &Case) -> Limits {
+        let mut limits = self.allowance(problem).apply(case.settings.limits);
+        limits.output = Some(limits.output_cap(case.expected.size()));
+        limits
+    }
+
+    pub(super) fn loop_watch(&self) -> &LoopWatch {
+        &self.0.loop_watch
     }
 
     pub(super) fn is_same_as(&self, other: &Self) -> bool {

@@ -62,7 +62,7 @@ pub fn answer(runner: &mut Runner, problem: &Problem, input: &Content) -> Result
     if problem.interactor.is_some() {
         // The answer is what the interactor writes for the checker.
         case.expected.stdout = None;
-        let trial = runner.try_case(problem, &program, &case)?;
+        let trial = runner.try_case(problem, &program, &case, None)?;
         return match trial.result.failed() {
             true => Err(failure(&trial.result.message, source)),
             false => Ok(trial.output),

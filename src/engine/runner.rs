@@ -37,12 +37,23 @@ impl<'a> Runner<'a> {
 
     /// Judges a program on one case. A failure of the judge or of the problem is the verdict `JE`.
     pub fn trial(&mut self, problem: &Problem, program: &Program, case: &Case) -> Trial {
+        self.trial_after(problem, program, case, None)
+    }
+
+    /// The same, where the case may have been `measured` already.
+    pub(super) fn trial_after(
+        &mut self,
+        problem: &Problem,
+        program: &Program,
+        case: &Case,
+        mut measured: Option<Measurement>,
+    ) -> Trial {
         let files = CaseFiles {
             problem,
             temp: self.executor.host.store.temp(),
         };
         let mut attempt = |case: &Case| {
-            self.try_case(problem, program, case)
+            self.try_case(problem, program, case, measured.take())
                 .unwrap_or_else(|error| Trial::of_error(&error))
         };
         let trial = attempt(case);
@@ -72,14 +83,14 @@ impl<'a> Runner<'a> {
         problem: &Problem,
         program: &Program,
         case: &Case,
+        measured: Option<Measurement>,
     ) -> Result<Trial> {
         if let Some(call) = &case.call
             && let Some(reason) = program.why_unbuilt(&call.case)
         {
             return Ok(Trial::of_unbuilt(&reason, call.code()));
         }
-        let mut limits = program.allowance(problem).apply(case.settings.limits);
-        limits.output = Some(limits.output_cap(case.expected.size()));
+        let limits = program.limits_on(problem, case);
         let protocol = protocol::of(problem, self.builder)?;
         let given = program.files_with(&case.files, &[]);
         let folder = Folder {
@@ -99,7 +110,10 @@ impl<'a> Runner<'a> {
                 repeated,
             },
             other_files,
-        ) = self.measure_reading_input(experiment)?;
+        ) = match measured {
+            Some(measurement) => (measurement, None),
+            None => self.measure_reading_input(experiment)?,
+        };
         let folder = Folder {
             given: other_files.as_ref().unwrap_or(&given),
             ..folder

@@ -90,6 +90,20 @@ pub struct RunOutput {
     pub judge_was_suspended: bool,
 }
 
+/// How one case went in a runtime that stays running.
+#[derive(Debug)]
+pub enum Turn {
+    /// With status 0, within the caps, and with nothing on standard error.
+    Finished {
+        output: Box<RunOutput>,
+        has_read_input: bool,
+    },
+    /// It ended in some other way, and left nothing behind.
+    Failed,
+    /// The runtime has ended, or must not be used again.
+    Over,
+}
+
 /// A moment at which a run waited for input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ask {

@@ -10,10 +10,10 @@ mod linux;
 mod request;
 
 pub use capture::Output;
-pub use facts::{Ask, Enforcement, Exit, Facts, Lap, LeftFile, RunOutput, SignalKind, Stop};
+pub use facts::{Ask, Enforcement, Exit, Facts, Lap, LeftFile, RunOutput, SignalKind, Stop, Turn};
 #[cfg(target_os = "linux")]
 pub use linux::{
-    Cell, Input, Relay, Sandbox, Server, Side, free_memory, host_name, judge_binary,
+    Cell, Input, Relay, ResidentRun, Sandbox, Server, Side, free_memory, host_name, judge_binary,
     prepare_process, remove_tree, signal_kind, signal_name,
 };
 pub use request::{

@@ -3,8 +3,7 @@
 //! An accelerator is only ever a first try. A compilation that fails with one is done again without
 //! it, and so is a run whose result does not stand. One that cannot be made is simply absent.
 
-use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
@@ -18,6 +17,7 @@ use crate::engine::launcher::Launcher;
 use crate::engine::once::{Once, locked};
 use crate::engine::toolchains::InstalledLanguage;
 use crate::language::runtime::{Accelerator, Artifact, compile_server};
+use crate::model::SandboxLevel;
 use crate::store::{CacheEntry, CacheKind, Key};
 
 /// The accelerators of one command.
@@ -51,8 +51,17 @@ pub struct AcceleratorOrder {
 /// The work that a batch has ahead of it, by the accelerators that would help.
 #[derive(Default)]
 pub struct Demand {
-    uses: HashMap<Key, (AcceleratorOrder, usize)>,
+    /// Each with the positions of the needs that it could serve.
+    orders: BTreeMap<String, (AcceleratorOrder, Vec<usize>)>,
+    needs: Vec<Need>,
     server_compilations: usize,
+}
+
+/// One program's compilation, or its runs.
+struct Need {
+    uses: usize,
+    /// What the best accelerator so far saves on each.
+    saved: usize,
 }
 
 impl AcceleratorOrder {
@@ -68,11 +77,9 @@ impl AcceleratorOrder {
         }
     }
 
-    fn for_compiling(recipe: &Recipe) -> Option<Self> {
-        Some(Self::new(
-            Accelerator::for_compiling(recipe.language(), &recipe.sources)?,
-            recipe,
-        ))
+    fn for_compiling(recipe: &Recipe) -> Vec<Self> {
+        let all = Accelerator::for_compiling(recipe.language(), &recipe.sources);
+        all.into_iter().map(|it| Self::new(it, recipe)).collect()
     }
 
     fn for_starting(recipe: &Recipe) -> Option<Self> {
@@ -88,22 +95,68 @@ impl Demand {
     pub fn add(&mut self, recipe: &Recipe, must_compile: bool, runs: usize) -> Vec<Key> {
         self.server_compilations +=
             usize::from(must_compile && compile_server::suits(recipe.language()));
-        let for_compiling = must_compile
-            .then(|| AcceleratorOrder::for_compiling(recipe))
-            .flatten();
-        let wanted = [
-            (for_compiling, 1),
-            (AcceleratorOrder::for_starting(recipe), runs),
-        ];
         let mut keys = Vec::new();
-        for (order, uses) in wanted
-            .into_iter()
-            .filter_map(|(order, uses)| Some((order?, uses)))
-        {
-            keys.push(order.key);
-            self.uses.entry(order.key).or_insert((order, 0)).1 += uses;
+        if must_compile {
+            keys.extend(self.add_need(AcceleratorOrder::for_compiling(recipe), 1));
+        }
+        if runs > 0 {
+            keys.extend(self.add_need(AcceleratorOrder::for_starting(recipe), runs));
         }
         keys
+    }
+
+    fn add_need(
+        &mut self,
+        orders: impl IntoIterator<Item = AcceleratorOrder>,
+        uses: usize,
+    ) -> Vec<Key> {
+        let mut keys = Vec::new();
+        for order in orders {
+            keys.push(order.key);
+            let wanted = self.orders.entry(order.key.to_string());
+            wanted
+                .or_insert((order, Vec::new()))
+                .1
+                .push(self.needs.len());
+        }
+        self.needs.push(Need { uses, saved: 0 });
+        keys
+    }
+
+    /// Takes the accelerator that gains most, again and again, until none repays its making.
+    fn worthwhile(mut self, is_made: impl Fn(&AcceleratorOrder) -> bool) -> Vec<AcceleratorOrder> {
+        let (made, mut unmade): (Vec<_>, Vec<_>) = self
+            .orders
+            .into_values()
+            .partition(|(order, _)| is_made(order));
+        let serve = |needs: &mut [Need], (order, served): &(AcceleratorOrder, Vec<usize>)| {
+            for &need in served {
+                needs[need].saved = needs[need].saved.max(order.accelerator.saving());
+            }
+        };
+        made.iter()
+            .for_each(|wanted| serve(&mut self.needs, wanted));
+        let mut chosen = Vec::new();
+        loop {
+            let gain = |(position, (order, served)): (usize, &(AcceleratorOrder, Vec<usize>))| {
+                let saving = order.accelerator.saving();
+                let needs = served.iter().map(|&need| &self.needs[need]);
+                let saved: usize = needs
+                    .map(|need| need.uses * saving.saturating_sub(need.saved))
+                    .sum();
+                Some((
+                    saved.checked_sub(order.accelerator.break_even() * saving)?,
+                    saving,
+                    position,
+                ))
+            };
+            let Some((.., best)) = unmade.iter().enumerate().filter_map(gain).max() else {
+                return chosen;
+            };
+            let wanted = unmade.remove(best);
+            serve(&mut self.needs, &wanted);
+            chosen.push(wanted.0);
+        }
     }
 }
 
@@ -125,12 +178,7 @@ impl Accelerators {
         }
         *locked(&self.servers) =
             CompileServers::new(demand.server_compilations, self.host.jobs).into();
-        let times_repaid =
-            |(order, uses): &(AcceleratorOrder, usize)| uses / order.accelerator.break_even();
-        let mut worthwhile: Vec<_> = demand.uses.into_values().collect();
-        worthwhile.retain(|wanted| times_repaid(wanted) > 0 && self.find(&wanted.0).is_none());
-        worthwhile.sort_by_key(|wanted| Reverse(times_repaid(wanted)));
-        worthwhile.into_iter().map(|(order, _)| order).collect()
+        demand.worthwhile(|order| self.find(order).is_some())
     }
 
     pub fn make(&self, order: &AcceleratorOrder) {
@@ -143,7 +191,7 @@ impl Accelerators {
             let record = AcceleratorRecord { variables };
             self.host
                 .store
-                .keep(CacheKind::Accelerators, order.key, record, files.as_deref())
+                .keep(CacheKind::Accelerators, order.key, record, Some(&files))
                 .ok()
         };
         self.made.set(order.key, make());
@@ -187,8 +235,16 @@ impl Accelerators {
             let servers = locked(&self.servers).clone();
             return servers.compile(compilation);
         }
-        let order = AcceleratorOrder::for_compiling(compilation.recipe)?;
-        let made = self.find(&order)?;
+        let usable = |order: AcceleratorOrder| {
+            let made = self.find(&order)?;
+            let can_compile = order
+                .accelerator
+                .can_compile(&made.folder, compilation.sources);
+            can_compile.then_some((order, made))
+        };
+        let (order, made) = AcceleratorOrder::for_compiling(compilation.recipe)
+            .into_iter()
+            .find_map(usable)?;
         Compilation {
             accelerator: Some((&order.accelerator, &made.folder)),
             ..compilation
@@ -204,9 +260,12 @@ impl Accelerators {
             return None;
         }
         let made = self.find(&order)?;
-        let changes = order
-            .accelerator
-            .start_changes(&made.folder, made.record.variables)?;
-        Some(Launcher::new(made.folder, changes))
+        let (accelerator, folder) = (&order.accelerator, made.folder);
+        let changes = accelerator.start_changes(&folder, made.record.variables);
+        // Unconfined, a resident's children might go unmeasured.
+        let resident = accelerator
+            .resident(&folder, recipe.language(), &recipe.sources, artifact)
+            .filter(|_| self.host.sandbox.level() != SandboxLevel::None);
+        Launcher::new(folder, changes, resident)
     }
 }

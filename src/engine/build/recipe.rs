@@ -178,6 +178,7 @@ impl Recipe {
             folder,
             read,
             launcher,
+            loop_watch: Default::default(),
         };
         if let Some(path) = self.in_place
             && let (Some(folder), Some(name)) = (

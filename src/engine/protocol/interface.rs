@@ -35,7 +35,7 @@ pub struct Folder<'a> {
 
 impl Attempt<'_> {
     /// The observation of a run that has ended in `cell`.
-    pub(super) fn observation(&self, cell: &mut Cell, output: RunOutput) -> Observation {
+    pub fn observation(&self, cell: &mut Cell, output: RunOutput) -> Observation {
         let names = match self.folder.shows_all {
             true => cell.file_names(),
             false => self

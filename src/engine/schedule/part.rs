@@ -9,8 +9,8 @@ use crate::engine::host::Host;
 use crate::engine::load_case::load_case;
 use crate::engine::program::Program;
 use crate::engine::runner::Runner;
-use crate::engine::suite;
 use crate::engine::trial::Trial;
+use crate::engine::{series, suite};
 use crate::language::BuildFailure;
 use crate::model::{CaseResult, Deduction, Result};
 use crate::problem::{CaseKind, Extent, Problem, SavedCase};
@@ -191,6 +191,41 @@ impl<'a> Steps<'a> {
             Ok((program, results)) => JudgedPart::built(info, program, results),
             Err(failure) => JudgedPart::unbuilt(part, info, failure),
         }
+    }
+
+    /// Judges those of the cases that can be run as one series. The others have no result.
+    pub fn run_series(
+        &self,
+        runner: &mut Runner,
+        problem: &Problem,
+        program: &Program,
+        indices: &[usize],
+        keeps_results: bool,
+    ) -> Vec<(usize, CaseResult)> {
+        let load = |&index: &usize| {
+            let saved = Some(&problem.cases[index]).filter(|it| it.has_answer())?;
+            let case = load_case(self.host.store.temp(), problem, saved).ok();
+            let case = case.filter(series::can_take)?;
+            let case_key = keeps_results
+                .then(|| self.cache.case_key(problem, &case))
+                .flatten();
+            Some((index, case, case_key))
+        };
+        let loaded = Vec::from_iter(indices.iter().filter_map(load));
+        let cases = Vec::from_iter(loaded.iter().map(|(_, case, _)| case));
+        let measured = series::measure(&mut runner.executor, problem, program, &cases);
+        let mut results = Vec::new();
+        for ((index, case, case_key), measurement) in loaded.iter().zip(measured) {
+            if measurement.is_some() {
+                let trial = runner.trial_after(problem, program, case, measurement);
+                if let Some(case_key) = case_key.filter(|_| trial.is_lasting) {
+                    self.cache
+                        .keep(problem, program, case, case_key, &trial.result);
+                }
+                results.push((*index, trial.result));
+            }
+        }
+        results
     }
 
     /// The cases are of one kind. Each result comes with its case's index.

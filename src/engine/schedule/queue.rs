@@ -17,6 +17,8 @@ pub struct BuiltPart {
     pub results: Vec<Option<CaseResult>>,
     /// The indices of the cases that no worker has taken.
     pub waiting: VecDeque<usize>,
+    /// The cases that are first to be tried in a resident runtime, a series at a time.
+    pub series: Vec<Vec<usize>>,
     pub running: usize,
     /// Whether one process runs all its cases, as it does unit tests.
     pub is_one_run: bool,
@@ -35,6 +37,7 @@ pub enum Task {
     RunCases {
         part: usize,
         cases: Vec<usize>,
+        is_series: bool,
         program: Program,
         keeps_results: bool,
     },
@@ -52,7 +55,7 @@ pub struct WorkQueue {
     /// The keys of all accelerators that are unfinished.
     pub unmade: Vec<Key>,
     pub unbuilt: VecDeque<UnbuiltPart>,
-    /// How many builds are in progress. Each may bring more work.
+    /// How many builds and series are in progress. Each may bring more work.
     pub building: usize,
     pub built: Vec<BuiltPart>,
 }
@@ -67,7 +70,7 @@ impl WorkQueue {
     }
 
     fn take_case(&mut self, own: Option<usize>) -> Option<Task> {
-        let has_cases = |built: &BuiltPart| !built.waiting.is_empty();
+        let has_cases = BuiltPart::has_cases;
         let of_own = self
             .built
             .iter()
@@ -85,11 +88,15 @@ impl WorkQueue {
         } else {
             1
         };
-        let cases = built.waiting.drain(..count).collect();
+        let series = built.series.pop();
+        let is_series = series.is_some();
+        let cases = series.unwrap_or_else(|| built.waiting.drain(..count).collect());
+        self.building += usize::from(is_series);
         built.running += 1;
         Some(Task::RunCases {
             part: built.part,
             cases,
+            is_series,
             program: built.program.clone(),
             keeps_results: built.keeps_results,
         })
@@ -127,6 +134,10 @@ impl BuiltPart {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.waiting.is_empty() && self.running == 0
+        !self.has_cases() && self.running == 0
+    }
+
+    fn has_cases(&self) -> bool {
+        !self.waiting.is_empty() || !self.series.is_empty()
     }
 }

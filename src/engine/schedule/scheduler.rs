@@ -17,6 +17,7 @@ use crate::engine::build::{BuildInfo, Builder, Demand};
 use crate::engine::host::Host;
 use crate::engine::once::locked;
 use crate::engine::runner::Runner;
+use crate::engine::series;
 use crate::language::BuildFailure;
 use crate::model::{CaseResult, Judgement, Result};
 use crate::problem::CaseKind;
@@ -31,7 +32,7 @@ pub struct Scheduler<'a> {
     review: Review<'a>,
     inspection: Inspection,
     queue: Mutex<WorkQueue>,
-    build_ended: Condvar,
+    work_ended: Condvar,
 }
 
 /// What a worker tells the thread that reports.
@@ -59,7 +60,7 @@ impl<'a> Scheduler<'a> {
             review: Review::new(Steps::new(host, builder, mode)),
             inspection: Inspection::default(),
             queue: Mutex::default(),
-            build_ended: Condvar::new(),
+            work_ended: Condvar::new(),
         }
     }
 
@@ -196,16 +197,20 @@ impl<'a> Scheduler<'a> {
                 Task::RunCases {
                     part,
                     cases,
+                    is_series,
                     program,
                     keeps_results,
                 } => {
                     own_part = Some(part);
                     let problem = self.parts[part].1.job.problem;
-                    self.record(
-                        part,
-                        steps.run_cases(&mut runner, problem, &program, &cases, keeps_results),
-                        events,
-                    );
+                    let _running = is_series.then(|| WorkInProgress(self));
+                    let run = if is_series {
+                        Steps::run_series
+                    } else {
+                        Steps::run_cases
+                    };
+                    let results = run(steps, &mut runner, problem, &program, &cases, keeps_results);
+                    self.record(part, cases, results, events);
                 }
                 Task::MakeAccelerator(order) => {
                     self.builder.accelerators.make(&order);
@@ -213,7 +218,7 @@ impl<'a> Scheduler<'a> {
                 }
                 Task::Build { part } => {
                     own_part = Some(part);
-                    let _building = BuildInProgress(self);
+                    let _building = WorkInProgress(self);
                     let mut info = BuildInfo::default();
                     // Another worker may have judged the same sources since the first pass.
                     let pending = steps.pending_work(&self.parts[part].1, &mut info);
@@ -223,7 +228,7 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    /// Waits for as long as a build in progress may bring more work.
+    /// Waits for as long as a build or a series in progress may bring more work.
     fn next_task(&self, own_part: Option<usize>) -> Option<Task> {
         let mut queue = locked(&self.queue);
         loop {
@@ -232,7 +237,7 @@ impl<'a> Scheduler<'a> {
                 return task;
             }
             queue = self
-                .build_ended
+                .work_ended
                 .wait(queue)
                 .unwrap_or_else(PoisonError::into_inner);
         }
@@ -259,7 +264,19 @@ impl<'a> Scheduler<'a> {
             cases: content.cases.len() - waiting,
         });
         match built {
-            Ok((program, results, waiting, keeps_results)) => {
+            Ok((program, results, mut waiting, keeps_results)) => {
+                let mut series = Vec::new();
+                // A series would run on past the first failure.
+                if !self.review.steps.mode.fail_fast && series::suits(content.job.problem, &program)
+                {
+                    while waiting.len() >= series::FEWEST_CASES {
+                        series.push(
+                            waiting
+                                .drain(..waiting.len().min(series::MOST_CASES))
+                                .collect(),
+                        );
+                    }
+                }
                 let mut queue = locked(&self.queue);
                 let place = queue.built.len();
                 let is_one_run = content.kind == CaseKind::Test;
@@ -269,6 +286,7 @@ impl<'a> Scheduler<'a> {
                     program,
                     results,
                     waiting,
+                    series,
                     running: 0,
                     is_one_run,
                     keeps_results,
@@ -279,7 +297,14 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    fn record(&self, part: usize, results: Vec<(usize, CaseResult)>, events: &Events) {
+    /// Those of the `cases` that have no result wait again.
+    fn record(
+        &self,
+        part: usize,
+        mut cases: Vec<usize>,
+        results: Vec<(usize, CaseResult)>,
+        events: &Events,
+    ) {
         let _ = events.send(WorkerEvent::CasesDone {
             part,
             cases: results.len(),
@@ -288,6 +313,8 @@ impl<'a> Scheduler<'a> {
         let Some(place) = queue.built.iter().position(|built| built.part == part) else {
             return;
         };
+        cases.retain(|case| results.iter().all(|(done, _)| done != case));
+        queue.built[place].waiting.extend(cases);
         queue.built[place].running -= 1;
         for (case, result) in results {
             queue.built[place].results[case] = Some(result);
@@ -329,12 +356,12 @@ impl<'a> Scheduler<'a> {
     }
 }
 
-/// Tells the waiting workers that a build is over, even if it ended in a panic.
-struct BuildInProgress<'a>(&'a Scheduler<'a>);
+/// Tells the waiting workers that a build or a series is over, even if it ended in a panic.
+struct WorkInProgress<'a>(&'a Scheduler<'a>);
 
-impl Drop for BuildInProgress<'_> {
+impl Drop for WorkInProgress<'_> {
     fn drop(&mut self) {
         locked(&self.0.queue).building -= 1;
-        self.0.build_ended.notify_all();
+        self.0.work_ended.notify_all();
     }
 }

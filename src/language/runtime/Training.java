@@ -7,7 +7,7 @@ import java.util.stream.*;
 final class Training {
     private record Pair(int first, String second) {}
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, ReflectiveOperationException {
         byte[] input = "3 14 2.5 word\n4 5\n".getBytes();
         Scanner scanner = new Scanner(new ByteArrayInputStream(input));
         int count = scanner.nextInt();
@@ -17,6 +17,9 @@ final class Training {
         int[] numbers = Arrays.stream(reader.readLine().split("\\s+")).mapToInt(Integer::parseInt).toArray();
         new StreamTokenizer(reader).nextToken();
         Arrays.sort(numbers);
+        new StringTokenizer(new String(new BufferedInputStream(System.in).readAllBytes())).countTokens();
+        new ClassLoader(ClassLoader.getPlatformClassLoader()) {}.loadClass("java.lang.Math")
+            .getMethod("abs", int.class).invoke(null, count);
 
         List<Integer> list = IntStream.range(0, count).boxed().collect(Collectors.toList());
         list.sort((a, b) -> b - a);
@@ -37,7 +40,7 @@ final class Training {
         out.print("#" + count + " " + (long) first + "\n");
         out.printf("%d %s %.2f%n", seen.size(), read, Math.sqrt(first));
         out.println(list.stream().map(String::valueOf).collect(Collectors.joining(" ")));
-        out.flush();
         System.out.println(BigInteger.TEN.pow(Arrays.stream(numbers).sum()) + Arrays.toString(numbers));
+        out.close();
     }
 }

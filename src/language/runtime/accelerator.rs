@@ -1,12 +1,14 @@
 //! Chooses and makes what lets a compiler or a runtime start sooner.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::interface::{Artifact, BuildCommands};
-use super::{native, slim_jvm};
+use super::resident::{self, Resident};
+use super::{precompiled, slim_jvm};
 use crate::language::command::Values;
 use crate::language::definition::Language;
 use crate::language::sources::Sources;
@@ -16,16 +18,17 @@ use crate::language::sources::Sources;
 /// Each holds all that it is made from, beside the toolchain.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Accelerator {
-    PrecompiledHeader {
-        name: String,
+    PrecompiledHeaders {
+        names: Vec<String>,
     },
-    /// A Java runtime of the base module alone, with a class-data archive.
+    /// A Java runtime of the base module alone, with a class-data archive and a resident's classes.
     SlimJvm {
-        training: &'static str,
+        sources: [&'static str; 2],
     },
-    /// The variables that the language's `quick_start` command prints.
-    StartVariables {
+    /// The variables that the language's `quick_start` command prints, and Python's fork server.
+    QuickStart {
         command: Vec<String>,
+        fork_server: Option<&'static str>,
     },
 }
 
@@ -39,20 +42,26 @@ pub struct StartChanges {
 }
 
 impl Accelerator {
-    /// The one that would help to compile these sources.
-    pub fn for_compiling(language: &Language, sources: &Sources) -> Option<Self> {
-        native::leading_header(language, sources).map(|name| Self::PrecompiledHeader { name })
+    /// Those that would help to compile these sources, the most helpful first.
+    pub fn for_compiling(language: &Language, sources: &Sources) -> Vec<Self> {
+        let mut sets = precompiled::choices(language, sources);
+        sets.sort_by_key(|set| std::cmp::Reverse(set.len()));
+        sets.into_iter()
+            .map(|names| Self::PrecompiledHeaders { names })
+            .collect()
     }
 
     /// The one that would help to start this language's programs.
     pub fn for_starting(language: &Language) -> Option<Self> {
         if !language.quick_start.is_empty() {
-            return Some(Self::StartVariables {
+            return Some(Self::QuickStart {
                 command: language.quick_start.clone(),
+                fork_server: resident::python::suits(language)
+                    .then_some(resident::python::SOURCE.1),
             });
         }
         slim_jvm::suits(language).then_some(Self::SlimJvm {
-            training: slim_jvm::TRAINING,
+            sources: [slim_jvm::TRAINING, resident::java::SOURCE],
         })
     }
 
@@ -62,34 +71,54 @@ impl Accelerator {
             || (artifact.needs_only_base && sources.are_all_compiled())
     }
 
+    /// Whether sources would surely compile the same with it, where its files are in `folder`.
+    pub fn can_compile(&self, folder: &Path, sources: &Sources) -> bool {
+        !precompiled::is_shadowed(folder, sources)
+    }
+
     /// From so many compilations or runs on, it saves more than it costs to make.
     pub fn break_even(&self) -> usize {
         match self {
-            Self::PrecompiledHeader { .. } | Self::StartVariables { .. } => 4,
-            Self::SlimJvm { .. } => 150,
+            Self::PrecompiledHeaders { .. } | Self::QuickStart { .. } => 4,
+            Self::SlimJvm { .. } => 60,
+        }
+    }
+
+    /// What one use saves, beside the others that could serve the same program.
+    pub fn saving(&self) -> usize {
+        match self {
+            Self::PrecompiledHeaders { names } => precompiled::weight(names),
+            Self::SlimJvm { .. } | Self::QuickStart { .. } => 1,
         }
     }
 
     /// Whether making it costs about as much as one run.
     pub fn is_quick_to_make(&self) -> bool {
-        matches!(self, Self::StartVariables { .. })
+        matches!(self, Self::QuickStart { .. })
     }
 
-    /// Makes it. Returns the variables that it sets, and the folder of its files if it has any.
+    /// Makes it. Returns the variables that it sets, and the folder of its files.
     pub fn make(
         &self,
         language: &Language,
         commands: &mut dyn BuildCommands,
-    ) -> Option<(Vec<String>, Option<PathBuf>)> {
+    ) -> Option<(Vec<String>, PathBuf)> {
+        let folder = commands.folder().to_owned();
         match self {
-            Self::PrecompiledHeader { name } => {
-                native::precompile(language, name, commands)?;
-                Some((Vec::new(), Some(commands.folder().to_owned())))
+            Self::PrecompiledHeaders { names } => {
+                precompiled::make(language, names, commands)?;
+                Some((Vec::new(), folder))
             }
-            Self::SlimJvm { .. } => Some((Vec::new(), Some(slim_jvm::link(commands)?))),
-            Self::StartVariables { command } => {
+            Self::SlimJvm { .. } => Some((Vec::new(), slim_jvm::link(commands)?)),
+            Self::QuickStart {
+                command,
+                fork_server,
+            } => {
                 let printed = commands.output_of(command, Values::default())?;
-                Some((printed.lines().map(String::from).collect(), None))
+                if let Some(source) = fork_server {
+                    fs::write(folder.join(resident::python::SOURCE.0), source).ok()?;
+                }
+                Some((printed.lines().map(String::from).collect(), folder))
             }
         }
     }
@@ -97,8 +126,8 @@ impl Accelerator {
     /// What to add to a compile command, where its files are in `folder`.
     pub fn compile_args(&self, folder: &Path) -> Vec<String> {
         match self {
-            Self::PrecompiledHeader { .. } => native::precompiled_header_args(folder),
-            Self::SlimJvm { .. } | Self::StartVariables { .. } => Vec::new(),
+            Self::PrecompiledHeaders { .. } => precompiled::args(folder),
+            Self::SlimJvm { .. } | Self::QuickStart { .. } => Vec::new(),
         }
     }
 
@@ -111,5 +140,28 @@ impl Accelerator {
         }
         (!program.is_empty() || !variables.is_empty())
             .then_some(StartChanges { program, variables })
+    }
+
+    /// The runtime that can stay running for a program, unless the program could tell that it does.
+    pub fn resident(
+        &self,
+        folder: &Path,
+        language: &Language,
+        sources: &Sources,
+        artifact: &Artifact,
+    ) -> Option<Resident> {
+        let folder = folder.to_owned();
+        match self {
+            _ if sources.units.is_some() || !sources.are_all_compiled() => None,
+            Self::SlimJvm { .. } if artifact.can_share_runtime && artifact.libraries.is_empty() => {
+                resident::java::suits(language).then_some(Resident::Jvm { folder })
+            }
+            Self::QuickStart {
+                fork_server: Some(_),
+                ..
+            } => resident::python::preload(sources)
+                .map(|preload| Resident::Python { folder, preload }),
+            _ => None,
+        }
     }
 }

@@ -56,18 +56,13 @@ pub fn main_class(bytes: &[u8]) -> Option<MainClass> {
     })
 }
 
-/// Whether a class surely runs the same on the base module alone.
-///
-/// It must name only everyday packages, and nothing that loads classes by name or looks up the data
-/// of a locale.
-pub fn needs_only_base(bytes: &[u8]) -> bool {
-    let Some(class) = parse(bytes) else {
-        return false;
-    };
+/// The classes, members and descriptors that a class names, and its strings.
+pub fn names(bytes: &[u8]) -> Option<Vec<String>> {
+    let class = parse(bytes)?;
     let mut texts: Vec<String> = class
         .methods
         .iter()
-        .map(|method| method.descriptor.to_string())
+        .flat_map(|method| [method.name.to_string(), method.descriptor.to_string()])
         .collect();
     texts.extend(
         class
@@ -88,10 +83,14 @@ pub fn needs_only_base(bytes: &[u8]) -> bool {
             _ => {}
         }
     }
-    texts.iter().all(|text| stays_within_base(text))
+    Some(texts)
 }
 
-fn stays_within_base(text: &str) -> bool {
+/// Whether a class with this among its names surely runs the same on the base module alone.
+///
+/// It must name only everyday packages, and nothing that loads classes by name or looks up the data
+/// of a locale.
+pub fn stays_within_base(text: &str) -> bool {
     const WORDS: &str = "javax/ jdk/ netscape/ org/ sun/ forName findClass getPropert getResource";
     !WORDS.split(' ').any(|word| text.contains(word))
         && text.split("java/").skip(1).all(starts_with_everyday_class)

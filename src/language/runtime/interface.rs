@@ -52,6 +52,9 @@ pub struct Artifact {
     pub libraries: Vec<String>,
     /// Its classes would run the same on a JVM that has only the base module.
     pub needs_only_base: bool,
+    /// Nothing in its classes could tell that their JVM has run them before.
+    #[serde(default)]
+    pub can_share_runtime: bool,
     /// The units of a harness that did not compile, by their positions, with the reasons.
     #[serde(default)]
     pub unbuilt: BTreeMap<usize, String>,

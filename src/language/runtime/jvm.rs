@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 
 use super::class_file::{self, MainClass};
 use super::interface::{Artifact, Runtime};
+use super::resident;
 use crate::files::paths;
 use crate::language::source_file::{Origin, SourceFile};
 use crate::language::sources::Sources;
@@ -131,12 +132,21 @@ impl Runtime for Jvm {
             .map(|symbol| symbol.name.as_str());
         let (class, note) = choose(candidates, &types.collect::<Vec<_>>())?;
         let is_students_choice = main.is_none_or(|file| file.origin == Origin::Submitted);
+        let names: Option<Vec<_>> = classes
+            .iter()
+            .map(|class| class_file::names(class))
+            .collect();
+        let all_names = |test: fn(&str) -> bool| {
+            names
+                .as_ref()
+                .is_some_and(|all| all.iter().flatten().all(|it| test(it)))
+        };
         Ok(Artifact {
             class,
             libraries: jars(sources),
-            needs_only_base: classes
-                .iter()
-                .all(|class| class_file::needs_only_base(class)),
+            needs_only_base: all_names(class_file::stays_within_base),
+            can_share_runtime: all_names(|name| !resident::java::is_telling(name))
+                && resident::java::is_repeatable(sources),
             notes: note.into_iter().filter(|_| is_students_choice).collect(),
             ..Artifact::default()
         })

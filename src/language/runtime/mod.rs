@@ -9,7 +9,9 @@ mod interface;
 mod jvm;
 mod native;
 mod node;
+mod precompiled;
 mod python;
+mod resident;
 mod rust;
 mod slim_jvm;
 pub mod trace;
@@ -17,6 +19,7 @@ pub mod trace;
 pub use accelerator::{Accelerator, StartChanges};
 pub use interface::{Artifact, BuildCommands, Runtime};
 pub(super) use native::mend_includes;
+pub use resident::Resident;
 
 use super::definition::{EntryPoint, Language};
 use super::syntax::Grammar;

@@ -1,22 +1,15 @@
-//! What C and C++ need beyond commands: includes as other systems find them, and precompiled
-//! headers.
+//! What C and C++ need beyond commands: includes and libraries as other systems find them.
 
 use std::collections::HashSet;
-use std::fs;
-use std::path::Path;
 
 use regex_lite::Regex;
 
-use super::interface::{BuildCommands, Runtime};
+use super::interface::Runtime;
 use crate::files::paths;
-use crate::language::command::Values;
-use crate::language::definition::Language;
 use crate::language::source_file::SourceFile;
 use crate::language::sources::Sources;
 use crate::language::syntax::{self, Grammar, ImportKind};
 
-/// The source of a precompiled header.
-const PREFIX: &str = "prefix.hpp";
 const MOST_INCLUDES: usize = 256;
 
 /// Headers that others bring with them in some versions of GCC only, and the names that show that
@@ -157,57 +150,4 @@ fn found_only_elsewhere(written: &str, files: &[SourceFile]) -> Option<String> {
             .find(|file| paths::base_name(&file.name).eq_ignore_ascii_case(name))
     })?;
     Some(found.name.clone())
-}
-
-/// The header that every source begins with, if the language precompiles it.
-///
-/// Including that header once more beforehand can supply nothing and change nothing.
-pub fn leading_header(language: &Language, sources: &Sources) -> Option<String> {
-    // A submission's own header could stand in for one that the precompiled header took from the
-    // system.
-    if language.precompile.is_empty() || !sources.are_all_compiled() {
-        return None;
-    }
-    let mut headers = sources.files.iter().map(|file| {
-        let header = file.outline().leading_header.as_ref();
-        header.filter(|_| language.is_source(file.path()))
-    });
-    let first = headers.next()??;
-    (language.precompile.contains(first) && headers.all(|other| other == Some(first)))
-        .then(|| first.clone())
-}
-
-/// Compiles a header with the language's own flags.
-pub fn precompile(
-    language: &Language,
-    header: &str,
-    commands: &mut dyn BuildCommands,
-) -> Option<()> {
-    fs::write(
-        commands.folder().join(PREFIX),
-        format!("#include <{header}>\n"),
-    )
-    .ok()?;
-    let words = language
-        .compile
-        .iter()
-        .map(|word| word.replace("{program}", &format!("{PREFIX}.gch")));
-    let command: Vec<String> = words.chain(["-c".into()]).collect();
-    commands
-        .output_of(
-            &command,
-            Values {
-                sources: &[PREFIX],
-                ..Values::default()
-            },
-        )
-        .map(drop)
-}
-
-/// The arguments that make a compiler use the header that was precompiled into `folder`.
-pub fn precompiled_header_args(folder: &Path) -> Vec<String> {
-    vec![
-        "-include".into(),
-        folder.join(PREFIX).to_string_lossy().into(),
-    ]
 }

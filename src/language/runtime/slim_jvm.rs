@@ -7,6 +7,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::interface::BuildCommands;
+use super::resident::java as resident;
 use crate::files::permissions::make_executable;
 use crate::language::command::Values;
 use crate::language::definition::{EntryPoint, Language};
@@ -57,7 +58,9 @@ pub fn link(commands: &mut dyn BuildCommands) -> Option<PathBuf> {
     let lean =
         "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Djava.io.tmpdir={temp}";
     fs::write(folder.join("Training.java"), TRAINING).ok()?;
-    run(&javac, &format!("{lean} Training.java"))?;
+    let own_source = format!("{}.java", resident::CLASS);
+    fs::write(folder.join(&own_source), resident::SOURCE).ok()?;
+    run(&javac, &format!("{lean} Training.java {own_source}"))?;
     run(
         &jlink,
         &format!("{lean} --add-modules java.base,jdk.charsets --output runtime"),
@@ -73,7 +76,7 @@ pub fn link(commands: &mut dyn BuildCommands) -> Option<PathBuf> {
     let loaded = fs::read_to_string(folder.join("classes")).ok()?;
     let of_runtime: String = loaded
         .split_inclusive('\n')
-        .filter(|line| !line.contains("Training"))
+        .filter(|line| !line.contains("Training") && !line.contains(resident::CLASS))
         .collect();
     fs::write(folder.join("classes"), of_runtime).ok()?;
     run(
@@ -81,5 +84,17 @@ pub fn link(commands: &mut dyn BuildCommands) -> Option<PathBuf> {
         &format!("{plain} -Xshare:dump -XX:SharedClassListFile=classes"),
     )?;
     run(&slim_java, &format!("{plain} -Xshare:on -cp . Training"))?;
+
+    let own_classes = runtime.join(resident::FOLDER);
+    fs::create_dir(&own_classes).ok()?;
+    for file in folder.read_dir().ok()?.flatten() {
+        if file
+            .file_name()
+            .to_string_lossy()
+            .starts_with(resident::CLASS)
+        {
+            fs::copy(file.path(), own_classes.join(file.file_name())).ok()?;
+        }
+    }
     Some(runtime)
 }

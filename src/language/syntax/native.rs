@@ -64,8 +64,8 @@ fn include(place: Place, outline: &mut Outline) {
         return;
     }
     let path = written.trim_matches(['"', '<', '>']).to_owned();
-    if is_system && outline.imports.is_empty() && is_first(place) {
-        outline.leading_header = Some(path.clone());
+    if is_system && outline.imports.len() == outline.leading_headers.len() && is_leading(place) {
+        outline.leading_headers.push(path.clone());
     }
     let kind = if is_system {
         ImportKind::System
@@ -75,16 +75,25 @@ fn include(place: Place, outline: &mut Outline) {
     outline.imports.push(Import { path, kind });
 }
 
-fn is_first(place: Place) -> bool {
+fn is_leading(place: Place) -> bool {
     let &[root] = place.ancestors else {
         return false;
     };
-    let first = children(root)
+    // Visual Studio makes students write these, and they mean nothing to the headers here.
+    let is_harmless = |child: &Node| {
+        let words = Vec::from_iter(words(place.text(*child)).take(2));
+        matches!(child.kind(), "comment" | "preproc_include")
+            || (child.kind() == "preproc_def"
+                && words.get(1).is_some_and(|it| it.starts_with("_CRT_")))
+            || (child.kind() == "preproc_call" && words == ["pragma", "warning"])
+    };
+    let mut earlier = children(root)
         .into_iter()
-        .find(|child| child.kind() != "comment");
+        .take_while(|child| *child != place.node);
     // A backslash can move the end of a comment, and compilers differ on when.
     let before = &place.source[..place.node.start_byte()];
-    first == Some(place.node) && !before.lines().any(|line| line.trim_end().ends_with('\\'))
+    earlier.all(|child| is_harmless(&child))
+        && !before.lines().any(|line| line.trim_end().ends_with('\\'))
 }
 
 fn has_specifier(place: Place, specifier: &str) -> bool {

@@ -35,8 +35,8 @@ pub struct Outline {
     pub acts_by_itself: bool,
     /// C and C++: its `main` stands under `#if`, so a build may leave that out.
     pub has_optional_main: bool,
-    /// C and C++: the system header whose `#include` is the first thing in it but comments.
-    pub leading_header: Option<String>,
+    /// C and C++: the system headers that it includes before anything that could change them.
+    pub leading_headers: Vec<String>,
     /// Java: it has methods outside any class, as Java 25 allows.
     pub is_compact: bool,
     /// JavaScript: it has `import` or `export` statements.

@@ -165,6 +165,10 @@ impl Cell {
                 facts.written = facts.written.saturating_sub(self.given);
                 Ok(Report::Ended(facts))
             }
+            report @ Report::Turn { .. } => {
+                self.fresh = was_fresh;
+                Ok(report)
+            }
             report => Ok(report),
         }
     }

@@ -52,6 +52,11 @@ pub enum Order {
         cpu: Duration,
         wall: Duration,
     },
+    /// The same, and asks for a `Report::Turn`. The peak of its memory is then measured anew.
+    Turn {
+        cpu: Duration,
+        wall: Duration,
+    },
     /// Keeps the run on this core from now on.
     Pin(usize),
 }
@@ -67,6 +72,15 @@ pub enum Report {
     Lap {
         cpu: Duration,
         wall: Duration,
+    },
+    Turn {
+        /// The time that the run has used so far.
+        cpu: Duration,
+        wall: Duration,
+        /// Its peak since the last such report.
+        memory: u64,
+        /// It is one process, and has never used its scratch folder or a socket.
+        is_pristine: bool,
     },
     Ended(Facts),
     /// The sandbox failed, which says nothing of the program.

@@ -161,6 +161,7 @@ impl Watch<'_> {
                         .tasks()
                         .for_each(|task| self.helper.pass.pin(task, core)),
                     Order::Lap { cpu, wall } => self.begin_lap(cpu, wall)?,
+                    Order::Turn { cpu, wall } => self.begin_turn(cpu, wall)?,
                     Order::Run(_) => return Err("the cell is already in use".into()),
                 }
             }
@@ -174,9 +175,27 @@ impl Watch<'_> {
     }
 
     fn begin_lap(&mut self, more_cpu: Duration, more_wall: Duration) -> Step<()> {
+        let (cpu, wall) = self.give_time(more_cpu, more_wall);
+        wire::send(self.helper.socket, &Report::Lap { cpu, wall }, &[]).doing("report to the judge")
+    }
+
+    fn begin_turn(&mut self, more_cpu: Duration, more_wall: Duration) -> Step<()> {
+        let (cpu, wall) = self.give_time(more_cpu, more_wall);
+        self.meter.read_peak(self.root);
+        let report = Report::Turn {
+            cpu,
+            wall,
+            memory: std::mem::take(&mut self.meter.peak),
+            is_pristine: self.meter.processes.len() == 1 && self.scratch_calls + self.sockets == 0,
+        };
+        wire::send(self.helper.socket, &report, &[]).doing("report to the judge")
+    }
+
+    /// Returns the time that has been used so far.
+    fn give_time(&mut self, more_cpu: Duration, more_wall: Duration) -> (Duration, Duration) {
         let (cpu, wall) = (self.meter.cpu(), self.started.elapsed());
         (self.caps.cpu, self.caps.wall) = (cpu + more_cpu, wall + more_wall);
-        wire::send(self.helper.socket, &Report::Lap { cpu, wall }, &[]).doing("report to the judge")
+        (cpu, wall)
     }
 
     fn serve_call(&mut self) {
