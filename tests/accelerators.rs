@@ -127,6 +127,56 @@ fn a_precompiled_header_supplies_nothing_that_the_source_lacks() {
 }
 
 #[test]
+fn the_headers_that_most_programs_begin_with_are_precompiled_in_any_order() {
+    if !have(&["g++"]) {
+        return;
+    }
+    let bench = Bench::workspace().with_sum_problem().with_own_cache();
+    let program = |headers: &str, body: &str| {
+        let includes = headers.split(' ').map(|name| format!("#include {name}\n"));
+        let main =
+            format!("int main() {{ int a, b; std::cin >> a >> b; {body}; std::cout << a + b; }}");
+        format!(
+            "#define _CRT_SECURE_NO_WARNINGS\n{}{main}",
+            String::from_iter(includes)
+        )
+    };
+    let orders = [
+        "<iostream> <stack>",
+        "<stack> <stdio.h> <iostream>",
+        "<map> <iostream> <stack>",
+        "<stack> <iostream>",
+    ];
+    results(
+        &bench,
+        &[],
+        &named("cc", orders.map(|it| program(it, "std::stack<int> s"))),
+    );
+    let mut prefixes = accelerator_files(&bench);
+    prefixes.retain(|path| path.ends_with("prefix.hpp"));
+    let prefixes = Vec::from_iter(
+        prefixes
+            .iter()
+            .map(|path| fs::read_to_string(path).unwrap()),
+    );
+    assert_eq!(prefixes, ["#include <iostream>\n#include <stack>\n"]);
+
+    for (folder, header, text) in [
+        ("own", "Stack.h", "int one = 1;"),
+        ("shadow", "wchar.h", "#error mine\n"),
+    ] {
+        bench.write(format!("{folder}/{header}"), text);
+        let headers = format!("<iostream> <stack> \"{header}\"");
+        bench.write(format!("{folder}/main.cpp"), program(&headers, ""));
+    }
+    let lacking = named("cpp", [program("<iostream>", "std::stack<int> s")]);
+    assert_eq!(
+        same_without_accelerators(&bench, &["own", "shadow"], &lacking),
+        "AC CE CE"
+    );
+}
+
+#[test]
 fn java_compiles_and_runs_the_same_on_the_warm_compiler_and_the_slim_runtime() {
     let program = |class: &str, body: &str| {
         format!(

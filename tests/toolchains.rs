@@ -5,9 +5,8 @@
 mod common;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 
-use common::{Bench, Ran, available, have};
+use common::{Bench, Ran, have, newest_path};
 use serde_json::Value;
 
 /// A file's name, its source, and the verdict that it must get.
@@ -16,25 +15,6 @@ type Program = (&'static str, String, &'static str);
 const C_BODY: &str = "{ int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
 const JAVA_BODY: &str =
     "var in = new java.util.Scanner(System.in); int sum = in.nextInt() + in.nextInt();";
-
-/// A `PATH` on which the newest toolchains come first.
-fn newest_path(links: &Bench) -> Option<OsString> {
-    let prefix = std::env::var_os("JUDGE_NEWEST_TOOLCHAINS").map(PathBuf::from);
-    available("JUDGE_NEWEST_TOOLCHAINS", prefix.is_some());
-    let programs = prefix?.canonicalize().unwrap().join("bin");
-    // Conda's compilers have the target in their names.
-    for name in ["gcc", "g++"] {
-        let real = programs.join(format!("{}-conda-linux-gnu-{name}", std::env::consts::ARCH));
-        std::os::unix::fs::symlink(real.canonicalize().unwrap(), links.path(name)).unwrap();
-    }
-    let usual = std::env::var_os("PATH").unwrap();
-    std::env::join_paths(
-        [links.path(""), programs]
-            .into_iter()
-            .chain(std::env::split_paths(&usual)),
-    )
-    .ok()
-}
 
 /// Judges the programs, checks their verdicts, and returns the toolchain's version.
 #[track_caller]

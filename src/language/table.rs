@@ -57,7 +57,7 @@ language_table! {
     optional: Vec<String>,
     /// The CPU time that building may take; 30 s by default.
     compile_time: Time,
-    /// C++ headers that are worth precompiling when several sources begin with one.
+    /// C++ headers that are worth precompiling when several sources begin with them, the likeliest first.
     precompile: Vec<String>,
     /// A command that prints `NAME=value` lines: variables with which the runtime starts sooner.
     quick_start: Vec<String>,

@@ -275,3 +275,23 @@ pub fn assert_shows(text: impl ToString, shown: &[&str], hidden: &[&str]) {
         assert!(!text.contains(part), "{part} in {text}");
     }
 }
+
+/// A `PATH` on which the newest toolchains come first. `JUDGE_NEWEST_TOOLCHAINS` names their conda
+/// environment.
+pub fn newest_path(links: &Bench) -> Option<std::ffi::OsString> {
+    let prefix = std::env::var_os("JUDGE_NEWEST_TOOLCHAINS").map(PathBuf::from);
+    available("JUDGE_NEWEST_TOOLCHAINS", prefix.is_some());
+    let programs = prefix?.canonicalize().unwrap().join("bin");
+    // Conda's compilers have the target in their names.
+    for name in ["gcc", "g++"] {
+        let real = programs.join(format!("{}-conda-linux-gnu-{name}", std::env::consts::ARCH));
+        std::os::unix::fs::symlink(real.canonicalize().unwrap(), links.path(name)).unwrap();
+    }
+    let usual = std::env::var_os("PATH").unwrap();
+    std::env::join_paths(
+        [links.path(""), programs]
+            .into_iter()
+            .chain(std::env::split_paths(&usual)),
+    )
+    .ok()
+}

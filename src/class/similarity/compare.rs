@@ -7,6 +7,7 @@ use super::evidence::{self, Stretch};
 use super::fingerprint::Fingerprint;
 use super::pool::Pool;
 use super::program::{Family, Program, grammar_of};
+use super::scale::Scale;
 use super::suspicion::Suspicion;
 use super::teams::{self, Entry};
 use super::{clusters, rarity};
@@ -114,6 +115,7 @@ fn pairs_in(
 ) -> Vec<SimilarPair> {
     let may_pair = |a: usize, b: usize| !entries[a].is_partner_of(&entries[b]);
     let independent = rarity::weigh(&mut pool);
+    let scale = Scale::of(&pool, &independent);
     let suspicion = Suspicion::new(&pool, &independent, may_pair);
     let clusters = clusters::of(suspicion.pairs.iter().copied());
     let cluster_of: HashMap<usize, usize> = (clusters.iter().enumerate())
@@ -134,7 +136,7 @@ fn pairs_in(
         let cluster =
             cluster.filter(|&it| clusters[it].contains(&b) && suspicion.is_raised_by(overlap));
         SimilarPair {
-            similarity: (overlap.similarity() * 1e4).round() / 1e4,
+            similarity: scale.similarity(overlap),
             suspect: cluster.is_some(),
             regions: pair.regions().into_iter().map(region).collect(),
             cluster: cluster.map(|cluster| first_cluster + cluster),

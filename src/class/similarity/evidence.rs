@@ -10,9 +10,9 @@ use crate::class::results::SharedWording;
 /// This many statements may have been changed or inserted within one region.
 const LONGEST_GAP: usize = 2;
 /// A lighter match is an everyday line.
-const LIGHTEST_REGION: f64 = 2.0;
+const LIGHTEST_REGION: f32 = 1.5;
 /// A common trait proves nothing, but it tells which statements belong together.
-const COMMON_WEIGHT: f64 = 0.001;
+const COMMON_WEIGHT: f32 = 0.001;
 const MOST_OF_A_KIND: usize = 6;
 
 /// Two members of a pool.
@@ -46,12 +46,13 @@ impl Pair<'_> {
     }
 
     /// Each statement goes with the one of the other program that it shares most with.
-    fn matching_statements(self) -> Vec<([usize; 2], f64)> {
-        let mut weights: BTreeMap<[usize; 2], f64> = BTreeMap::new();
+    fn matching_statements(self) -> Vec<([usize; 2], f32)> {
+        let mut weights: BTreeMap<[usize; 2], f32> = BTreeMap::new();
         for shared in self.pool.shared_structure(self.members[0], self.members[1]) {
             let statement =
                 |side: usize| self.fingerprints[side].structure[shared.positions[side]].1 as usize;
-            *weights.entry([0, 1].map(statement)).or_default() += shared.weight + COMMON_WEIGHT;
+            *weights.entry([0, 1].map(statement)).or_default() +=
+                shared.weight.rare_structure + COMMON_WEIGHT;
         }
         let mut matches = Vec::from_iter(weights);
         matches.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -91,8 +92,8 @@ impl Pair<'_> {
 }
 
 /// Joins the weighted matches that lie near each other in both programs.
-fn joined(matches: impl IntoIterator<Item = ([Stretch; 2], f64)>) -> Vec<([Stretch; 2], f64)> {
-    let mut regions: Vec<([Stretch; 2], f64)> = Vec::new();
+fn joined(matches: impl IntoIterator<Item = ([Stretch; 2], f32)>) -> Vec<([Stretch; 2], f32)> {
+    let mut regions: Vec<([Stretch; 2], f32)> = Vec::new();
     for (new, weight) in matches {
         let mut recent = regions.iter_mut().rev().take(LONGEST_GAP + 1);
         match recent.find(|(old, _)| old[0].is_near(&new[0]) && old[1].is_near(&new[1])) {

@@ -12,9 +12,11 @@ mod fingerprint;
 mod pool;
 mod program;
 mod rarity;
+mod scale;
 mod survey;
 mod suspicion;
 mod teams;
+mod weight;
 
 pub use background::Background;
 pub use compare::{Listing, compare};

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::fingerprint::Fingerprint;
+use super::weight::{Overlap, Weight};
 use crate::class::results::WordingKind;
 
 /// A program is looked for among at most this many holders of each of its traits, so that the cost
@@ -11,9 +12,6 @@ use crate::class::results::WordingKind;
 const MOST_HOLDERS: usize = 64;
 /// How many classmates, and how many guests, each program is compared with in full.
 const NEIGHBOURS: usize = 16;
-/// A program counts as at least this large, so that a few shared lines are never all of it.
-const LEAST_STRUCTURE: f64 = 10.0;
-const LEAST_WORDING: f64 = 1.5;
 
 /// A class's programs, and after them the guests, which are compared only with the class's.
 pub struct Pool {
@@ -37,31 +35,14 @@ struct Trait {
     /// `None` for a trait of the structure.
     kind: Option<WordingKind>,
     is_provided: bool,
-    weight: f32,
-}
-
-/// The weight of some traits.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Weight {
-    pub structure: f64,
-    /// The same, with still more to the rarest traits.
-    pub rare_structure: f64,
-    pub wording: f64,
-}
-
-/// What two programs share.
-#[derive(Clone, Copy, Debug)]
-pub struct Overlap {
-    pub shared: Weight,
-    /// The size that it is measured against, which lies nearer to that of the smaller program.
-    pub size: Weight,
+    weight: Weight,
 }
 
 /// One trait that two programs have.
 pub struct Shared<'p> {
     /// Its position in the list of each one's fingerprint.
     pub positions: [usize; 2],
-    pub weight: f64,
+    pub weight: Weight,
     /// All the members that have it.
     pub holders: &'p [u32],
 }
@@ -95,7 +76,7 @@ impl Pool {
                 holders: start..end,
                 kind,
                 is_provided: provided.contains(&run[0].0),
-                weight: 0.0,
+                weight: Weight::default(),
             });
             start = end;
         }
@@ -108,21 +89,16 @@ impl Pool {
     }
 
     /// Gives each trait that was not provided a weight, by its kind of wording and by its holders.
-    pub fn weigh(&mut self, weight_of: impl Fn(Option<WordingKind>, &[u32]) -> f64) {
+    pub fn weigh(&mut self, weight_of: impl Fn(Option<WordingKind>, &[u32]) -> Weight) {
         for id in 0..self.traits.len() {
             let held = &self.traits[id];
             if !held.is_provided {
-                self.traits[id].weight = weight_of(held.kind, self.holders_of(held)) as f32;
+                self.traits[id].weight = weight_of(held.kind, self.holders_of(held));
             }
         }
-        let weight = |&(id, _): &(u32, u32)| f64::from(self.traits[id as usize].weight);
         for member in &mut self.members {
-            member.size = Weight::default();
-            member
-                .structure
-                .iter()
-                .for_each(|it| member.size.add_structure(weight(it)));
-            member.size.wording = member.wording.iter().map(weight).sum();
+            let held = member.structure.iter().chain(&member.wording);
+            member.size = held.map(|&(id, _)| self.traits[id as usize].weight).sum();
         }
     }
 
@@ -146,18 +122,18 @@ impl Pool {
             let mut met = Vec::new();
             let traits = self.members[own].structure.iter();
             let traits = traits.map(|&(id, _)| &self.traits[id as usize]);
-            for held in traits.filter(|it| it.weight > 0.0) {
+            for held in traits.filter(|it| it.weight.rare_structure > 0.0) {
                 for &other in around(self.holders_of(held), own) {
                     if shared[other as usize] == 0.0 {
                         met.push(other as usize);
                     }
-                    shared[other as usize] += held.weight;
+                    shared[other as usize] += held.weight.rare_structure;
                 }
             }
             let share = |other: usize| {
                 let size = self.members[own].size.beside(self.members[other].size);
                 (
-                    f64::from(std::mem::take(&mut shared[other])) / size.structure,
+                    std::mem::take(&mut shared[other]) / size.rare_structure,
                     other,
                 )
             };
@@ -174,12 +150,9 @@ impl Pool {
     }
 
     pub fn overlap(&self, a: usize, b: usize) -> Overlap {
-        let mut shared = Weight::default();
-        self.shared_structure(a, b)
-            .for_each(|it| shared.add_structure(it.weight));
-        shared.wording = self.shared_wording(a, b).map(|it| it.weight).sum();
+        let shared = self.shared_structure(a, b).chain(self.shared_wording(a, b));
         Overlap {
-            shared,
+            shared: shared.map(|it| it.weight).sum(),
             size: self.members[a].size.beside(self.members[b].size),
         }
     }
@@ -201,7 +174,7 @@ impl Pool {
             let held = Some(&self.traits[id as usize]).filter(|it| !it.is_provided)?;
             Some(Shared {
                 positions: [own as usize, other as usize],
-                weight: held.weight.into(),
+                weight: held.weight,
                 holders: self.holders_of(held),
             })
         })
@@ -214,39 +187,4 @@ fn around(holders: &[u32], member: usize) -> &[u32] {
         .max(MOST_HOLDERS)
         .min(holders.len());
     &holders[end.saturating_sub(MOST_HOLDERS)..end]
-}
-
-impl Weight {
-    fn add_structure(&mut self, weight: f64) {
-        self.structure += weight;
-        self.rare_structure += weight * weight.sqrt();
-    }
-
-    /// Padding one of two programs must not hide that it holds all of the other.
-    fn beside(self, other: Self) -> Self {
-        let between = |a: f64, b: f64| (a.min(b) * (a * b).sqrt()).sqrt();
-        Self {
-            structure: between(self.structure, other.structure).max(LEAST_STRUCTURE),
-            rare_structure: between(self.rare_structure, other.rare_structure).max(LEAST_STRUCTURE),
-            wording: between(self.wording, other.wording).max(LEAST_WORDING),
-        }
-    }
-}
-
-impl Overlap {
-    /// From 0 to 1. Shared comments and strings close up to half of the gap that the structure leaves.
-    pub fn similarity(self) -> f64 {
-        let share = self.share();
-        1.0 - (1.0 - share.structure) * (1.0 - share.wording / 2.0)
-    }
-
-    /// Each from 0 to 1.
-    pub fn share(self) -> Weight {
-        let Self { shared, size } = self;
-        Weight {
-            structure: (shared.structure / size.structure).min(1.0),
-            rare_structure: (shared.rare_structure / size.rare_structure).min(1.0),
-            wording: (shared.wording / size.wording).min(1.0),
-        }
-    }
 }

@@ -1,11 +1,12 @@
-//! How much each trait weighs. One that only two programs have weighs 1, and one that half of the
-//! class has weighs nothing.
+//! How much each trait weighs. One that only two programs have weighs 1, and one that the whole
+//! class has weighs nothing. As a reason for suspicion, it weighs nothing if half of the class has it.
 //!
 //! Many copies of one program would make its traits look common, and so hide each other. Such a
 //! ring counts as two programs.
 
 use super::clusters;
 use super::pool::Pool;
+use super::weight::Weight;
 use crate::class::results::WordingKind;
 
 /// So few programs show nothing to be common, even if they are half of a class.
@@ -14,8 +15,8 @@ const HANDFUL: usize = 4;
 const LARGEST_RING: f64 = 0.4;
 /// A ring's programs agree in this share of their uncommon traits, and in at least so many. That
 /// is some twenty lines.
-const RING_SHARE: f64 = 0.85;
-const RING_TRAITS: f64 = 60.0;
+const RING_SHARE: f32 = 0.85;
+const RING_TRAITS: f32 = 60.0;
 
 /// Weighs the pool's traits. Returns for each member whether it counts as written independently.
 pub fn weigh(pool: &mut Pool) -> Vec<bool> {
@@ -35,13 +36,22 @@ pub fn weigh(pool: &mut Pool) -> Vec<bool> {
         let rarity = |commonest: f64| {
             (commonest / own).ln().max(0.0) / (commonest / frequency(2, class)).ln()
         };
+        let is_common = in_class > HANDFUL && in_class * 2 >= class;
+        let mut weight = Weight::default();
         match kind {
-            _ if in_class > HANDFUL && in_class * 2 >= class => 0.0,
-            None => rarity(0.5),
-            Some(WordingKind::Comment | WordingKind::String) => rarity(1.0),
+            None => {
+                weight.structure = rarity(1.0) as f32;
+                weight.rare_structure = if is_common {
+                    0.0
+                } else {
+                    rarity(0.5).powf(1.5) as f32
+                };
+            }
+            Some(WordingKind::Comment | WordingKind::String) => weight.wording = rarity(1.0) as f32,
             // Honest programs take their names from the statement, and make the same mistakes.
-            Some(WordingKind::Name | WordingKind::Output) => 0.0,
+            Some(WordingKind::Name | WordingKind::Output) => {}
         }
+        weight
     });
     counts
 }
@@ -53,13 +63,18 @@ fn frequency(holders: usize, programs: usize) -> f64 {
 
 fn independent(pool: &mut Pool) -> Vec<bool> {
     let class_size = pool.class_size();
-    pool.weigh(|_, holders| {
+    pool.weigh(|kind, holders| {
         let in_class = holders.partition_point(|&it| (it as usize) < class_size);
-        f64::from(in_class as f64 <= LARGEST_RING * class_size as f64)
+        Weight {
+            rare_structure: f32::from(
+                kind.is_none() && in_class as f64 <= LARGEST_RING * class_size as f64,
+            ),
+            ..Weight::default()
+        }
     });
     let is_copy = |&(a, b): &(usize, usize)| {
         let overlap = pool.overlap(a, b);
-        overlap.shared.structure >= RING_TRAITS && overlap.share().structure >= RING_SHARE
+        overlap.shared.rare_structure >= RING_TRAITS && overlap.share().rare_structure >= RING_SHARE
     };
     let mut copies = Vec::new();
     for (own, neighbours) in pool.neighbours().enumerate() {

@@ -2,22 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use super::pool::{Overlap, Pool};
+use super::pool::Pool;
+use super::weight::Overlap;
 
 /// Sharing this many traits that nobody else has is half of a proof. It is some ten lines.
-const HALF_PROOF: f64 = 28.0;
+const HALF_PROOF: f32 = 28.0;
 /// A comment or a string that nobody else has is worth so many of those traits.
-const WORDING_PROOF: f64 = 5.0;
+const WORDING_PROOF: f32 = 5.0;
 /// What is usual is judged by each program's third nearest classmate, because the two nearer ones
 /// may be its copies.
 const USUAL_RANK: usize = 3;
-const LOWEST_FENCE: f64 = 0.3;
+const LOWEST_FENCE: f32 = 0.3;
 
 /// The pairs that stand out in one pool.
 pub struct Suspicion {
     /// Of members, the lower one first. In a very large cluster, each has only its nearest.
     pub pairs: BTreeSet<(usize, usize)>,
-    fence: f64,
+    fence: f32,
 }
 
 impl Suspicion {
@@ -52,7 +53,7 @@ impl Suspicion {
 }
 
 /// Like the similarity, but it also asks that much is shared, and it trusts only what is rare.
-pub fn closeness(overlap: Overlap) -> f64 {
+fn closeness(overlap: Overlap) -> f32 {
     let (shared, share) = (overlap.shared, overlap.share());
     // Two students who keep one editor's comments, and have nothing else in common, are not close.
     let wording = share.wording * share.rare_structure.sqrt();
@@ -62,8 +63,8 @@ pub fn closeness(overlap: Overlap) -> f64 {
 }
 
 /// A small class shows little of what is common, so it needs a wider margin.
-fn fence(mut usual: Vec<f64>) -> f64 {
-    usual.sort_unstable_by(f64::total_cmp);
+fn fence(mut usual: Vec<f32>) -> f32 {
+    usual.sort_unstable_by(f32::total_cmp);
     let median = usual.get(usual.len() / 2).copied().unwrap_or(0.0);
-    LOWEST_FENCE + 0.75 * median + 0.5 / usual.len().max(2) as f64
+    LOWEST_FENCE + 0.75 * median + 0.5 / usual.len().max(2) as f32
 }

@@ -70,13 +70,15 @@ fn an_include_in_a_comment_or_under_if_0_is_none() {
 }
 
 #[test]
-fn only_comments_may_come_before_the_leading_header() {
-    let leading = |text: &str| outline(text, Some(Grammar::Cpp)).leading_header;
+fn nothing_that_could_change_a_leading_header_comes_before_it() {
+    let leading = |text: &str| outline(text, Some(Grammar::Cpp)).leading_headers;
     for source in [
         "#include <a/b.h>\n",
-        "// 과제\n\n/* x\n*/ # include<a/b.h> // y\n#define int long\n",
+        "// 과제\n\n/* x\n*/ # include<a/b.h> // y\n#define int long\n#include <c>\n",
+        "#define _CRT_SECURE_NO_WARNINGS\n#pragma warning(disable: 4996)\n#include <a/b.h>\n",
+        "#include <a/b.h>\n#include \"own.h\"\n#include <c>\n",
     ] {
-        assert_eq!(leading(source).as_deref(), Some("a/b.h"), "{source}");
+        assert_eq!(leading(source), ["a/b.h"], "{source}");
     }
     for before in [
         "#define NDEBUG\n",
@@ -87,12 +89,10 @@ fn only_comments_may_come_before_the_leading_header() {
         "가",
         "#if 0\n",
     ] {
-        assert_eq!(
-            leading(&format!("{before}#include <a/b.h>\n")),
-            None,
-            "{before}"
-        );
+        let source = format!("{before}#include <a/b.h>\n");
+        assert!(leading(&source).is_empty(), "{before}");
     }
+    assert_eq!(leading("#include <a>\n// b\n#include <c>\n"), ["a", "c"]);
 }
 
 #[test]

@@ -79,7 +79,7 @@ pub enum Report {
         wall: Duration,
         /// Its peak since the last such report.
         memory: u64,
-        /// It is one process, and has never used its scratch folder or a socket.
+        /// It is one process, and has never used its scratch folder.
         is_pristine: bool,
     },
     Ended(Facts),

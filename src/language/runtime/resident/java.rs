@@ -69,6 +69,13 @@ pub fn is_telling(name: &str) -> bool {
 /// Whether the sources show that no order depends on identity hashes, which a fresh JVM hands out
 /// in one sequence and a used one in another. Nor may they print a stack trace as their output.
 pub fn is_repeatable(sources: &Sources) -> bool {
+    sources
+        .files
+        .iter()
+        .all(|file| is_repeatable_code(&file.outline().bare_code))
+}
+
+fn is_repeatable_code(code: &str) -> bool {
     static KEY: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r"\b(?:Hash)?(?:Map|Set|table)\s*<\s*(?:(\w+)\s*<\s*)?(\w+)\s*([\[<]?)";
         Regex::new(pattern).expect("it is valid")
@@ -78,14 +85,38 @@ pub fn is_repeatable(sources: &Sources) -> bool {
         Regex::new(pattern).expect("it is valid")
     });
     let is_among = |names: &str, name: &str| names.split_whitespace().any(|it| it == name);
-    let codes = || sources.files.iter().map(|file| &file.outline().bare_code);
-    let keys_are_values = |code: &String| {
-        KEY.captures_iter(code).all(|key| {
-            let outer = key
-                .get(1)
-                .is_none_or(|it| is_among(COLLECTIONS, it.as_str()));
-            outer && is_among(VALUES, &key[2]) && key[3].is_empty()
-        })
-    };
-    codes().all(keys_are_values) && !codes().any(|code| OTHER.is_match(code))
+    let keys_are_values = KEY.captures_iter(code).all(|key| {
+        let outer = key
+            .get(1)
+            .is_none_or(|it| is_among(COLLECTIONS, it.as_str()));
+        outer && is_among(VALUES, &key[2]) && key[3].is_empty()
+    });
+    keys_are_values && !OTHER.is_match(code)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_keys_with_a_hash_of_their_own_value_are_repeatable() {
+        for code in [
+            "Map<String, Node> m = new HashMap<>();",
+            "HashSet < List<Integer> > seen;",
+            "TreeSet<Node> s; TreeMap<Node, Node> m; Map.Entry<Node, Node> e; e.printStackTrace();",
+        ] {
+            assert!(is_repeatable_code(code), "{code}");
+        }
+        for code in [
+            "Set<Node> s = new HashSet<>();",
+            "HashMap<int[], String> m;",
+            "Set<List<Node>> s;",
+            "Set<Pair<Integer, Node>> s;",
+            "Set s = new HashSet();",
+            "var s = nodes.stream().collect(Collectors.toSet());",
+            "e.printStackTrace(System.out);",
+        ] {
+            assert!(!is_repeatable_code(code), "{code}");
+        }
+    }
 }

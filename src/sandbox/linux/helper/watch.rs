@@ -186,7 +186,7 @@ impl Watch<'_> {
             cpu,
             wall,
             memory: std::mem::take(&mut self.meter.peak),
-            is_pristine: self.meter.processes.len() == 1 && self.scratch_calls + self.sockets == 0,
+            is_pristine: self.meter.processes.len() == 1 && self.scratch_calls == 0,
         };
         wire::send(self.helper.socket, &report, &[]).doing("report to the judge")
     }
