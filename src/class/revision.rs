@@ -72,7 +72,7 @@ impl Revision {
         }
 
         score::apply(&mut results, &corrections, plan.earlier.as_ref());
-        plan.marks.follow(&results.students);
+        plan.marks.follow(&results);
         marks::apply(&mut results, &plan.marks);
         let record = std::mem::take(&mut plan.record);
         Self::new(results, record, index, kept.len(), Box::new(plan))
@@ -104,7 +104,7 @@ impl Revision {
         if let Some(mut present) = earlier.clone().filter(|_| record.index.merged == hashes) {
             let (index, corrections) = (record.index.clone(), score::corrections_in(&present));
             score::apply(&mut present, &corrections, earlier.as_ref());
-            book.follow(&present.students);
+            book.follow(&present);
             marks::apply(&mut present, &book);
             return Ok(Self::new(present, record, index, 0, Box::new(scratch)));
         }
@@ -142,7 +142,7 @@ impl Revision {
         index.problems = problem_ids(&results);
 
         score::apply(&mut results, &corrections, earlier.as_ref());
-        book.follow(&results.students);
+        book.follow(&results);
         marks::apply(&mut results, &book);
         Ok(Self::new(
             results,

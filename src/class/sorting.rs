@@ -115,7 +115,7 @@ pub(super) fn sort(
     let mut intake = Intake::new(&index.downloads, &rules, scratch)?;
     let notes = rosters.all.iter().flat_map(|roster| &roster.notes);
     intake.warnings.splice(..0, notes.map(Warning::general));
-    marks.follow(&intake.students);
+    marks.follow_students(&intake.students);
     Ok(Sorted {
         marks,
         index,

@@ -1,7 +1,10 @@
 //! The students' feedback, packed as their platform takes it back.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::path::Path;
+
+use zip::ZipArchive;
 
 use super::bundle;
 use crate::class::addresses::{self, Address};
@@ -92,12 +95,33 @@ pub fn export(class: Class, platform: Platform, out: &Path) -> Result<ExportedFe
         let error = Error::input("the downloads do not tell any student's id on that platform");
         return Err(error.help("use --platform plain"));
     }
+    if out.is_file() && !is_earlier_export(out) {
+        let error = Error::input("this exists already, and is not feedback that the judge made");
+        return Err(error.at(out).help("choose another name with --out"));
+    }
     bundle::write(&parts, out)?;
     files::make_private(out);
     Ok(ExportedFeedback {
         platform,
         students: parts.len(),
         warnings: warnings(results, platform, &left_out),
+    })
+}
+
+/// The platform's download lies in the same folder, under a name that is as easy to complete.
+fn is_earlier_export(path: &Path) -> bool {
+    let is_feedback = |name: &[u8]| {
+        let is_plain_page = name.ends_with(b".html") && !name.contains(&b'/');
+        is_plain_page || name.ends_with(b"/feedback.html") || name.ends_with(b"_feedback.txt")
+    };
+    let zip = File::open(path)
+        .ok()
+        .and_then(|it| ZipArchive::new(it).ok());
+    zip.is_some_and(|mut zip| {
+        (0..zip.len()).all(|index| {
+            zip.by_index_raw(index)
+                .is_ok_and(|it| is_feedback(it.name_raw()))
+        })
     })
 }
 

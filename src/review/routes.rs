@@ -94,7 +94,7 @@ pub fn post(session: &mut Session, url: &str, body: &[u8]) -> Reply {
 fn carry_out(session: &mut Session, command: Command) -> Result<String> {
     let edited: Edited = match command {
         Command::Work { at, edit } => session.edit_work(&at, &edit)?,
-        Command::Class(edit) => session.edit(|class| class.edit_class(&edit))?,
+        Command::Class(edit) => session.edit_class(&edit)?,
         Command::Go { direction, step } => session.edit(|class| {
             if class.next_step(direction) != Some(&step) {
                 let error = Error::input("another edit has been made since");
@@ -106,6 +106,7 @@ fn carry_out(session: &mut Session, command: Command) -> Result<String> {
     };
     let reply = json!({
         "description": edited.description,
+        "caveat": edited.caveat,
         "place": edited.place,
         "rows": session.view().rows(&edited.students)?,
         "state": state(session),

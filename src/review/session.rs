@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 
-use crate::class::marks::{Direction, Edited, MarkedClass, WorkEdit};
-use crate::class::results::Results;
+use crate::class::marks::{ClassEdit, Direction, Edited, MarkedClass, WorkEdit};
+use crate::class::results::{Results, Unmatched};
 use crate::class::{changes, workflow};
 use crate::engine::{self, Engine};
 use crate::exchange::feedback::{self, ExportedFeedback, Feedback, Platform};
@@ -198,6 +198,18 @@ impl Session {
             let others = at.scope.others(&class.results, &at.student, &at.problem);
             class.edit_work(edit, (&at.student, &at.problem), &at.source_hash, &others)
         })
+    }
+
+    /// A file that is still not graded once it is placed must not pass for settled.
+    pub fn edit_class(&mut self, edit: &ClassEdit) -> Result<Edited> {
+        let mut edited = self.edit(|class| class.edit_class(edit))?;
+        if let ClassEdit::Place { path, .. } = edit {
+            let is_placed = |file: &&Unmatched| Path::new(&file.path).starts_with(path.trim());
+            let left = self.class.results.unmatched.iter().find(is_placed);
+            edited.caveat =
+                left.map(|file| format!("{} is still not graded: {}", file.path, file.reason));
+        }
+        Ok(edited)
     }
 
     pub fn edit(

@@ -51,6 +51,7 @@ pub fn a_class_is_marked(program: &Path) {
     if !have(&["python3"]) {
         return;
     }
+    opens_at_the_line_of_the_crash(&mut Chromium::start(program));
     let bench = graded_class();
     let review = Review::start(bench.command(&["review"]));
     let page = &mut Chromium::start(program);
@@ -59,6 +60,7 @@ pub fn a_class_is_marked(program: &Path) {
     marks_a_group_and_reuses_a_comment(page, &bench);
     keeps_what_was_typed_when_another_tab_was_first(page, &review);
     places_a_stray_file(page);
+    takes_no_stray_word_for_commands(page, &bench);
     hides_names_and_fits_a_phone(page, &review);
 
     let is_expected = |event: &&serde_json::Value| {
@@ -75,6 +77,7 @@ pub fn a_class_is_marked(program: &Path) {
     assert!(complaints.is_empty(), "{complaints:#?}");
     review.stop();
     page.until("document.querySelector('#notices').textContent.includes('has ended')");
+    shows_what_could_not_be_saved(page);
 }
 
 /// Waits until the dialog shows this student with this score.
@@ -187,6 +190,56 @@ fn keeps_what_was_typed_when_another_tab_was_first(page: &mut Chromium, review: 
     page.until("location.hash === '' && document.querySelector('[data-student=\"1003\"] .work').dataset.score === '61'");
 }
 
+fn takes_no_stray_word_for_commands(page: &mut Chromium, bench: &Bench) {
+    let marks = bench.read("grades/marks.json");
+    page.eval("location.hash = '#/1003/one'");
+    shows(page, "1003", "0");
+    assert_eq!(page.texts(".tabs [aria-current]"), ["one 0"]);
+    // Missing work has no line to comment on, and these letters would undo, step and review.
+    for key in ["c", "j", "u", "r", "y"] {
+        page.press(key);
+    }
+    assert_shows(&page.texts("#trouble")[0], &["is ignored"], &[]);
+    page.press("Escape");
+    page.press("?");
+    assert_eq!(page.texts("#keys").len(), 1);
+    page.press("Escape");
+    assert!(page.texts("#keys, #trouble").is_empty());
+    assert_eq!(page.eval("location.hash"), "#/1003/one");
+
+    enter(page, "s", "9");
+    shows(page, "1003", "9");
+    let ctrl_z = json!({"type": "keyDown", "key": "z", "modifiers": 2});
+    page.call("Input.dispatchKeyEvent", ctrl_z);
+    shows(page, "1003", "0");
+    assert_eq!(bench.read("grades/marks.json"), marks);
+
+    // The only work that is left at a problem does not hold N.
+    page.eval("location.hash = '#/1004/one'");
+    shows(page, "1004", "100");
+    page.press("r");
+    shows(page, "1002", "100");
+    page.press("n");
+    shows(page, "1003", "61");
+    page.press("Escape");
+    page.until("location.hash === ''");
+}
+
+fn shows_what_could_not_be_saved(page: &mut Chromium) {
+    let is_ticked = "document.querySelector('#rubric [type=checkbox]').checked";
+    assert_eq!(page.eval(is_ticked), true);
+    enter(page, "m", "A long comment.");
+    page.press("1");
+    page.until(is_ticked);
+    page.press("j");
+    page.until("document.querySelector('#status').textContent === 'Not done'");
+    assert_shows(
+        &page.texts("#trouble")[0],
+        &["has ended", "Not saved: A long comment."],
+        &[],
+    );
+}
+
 fn places_a_stray_file(page: &mut Chromium) {
     let form = "form:has([value^=stray])";
     page.eval("document.querySelectorAll('#attention details').forEach(it => it.open = true)");
@@ -214,8 +267,29 @@ fn hides_names_and_fits_a_phone(page: &mut Chromium, review: &Review) {
         &["Name the two numbers."],
         &["1001", "1002", "홍길동", "성춘향"],
     );
+    let numbers =
+        "[...document.querySelectorAll('.mistake .identity')].map(it => it.dataset.number)";
+    assert_eq!(page.eval(numbers), json!(["2", "3"]));
 
     page.resize(360, 740);
     let overflows = "[document.documentElement, ...document.querySelectorAll('#detail-body, #bar')].some(it => it.scrollWidth > it.clientWidth)";
     assert_eq!(page.eval(overflows), false);
+}
+
+fn opens_at_the_line_of_the_crash(page: &mut Chromium) {
+    let bench = Bench::workspace().with_sum_problem();
+    bench.write(
+        "class/amy/sum.py",
+        format!("{}print(1 // 0)\n", "pass\n".repeat(200)),
+    );
+    bench
+        .judge(&["grade", "class", "--problem", "sum"])
+        .exits(0);
+    let review = Review::start(bench.command(&["review"]));
+    page.resize(1280, 800);
+    page.go_to(&format!("{}#/amy/sum", review.address));
+    shows(page, "amy", "0");
+    let is_in_sight = "{ const line = document.querySelector('[data-here]'), box = line.getBoundingClientRect();
+        line.textContent.includes('1 // 0') && line.contains(document.elementFromPoint(box.x + 80, box.y + 5)) }";
+    assert_eq!(page.eval(is_in_sight), true);
 }

@@ -105,7 +105,7 @@ fn canvas_gets_plain_text_under_the_latest_attachment() {
     ]);
     run(&bench, "grade class --problem sum");
     review(&bench)
-        .comment_on_line("501", "sum.sh", 3, "Keep the sign & add.")
+        .comment_on_line("501", "sum.sh", 3, "Keep the sign & add.\nThen test.")
         .ok();
     run(&bench, "export feedback").prints("Re-Upload Submissions");
     let zip = unzipped(&bench);
@@ -114,10 +114,11 @@ fn canvas_gets_plain_text_under_the_latest_attachment() {
         "student_502_9002_feedback.txt",
     ];
     assert_eq!(Vec::from_iter(zip.keys()), names);
-    let commented = "   3 | echo $((${a#-} + b))\r\n     >> Keep the sign & add.\r\n";
+    let commented =
+        "   3 | echo $((${a#-} + b))\r\n     >> Keep the sign & add.\r\n     >> Then test.\r\n";
     assert_shows(
         &zip[names[0]],
-        &["50 / 100", commented],
+        &["50 / 100", commented, "\nFiles: sum.sh\r\n"],
         &["<", "-5 5", "leebob"],
     );
     assert_shows(&zip[names[1]], &["1 | [<3]"], &["kimamy"]);
@@ -166,4 +167,27 @@ fn a_team_is_marked_together_and_each_member_gets_their_own_page() {
         let page = &zip[&format!("{name}_{id}_assignsubmission_file/feedback.html")];
         assert_eq!(*page, bench.read(format!("grades/feedback/{id}.html")));
     }
+}
+
+#[test]
+fn an_export_replaces_an_earlier_one_but_never_the_download() {
+    let bench = moodle_class();
+    run(&bench, "grade class --problem sum");
+    for platform in ["moodle", "plain", "moodle"] {
+        run(&bench, &format!("export feedback --platform {platform}"));
+    }
+    assert_eq!(unzipped(&bench).len(), 2);
+
+    let mut download = zip::ZipWriter::new(File::create(bench.path("hw.zip")).unwrap());
+    let (name, options) = (
+        "Amy_11_assignsubmission_file/report.pdf",
+        zip::write::SimpleFileOptions::default(),
+    );
+    download.start_file(name, options).unwrap();
+    download.finish().unwrap();
+    let bytes = || std::fs::read(bench.path("hw.zip")).unwrap();
+    let before = bytes();
+    let refused = bench.judge(&["export", "feedback", "--out", "hw.zip"]);
+    refused.exits(2).complains("choose another name");
+    assert_eq!(bytes(), before);
 }

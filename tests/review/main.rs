@@ -7,6 +7,7 @@ mod export;
 mod guards;
 mod marks;
 mod pages;
+mod placing;
 mod survival;
 
 use client::Review;

@@ -107,6 +107,55 @@ fn a_group_is_marked_and_repriced_in_one_step_and_each_step_is_undone() {
 }
 
 #[test]
+fn points_for_a_group_lift_no_penalty_that_the_marker_has_not_seen() {
+    let name = |student, day| format!("hw_{student}_attempt_2026-03-{day}-10-00-00_sum.sh");
+    let bench = class(&[
+        (&name("amy", 15), HALF),
+        (&name("bob", 15), HALF),
+        (&name("cho", 16), HALF),
+        (&name("dan", 20), HALF),
+        (&name("eve", 15), HALF),
+    ]);
+    let terms = "[assignments.hw]\nproblems = [\"sum\"]\ndeadline = \"2026-03-15 23:59 +09:00\"\n\
+                 late = { percent = 10, cutoff_days = 2 }\n";
+    bench.write("judge.toml", terms);
+    run(&bench, "grade class");
+    let review = review(&bench);
+    review.edit("eve", tick("unclear names")).ok();
+    let group = review.at("amy", "sum", "mistake");
+    let for_all = |kind, value| {
+        let edit = json!({"kind": kind, "value": value, "was": ""});
+        review.edit_at(&group, edit).json()
+    };
+    assert_shows(&for_all("score", "80")["caveat"], &[": cho, dan, eve"], &[]);
+    assert_eq!(totals(&bench), "amy 80, bob 80, cho 45, dan 0, eve 45");
+    review.go("undo").ok();
+    assert_shows(&for_all("adjust", "+30")["caveat"], &[": dan"], &["eve"]);
+    assert_eq!(totals(&bench), "amy 80, bob 80, cho 75, dan 0, eve 75");
+}
+
+#[test]
+fn a_number_means_what_its_typist_meant_or_is_refused() {
+    let bench = graded_class();
+    let review = review(&bench);
+    let item = |cost| json!({"kind": "new_item", "name": "right idea", "cost": cost});
+    review.edit("bob", item("+10")).refuses("takes points off");
+    let repriced =
+        json!({"kind": "cost", "problem": "sum", "name": "unclear names", "value": "＋5"});
+    review
+        .post(json!({"class": repriced}))
+        .refuses("takes points off");
+    review
+        .set("bob", "adjust", "500")
+        .refuses("whole problem's 100");
+    assert_eq!(totals(&bench), "amy 100, bob 50, cho 50");
+
+    review.edit("bob", item("-3점")).ok();
+    review.set("cho", "adjust", "－５").ok();
+    assert_eq!(totals(&bench), "amy 100, bob 47, cho 45");
+}
+
+#[test]
 fn lateness_is_waived_or_counted_from_an_extension() {
     let late = |student| format!("hw_{student}_attempt_2026-03-18-10-00-00_sum.sh");
     let bench = class(&[
@@ -172,51 +221,6 @@ fn a_waiver_counts_when_the_best_attempt_is_chosen() {
     );
     review.post(json!("grade_again")).ok();
     assert_eq!(totals(&bench), "amy 100");
-}
-
-#[test]
-fn a_stray_file_is_placed_and_graded_and_taken_back() {
-    let bench = class(&[
-        ("1001/sum.sh", RIGHT),
-        ("1002/sum.sh", HALF),
-        ("someone/sum.sh", RIGHT),
-    ]);
-    bench.write(
-        "roster.csv",
-        "id,name,grade\n1001,Amy,\n1002,Bob,\n1003,Cho,\n",
-    );
-    run(
-        &bench,
-        "grade class --problem sum --roster roster.csv --fill roster.csv --fill-column grade",
-    );
-    let before = totals(&bench);
-    let review = review(&bench);
-    assert_shows(
-        review.get("").ok(),
-        &["name=\"path\" value=\"someone\""],
-        &[],
-    );
-    assert_eq!(review.get("file?path=someone/sum.sh").ok(), RIGHT);
-    let place = |path, student| {
-        review.post(
-            json!({"class": {"kind": "place", "path": path, "student": student, "problem": ""}}),
-        )
-    };
-    place("nowhere", "1003").refuses("nothing was handed in");
-    place("someone", "1004").refuses("there is no student");
-    assert_shows(place("someone", "Cho").ok(), &["graded again"], &[]);
-    assert_eq!(totals(&bench), "1001 100, 1002 50, 1003 100");
-    assert_shows(
-        bench.read("grades/filled-roster.csv"),
-        &["1003,Cho,100"],
-        &[],
-    );
-    assert_eq!(review.state()["notices"], json!([]));
-
-    run(&bench, "grade");
-    assert_eq!(totals(&bench), "1001 100, 1002 50, 1003 100");
-    review.go("undo").ok();
-    assert_eq!(totals(&bench), before);
 }
 
 #[test]

@@ -15,7 +15,7 @@ use super::rules::Rules;
 use super::tree::Leaf;
 use super::{noise, staging};
 use crate::class::corrections::Target;
-use crate::class::results::{BESIDE_PROGRAM, Unmatched};
+use crate::class::results::{BESIDE_PROGRAM, SET_ASIDE, Unmatched};
 use crate::files::{kinds, paths, words};
 use crate::language::{self, Shebang, Submission};
 use crate::model::{Error, Result};
@@ -104,8 +104,7 @@ impl<'a> Sorter<'a> {
             let target = self.rules.corrections.target(&item.path);
             match &item.leaf {
                 _ if target == Some(&Target::Nothing) => {
-                    self.ignored
-                        .push(listed(student, item, "set aside in the corrections file"));
+                    self.ignored.push(listed(student, item, SET_ASIDE));
                 }
                 Leaf::Noise(reason) => self.ignored.push(listed(student, item, reason)),
                 Leaf::Unreadable(reason) => self.unmatched.push(listed(student, item, reason)),

@@ -1,6 +1,6 @@
 //! `marks.json`: every mark of one assignment.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -8,10 +8,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::class::corrections::Corrections;
-use crate::class::intake::{Catalog, is_like_a_group};
+use crate::class::intake::Catalog;
 use crate::class::record::Record;
 use crate::class::results::{Cell, Correction, LineComment, ProblemSummary, Student};
-use crate::class::roster::names_conflict;
 use crate::files;
 use crate::model::{Cost, Error, Result, RubricItem, Size};
 
@@ -97,6 +96,9 @@ pub struct HandIn {
     /// Empty for missing work.
     pub source_hash: String,
     pub raw_score: Option<f64>,
+    /// Where the program lay in the download. It is empty for a team's, which never changes hands.
+    #[serde(skip_serializing_if = "is_default")]
+    pub path: String,
 }
 
 /// A value that the corrections file can give too. Whichever of the two was changed last counts.
@@ -134,6 +136,7 @@ impl HandIn {
         Self {
             source_hash: cell.source_hash().to_owned(),
             raw_score: judgement.and_then(|judgement| judgement.raw_score),
+            path: String::new(),
         }
     }
 }
@@ -251,39 +254,6 @@ impl MarkBook {
         items
     }
 
-    /// Files the marks under the students' present ids, which a roster can change. Marks whose id
-    /// has become somebody else's are moved out of that student's way.
-    pub fn follow(&mut self, students: &[Student]) {
-        let mut known_as: HashMap<&str, Vec<&Student>> = HashMap::new();
-        for student in students {
-            for id in student.ids() {
-                known_as.entry(id).or_default().push(student);
-            }
-        }
-        let candidates = |id: &str, marks: &StudentMarks| {
-            let all = known_as.get(id).into_iter().flatten().copied();
-            Vec::from_iter(all.filter(|student| !marks.cannot_be_for(student)))
-        };
-        let is_in_place = |id: &String, marks: &mut StudentMarks| {
-            candidates(id, marks).iter().any(|it| it.id == *id)
-        };
-        let displaced = self.students.extract_if(.., |id, it| !is_in_place(id, it));
-        for (mut id, mut marks) in Vec::from_iter(displaced) {
-            let ids = [&id].into_iter().chain(&marks.other_ids);
-            let mut heirs: Vec<&Student> = ids.flat_map(|id| candidates(id, &marks)).collect();
-            heirs.dedup_by_key(|student| &student.id);
-            match heirs[..] {
-                [heir] if !self.students.contains_key(&heir.id) => id.clone_from(&heir.id),
-                _ if students.iter().any(|student| student.id == id) => {
-                    marks.other_ids.push(id.clone());
-                    id = format!("{id} ({})", marks.name);
-                }
-                _ => {}
-            }
-            self.students.insert(id, marks);
-        }
-    }
-
     /// The student's entry, which is made if there is none.
     pub fn entry(&mut self, student: &Student) -> &mut StudentMarks {
         let marks = self.students.entry(student.id.clone()).or_default();
@@ -299,15 +269,5 @@ impl MarkBook {
             marks.problems.retain(|_, work| !work.is_empty());
             marks.extension.is_some() || !marks.problems.is_empty()
         });
-    }
-}
-
-impl StudentMarks {
-    fn cannot_be_for(&self, student: &Student) -> bool {
-        let is_named = !self.name.is_empty() && !student.name.is_empty();
-        let was_a_group = is_like_a_group(&self.name);
-        self.name != student.name
-            && is_named
-            && (was_a_group || names_conflict(&self.name, &student.name))
     }
 }

@@ -1,18 +1,17 @@
-//! The changes that can be made to the marks, and the checks that they must pass.
+//! The changes that can be made to the marks on some work, and the checks that they must pass.
 //!
 //! An edit says what its author saw. If that is no longer so, as after an edit in another tab, it is
 //! refused instead of overwriting what its author never read.
 
 use serde::Deserialize;
 
-use super::book::{HandIn, MarkBook, OwnItem, Placement, Setting, WorkMarks};
-use super::typed::{self, comment, cost, points};
+use super::book::{HandIn, MarkBook, Setting, WorkMarks};
+use super::class_edit::add_item;
+use super::typed::{self, comment, points};
 use crate::class::results::{Cell, Correction, LineComment, ProblemSummary, Results, Student};
-use crate::class::{corrections, students};
-use crate::model::{Cost, Error, Result, RubricItem, round_score, text};
+use crate::model::{Error, Result, RubricItem, round_score, text};
 use crate::problem::is_same_name;
 
-const LONGEST_NAME: usize = 200;
 const LONGEST_QUOTE: usize = 200;
 
 /// A change to the marks on some work. `was` is the text that its field showed.
@@ -64,49 +63,35 @@ pub enum WorkEdit {
     },
 }
 
-/// A change that is about no one student's work.
-#[derive(Debug, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
-pub enum ClassEdit {
-    /// Gives a rubric item another cost, for everyone who has it.
-    Cost {
-        problem: String,
-        name: String,
-        value: String,
-    },
-    /// Removes an item that was added while marking, and its ticks.
-    RemoveItem {
-        problem: String,
-        name: String,
-    },
-    Place {
-        path: String,
-        student: String,
-        problem: String,
-    },
-    Unplace {
-        path: String,
-    },
-}
-
 /// One of the results that an edit is for.
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
     pub student: &'a Student,
     pub problem: &'a ProblemSummary,
     pub cell: Cell<'a>,
+    /// The program's path in the download, unless it is a team's.
+    pub own_path: Option<&'a str>,
+}
+
+impl Target<'_> {
+    fn hand_in(self) -> HandIn {
+        HandIn {
+            path: self.own_path.unwrap_or_default().to_owned(),
+            ..HandIn::of(self.cell)
+        }
+    }
 }
 
 impl WorkEdit {
     /// Changes `book` for the work that was `shown`, and for `others` like it. Returns what was done,
-    /// in words.
+    /// in words, and who was passed over.
     pub(super) fn make(
         &self,
         book: &mut MarkBook,
         results: &Results,
         shown: Target,
         others: &[Target],
-    ) -> Result<String> {
+    ) -> Result<(String, Option<String>)> {
         if let Self::NewItem { name, cost } = self {
             add_item(book, shown.problem, name, cost)?;
         }
@@ -114,16 +99,47 @@ impl WorkEdit {
             let error = Error::input("this was changed elsewhere while you were typing");
             return Err(error.help("save it again to replace that change"));
         }
-        let mut changed = 1;
+        let mut passed_over = Vec::new();
         for &other in others {
-            changed += usize::from(self.make_for(book, results, other)?);
+            if self.would_lift_penalty(shown.cell, other.cell)?
+                || !self.make_for(book, results, other)?
+            {
+                passed_over.push(other.student.id.as_str());
+            }
         }
         let whom = match others.len() + 1 {
             1 => shown.student.id.clone(),
-            all if changed == all => text::count(all, "student"),
-            all => format!("{changed} of {all} students; the others keep their own"),
+            all if passed_over.is_empty() => text::count(all, "student"),
+            all => format!("{} of {all} students", all - passed_over.len()),
         };
-        Ok(format!("{} for {whom}", self.description()))
+        let caveat = (!passed_over.is_empty()).then(|| {
+            let ids = passed_over.join(", ");
+            format!("Left as they were, because they have marks or penalties of their own: {ids}")
+        });
+        Ok((format!("{} for {whom}", self.description()), caveat))
+    }
+
+    /// Whether points that were given in view of the `shown` work would undo a penalty that only
+    /// the `other` has.
+    fn would_lift_penalty(&self, shown: Cell, other: Cell) -> Result<bool> {
+        let lateness = |cell: Cell| {
+            let late = cell.graded().and_then(|graded| graded.late);
+            late.map_or(0.0, |late| late.percent)
+        };
+        let is_later = lateness(other) > lateness(shown);
+        Ok(match self {
+            Self::Score { value, .. } => {
+                let is_seen = |name| costly_deductions(shown).any(|seen| seen == name);
+                let loses_more = is_later || !costly_deductions(other).all(is_seen);
+                loses_more && points(value, "score")?.is_some_and(|score| score > 0.0)
+            }
+            // An adjustment leaves the penalty standing, but work past the cutoff earns nothing.
+            Self::Adjust { value, .. } => {
+                let is_bonus = points(value, "adjust")?.is_some_and(|points| points > 0.0);
+                is_bonus && is_later && lateness(other) >= 100.0
+            }
+            _ => false,
+        })
     }
 
     /// Returns `false`, and changes nothing, if the target has a value of its own that the edit's
@@ -137,7 +153,7 @@ impl WorkEdit {
         let problems = &mut book.entry(target.student).problems;
         let marks = problems.entry(problem.id.clone()).or_default();
         if marks.is_empty() {
-            marks.made_for = HandIn::of(cell);
+            marks.made_for = target.hand_in();
         }
         let rounded = |row: Option<&Correction>| row.map(Correction::rounded).unwrap_or_default();
         let (row, now) = (rounded(cell.row_in_sheet()), rounded(cell.correction()));
@@ -149,7 +165,9 @@ impl WorkEdit {
                     return Err(Error::input(format!("`{name}` cannot be ticked here"))
                         .help("it needs a program, and an item of that name in the rubric"));
                 };
-                switch(&mut marks.rubric, &item.name, true);
+                if !marks.rubric.contains(&item.name) {
+                    marks.rubric.push(item.name.clone());
+                }
             }
             Self::WaiveRule { name, on } => {
                 let mut waived = now.waive;
@@ -159,7 +177,7 @@ impl WorkEdit {
             }
             Self::WaiveLate { on } => marks.late_waived = *on,
             Self::Reviewed { on: false } => marks.reviewed = false,
-            Self::Reviewed { on: true } => confirm(marks, cell, &row, &rubric),
+            Self::Reviewed { on: true } => confirm(marks, target, &row, &rubric),
             Self::Score { value, was } => {
                 let score = points(value, "score")?;
                 if score.is_some_and(|score| score < 0.0 || score > round_score(problem.points)) {
@@ -174,6 +192,7 @@ impl WorkEdit {
             }
             Self::Adjust { value, was } => {
                 let adjust = points(value, "adjust")?.filter(|&points| points != 0.0);
+                adjust.map_or(Ok(()), |adjust| check_adjustment(adjust, target))?;
                 if ![None, adjust, points(was, "adjust")?].contains(&now.adjust) {
                     return Ok(false);
                 }
@@ -192,7 +211,7 @@ impl WorkEdit {
         // New points for the same hand-in were given in view of what the cases give now.
         let sets_points = matches!(self, Self::Score { .. } | Self::Adjust { .. });
         if sets_points && marks.made_for.source_hash == cell.source_hash() {
-            marks.made_for = HandIn::of(cell);
+            marks.made_for = target.hand_in();
         }
         Ok(true)
     }
@@ -260,52 +279,27 @@ impl WorkEdit {
     }
 }
 
-impl ClassEdit {
-    /// Changes `book`. Returns what was done, in words.
-    pub(super) fn make(&self, book: &mut MarkBook, results: &Results) -> Result<String> {
-        match self {
-            Self::Cost {
-                problem,
-                name,
-                value,
-            } => {
-                let problem = results.problem(problem)?;
-                if book.rubric_of(problem).iter().all(|it| it.name != *name) {
-                    return Err(Error::input(format!("the rubric has no `{name}`")));
-                }
-                set_cost(book, problem, name, cost(value)?);
-                Ok(format!("changed the cost of “{name}” for everyone"))
-            }
-            Self::RemoveItem { problem, name } => {
-                let items = book.rubric.entry(problem.clone()).or_default();
-                items.retain(|item| item.name != *name);
-                let marks = book.students.values_mut();
-                for work in marks.filter_map(|marks| marks.problems.get_mut(problem)) {
-                    switch(&mut work.rubric, name, false);
-                }
-                Ok(format!("removed “{name}” for everyone"))
-            }
-            Self::Place {
-                path,
-                student,
-                problem,
-            } => {
-                let placement = placement(results, path, student, problem)?;
-                book.placements.retain(|it| it.path != placement.path);
-                book.placements.push(placement);
-                Ok(format!("placed {path}"))
-            }
-            Self::Unplace { path } => {
-                book.placements.retain(|it| it.path != *path);
-                Ok(format!("took back the placing of {path}"))
-            }
-        }
+fn costly_deductions(cell: Cell<'_>) -> impl Iterator<Item = &str> {
+    let graded = cell.graded().into_iter();
+    let all = graded.flat_map(|graded| &graded.judgement.deductions);
+    all.filter(|it| it.points > 0.0).map(|it| it.name.as_str())
+}
+
+fn check_adjustment(adjust: f64, Target { cell, problem, .. }: Target) -> Result<()> {
+    let worth = round_score(problem.points);
+    if cell.score().is_none() {
+        Err(Error::input("this work has no score to adjust").help("set its score"))
+    } else if worth > 0.0 && adjust.abs() > worth {
+        let message = format!("{adjust:+} is more than the whole problem's {worth} points");
+        Err(Error::input(message).help("if you mean it, write it in the corrections file"))
+    } else {
+        Ok(())
     }
 }
 
 /// Marks the work as reviewed, which accepts all that the reviewer was warned of.
-fn confirm(marks: &mut WorkMarks, cell: Cell, row: &Correction, rubric: &[RubricItem]) {
-    (marks.reviewed, marks.made_for) = (true, HandIn::of(cell));
+fn confirm(marks: &mut WorkMarks, target: Target, row: &Correction, rubric: &[RubricItem]) {
+    (marks.reviewed, marks.made_for) = (true, target.hand_in());
     marks.score.take_if(|it| it.is_overruled_by(&row.score));
     marks.adjust.take_if(|it| it.is_overruled_by(&row.adjust));
     marks.comment.take_if(|it| it.is_overruled_by(&row.comment));
@@ -331,74 +325,8 @@ fn extend(
     Ok(true)
 }
 
-fn placement(results: &Results, path: &str, student: &str, problem: &str) -> Result<Placement> {
-    let (path, student) = (path.trim().trim_end_matches('/'), student.trim());
-    let is_covered = |file: &str| {
-        let rest = file.strip_prefix(path);
-        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-    };
-    if !results.files().iter().any(|(_, file)| is_covered(file)) {
-        return Err(Error::input(format!("nothing was handed in at `{path}`"))
-            .help("write the path of a file or folder as the report shows it"));
-    }
-    if student.is_empty() && problem.is_empty() {
-        return Err(Error::input("choose a student or a problem for the file"));
-    }
-    if !["", corrections::IGNORE].contains(&problem) {
-        results.problem(problem)?;
-    }
-    let student = match student {
-        "" => "",
-        typed => &results.students[students::find(&results.students, typed)?].id,
-    };
-    Ok(Placement {
-        path: path.to_owned(),
-        student: student.to_owned(),
-        problem: problem.to_owned(),
-    })
-}
-
-fn add_item(book: &mut MarkBook, problem: &ProblemSummary, name: &str, typed: &str) -> Result<()> {
-    let name = name.trim();
-    if !(1..=LONGEST_NAME).contains(&name.chars().count()) {
-        let message = format!("an item needs a name of up to {LONGEST_NAME} letters");
-        return Err(Error::input(message));
-    }
-    if book
-        .rubric_of(problem)
-        .iter()
-        .any(|item| is_same_name(&item.name, name))
-    {
-        return Err(Error::input(format!("the rubric has `{name}` already")).help("tick it"));
-    }
-    set_cost(book, problem, name, cost(typed)?);
-    Ok(())
-}
-
-fn set_cost(book: &mut MarkBook, problem: &ProblemSummary, name: &str, cost: Option<Cost>) {
-    let listed = problem.rubric.iter().find(|item| item.name == name);
-    let item = OwnItem {
-        name: name.to_owned(),
-        cost,
-        in_place_of: listed.and_then(|item| item.cost),
-    };
-    let items = book.rubric.entry(problem.id.clone()).or_default();
-    match items.iter_mut().find(|it| it.name == name) {
-        Some(present) => *present = item,
-        None => items.push(item),
-    }
-}
-
 /// Whether writing `value` loses no text that its author has not seen.
 fn may_replace(present: Option<&str>, was: &str, value: &str) -> bool {
     let as_shown = |text: &str| text::printable(&text::unix_newlines(text.trim())).into_owned();
     present.is_none_or(|present| [was, value].map(as_shown).contains(&as_shown(present)))
-}
-
-fn switch(names: &mut Vec<String>, name: &str, is_on: bool) {
-    if !is_on {
-        names.retain(|other| other != name);
-    } else if !names.iter().any(|other| other == name) {
-        names.push(name.to_owned());
-    }
 }

@@ -4,7 +4,9 @@
 //! teacher's, so a spreadsheet that saves an old copy of it can never undo a mark.
 
 mod book;
+mod class_edit;
 mod edit;
+mod follow;
 mod history;
 mod overlay;
 mod sheet;
@@ -12,7 +14,8 @@ mod typed;
 mod workflow;
 
 pub use book::{FILE_NAME, MarkBook};
-pub use edit::{ClassEdit, WorkEdit};
+pub use class_edit::ClassEdit;
+pub use edit::WorkEdit;
 pub use history::Direction;
 pub(super) use overlay::{apply, strip};
 pub use workflow::{Edited, MarkedClass};

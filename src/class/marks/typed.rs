@@ -1,6 +1,7 @@
 //! Reads what was typed into the fields of the page. An empty field is `None`.
 
 use jiff::Timestamp;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::class::corrections;
 use crate::class::results::Results;
@@ -11,7 +12,12 @@ const LONGEST_COMMENT: usize = 10_000;
 
 /// Reads `5` or `10%`. A minus sign is allowed, as that is how a deduction is shown.
 pub fn cost(typed: &str) -> Result<Option<Cost>> {
-    let amount = typed.trim().trim_start_matches(['-', '−']);
+    let typed = narrow(typed);
+    if typed.starts_with('+') {
+        let error = Error::input("a rubric item takes points off, and cannot give any");
+        return Err(error.help("give points with the adjustment, which can be for a whole group"));
+    }
+    let amount = typed.trim_start_matches(['-', '−']).trim_end_matches('점');
     let cost = (!amount.is_empty()).then(|| amount.parse().map_err(Error::input));
     cost.transpose()
 }
@@ -24,7 +30,7 @@ pub fn deadline(typed: &str, results: &Results) -> Result<Option<Timestamp>> {
         let error = Error::input("these grades do not say what lateness costs");
         return Err(error.help("grade again once, and then give the extension"));
     }
-    let moment: Moment = typed.parse().map_err(Error::input)?;
+    let moment: Moment = narrow(typed).parse().map_err(Error::input)?;
     match moment.timestamp(Some(&results.zone())) {
         Some(time) if results.deadline.is_none_or(|common| time >= common) => Ok(Some(time)),
         _ => Err(Error::input("this extension ends before the deadline")),
@@ -32,7 +38,7 @@ pub fn deadline(typed: &str, results: &Results) -> Result<Option<Timestamp>> {
 }
 
 pub fn points(typed: &str, field: &str) -> Result<Option<f64>> {
-    Ok(corrections::number(typed.trim(), field)?.map(round_score))
+    Ok(corrections::number(&narrow(typed), field)?.map(round_score))
 }
 
 pub fn comment(typed: &str) -> Result<Option<String>> {
@@ -41,4 +47,9 @@ pub fn comment(typed: &str) -> Result<Option<String>> {
         return Err(Error::input(message));
     }
     Ok(Some(text::nfc(&text::unix_newlines(typed.trim()))).filter(|text| !text.is_empty()))
+}
+
+/// A Korean or Japanese keyboard may type digits and signs in their full-width forms.
+fn narrow(typed: &str) -> String {
+    typed.trim().nfkc().collect()
 }

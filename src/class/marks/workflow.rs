@@ -1,10 +1,12 @@
 //! A record that is open for marking: its results with the present corrections and marks.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::book::{FILE_NAME, MarkBook};
-use super::edit::{ClassEdit, Target, WorkEdit};
+use super::class_edit::ClassEdit;
+use super::edit::{Target, WorkEdit};
 use super::history::{Direction, Event, History, Step};
 use super::{overlay, sheet};
 use crate::class::record::{Lock, RESULTS, Record, Records};
@@ -43,6 +45,8 @@ pub struct Edited {
     pub students: Vec<String>,
     /// It takes effect once the class is graded again.
     pub moves_files: bool,
+    /// What its author expects of it, and it has not done.
+    pub caveat: Option<String>,
 }
 
 impl MarkedClass {
@@ -86,7 +90,7 @@ impl MarkedClass {
             return Err(Error::input("there are no grades here").at(folder));
         };
         let mut book = MarkBook::of_record(&record)?;
-        book.follow(&results.students);
+        book.follow(&results);
 
         watched.extend(sheet::files(workspace, &record).into_iter().map(watch));
         overlay::strip(&mut results);
@@ -140,10 +144,18 @@ impl MarkedClass {
     ) -> Result<Edited> {
         let results = &*self.results;
         let (column, rows) = (results.column(problem)?, results.rows());
+        let mut owners: HashMap<&str, usize> = HashMap::new();
+        for graded in rows.iter().filter_map(|row| row.cells[column].graded()) {
+            *owners.entry(&graded.judgement.submission).or_default() += 1;
+        }
         let targets = rows.iter().map(|row| Target {
             student: row.student,
             problem: &results.problems[column],
             cell: row.cells[column],
+            own_path: row.cells[column]
+                .graded()
+                .map(|graded| graded.judgement.submission.as_str())
+                .filter(|path| owners[path] == 1),
         });
         let shown = targets.clone().find(|it| it.student.id == student);
         let Some(shown) = shown.filter(|it| it.cell.source_hash() == source_hash) else {
@@ -152,8 +164,9 @@ impl MarkedClass {
         };
         let others = Vec::from_iter(targets.filter(|it| others.contains(&it.student.id)));
         let mut book = self.book.clone();
-        let description = edit.make(&mut book, results, shown, &others)?;
-        self.commit(book, description, Some((student.into(), problem.into())))
+        let (description, caveat) = edit.make(&mut book, results, shown, &others)?;
+        let edited = self.commit(book, description, Some((student.into(), problem.into())))?;
+        Ok(Edited { caveat, ..edited })
     }
 
     pub fn edit_class(&mut self, edit: &ClassEdit) -> Result<Edited> {
@@ -206,6 +219,7 @@ impl MarkedClass {
             place: step.place.clone(),
             students: step.students(&self.book),
             moves_files: step.moves_files(),
+            caveat: None,
         })
     }
 }

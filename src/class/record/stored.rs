@@ -1,5 +1,6 @@
 //! A record on disk: `results.json`, and in `.record/` an index and the files that it names.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -19,6 +20,7 @@ pub const RESULTS: &str = "results.json";
 /// The folder, within the output folder, that only the judge reads.
 pub const FOLDER: &str = ".record";
 const INDEX: &str = "record.json";
+const MOST_FILES_READ: usize = 50;
 const FILES: &str = "files";
 const FORMAT: u32 = 1;
 const LARGEST_DOCUMENT: Size = Size::mib(2048);
@@ -188,19 +190,30 @@ impl Record {
             .help(help))
     }
 
-    /// The text of the latest file that was handed in at `path`, for a person to read.
+    /// The text of a file that was handed in, or of the files in a folder, each under its path.
     pub fn text_of(&self, path: &str) -> Result<String> {
+        let folder = format!("{path}/");
         let items = self.index.downloads.iter().flat_map(Download::items);
-        let latest = items
-            .filter(|it| it.path == path)
-            .max_by_key(|it| it.arrival);
-        let kept = latest
-            .and_then(|item| item.hash)
-            .map(|hash| self.file(hash));
-        let text = kept.and_then(|file| files::read_text(&file).ok());
-        text.filter(|text| !text.contains('\0')).ok_or_else(|| {
-            Error::input("the record has no text of this file").help("open it in the download")
-        })
+        let mut items =
+            Vec::from_iter(items.filter(|it| it.path == path || it.path.starts_with(&folder)));
+        items.sort_by_key(|it| (&it.path, Reverse(it.arrival)));
+        items.dedup_by_key(|it| &it.path);
+        let texts = items.iter().filter_map(|item| {
+            let text = files::read_text(&self.file(item.hash?)).ok()?;
+            if text.contains('\0') {
+                None
+            } else if item.path == path {
+                Some(text)
+            } else {
+                Some(format!("==> {} <==\n{text}\n", item.path))
+            }
+        });
+        let texts = Vec::from_iter(texts.take(MOST_FILES_READ));
+        if texts.is_empty() {
+            let error = Error::input("the record has no text of this file");
+            return Err(error.help("open it in the download"));
+        }
+        Ok(texts.concat())
     }
 
     /// Where the file with this hash lies.

@@ -16,6 +16,8 @@ use crate::workspace::assignment::Zone;
 
 /// The reason why a report or a screenshot is among the ignored files.
 pub const BESIDE_PROGRAM: &str = "handed in beside the program";
+/// The reason why a file that the teacher gave to `ignore` is among them.
+pub const SET_ASIDE: &str = "set aside in the corrections file";
 
 /// The grades of one assignment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

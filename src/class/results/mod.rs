@@ -9,7 +9,8 @@ mod student;
 mod work;
 
 pub use document::{
-    BESIDE_PROGRAM, FeedbackPolicy, LateTerms, Layout, ProblemSummary, Results, Unmatched, Warning,
+    BESIDE_PROGRAM, FeedbackPolicy, LateTerms, Layout, ProblemSummary, Results, SET_ASIDE,
+    Unmatched, Warning,
 };
 pub use row::{Cell, Row};
 pub use student::{Student, file_stems};

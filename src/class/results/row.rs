@@ -129,6 +129,10 @@ impl<'a> Cell<'a> {
         }
     }
 
+    pub fn is_reviewed(self) -> bool {
+        self.marks().is_some_and(|marks| marks.reviewed)
+    }
+
     /// Whether there is a program, or a doubt, that nobody has looked at yet.
     pub fn awaits_review(self) -> bool {
         let (is_reviewed, is_outdated) = self

@@ -126,7 +126,7 @@ impl<'a> Survey<'a, '_> {
                 scores += 1;
             }
         }
-        let advice = "Score and total stay empty. Settle the cause, or give a score in corrections.csv, and grade again.";
+        let advice = "Score and total stay empty. Settle the cause, or give a score in `judge review` or in corrections.csv.";
         self.add(
             Gravity::Error,
             format!("{} pending", count(scores, "score")),
@@ -372,8 +372,7 @@ impl<'a> Survey<'a, '_> {
             );
         }
         let title = format!("{} broken", count(items.len(), "rule"));
-        let advice =
-            "To excuse a student, write the rule's name in a column `waive` of corrections.csv.";
+        let advice = "To excuse a student, waive the rule in `judge review`, or name it in a column `waive` of corrections.csv.";
         self.add(Gravity::Notice, title, advice, items);
     }
 

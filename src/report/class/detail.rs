@@ -169,7 +169,7 @@ impl<'a> Lookup<'a> {
                 "identical",
                 graded.is_some_and(|graded| !self.twins_of(graded).is_empty()),
             ),
-            ("reviewed", cell.marks().is_some_and(|marks| marks.reviewed)),
+            ("reviewed", cell.is_reviewed()),
             (
                 "changed since marked",
                 cell.marks().is_some_and(|marks| marks.outdated),

@@ -1,7 +1,7 @@
 //! A page for each student. It holds their own work and nothing of anyone else's; `work` decides
 //! what a case may show.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use askama::Template;
 
@@ -9,7 +9,7 @@ use super::names::FEEDBACK;
 use super::reasons;
 use super::source::{self, LooseComments, Showing, Source};
 use super::work::{Audience, CaseDetails, Heading, Legend, moment};
-use crate::class::results::{Cell, Graded, ProblemSummary, Results, Row, Unmatched};
+use crate::class::results::{Cell, Graded, ProblemSummary, Results, Row, SET_ASIDE, Unmatched};
 use crate::model::Locale;
 
 /// Marks a page as the judge's own, which a later run may remove.
@@ -53,7 +53,12 @@ pub struct Pages<'a> {
 impl<'a> Pages<'a> {
     pub fn new(results: &'a Results) -> Self {
         let mut ungraded: HashMap<_, Vec<_>> = HashMap::new();
-        for file in &results.unmatched {
+        // What was set aside needs telling only where it may have left a problem without a program.
+        let incomplete: HashSet<_> = results.missing.iter().map(|it| Some(&it.student)).collect();
+        let is_missed =
+            |it: &&Unmatched| it.reason == SET_ASIDE && incomplete.contains(&it.student.as_ref());
+        let set_aside = results.ignored.iter().filter(is_missed);
+        for file in results.unmatched.iter().chain(set_aside) {
             ungraded
                 .entry(file.student.as_deref())
                 .or_default()

@@ -123,10 +123,6 @@ impl<'a> Panel<'a> {
         }
     }
 
-    fn is_reviewed(&self) -> bool {
-        self.cell.marks().is_some_and(|marks| marks.reviewed)
-    }
-
     fn is_outdated(&self) -> bool {
         self.cell.marks().is_some_and(|marks| marks.outdated)
     }

@@ -6,15 +6,18 @@
 use quick_xml::escape::unescape;
 
 /// Elements that start on a line of their own.
-const BLOCKS: [&str; 13] = [
-    "h1", "h2", "h3", "p", "div", "li", "dt", "pre", "summary", "figure", "section", "ol", "ul",
+const BLOCKS: [&str; 12] = [
+    "h1", "h2", "h3", "p", "div", "li", "pre", "summary", "figure", "section", "ol", "ul",
 ];
+
+const COMMENT_MARGIN: &str = "     >> ";
 
 #[derive(Default)]
 struct Writer {
     text: String,
     /// Within quoted input, output or source, whose white space stays.
     is_verbatim: bool,
+    is_line_comment: bool,
     /// The number of the last item of a numbered list.
     number: Option<usize>,
 }
@@ -34,7 +37,7 @@ pub fn plain_text(page: &str) -> String {
 impl Writer {
     fn tag(&mut self, tag: &str) {
         let name = tag.split(' ').next().unwrap_or_default();
-        if BLOCKS.contains(&name.trim_start_matches('/')) || name == "/dl" {
+        if BLOCKS.contains(&name.trim_start_matches('/')) || ["dt", "/dl"].contains(&name) {
             self.end_line();
         }
         match name {
@@ -48,7 +51,13 @@ impl Writer {
                 *number += 1;
                 self.text += &format!("{number:>4} | ");
             }
-            "p" if self.is_verbatim => self.text += "     >> ",
+            "p" if self.is_verbatim => {
+                self.is_line_comment = true;
+                self.text += COMMENT_MARGIN;
+            }
+            "/p" => self.is_line_comment = false,
+            "small" => self.words(" ("),
+            "/small" => self.text += ")",
             "i" => self.end_line(),
             "/i" => self.text += " | ",
             "mark" => self.text += "[",
@@ -60,6 +69,10 @@ impl Writer {
     }
 
     fn words(&mut self, words: &str) {
+        if self.is_line_comment {
+            let indented = words.replace('\n', &format!("\n{COMMENT_MARGIN}"));
+            return self.text.push_str(&indented);
+        }
         if self.is_verbatim {
             return self.text.push_str(words);
         }

@@ -3,10 +3,16 @@
 //! The teacher's reason can name other students and says what the teacher should do, so no part of it
 //! is passed on.
 
+use crate::class::results::SET_ASIDE;
 use crate::model::Locale;
 
 /// Words of the teacher's reason, and what the student reads in English and in Korean.
-const REASONS: [(&[&str], &str, &str); 12] = [
+const REASONS: [(&[&str], &str, &str); 13] = [
+    (
+        &[SET_ASIDE],
+        "The teacher has set it aside.",
+        "채점자가 채점 대상에서 제외했습니다.",
+    ),
     (
         &["the archive is empty"],
         "The archive is empty.",

@@ -31,7 +31,8 @@ export async function editWork(control, edit) {
   const scope = chosen === "mistake" && PERSONAL.includes(edit.kind) ? "team" : chosen;
   const section = control.closest("section") ?? control;
   const at = { student: datum(section, "student"), problem: datum(section, "problem"), source_hash: datum(section, "hash"), scope };
-  return Boolean(await send(() => ({ work: { at, edit } }), { typed: edit.value }));
+  const field = edit.kind.endsWith("comment") ? JSON.stringify([at.student, at.problem, edit.file, edit.line]) : "";
+  return Boolean(await send(() => ({ work: { at, edit } }), { typed: edit.value, field }));
 }
 
 /**
@@ -86,6 +87,18 @@ export function chooseLine(line) {
   detail.querySelector("[data-here]")?.removeAttribute("data-here");
   line.setAttribute("data-here", "");
   line.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * Starts at the line of a crash or a broken rule. Only the source scrolls, so the score stays in sight.
+ * @returns {void}
+ */
+export function showFirstFinding() {
+  const line = detail.querySelector(".source > li:has(.finding)");
+  const source = line?.parentElement;
+  if (!line || !source) return;
+  line.setAttribute("data-here", "");
+  source.scrollTop += line.getBoundingClientRect().top - source.getBoundingClientRect().top - source.clientHeight / 3;
 }
 
 /**
@@ -182,9 +195,10 @@ async function submit(form) {
 
 /** @returns {void} */
 export function listen() {
-  detail.addEventListener("change", ({ target }) => {
+  detail.addEventListener("change", async ({ target }) => {
     if (!(target instanceof HTMLInputElement && target.type === "checkbox")) return;
-    editWork(target, { kind: target.dataset.edit ?? "", on: target.checked, name: datum(target, "name") || undefined });
+    const isSaved = await editWork(target, { kind: target.dataset.edit ?? "", on: target.checked, name: datum(target, "name") || undefined });
+    if (!isSaved) target.checked = target.defaultChecked;
   });
   detail.addEventListener("focusin", ({ target }) => target instanceof HTMLTextAreaElement && suggest(target));
   detail.addEventListener("input", ({ target }) => target instanceof HTMLTextAreaElement && suggest(target));

@@ -3,7 +3,13 @@
 import { chooseLine, commentOnLine, editWork, keyInField } from "./controls.js";
 import { isTextField } from "./redraw.js";
 import { current, detail, dialog, element, inTurn, keyOf, open } from "./report.js";
-import { go } from "./session.js";
+import { complain, go } from "./session.js";
+
+/** The keys that open a field, after which words are typed. */
+const FOR_TYPING = ["a", "c", "e", "i", "m", "s"];
+
+/** No field opened for the words that are being typed, and their letters must not act as commands. */
+let isPaused = false;
 
 /**
  * Opens the next work that nobody has reviewed: at the same problem while there is any, as one problem is best marked in one go.
@@ -11,7 +17,8 @@ import { go } from "./session.js";
  */
 export function goOn() {
   const links = inTurn().flatMap((row) => [...row.querySelectorAll(".unreviewed a")]);
-  const places = links.map((link) => (link.getAttribute("href") ?? "").split("/").slice(1));
+  const isShown = (/** @type {string[]} */ place) => dialog.open && place[0] === current.student && place[1] === current.problem;
+  const places = links.map((link) => (link.getAttribute("href") ?? "").split("/").slice(1)).filter((place) => !isShown(place));
   const [student, problem] = places.find((place) => dialog.open && place[1] === current.problem) ?? places[0] ?? [];
   if (student === undefined || problem === undefined) return false;
   open(decodeURIComponent(student), decodeURIComponent(problem));
@@ -94,22 +101,49 @@ const ON_WORK = {
 };
 for (let digit = 1; digit <= 9; digit++) ON_WORK[digit] = use(`#rubric li:nth-child(${digit}) [type=checkbox]`);
 
+/** @returns {void} */
+export function resumeKeys() {
+  if (isPaused) complain("");
+  isPaused = false;
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @returns {(() => unknown) | undefined}
+ */
+function actionOf(event) {
+  const key = keyOf(event);
+  if (event.ctrlKey || event.metaKey) return { z: ANYWHERE.u, Z: ANYWHERE.U }[key];
+  if (key === "Escape" && !element("keys", HTMLElement).hidden) return ANYWHERE["?"];
+  if (event.target instanceof HTMLSelectElement && key.length > 1) return undefined;
+  return ANYWHERE[key] ?? (dialog.open ? ON_WORK[key] : undefined);
+}
+
 /**
  * @param {KeyboardEvent} event
  * @returns {void}
  */
 export function onKey(event) {
   // The Enter that ends a Hangul syllable is not meant to save.
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (isTextField(event.target)) {
-    if (detail.contains(event.target)) keyInField(event, event.target);
+  if (event.altKey || event.isComposing) return;
+  const isPlain = !event.ctrlKey && !event.metaKey;
+  if (isPaused && isPlain) {
+    event.preventDefault();
+    event.stopPropagation();
+    if (["Enter", "Escape", "Tab"].includes(event.key)) resumeKeys();
     return;
   }
-  const key = keyOf(event);
-  const action = ANYWHERE[key] ?? (dialog.open ? ON_WORK[key] : undefined);
-  if (!action || (event.target instanceof HTMLSelectElement && key.length > 1)) return;
+  if (isTextField(event.target)) {
+    if (isPlain && detail.contains(event.target)) keyInField(event, event.target);
+    return;
+  }
+  const action = actionOf(event);
+  if (!action) return;
   event.preventDefault();
+  const key = keyOf(event);
   const isBusy = dialog.open && detail.ariaBusy === "true";
   // A key that is held down must not review a whole class.
   if (!isBusy && !(event.repeat && key.length === 1)) action();
+  isPaused = FOR_TYPING.includes(key) && !isTextField(document.activeElement);
+  if (isPaused) complain(`${isBusy ? "The work was still opening" : "This work has no place for that"}, so what you type is ignored. Press Esc to go on.`);
 }

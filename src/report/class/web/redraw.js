@@ -115,11 +115,26 @@ function maskIdentity(work) {
   }
 }
 
+/**
+ * Gives each link to a student the number that stands for them while names are hidden.
+ * @param {ParentNode} root
+ * @returns {void}
+ */
+export function numberLinks(root) {
+  const studentOf = (/** @type {Element} */ link) => link.getAttribute("href")?.split("/")[1];
+  const inTable = [...table.querySelectorAll(".identity")];
+  const numbers = new Map(inTable.map((link) => [studentOf(link), link.getAttribute("data-number")]));
+  for (const link of root.querySelectorAll("a.identity:not([data-number])")) link.setAttribute("data-number", numbers.get(studentOf(link)) ?? "");
+}
+
 /** @returns {Promise<DocumentFragment | undefined>} Nothing, if other work has been asked for since. */
 async function fetchWork() {
   const ticket = ++asked;
   const work = parse(await request(`work?student=${current.student}&problem=${current.problem}`));
-  if (document.body.classList.contains("anonymous")) maskIdentity(work);
+  if (document.body.classList.contains("anonymous")) {
+    maskIdentity(work);
+    numberLinks(work);
+  }
   return ticket === asked ? work : undefined;
 }
 
@@ -176,6 +191,7 @@ export async function redrawPage({ ifBehind = false } = {}) {
   const focused = document.activeElement?.closest("#grades a")?.getAttribute("href");
   table.tBodies[0]?.replaceChildren(...(fresh.tBodies[0]?.rows ?? []));
   readTable();
+  numberLinks(page);
   [...table.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus();
   // A form that was filled in for one file must not come to stand beside another.
   const forms = (/** @type {ParentNode} */ root) => [...root.querySelectorAll(".place a")].map((it) => it.getAttribute("href")).join();

@@ -1,10 +1,10 @@
 // Makes the report editable, for `judge review`.
 
-import { listen } from "./controls.js";
-import { goOn, onKey } from "./keys.js";
-import { redrawPage, showWork } from "./redraw.js";
+import { listen, showFirstFinding } from "./controls.js";
+import { goOn, onKey, resumeKeys } from "./keys.js";
+import { numberLinks, redrawPage, showWork } from "./redraw.js";
 import { detail, dialog, element, recall, remember, start } from "./report.js";
-import { complain, follow, go, redraw, showState } from "./session.js";
+import { complain, dismiss, follow, go, redraw, showState } from "./session.js";
 
 const bar = element("bar", HTMLDivElement);
 const anonymous = element("anonymous", HTMLButtonElement);
@@ -16,6 +16,7 @@ async function show() {
   // Nothing outside an open dialog can be used.
   dialog.append(bar);
   await showWork().catch(complain);
+  showFirstFinding();
   const scope = detail.querySelector("select");
   if (isForGroup && scope?.querySelector("[value=mistake]")) scope.value = "mistake";
   isForGroup = false;
@@ -43,7 +44,13 @@ dialog.addEventListener("close", () => {
 document.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && target.dataset.scope) isForGroup = true;
 });
-document.addEventListener("keydown", onKey);
+// Before the report's own keys, which it may have to hold back.
+document.addEventListener("keydown", onKey, { capture: true });
+document.addEventListener("pointerdown", resumeKeys);
+element("dismiss", HTMLButtonElement).addEventListener("click", () => {
+  dismiss();
+  if (dialog.open) detail.focus();
+});
 anonymous.addEventListener("click", () => hideNames(anonymous.ariaPressed !== "true"));
 element("go-on", HTMLButtonElement).addEventListener("click", goOn);
 element("undo", HTMLButtonElement).addEventListener("click", () => go("undo"));
@@ -51,6 +58,7 @@ element("redo", HTMLButtonElement).addEventListener("click", () => go("redo"));
 element("help", HTMLButtonElement).addEventListener("click", () => element("keys", HTMLElement).toggleAttribute("hidden"));
 
 listen();
+numberLinks(document);
 hideNames(recall("anonymous") === "yes");
 start(show);
 follow();

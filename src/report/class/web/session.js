@@ -13,13 +13,20 @@ const POLL_MS = 1500;
  * @property {string[]} notices
  */
 
-/** @typedef {{description: string, place: [string, string] | null, rows: string, state: State}} Reply */
+/** @typedef {{description: string, caveat: string | null, place: [string, string] | null, rows: string, state: State}} Reply */
 
 /** @type {State} */
 let state = { version: Number(document.body.dataset.version), undo: null, redo: null, notices: [] };
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let waiting = 0;
+/** Why the last thing failed. */
+let trouble = "";
+/**
+ * Comments that could not be saved, by their fields. Each stays in sight until it is saved or dismissed.
+ * @type {Map<string, string>}
+ */
+const unsaved = new Map();
 
 /** @returns {boolean} */
 export function isSaving() {
@@ -50,7 +57,14 @@ function messageOf(error) {
  * @returns {void}
  */
 export function complain(error) {
-  say("trouble", messageOf(error));
+  trouble = messageOf(error);
+  say("trouble", [trouble, ...unsaved.values()].filter(Boolean).join("\n"));
+}
+
+/** @returns {void} */
+export function dismiss() {
+  unsaved.clear();
+  complain("");
 }
 
 /**
@@ -58,7 +72,11 @@ export function complain(error) {
  * @returns {string}
  */
 function discreet(description) {
-  return document.body.classList.contains("anonymous") ? description.replace(/ for (?!\d+ (of \d+ )?students|everyone)[^“”]*$/, "") : description;
+  if (!document.body.classList.contains("anonymous")) return description;
+  return description
+    .replace(/ for (?!\d+ (of \d+ )?students|everyone)[^“”]*$/, "")
+    .replace(/(graded again|of their own): .*/, "$1")
+    .replace(/^(placed|set aside|took back the placing of) .*/, "$1 a file");
 }
 
 /** @returns {void} */
@@ -76,10 +94,10 @@ export function showState() {
 /**
  * Saves an edit after those that came before it.
  * @param {() => object} command It is made when its turn comes.
- * @param {{done?: string, typed?: string}} [words] What to say of it, and the text that must not be lost if it fails.
+ * @param {{done?: string, typed?: string, field?: string}} [words] What to say of it, and what was typed. A comment names its field.
  * @returns {Promise<Reply | undefined>} Nothing, if it was refused.
  */
-export function send(command, { done = "Saved", typed = "" } = {}) {
+export function send(command, { done = "Saved", typed = "", field = "" } = {}) {
   waiting += 1;
   say("status", "Working…");
   const turn = queue.then(async () => {
@@ -88,13 +106,16 @@ export function send(command, { done = "Saved", typed = "" } = {}) {
       const reply = JSON.parse(await request("edit", { method: "POST", body: JSON.stringify(command()) }));
       const hasMissedSome = reply.state.version > state.version + 1;
       state = reply.state;
+      if (unsaved.delete(field)) complain(trouble);
+      if (reply.caveat) complain(discreet(reply.caveat));
       redrawRows(reply.rows);
       if (hasMissedSome || !dialog.open || !reply.rows) await redrawPage().catch(complain);
       say("status", reply.description ? `${done}: ${discreet(reply.description)}` : "Nothing changed");
       return reply;
     } catch (error) {
       say("status", "Not done");
-      say("trouble", messageOf(error) + (typed && `\nNot saved: ${typed}`));
+      if (field && typed) unsaved.set(field, `Not saved: ${typed}`);
+      complain(messageOf(error) + (typed && !field ? `\nNot saved: ${typed}` : ""));
       return undefined;
     } finally {
       waiting -= 1;
@@ -102,7 +123,7 @@ export function send(command, { done = "Saved", typed = "" } = {}) {
     }
   });
   queue = turn;
-  say("trouble", "");
+  complain("");
   // After the caller has heard of the outcome.
   turn.then(() => setTimeout(redraw));
   return turn;
@@ -110,7 +131,8 @@ export function send(command, { done = "Saved", typed = "" } = {}) {
 
 /** @returns {void} */
 export function redraw() {
-  if (!isSaving()) redrawWork(() => !isSaving()).catch(complain);
+  // Why an edit failed matters more than that the page could then not be drawn.
+  if (!isSaving()) redrawWork(() => !isSaving()).catch((error) => complain(trouble || error));
 }
 
 /**
