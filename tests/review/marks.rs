@@ -132,6 +132,11 @@ fn points_for_a_group_lift_no_penalty_that_the_marker_has_not_seen() {
     review.go("undo").ok();
     assert_shows(&for_all("adjust", "+30")["caveat"], &[": dan"], &["eve"]);
     assert_eq!(totals(&bench), "amy 80, bob 80, cho 75, dan 0, eve 75");
+    let finished = review
+        .edit_at(&group, json!({"kind": "reviewed", "on": true}))
+        .json();
+    assert_shows(&finished["description"], &["4 of 5 students"], &[]);
+    assert_shows(&finished["caveat"], &[": dan"], &[]);
 }
 
 #[test]

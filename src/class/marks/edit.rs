@@ -101,7 +101,7 @@ impl WorkEdit {
         }
         let mut passed_over = Vec::new();
         for &other in others {
-            if self.would_lift_penalty(shown.cell, other.cell)?
+            if self.needs_own_look(shown.cell, other.cell)?
                 || !self.make_for(book, results, other)?
             {
                 passed_over.push(other.student.id.as_str());
@@ -119,27 +119,25 @@ impl WorkEdit {
         Ok((format!("{} for {whom}", self.description()), caveat))
     }
 
-    /// Whether points that were given in view of the `shown` work would undo a penalty that only
-    /// the `other` has.
-    fn would_lift_penalty(&self, shown: Cell, other: Cell) -> Result<bool> {
-        let lateness = |cell: Cell| {
-            let late = cell.graded().and_then(|graded| graded.late);
-            late.map_or(0.0, |late| late.percent)
-        };
-        let is_later = lateness(other) > lateness(shown);
-        Ok(match self {
-            Self::Score { value, .. } => {
-                let is_seen = |name| costly_deductions(shown).any(|seen| seen == name);
-                let loses_more = is_later || !costly_deductions(other).all(is_seen);
-                loses_more && points(value, "score")?.is_some_and(|score| score > 0.0)
+    /// Whether the `other` work needs a look of its own before this edit of the `shown` work can be
+    /// right for it.
+    fn needs_own_look(&self, shown: Cell, other: Cell) -> Result<bool> {
+        let mut given = Correction::default();
+        match self {
+            Self::Score { value, .. } => given.score = points(value, "score")?,
+            Self::Adjust { value, .. } => given.adjust = points(value, "adjust")?,
+            Self::Reviewed { on: true } => {
+                let is_outdated = |cell: Cell| cell.marks().is_some_and(|marks| marks.outdated);
+                if is_outdated(other) && !is_outdated(shown) {
+                    return Ok(true);
+                }
+                // Work that the group's points passed over is not finished with the group.
+                let withheld = shown.correction().filter(|_| !other.is_corrected());
+                given = withheld.cloned().unwrap_or_default();
             }
-            // An adjustment leaves the penalty standing, but work past the cutoff earns nothing.
-            Self::Adjust { value, .. } => {
-                let is_bonus = points(value, "adjust")?.is_some_and(|points| points > 0.0);
-                is_bonus && is_later && lateness(other) >= 100.0
-            }
-            _ => false,
-        })
+            _ => {}
+        }
+        Ok(would_lift_penalty(&given, shown, other))
     }
 
     /// Returns `false`, and changes nothing, if the target has a value of its own that the edit's
@@ -277,6 +275,22 @@ impl WorkEdit {
             Self::LineComment { line, .. } => format!("changed the comment on line {line}"),
         }
     }
+}
+
+/// Whether points that were `given` for the `shown` work would undo a penalty that only the `other`
+/// has.
+fn would_lift_penalty(given: &Correction, shown: Cell, other: Cell) -> bool {
+    let lateness = |cell: Cell| {
+        let late = cell.graded().and_then(|graded| graded.late);
+        late.map_or(0.0, |late| late.percent)
+    };
+    let is_later = lateness(other) > lateness(shown);
+    let is_seen = |name| costly_deductions(shown).any(|seen| seen == name);
+    let loses_more = is_later || !costly_deductions(other).all(is_seen);
+    // An adjustment leaves a penalty standing, but work past the cutoff earns nothing.
+    let is_cut_off = is_later && lateness(other) >= 100.0;
+    let earns = |points: Option<f64>| points.is_some_and(|points| points > 0.0);
+    (earns(given.score) && loses_more) || (earns(given.adjust) && is_cut_off)
 }
 
 fn costly_deductions(cell: Cell<'_>) -> impl Iterator<Item = &str> {
