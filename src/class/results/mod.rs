@@ -5,6 +5,7 @@
 
 mod document;
 mod row;
+mod similar;
 mod student;
 mod work;
 
@@ -13,6 +14,7 @@ pub use document::{
     Unmatched, Warning,
 };
 pub use row::{Cell, Row};
+pub use similar::{Lines, Region, SharedWording, SimilarPair, WordingKind, clusters};
 pub use student::{Student, file_stems};
 pub use work::{
     Attempt, Correction, Counterexample, Graded, Lateness, LineComment, Mark, Marks, Missing,
