@@ -180,7 +180,8 @@ fn warnings(results: &Results, platform: Platform, left_out: &[&Student]) -> Vec
     };
     let advice = match platform {
         Platform::Moodle => {
-            "grade with this assignment's worksheet as --roster, which has their ids"
+            "grade with this assignment's worksheet as --roster, which has their ids, \
+             and place the work of anyone who is not on it in `judge review`"
         }
         _ => {
             "Canvas takes feedback only for a file that the student uploaded; their pages are in feedback/"

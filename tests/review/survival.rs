@@ -290,3 +290,32 @@ fn a_copy_of_the_folder_is_marked_without_its_workspace() {
     review(&elsewhere).edit("amy", tick("unclear names")).ok();
     assert_eq!(totals(&elsewhere), "amy 95, bob 60, cho 50");
 }
+
+#[test]
+fn new_points_for_a_problem_scale_the_costs_and_call_typed_scores_into_question() {
+    let bench = class(&[
+        ("amy/sum.sh", RIGHT),
+        ("bob/sum.sh", "#!/bin/sh\necho no\n"),
+    ]);
+    bench.write("judge.toml", "[assignments.hw]\nproblems = [\"sum\"]\n");
+    run(&bench, "grade class");
+    let review = review(&bench);
+    let item = json!({"kind": "new_item", "name": "no checks", "cost": "10"});
+    review.edit("amy", item).ok();
+    review.edit("amy", tick("unclear names")).ok();
+    let cost = json!({"kind": "cost", "problem": "sum", "name": "unclear names", "value": "20"});
+    review.post(json!({"class": cost})).ok();
+    review.set("bob", "score", "60").ok();
+    assert_eq!(totals(&bench), "amy 70, bob 60");
+
+    bench.write("judge.toml", "[assignments.hw]\npoints = { sum = 7 }\n");
+    run(&bench, "grade")
+        .prints("bob: the marks for sum were made when it was worth 100 points, not 7");
+    assert_eq!(totals(&bench), "amy 4.9, bob 60");
+    assert_shows(
+        review.work("amy", "sum"),
+        &["value=\"0.7\"", "value=\"1.4\""],
+        &[],
+    );
+    assert_shows(review.work("bob", "sum"), &["These marks still hold"], &[]);
+}

@@ -12,7 +12,7 @@ use crate::class::intake::Catalog;
 use crate::class::record::Record;
 use crate::class::results::{Cell, Correction, LineComment, ProblemSummary, Student};
 use crate::files;
-use crate::model::{Cost, Error, Result, RubricItem, Size};
+use crate::model::{Cost, Error, Result, RubricItem, Size, round_score};
 
 pub const FILE_NAME: &str = "marks.json";
 const FORMAT: u32 = 1;
@@ -39,6 +39,9 @@ pub struct OwnItem {
     /// The cost that the problem or the assignment gave the item then.
     #[serde(default, skip_serializing_if = "is_default")]
     pub in_place_of: Option<Cost>,
+    /// What the problem was worth then.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub out_of: Option<f64>,
 }
 
 /// Whose a file or folder is and what it is for, as a row with a `path` says it in the corrections.
@@ -96,6 +99,9 @@ pub struct HandIn {
     /// Empty for missing work.
     pub source_hash: String,
     pub raw_score: Option<f64>,
+    /// What the problem was worth.
+    #[serde(skip_serializing_if = "is_default")]
+    pub out_of: Option<f64>,
     /// Where the program lay in the download. It is empty for a team's, which never changes hands.
     #[serde(skip_serializing_if = "is_default")]
     pub path: String,
@@ -136,7 +142,7 @@ impl HandIn {
         Self {
             source_hash: cell.source_hash().to_owned(),
             raw_score: judgement.and_then(|judgement| judgement.raw_score),
-            path: String::new(),
+            ..Self::default()
         }
     }
 }
@@ -236,18 +242,23 @@ impl MarkBook {
     }
 
     /// The problem's own rubric with what was changed while marking. Of two costs, the one that was
-    /// changed last counts.
+    /// changed last counts. A cost keeps its share when the problem's points change.
     pub fn rubric_of(&self, problem: &ProblemSummary) -> Vec<RubricItem> {
         let mut items = problem.rubric.clone();
+        let due = |cost: Option<Cost>| cost.map(|cost| round_score(cost.points(problem.points)));
         for own in self.rubric.get(&problem.id).into_iter().flatten() {
+            let then = own.out_of.filter(|&points| points > 0.0);
+            let factor = then.map_or(1.0, |then| problem.points / then);
+            let [cost, in_place_of] =
+                [own.cost, own.in_place_of].map(|it| Some(it?.scaled(factor)));
             match items.iter_mut().find(|item| item.name == own.name) {
-                Some(item) if item.cost == own.in_place_of => item.cost = own.cost,
+                Some(item) if due(item.cost) == due(in_place_of) => item.cost = cost,
                 Some(_) => {}
                 // It has been taken out of the rubric since.
                 None if own.in_place_of.is_some() => {}
                 None => items.push(RubricItem {
                     name: own.name.clone(),
-                    cost: own.cost,
+                    cost,
                 }),
             }
         }

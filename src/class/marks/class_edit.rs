@@ -136,6 +136,7 @@ fn set_cost(book: &mut MarkBook, problem: &ProblemSummary, name: &str, cost: Opt
         name: name.to_owned(),
         cost,
         in_place_of: listed.and_then(|item| item.cost),
+        out_of: Some(problem.points),
     };
     let items = book.rubric.entry(problem.id.clone()).or_default();
     match items.iter_mut().find(|it| it.name == name) {

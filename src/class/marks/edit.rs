@@ -77,6 +77,7 @@ impl Target<'_> {
     fn hand_in(self) -> HandIn {
         HandIn {
             path: self.own_path.unwrap_or_default().to_owned(),
+            out_of: Some(round_score(self.problem.points)),
             ..HandIn::of(self.cell)
         }
     }

@@ -10,7 +10,7 @@ use super::book::{FILE_NAME, HandIn, MarkBook, Setting, WorkMarks};
 use crate::class::results::{Cell, Correction, Graded, Marks, Results, Unmarked, Warning};
 use crate::class::score;
 use crate::class::terms::Deadlines;
-use crate::model::{Deduction, DeductionKind, RubricItem};
+use crate::model::{Deduction, DeductionKind, RubricItem, round_score};
 
 /// Starts every warning that is made here.
 const ABOUT_MARKS: &str = "the marks for";
@@ -20,6 +20,8 @@ struct Overlay<'a> {
     marks: &'a WorkMarks,
     student: &'a str,
     problem: &'a str,
+    /// What the problem is worth.
+    points: f64,
     warnings: &'a mut Vec<Warning>,
 }
 
@@ -48,6 +50,7 @@ pub fn apply(results: &mut Results, book: &MarkBook) {
                 marks: marks.unwrap_or(&no_marks),
                 student: &student,
                 problem: &problem,
+                points: *points,
                 warnings: &mut warnings,
             };
             overlay.onto(graded, rubric, extension, &deadlines);
@@ -65,6 +68,7 @@ pub fn apply(results: &mut Results, book: &MarkBook) {
             marks,
             student: &missing.student,
             problem: &missing.problem,
+            points: problems.get(&*missing.problem).map_or(0.0, |it| it.0),
             warnings: &mut warnings,
         };
         let unmarked = Unmarked {
@@ -183,10 +187,19 @@ impl Overlay<'_> {
         let is_replaced = !marks.is_empty() && marks.made_for.source_hash != now.source_hash;
         let sets_points = marks.score.is_some() || marks.adjust.is_some();
         let is_rescored = sets_points && marks.made_for.raw_score != now.raw_score;
+        let worth = round_score(self.points);
+        let other_worth = marks
+            .made_for
+            .out_of
+            .filter(|&it| sets_points && it != worth);
         let remedy = "they still count; check them in `judge review`";
         if is_replaced && marks.has_effect() {
             self.warn(&format!(
                 "were made on a hand-in that has since been replaced, and {remedy}"
+            ));
+        } else if let Some(then) = other_worth {
+            self.warn(&format!(
+                "were made when it was worth {then} points, not {worth}, and {remedy}"
             ));
         } else if is_rescored {
             let shown = |score: Option<f64>| score.map_or("no score".into(), |it| it.to_string());
@@ -195,7 +208,7 @@ impl Overlay<'_> {
                 "were made when the cases gave {then}, not {now}, and {remedy}"
             ));
         }
-        let is_outdated = is_replaced || is_rescored;
+        let is_outdated = is_replaced || is_rescored || other_worth.is_some();
         Box::new(Marks {
             reviewed: marks.reviewed && !is_outdated,
             outdated: is_outdated,

@@ -9,7 +9,7 @@ use super::patterns;
 use super::work::moment;
 use crate::class::marks::MarkBook;
 use crate::class::results::{Cell, Graded, ProblemSummary, Results};
-use crate::model::{Deduction, DeductionKind};
+use crate::model::{Cost, Deduction, DeductionKind, round_score};
 
 const MOST_PHRASES: usize = 200;
 
@@ -158,7 +158,11 @@ fn items(book: &MarkBook, student: &str, problem: &ProblemSummary) -> Vec<Item> 
     };
     let all_ticks = Vec::from_iter(book.students.keys().flat_map(|id| ticks(id)));
     let items = book.rubric_of(problem).into_iter().map(|item| Item {
-        cost: item.cost.map(|cost| cost.to_string()).unwrap_or_default(),
+        cost: match item.cost {
+            Some(Cost::Points(points)) => round_score(points).to_string(),
+            Some(share) => share.to_string(),
+            None => String::new(),
+        },
         is_ticked: ticks(student).contains(&item.name),
         is_own: problem.rubric.iter().all(|listed| listed.name != item.name),
         uses: all_ticks.iter().filter(|name| ***name == item.name).count(),
