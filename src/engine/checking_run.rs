@@ -59,7 +59,7 @@ impl CheckingRun<'_> {
             let said = Clip::of(stderr.trim().as_bytes(), 300).text;
             let ending = ending::describe(&facts, limits, "");
             Error::machine(format!("the checks did not start ({ending}) {said}"))
-                .help("a Makefile must call its compiler by name, and not by a path")
+                .help("a Makefile must build the program with cc, gcc, g++ or clang")
         })?;
         Ok(CheckReport {
             is_cut_short: facts.stop.is_some(),

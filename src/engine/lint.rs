@@ -17,7 +17,7 @@ use crate::sandbox::Exit;
 use crate::store::Key;
 
 #[derive(serde::Serialize)]
-struct LintOf(Key);
+struct LintOf<'a>(Key, Vec<&'a str>);
 
 /// How a linter ended by itself.
 #[derive(PartialEq)]
@@ -37,17 +37,20 @@ pub fn run(
     let base = builder.languages().named(&program.language().id);
     let installed = builder.install(&linter.language(base.unwrap_or(program.language())))?;
     let sources = linter.sources(program.sources())?;
-    let key = Key::for_input(&LintOf(Recipe::new(installed.clone(), sources.clone()).key));
+    let recipe = Recipe::new(installed.clone(), sources.clone());
+    let known_as = sources.submitted().map(|file| file.as_handed_in().0);
+    let key = Key::for_input(&LintOf(recipe.key, known_as.collect()));
     if let Some(known) = host.store.recall(key) {
         return Ok(known);
     }
     let lint = run_once(host, &installed, &sources)?;
-    let output = shortened(&format!("{}{}", lint.stdout, lint.stderr));
+    let whole = format!("{}{}", lint.stdout, lint.stderr);
+    let output = shortened(&whole);
     // A linter that cannot read its settings fails in the same words on any source.
     let may_be_misused =
         !linter::names_a_source(&output, &sources) && (lint.status > 1 || !lint.stderr.is_empty());
     if matches!(lint.status, 126 | 127)
-        || (lint.status != 0 && linter::has_crashed(&lint.stderr, &sources))
+        || (lint.status != 0 && linter::has_crashed(lint.status, &whole, &sources))
         || (lint.status != 0
             && may_be_misused
             && lint == run_once(host, &installed, &linter::emptied(&sources))?)

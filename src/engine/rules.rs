@@ -1,9 +1,11 @@
 //! How a rule is broken, and the rules that a program's source alone decides.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 
-use crate::language::usage::{Answer, Feature, Source, Usage};
-use crate::language::{Origin, SourceLine, Sources};
+use crate::language::harness::{SCOPE_OPENING, TeachersCode};
+use crate::language::usage::{Answer, Feature, Setting, Source, Usage};
+use crate::language::{Language, Origin, SourceLine, Sources, own_build, syntax};
 use crate::model::{Breach, Deduction, DeductionKind, Locale, Location};
 use crate::problem::Rule;
 
@@ -59,15 +61,23 @@ pub fn is_about_unchecked_rule(note: &str) -> bool {
     note.starts_with(UNCHECKED)
 }
 
+/// Whether a note doubts a rule that is broken all the same, as in another part of the job.
+pub fn is_settled(note: &str, deductions: &[Deduction]) -> bool {
+    let doubts = |it: &Deduction| note.starts_with(&format!("{UNCHECKED} `{}`:", it.name));
+    deductions.iter().any(doubts)
+}
+
 /// The names that a program uses. It is parsed when the first rule asks.
 pub struct Names<'a> {
+    language: &'a Language,
     sources: &'a Sources,
     usage: OnceCell<Option<Usage>>,
 }
 
 impl<'a> Names<'a> {
-    pub fn new(sources: &'a Sources) -> Self {
+    pub fn new(language: &'a Language, sources: &'a Sources) -> Self {
         Self {
+            language,
             sources,
             usage: OnceCell::new(),
         }
@@ -104,16 +114,29 @@ impl<'a> Names<'a> {
         if !lacking.is_empty() {
             return Ok(Some(Breaking::at(Breach::Lacks(lacking), &[])));
         }
-        let unsure = [forbidden, required].map(|it| names(&it, |it| matches!(it, Answer::Unknown)));
-        match unsure.concat().first() {
-            Some(name) => Err(format!("the source does not show whether it uses `{name}`")),
-            None => Ok(None),
-        }
+        let doubt = |(name, answer): &(String, Answer)| match answer {
+            Answer::Unknown => Some(format!("the source does not show whether it uses `{name}`")),
+            Answer::NotRun(first) => Some(format!(
+                "it uses `{name}` at {}, but the cases do not seem to run that code",
+                self.sources.own_line_at(&first.file, first.line)?.location
+            )),
+            _ => None,
+        };
+        forbidden
+            .iter()
+            .chain(&required)
+            .find_map(doubt)
+            .map_or(Ok(None), Err)
     }
 
     fn parse(&self) -> Option<Usage> {
         self.sources.submitted().find_map(|file| file.grammar())?;
-        let texts = Vec::from_iter(self.sources.files.iter().map(|file| (file, file.text())));
+        let texts = Vec::from_iter(
+            self.sources
+                .files
+                .iter()
+                .map(|file| (file, file.text().replace(SCOPE_OPENING, ""))),
+        );
         let sources = texts.iter().filter_map(|(file, text)| {
             Some(Source {
                 name: &file.name,
@@ -122,11 +145,17 @@ impl<'a> Names<'a> {
                 is_provided: file.origin == Origin::Provided,
             })
         });
-        let usage = Usage::of(&Vec::from_iter(sources));
-        Some(match self.sources.units {
-            Some(_) => usage.called_by_tests(),
-            None => usage,
-        })
+        let build = own_build::build_text(self.language, self.sources);
+        let teachers = TeachersCode::of(self.language, self.sources);
+        let setting = Setting {
+            build_words: macros_in(&build),
+            unbuilt_files: own_build::unbuilt_sources(self.language, self.sources),
+            teachers_words: teachers
+                .as_ref()
+                .map(|it| syntax::words(&it.text).collect()),
+            tests_run_main: teachers.as_ref().is_some_and(|it| it.runs_students_main),
+        };
+        Some(Usage::in_setting(&Vec::from_iter(sources), &setting))
     }
 
     /// Each once, in order.
@@ -143,4 +172,12 @@ impl<'a> Names<'a> {
             .filter_map(|(file, line)| self.sources.own_line_at(file, line));
         lines.take(MOST_QUOTED_LINES + 1).collect()
     }
+}
+
+/// The words of a build that could be macros: `-DFAST` gives `FAST`, and CMake names one by itself.
+fn macros_in(build: &str) -> HashSet<&str> {
+    let words = syntax::words(build);
+    words
+        .flat_map(|word| [word, word.strip_prefix('D').unwrap_or(word)])
+        .collect()
 }

@@ -1,6 +1,9 @@
 //! A rule's `command`: what it runs on, and what its ending means.
 
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::command;
 use super::definition::Language;
@@ -29,13 +32,27 @@ pub const SETTINGS: &str = "ruff.toml .ruff.toml pyproject.toml .flake8 setup.cf
     mypy.ini .clang-format .clang-tidy CPPLINT.cfg eslint.config.js eslint.config.mjs .eslintrc.json \
     .prettierrc .jshintrc biome.json .editorconfig";
 
-const CRASHES: [&str; 5] = [
-    "Traceback (most recent call last):",
-    "Exception in thread \"",
-    " panicked at ",
-    "\nNode.js v",
-    "Oops! Something went wrong!",
-];
+/// What runtimes and well-known linters print when they fail in themselves. Checkstyle catches its
+/// own exception, so only the frames of its trace show that.
+static CRASH: LazyLock<Regex> = LazyLock::new(|| {
+    let signs = [
+        r"Traceback \(most recent call last\):",
+        r#"Exception in thread ""#,
+        r"(?m:^\tat [\w.$/<>]+\(\w+\.java:\d+\)$)",
+        r" panicked at ",
+        r"(?m:^Node\.js v)",
+        r"Oops! Something went wrong!",
+        r"\(astroid-error\)",
+        r"error: INTERNAL ERROR",
+        r"internal compiler error",
+        r"PLEASE submit a bug report",
+    ];
+    Regex::new(&signs.join("|")).expect("it is valid")
+});
+
+/// What a shell exits with when SIGILL, SIGABRT, SIGBUS, SIGFPE, SIGKILL or SIGSEGV ends a command.
+const STATUSES_OF_SIGNALS: [i32; 6] = [132, 134, 135, 136, 137, 139];
+const INTERPRETERS: [&str; 7] = ["sh", "bash", "python", "python3", "node", "perl", "ruby"];
 
 /// A command that must exit with 0 on a student's sources.
 #[derive(Clone, Copy)]
@@ -52,6 +69,9 @@ impl<'a> Linter<'a> {
         match command {
             [] => Some(Error::input("this command is empty").help(example)),
             [line] if line.contains(' ') => command::mistake(command).map(|it| it.help(example)),
+            _ if command.iter().any(|word| word.contains("{source}")) => {
+                Some(Error::input("`{source}` would check only one of the files").help(example))
+            }
             _ => command::mistake(command),
         }
     }
@@ -69,8 +89,13 @@ impl<'a> Linter<'a> {
     }
 
     pub fn name(&self) -> &'a str {
-        let first = || paths::base_name(&self.command[0]);
-        self.known().map_or_else(first, |(name, _)| name)
+        let first = paths::base_name(&self.command[0]);
+        let script = self
+            .command
+            .get(1)
+            .filter(|word| INTERPRETERS.contains(&first) && !word.starts_with(['-', '{']));
+        let written = script.map_or(first, |script| paths::base_name(script));
+        self.known().map_or(written, |(name, _)| name)
     }
 
     pub fn reads(&self, language: &Language) -> bool {
@@ -112,9 +137,16 @@ impl<'a> Linter<'a> {
         let mut sources = Sources::default();
         for file in &built.files {
             let (name, bytes) = file.as_handed_in();
+            // A file of Java that was renamed for the hand-in no longer matches its class.
+            let name = match file.grammar() {
+                Some(Java) => &paths::join(paths::folder(name), file.base_name()),
+                _ => name,
+            };
             let is_secret = file.origin == Origin::Provided && built.units.is_some();
             if !is_secret && !sources.files.iter().any(|other| other.name == name) {
-                let copy = SourceFile::verbatim(name.into(), bytes.into(), file.origin);
+                let known_as = file.as_handed_in().0.into();
+                let mut copy = SourceFile::verbatim(known_as, bytes.into(), file.origin);
+                copy.name = name.into();
                 sources.files.push(copy);
             }
         }
@@ -146,15 +178,15 @@ pub fn emptied(sources: &Sources) -> Sources {
 }
 
 /// Whether a linter has failed in itself. The lines of a source that it quotes do not count.
-pub fn has_crashed(stderr: &str, sources: &Sources) -> bool {
+pub fn has_crashed(status: i32, output: &str, sources: &Sources) -> bool {
     let is_quoted = |sign: &str| {
         sources
             .submitted()
             .any(|it| it.text().contains(sign.trim()))
     };
-    CRASHES
-        .iter()
-        .any(|sign| stderr.contains(sign) && !is_quoted(sign))
+    // Some linters exit with the number of their findings.
+    (STATUSES_OF_SIGNALS.contains(&status) && first_line(output, sources).is_none())
+        || CRASH.find_iter(output).any(|it| !is_quoted(it.as_str()))
 }
 
 pub fn names_a_source(output: &str, sources: &Sources) -> bool {

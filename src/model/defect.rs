@@ -28,6 +28,7 @@ pub enum Defect {
     MissingReturn,
     OtherUndefined,
     EndlessRecursion,
+    LargeVariable,
     Leak { blocks: u64, bytes: u64 },
 }
 
@@ -80,9 +81,9 @@ impl Defect {
             ),
             Self::BadPointer => (
                 "it uses an invalid address; look for an index far out of range, a pointer that \
-                 was never set, or a missing & in scanf",
+                 was never set, a missing & in scanf, or a write to a string in quotes",
                 "잘못된 주소에 접근했습니다. 범위를 크게 벗어난 인덱스, 초기화하지 않은 포인터, \
-                 scanf에서 빠진 &를 찾아보세요.",
+                 scanf에서 빠진 &, 문자열 상수에 쓰는 곳을 찾아보세요.",
             ),
             Self::Uninitialised => (
                 "it uses a pointer or a variable that was never given a value",
@@ -137,6 +138,12 @@ impl Defect {
                 "recursion without end, or too deep for the stack; check the base case",
                 "재귀가 끝나지 않거나 너무 깊습니다. 종료 조건을 확인하세요.",
             ),
+            Self::LargeVariable => (
+                "this function's local arrays are too large for the stack; check their sizes, or \
+                 make them global",
+                "이 함수의 지역 배열이 스택에 비해 너무 큽니다. 크기를 확인하거나 전역 변수로 \
+                 선언하세요.",
+            ),
         };
         locale.pick(english, korean).to_owned()
     }
@@ -148,7 +155,7 @@ impl Defect {
     /// Whether `check = "memory"` takes points for it. A checking build needs more stack than a
     /// plain one, so running out of that proves nothing.
     pub fn is_memory_error(self) -> bool {
-        !self.is_leak() && self != Self::EndlessRecursion
+        !self.is_leak() && !matches!(self, Self::EndlessRecursion | Self::LargeVariable)
     }
 
     /// Whether a program that has it may well crash of it.

@@ -159,8 +159,10 @@ fn as_written<S: Serializer>(features: &[Feature], serializer: S) -> Result<S::O
 }
 
 impl Rule {
+    /// A rule for `python` holds on PyPy too, which a student may choose with a shebang.
     pub fn is_for(&self, language: &Language) -> bool {
-        self.languages.is_empty() || self.languages.contains(&language.id)
+        let is_it = |id: &String| *id == language.id || (id == "python" && language.id == "pypy");
+        self.languages.is_empty() || self.languages.iter().any(is_it)
     }
 
     pub fn linter(&self) -> Option<Linter<'_>> {
@@ -185,7 +187,7 @@ impl RuleTable {
             .find(|id| !languages.contains(id.get_ref()))
         {
             let error = toml.error(id.span(), format!("there is no language `{id}`"));
-            return Err(error.suggest(id.get_ref(), languages.iter().map(String::as_str)));
+            return Err(error.help(format!("the ids are {}", languages.join(", "))));
         }
         let feature = |name: &Spanned<String>| {
             Feature::parse(name.get_ref()).map_err(|mistake| toml.error(name.span(), mistake))

@@ -265,3 +265,63 @@ fn only_warnings_of_likely_bugs_are_shown() {
     );
     bench.judge(&["run", "p", "a.c"]).prints("parentheses");
 }
+
+#[test]
+fn the_message_names_what_was_thrown() {
+    if !have(&["javac", "node", "g++"]) {
+        return;
+    }
+    let java = "class A {\n  static int n = 1 / \"\".length(); // here\n  public static void main(String[] a) {}\n}\n";
+    let files = [
+        ("A.java", java),
+        ("text.js", "throw '비었음'; // here\n"),
+        ("과제 1.mjs", "\nnull.next; // here\n"),
+        ("a.cpp", &native("", "throw \"empty\"; // here")),
+    ];
+    let words = [
+        "/ by zero",
+        "비었음",
+        "TypeError: Cannot read",
+        "nothing caught",
+    ];
+    for (result, words) in assert_placed(&problem(""), &files).iter().zip(words) {
+        assert_shows(&result["message"], &[words], &[]);
+    }
+
+    let bench = Bench::workspace();
+    let case = "[[case]]\ncall = 'first(null)'\nreturns = '1'\n";
+    bench.write("problems/p/cases/sample/cases.toml", case);
+    let result = &run(
+        &bench,
+        &[],
+        &[("a.js", "function first(a) { return a.next; }\n")],
+    )[0];
+    assert_shows(&result["message"], &["TypeError: Cannot read"], &[]);
+}
+
+#[test]
+fn a_large_array_and_a_variable_without_a_value_are_named_as_causes() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let large = native(
+        "void f(int n) { // here\n  volatile int a[30000][30000];\n  a[n][n] = 1;\n}",
+        "f(n);",
+    );
+    let result = &assert_placed(&problem(""), &[("large.c", &large)])[0];
+    assert_eq!(result["cases"][0]["cause"]["kind"], "large-variable");
+
+    let flag = ["-ftrivial-auto-var-init=pattern", "-E", "-xc", "/dev/null"];
+    let probe = std::process::Command::new("gcc").args(flag).output();
+    if !available("GCC 12", probe.is_ok_and(|it| it.status.success())) {
+        return;
+    }
+    // What a stack holds is chance, so the plain build is made to crash, and the first check not to.
+    let unset = native(
+        "int a[3];\n\
+         void f(void) {\n  int i;\n  if (i == (int)0xfefefefe) a[i] = 1; // here\n}",
+        "#ifdef __OPTIMIZE__\nabort();\n#endif\nf();",
+    );
+    let result = &assert_placed(&problem(""), &[("unset.c", &unset)])[0];
+    assert_eq!(result["cases"][0]["cause"]["kind"], "uninitialised");
+}

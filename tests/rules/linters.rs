@@ -59,6 +59,15 @@ fn a_linter_that_is_absent_or_fails_in_itself_is_not_the_students_fault() {
         ),
         ("['sh', '-c', 'no-such-linter']", "status 127"),
         ("['sh', '-c', 'kill -SEGV $$']", "SIGSEGV"),
+        (
+            r#"['sh', '-c', 'test -s "$0" || exit 0; sh -c "kill -SEGV \$\$"; exit $?', '{sources}']"#,
+            "status 139",
+        ),
+        // Checkstyle ends so on a source that is newer than its parser.
+        (
+            r#"['sh', '-c', 'printf "while processing $0\n\tat a.Checker.process(Checker.java:221)\n"; exit 254', '{sources}']"#,
+            "Checker.java:221",
+        ),
         ("['./lint.sh', 'absent.txt', '{sources}']", "absent.txt"),
         (
             "['python3', '-m', 'no_such_linter', '{sources}']",
@@ -127,4 +136,37 @@ fn ruff_reads_python_alone_and_the_teachers_settings() {
     assert_eq!(bench.result("p", "b")["score"], 100);
     bench.write("problems/p/ruff.toml", "lint.select = ['no such check']");
     assert_eq!(bench.result("p", "b")["verdict"], "JE");
+}
+
+#[test]
+fn a_script_is_named_and_may_pipe_into_grep() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let bench = linted("['sh', 'signed.sh', '{sources}']");
+    bench.write(
+        "problems/p/signed.sh",
+        "cat \"$@\" | grep Author >/dev/null\n",
+    );
+    let signed = format!("# Author: an example student\n{RIGHT}");
+    let results = run(&bench, &[], &[("a.py", &signed), ("b.py", RIGHT)]);
+    assert_eq!([&results[0]["score"], &results[1]["score"]], [100, 95]);
+    assert_eq!(
+        results[1]["deductions"][0]["message"],
+        "it does not pass signed.sh"
+    );
+}
+
+#[test]
+fn a_file_of_java_is_linted_under_the_name_of_its_class() {
+    if !have(&["javac", "java"]) {
+        return;
+    }
+    let bench = linted("['javac', '-Xlint:empty', '-Werror', '{sources}']");
+    let program = "public class Twice { public static void main(String[] args) {\n\
+                   System.out.println(2 * new java.util.Scanner(System.in).nextInt());\n} }\n";
+    let untidy = program.replace("\n} }", "\nif (args == null); } }");
+    let results = run(&bench, &[], &[("1_a.java", program), ("2_b.java", &untidy)]);
+    assert_eq!(results[0]["score"], 100, "{:#}", results[0]);
+    assert_eq!(deductions(&results[1]), ["style 2_b.java:3 -5"]);
 }

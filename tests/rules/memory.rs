@@ -362,3 +362,55 @@ fn each_test_of_a_suite_is_checked() {
         json!({"file": "box.h", "line": 4})
     );
 }
+
+#[test]
+fn undefined_behaviour_neither_hides_a_leak_nor_makes_one_up() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let overflow = "volatile int big = n * 2000000000;";
+    let leaking = native("", &format!("{overflow}\nvoid *volatile p = malloc(3);"));
+    let files = [("a.c", &*native("", overflow)), ("b.c", &leaking)];
+    let results = run(&problem(RULES), &[], &files);
+    assert_eq!(deductions(&results[0]), ["memory a.c:8 -10"]);
+    assert_eq!(
+        deductions(&results[1]),
+        ["memory b.c:8 -10", "leaks b.c:9 -5"]
+    );
+    assert_shows(
+        &results[1]["deductions"][1]["message"],
+        &["3 bytes in 1 block"],
+        &[],
+    );
+}
+
+#[test]
+fn a_constant_that_is_never_defined_can_be_checked() {
+    if !have(&["g++"]) {
+        return;
+    }
+    let before = "#include <utility>\nstruct Stack { static const int SIZE = 9; };\n\
+                  const int &least(const int &a, const int &b) { return a < b ? a : b; }";
+    let source = native(before, "n = least(n, Stack::SIZE);");
+    let result = &run(&problem(RULES), &[], &[("a.cpp", &source)])[0];
+    assert_eq!(result["score"], 100, "{result:#}");
+}
+
+#[test]
+fn a_makefile_may_strip_its_program_and_name_its_compiler_by_path() {
+    let has_gcc = std::path::Path::new("/usr/bin/gcc").exists();
+    if !have(&["make", "strip"]) || !available("/usr/bin/gcc", has_gcc) {
+        return;
+    }
+    let bench = problem(&format!(
+        "[build]\ncommand = ['make']\nprogram = 'twice'\n{RULES}"
+    ));
+    let makefile = "CC=/usr/bin/gcc\ntwice: main.c\n\t$(CC) -o $@ $^\n\tstrip $@\n";
+    let main = native("", "void *volatile p = malloc(3);");
+    let result = &run(
+        &bench,
+        &[],
+        &[("a/Makefile", makefile), ("a/main.c", &main)],
+    )[0];
+    assert_eq!(deductions(result), ["leaks main.c:8 -5"], "{result:#}");
+}

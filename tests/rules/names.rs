@@ -112,3 +112,99 @@ fn verify_suggests_the_name_that_was_meant() {
     let printed = bench.judge(&["verify", "p"]).exits(1);
     printed.prints("Did you mean `std::deque`?");
 }
+
+#[test]
+fn a_main_that_the_calls_do_not_run_breaks_no_ban() {
+    if !have(&["python3", "gcc", "node", "javac"]) {
+        return;
+    }
+    let bench = Bench::workspace();
+    let rule = "[[rules]]\nname = 'r'\nforbid = ['loop', 'eval']\ncost = 10\n";
+    bench.write("problems/p/problem.toml", rule);
+    let case = "[[case]]\nname = 'two'\ncall = 'twice(2)'\nreturns = '4'\n";
+    bench.write("problems/p/cases/cases.toml", case);
+    let c =
+        "int twice(int n) { return 2 * n; }\nvoid show() { for (;;); }\nint main() { show(); }\n";
+    let python =
+        "def twice(n): return 2 * n\nif __name__ == '__main__':\n    for i in [1]: print(i)\n";
+    let java = "class A { static int twice(int n) { return 2 * n; }\npublic static void main(String[] a) { for (;;); } }\n";
+    let files = [
+        ("a.c", c),
+        ("a.py", python),
+        ("A.java", java),
+        ("a.js", "function twice(n) { return 2 * n; }\n"),
+        ("b.c", &c.replace("2 * n;", "2 * n; show();")),
+        ("b.py", &python.replace("2 * n", "sum(n for _ in 'ab')")),
+        ("B.java", &java.replace("return", "for (;;) return")),
+        ("b.js", "function twice(n) { for (;;) return 2 * n; }\n"),
+    ];
+    let results = run(&bench, &[], &files);
+    let scores = Vec::from_iter(results.iter().map(|it| &it["score"]));
+    assert_eq!(scores, [100, 100, 100, 100, 90, 90, 90, 90]);
+    assert_shows(
+        &results[0]["notes"],
+        &["`loop` at a.c:2", "not seem to run"],
+        &[],
+    );
+    assert_eq!(results[3]["notes"], json!([]));
+
+    let case = "[[case]]\nname = 'all'\ncall = 'main()'\nreturns = '[1]'\n";
+    bench.write("problems/p/cases/cases.toml", case);
+    let whole = "def main(): return [i for i in [1]]\n";
+    assert_eq!(run(&bench, &[], &[("c.py", whole)])[0]["score"], 90);
+}
+
+#[test]
+fn a_main_that_the_teachers_driver_replaces_breaks_no_ban() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let bench = problem("[[rules]]\nname = 'r'\nforbid = ['loop']\ncost = 10\n");
+    let driver = native("void work(void);", "work();");
+    bench.write("problems/p/provided/main.c", driver);
+    let files = [
+        ("a.c", "void work(void) {}\nint main() { for (;;); }\n"),
+        ("b.c", "void work(void) { for (;;) return; }\n"),
+    ];
+    let results = run(&bench, &[], &files);
+    assert_eq!([&results[0]["score"], &results[1]["score"]], [100, 90]);
+}
+
+#[test]
+fn what_a_makefile_leaves_out_breaks_no_ban() {
+    if !have(&["gcc", "make"]) {
+        return;
+    }
+    let bench = problem(
+        "[build]\ncommand = ['make']\nprogram = 'twice'\n\
+         [[rules]]\nname = 'r'\nforbid = ['qsort']\ncost = 10\n",
+    );
+    let makefile = "twice: main.c list.c\n\tcc -DOWN -o $@ $^\ncheck: test.c\n\tcc -o $@ $^\n";
+    let sorts = "#include <stdlib.h>\nvoid sort(void) { qsort(0, 0, 1, 0); }\n";
+    let (main, test) = (native("", ""), native("", "qsort(0, 0, 1, 0);"));
+    let files = [
+        ("a/Makefile", makefile),
+        ("a/main.c", &main),
+        ("a/test.c", &test),
+        ("a/list_old.c", sorts),
+        ("a/list.c", &format!("#ifndef OWN\n{sorts}#endif\n")),
+        ("b/Makefile", makefile),
+        ("b/main.c", &main),
+        ("b/test.c", &test),
+        ("b/list.c", sorts),
+    ];
+    let results = run(&bench, &[], &files);
+    assert_eq!(results[0]["score"], 100, "{:#}", results[0]);
+    assert_eq!(deductions(&results[1]), ["r list.c:2 -10"]);
+}
+
+#[test]
+fn a_rule_for_python_holds_on_pypy() {
+    if !have(&["pypy3"]) {
+        return;
+    }
+    let bench = problem(&format!("{NO_QUEUE}languages = ['python']\n"));
+    let program = "#!/usr/bin/env pypy3\nimport collections\nprint(2 * collections.deque([int(input())])[0])\n";
+    let result = &run(&bench, &["--language", "pypy"], &[("a.py", program)])[0];
+    assert_eq!(deductions(result), ["queue a.py:3 -10"]);
+}

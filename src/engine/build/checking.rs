@@ -11,7 +11,7 @@ use crate::engine::host::Host;
 use crate::engine::once::Once;
 use crate::engine::program::Program;
 use crate::engine::toolchains::InstalledLanguage;
-use crate::language::checking::{self, CheckReport, Optimisation};
+use crate::language::checking::{self, CheckReport, Variant};
 use crate::language::{BuildFailure, Preparation};
 use crate::model::{Clip, Defect, Error, PathContext, Result};
 use crate::store::Key;
@@ -30,11 +30,17 @@ struct PassedSelfTest(Key);
 
 impl CheckingBuilds {
     /// `plain` is known to compile, so any failure is an error.
-    pub fn build(&self, host: &Host, builder: &Builder, plain: &Recipe) -> Result<Program> {
+    pub fn build(
+        &self,
+        host: &Host,
+        builder: &Builder,
+        plain: &Recipe,
+        variant: Variant,
+    ) -> Result<Program> {
         let compiler = plain.base.as_ref().unwrap_or(&plain.installed);
         let test = || self_test(host, builder, compiler);
         self.self_tests.get(compiler.key, test)?;
-        build(builder, plain).map_err(|failure| match failure {
+        build(builder, plain, variant).map_err(|failure| match failure {
             BuildFailure::Rejected(words) => {
                 Error::machine(format!("the checking build fails: {}", start_of(&words)))
             }
@@ -43,18 +49,13 @@ impl CheckingBuilds {
     }
 }
 
-fn build(builder: &Builder, plain: &Recipe) -> Result<Program, BuildFailure> {
+fn build(builder: &Builder, plain: &Recipe, variant: Variant) -> Result<Program, BuildFailure> {
     let compiler = plain.base.as_ref().unwrap_or(&plain.installed);
     let path = builder.build_object(Recipe::new(compiler.clone(), checking::support_sources()))?;
     let support = std::fs::read(&path).cannot("read", &path)?;
     let installed = builder.install(&checking::language(plain.language()))?;
-    let attempt = |optimisation| {
-        let sources = checking::sources(
-            plain.language(),
-            &plain.sources,
-            support.clone(),
-            optimisation,
-        );
+    let attempt = |variant| {
+        let sources = checking::sources(plain.language(), &plain.sources, support.clone(), variant);
         let recipe = Recipe {
             base: plain.base.clone(),
             allow_read: plain.allow_read.clone(),
@@ -62,9 +63,9 @@ fn build(builder: &Builder, plain: &Recipe) -> Result<Program, BuildFailure> {
         };
         builder.build_or_load(recipe, true, &mut BuildInfo::default())
     };
-    match attempt(Optimisation::None) {
-        Err(BuildFailure::Rejected(_)) => attempt(Optimisation::AsPlain),
-        result => result,
+    match (attempt(variant), variant) {
+        (Err(BuildFailure::Rejected(_)), Variant::Unoptimised) => attempt(Variant::Optimised),
+        (result, _) => result,
     }
 }
 
@@ -85,7 +86,8 @@ fn self_test(host: &Host, builder: &Builder, compiler: &Arc<InstalledLanguage>) 
     };
     let built = preparation
         .of_text(checking::SELF_TEST)
-        .and_then(|sources| build(builder, &Recipe::new(compiler.clone(), sources)));
+        .map(|sources| Recipe::new(compiler.clone(), sources))
+        .and_then(|plain| build(builder, &plain, Variant::Unoptimised));
     let program = built.map_err(|failure| match failure {
         BuildFailure::Rejected(words) => unusable(&words),
         BuildFailure::Broken(error) => error,

@@ -8,7 +8,7 @@ use crate::engine::checking_run::CheckingRun;
 use crate::engine::load_case::load_case;
 use crate::engine::program::Program;
 use crate::engine::runner::Runner;
-use crate::language::checking::CheckReport;
+use crate::language::checking::{CheckReport, Variant};
 use crate::model::Result;
 use crate::problem::{CaseKind, Extent};
 
@@ -17,6 +17,7 @@ pub struct Checks<'a> {
     steps: &'a Steps<'a>,
     builds: &'a CheckingBuilds,
     part: &'a Part<'a>,
+    variant: Variant,
     runner: Runner<'a>,
     programs: Vec<(Extent, Result<Program>)>,
     /// By the cases' indices.
@@ -29,9 +30,18 @@ impl<'a> Checks<'a> {
             steps,
             builds,
             part,
+            variant: Variant::Unoptimised,
             runner: Runner::new(steps.host, steps.builder),
             programs: Vec::new(),
             reports: HashMap::new(),
+        }
+    }
+
+    /// The same runs, of builds whose local variables start with a bad value.
+    pub fn poisoned(&self) -> Self {
+        Self {
+            variant: Variant::Poisoned,
+            ..Self::new(self.steps, self.builds, self.part)
         }
     }
 
@@ -68,7 +78,7 @@ impl<'a> Checks<'a> {
                 &mut BuildInfo::default(),
             )
             .map_err(|failure| failure.of(&job.submission.root))
-            .and_then(|plain| self.builds.build(host, builder, &plain));
+            .and_then(|plain| self.builds.build(host, builder, &plain, self.variant));
         if let Some(program) = program.as_ref().ok().filter(|_| self.keeps_reports()) {
             let cases = self.part.cases.iter().copied();
             let cache = &self.steps.cache;

@@ -14,7 +14,7 @@ use crate::engine::{explain, lint};
 use crate::language::checking::{self, CheckReport};
 use crate::language::{Language, Origin, Submission};
 use crate::model::text::count;
-use crate::model::{Breach, CaseResult, Deduction, Defect, Error, Result, Verdict};
+use crate::model::{Breach, CaseResult, Deduction, Defect, Error, Hint, Result, Verdict};
 use crate::problem::{Check, Reference, Rule};
 
 /// The inspections of one batch of jobs.
@@ -64,7 +64,7 @@ impl Inspection {
             results: &mut judged.results,
             notes: &mut judged.info.notes,
             checks: Checks::new(steps, &self.builds, part),
-            names: Names::new(program.sources()),
+            names: Names::new(program.language(), program.sources()),
         };
         inspected.place_crashes();
         judged.deductions = inspected.deductions();
@@ -104,15 +104,24 @@ impl Inspected<'_> {
         if !checking::suits(self.program.language()) {
             return;
         }
+        let mut poisoned = None;
         for &case in &self.part.cases {
-            if let Some(result) = self.results[case].as_mut().filter(|it| it.has_crashed())
-                && let Ok(report) = self
-                    .checks
-                    .report(case, result.verdict == Some(Verdict::MemoryLimit))
-                && let Some(crash) = report.crash()
-                && let Some(line) = crash.line.clone()
-            {
-                result.cause = crash.defect;
+            let Some(result) = self.results[case].as_mut().filter(|it| it.has_crashed()) else {
+                continue;
+            };
+            let is_too_deep = result.verdict == Some(Verdict::MemoryLimit);
+            let Ok(report) = self.checks.report(case, is_too_deep) else {
+                continue;
+            };
+            let mut crash = report.crash().map(|it| (it.defect, it.line.clone()));
+            if crash.is_none() && !is_too_deep && result.hint != Some(Hint::ExitStatus) {
+                // What only this build shows comes from a variable that was never given a value.
+                let checks = poisoned.get_or_insert_with(|| self.checks.poisoned());
+                let seen = checks.report(case, false).ok().and_then(CheckReport::crash);
+                crash = seen.map(|it| (Some(Defect::Uninitialised), it.line.clone()));
+            }
+            if let Some((cause, Some(line))) = crash {
+                result.cause = cause;
                 explain::place(result, line);
             }
         }

@@ -16,6 +16,7 @@ use super::review::{Review, result_of};
 use crate::engine::build::{BuildInfo, Builder, Demand};
 use crate::engine::host::Host;
 use crate::engine::once::locked;
+use crate::engine::rules;
 use crate::engine::runner::Runner;
 use crate::language::BuildFailure;
 use crate::model::{CaseResult, Judgement, Result};
@@ -135,6 +136,8 @@ impl<'a> Scheduler<'a> {
                 info.notes.push(note);
             }
         }
+        let broken = deductions.as_deref().unwrap_or_default();
+        info.notes.retain(|note| !rules::is_settled(note, broken));
         Some(self.jobs[job].judgement(
             self.host.sandbox.level(),
             info,

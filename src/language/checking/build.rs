@@ -24,13 +24,27 @@ int main(void) {
 }
 ";
 
-/// How far a checking build is optimised.
+/// How a checking build is compiled, beyond its sanitizers.
 #[derive(Clone, Copy, Debug)]
-pub enum Optimisation {
+pub enum Variant {
     /// The optimiser would move lines, and remove some of the mistakes.
-    None,
+    Unoptimised,
     /// A program with an `inline` function or a constant that it never defines links only so.
-    AsPlain,
+    Optimised,
+    /// Each local variable starts with a value that is no good as an index or a pointer. It shows
+    /// a crash that depends on what the stack happens to hold. GCC has it from version 12.
+    Poisoned,
+}
+
+impl Variant {
+    fn args(self) -> String {
+        match self {
+            Self::Unoptimised => format!("-O0 {COMPILE_ARGS}"),
+            // These checks take the address of a constant that is passed by reference.
+            Self::Optimised => format!("{COMPILE_ARGS} -fno-sanitize=null,alignment"),
+            Self::Poisoned => format!("-O0 {COMPILE_ARGS} -ftrivial-auto-var-init=pattern"),
+        }
+    }
 }
 
 pub fn suits(language: &Language) -> bool {
@@ -67,13 +81,13 @@ pub fn sources(
     language: &Language,
     plain: &Sources,
     support: Vec<u8>,
-    optimisation: Optimisation,
+    variant: Variant,
 ) -> Sources {
-    let compile_args = match optimisation {
-        Optimisation::None => format!("-O0 {COMPILE_ARGS}"),
-        Optimisation::AsPlain => COMPILE_ARGS.to_owned(),
-    };
+    let compile_args = variant.args();
     let mut sources = plain.clone();
+    if language.has_own_build {
+        own_build::call_tools_by_name(&mut sources);
+    }
     let mut add = |name: &str, bytes: Vec<u8>| {
         let file = SourceFile::verbatim(format!("{FOLDER}/{name}"), bytes, Origin::Provided);
         sources.data.push(file);
@@ -83,9 +97,13 @@ pub fn sources(
         let script = include_str!("compiler.sh")
             .replace("COMPILE_ARGS", &compile_args)
             .replace("LINK_ARGS", LINK_ARGS);
-        add("build", script.clone().into());
-        for compiler in own_build::compilers(language, plain) {
-            add(&compiler, script.clone().into());
+        let compilers = own_build::compilers(language, plain);
+        for name in compilers
+            .iter()
+            .map(String::as_str)
+            .chain(["build", "strip"])
+        {
+            add(name, script.clone().into());
         }
     } else {
         let args = format!("{compile_args} {FOLDER}/support.o {LINK_ARGS}");

@@ -7,13 +7,20 @@ if [ "$name" = build ]; then
   export JUDGE_PATH="$PATH"
   PATH=$here:$PATH exec "$@"
 fi
+# A stripped program has no lines to report.
+if [ "$name" = strip ]; then
+  case " $* " in
+    *" -o "*) PATH=$JUDGE_PATH exec strip "$@" ;;
+  esac
+  exit 0
+fi
 
 links=yes
 for word; do
   shift
   case $word in
     -c | -S | -E | -M | -MM | -r | -shared) links= ;;
-    -static | -s | -fsanitize=* | -fno-sanitize*) continue ;;
+    -static | -s | -Wl,-s | -Wl,--strip-all | -fsanitize=* | -fno-sanitize*) continue ;;
   esac
   set -- "$@" "$word"
 done

@@ -5,5 +5,5 @@
 mod build;
 mod report;
 
-pub use build::{Optimisation, SELF_TEST, language, sources, suits, support_sources};
+pub use build::{SELF_TEST, Variant, language, sources, suits, support_sources};
 pub use report::CheckReport;

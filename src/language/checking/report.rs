@@ -119,7 +119,12 @@ fn of_undefined_behaviour(text: &str) -> (Option<Defect>, Event) {
         Defect::Uninitialised
     } else if says(&["null pointer"]) {
         Defect::NullPointer
-    } else if says(&["misaligned", "insufficient space"]) {
+    } else if says(&["insufficient space"]) {
+        Defect::Overrun {
+            is_write: words.starts_with("store"),
+            bytes: None,
+        }
+    } else if says(&["misaligned"]) {
         Defect::BadPointer
     } else if says(&["division by zero"]) {
         Defect::DivisionByZero
@@ -145,8 +150,10 @@ fn of_address(text: &str, before: &str) -> Option<(Option<Defect>, Event)> {
         "FPE" => return death(Some(Defect::DivisionByZero)),
         "ABRT" | "ILL" => return death(failed_precondition(before)),
         "stack-overflow" => {
-            let is_deep = frames(text).count() >= FRAMES_OF_RECURSION;
-            return death(is_deep.then_some(Defect::EndlessRecursion));
+            return death(Some(match frames(text).count() {
+                FRAMES_OF_RECURSION.. => Defect::EndlessRecursion,
+                _ => Defect::LargeVariable,
+            }));
         }
         "heap-use-after-free" => Defect::UseAfterFree,
         "stack-use-after-return" | "stack-use-after-scope" => Defect::EndedVariable,

@@ -247,6 +247,8 @@ static void search_reached(void) {
 }
 
 static void find_leaks(void) {
+    /* A sanitizer that starts late leaves a message of the loader behind, and this frees it. */
+    dlerror(), dlerror();
     compact();
     if (count == 0) return;
     is_reached = (char *)reserve(count);
@@ -276,7 +278,10 @@ __attribute__((destructor(101))) static void finish(void) {
 __attribute__((constructor(101))) static void start(void) {
     first_process = getpid();
     const int copy = fcntl(2, F_DUPFD_CLOEXEC, 900);
-    if (copy >= 0) __sanitizer_set_report_fd((void *)(intptr_t)(channel = copy));
+    if (copy >= 0) channel = copy;
+    /* The sanitizer gets a copy of its own, because GCC's closes it at the first undefined behaviour. */
+    const int lent = fcntl(2, F_DUPFD_CLOEXEC, 900);
+    if (lent >= 0) __sanitizer_set_report_fd((void *)(intptr_t)lent);
     /* Without the stack's bounds, it would report overruns that are none after an exception or a longjmp. */
     struct rlimit stack;
     void *fake_stack;

@@ -10,6 +10,11 @@ use crate::language::source_file::{Origin, SourceFile};
 use crate::language::sources::{Sources, Unit};
 use crate::language::syntax::{self, Grammar};
 
+/// The file from which a driver in Python or JavaScript reads the calls.
+pub const CALLS: &str = "judge/calls.json";
+/// What the judge puts before each file of JavaScript. It is no use of `eval` by the student.
+pub const SCOPE_OPENING: &str = "globalThis.judgeScope?.(code => eval(code)); ";
+
 /// The standard names that a call in C++ may use with no `#include`, and their headers.
 const CPP_NAMES: &str = "string:string vector:vector deque:deque list:list map:map set:set unordered_map:unordered_map \
     unordered_set:unordered_set pair:utility make_pair:utility tuple:tuple array:array optional:optional";
@@ -111,13 +116,12 @@ fn script(calls: &[Call], sources: &mut Sources, name: &'static str, text: &str)
     let plan = serde_json::json!({"modules": modules, "calls": texts});
     sources
         .data
-        .push(SourceFile::generated("judge/calls.json", &plan.to_string()));
+        .push(SourceFile::generated(CALLS, &plan.to_string()));
     driver
 }
 
 /// Lets the driver evaluate code in each file's own scope, so that nothing need be exported.
 fn open_scopes(sources: &mut Sources) {
-    const OPENING: &str = "globalThis.judgeScope?.(code => eval(code)); ";
     for file in sources
         .files
         .iter_mut()
@@ -132,7 +136,7 @@ fn open_scopes(sources: &mut Sources) {
             .trim_start_matches(['"', '\''])
             .starts_with("use strict");
         file.set_text(format!(
-            "{}{OPENING}{text}",
+            "{}{SCOPE_OPENING}{text}",
             if is_strict { "'use strict'; " } else { "" }
         ));
     }

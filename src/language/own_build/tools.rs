@@ -41,10 +41,21 @@ pub fn outside_system(commands: &[Vec<String>], sources: &Sources) -> BTreeSet<S
 
 /// The compilers of C and C++ that a build in `language` may call.
 pub fn compilers(language: &Language, sources: &Sources) -> BTreeSet<String> {
-    let mut tools = named(std::slice::from_ref(&language.compile), sources);
+    let mut sources = sources.clone();
+    call_tools_by_name(&mut sources);
+    let mut tools = named(std::slice::from_ref(&language.compile), &sources);
     tools.retain(|name| ["cc", "++", "clang"].iter().any(|part| name.contains(part)));
     tools.extend(["cc", "c++", "gcc", "g++"].map(String::from));
     tools
+}
+
+/// Turns `/usr/bin/gcc` in the build files into `gcc`, so that the search path decides what runs.
+pub fn call_tools_by_name(sources: &mut Sources) {
+    let by_path = regex(r#"(?m)(^|[\s="'(@])(?:/usr|/usr/local)?/bin/(TOOL|strip)($|[\s"')])"#);
+    let files = sources.data.iter_mut();
+    for file in files.filter(|file| kinds::is_build_file(&file.name)) {
+        file.set_text(by_path.replace_all(&file.text(), "$1$2$3").into_owned());
+    }
 }
 
 /// The error for a build that has failed with `message` for want of a tool, if it has.

@@ -148,11 +148,21 @@ pub fn uncaught_exception(stderr: &str) -> Option<&str> {
     if is_python {
         lines.last().copied()
     } else if has("Node.js v") {
-        find(&|line| !line.starts_with(' ') && line.contains("Error")).or(lines.last().copied())
+        // Node quotes the source, points at the place, and then shows what was thrown.
+        let is_pointer = |line: &&str| line.trim().bytes().all(|it| it == b'^');
+        let after_pointer = lines.iter().rposition(is_pointer).map(|at| at + 1);
+        let thrown = after_pointer.and_then(|at| lines.get(at).copied());
+        thrown
+            .or_else(|| find(&|line| !line.starts_with(' ') && line.contains("Error")))
+            .or(lines.last().copied())
     } else if has("goroutine ") {
         find(&|line| line.starts_with("panic: ") || line.starts_with("fatal error: "))
     } else {
-        find(&|line| is_from_jvm(line) || is_shell_syntax_error(line))
+        let found = find(&|line| is_from_jvm(line) || is_shell_syntax_error(line))?;
+        // This one only wraps what went wrong while a static field got its value.
+        let is_wrapper = found.ends_with("ExceptionInInitializerError");
+        let cause = lines.iter().find_map(|it| it.strip_prefix("Caused by: "));
+        cause.filter(|_| is_wrapper).or(Some(found))
     }
 }
 
@@ -180,11 +190,11 @@ fn is_shell_syntax_error(line: &str) -> bool {
 pub fn summary(stderr: &str) -> Option<String> {
     let lines_after = |start: &str| stderr.split_once(start).map(|(_, rest)| rest.lines());
     let cpp = || {
-        Some(
-            lines_after("terminate called after throwing an instance of ")?
-                .take(2)
-                .collect(),
-        )
+        let lines = lines_after("terminate called after throwing an instance of ")?;
+        Some(format!(
+            "nothing caught the exception {}",
+            String::from_iter(lines.take(2))
+        ))
     };
     let rust = || Some(format!("panic: {}", lines_after(" panicked at ")?.nth(1)?));
     let assertion = || {
@@ -193,8 +203,23 @@ pub fn summary(stderr: &str) -> Option<String> {
             .find(|line| line.contains("Assertion `"))
             .map(String::from)
     };
+    // The driver of a call in JavaScript prints an error as Node does, but for its last line.
+    let stack = || {
+        let mut pairs = stderr.lines().zip(stderr.lines().skip(1));
+        let is_error = |line: &str| {
+            line.split(": ")
+                .next()
+                .is_some_and(|it| it.ends_with("Error"))
+        };
+        let found = pairs.find(|(line, next)| is_error(line) && next.starts_with("    at "));
+        found.map(|(line, _)| line.to_owned())
+    };
     let exception = uncaught_exception(stderr).map(|line| line.trim().to_owned());
-    let found = exception.or_else(cpp).or_else(rust).or_else(assertion)?;
+    let found = exception
+        .or_else(cpp)
+        .or_else(rust)
+        .or_else(assertion)
+        .or_else(stack)?;
     let found = found
         .strip_prefix("Exception in thread \"main\" ")
         .unwrap_or(&found)

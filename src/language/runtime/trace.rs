@@ -34,7 +34,9 @@ pub fn own_line(trace: &str, sources: &Sources) -> Option<SourceLine> {
     let lines = |pattern: &Regex| -> Vec<SourceLine> {
         let own = pattern.captures_iter(trace).filter_map(|found| {
             let mut groups = found.iter().skip(1).flatten().map(|it| it.as_str());
-            sources.own_line_at(groups.next()?, groups.next()?.parse().ok()?)
+            let (path, line) = (groups.next()?, groups.next()?.parse().ok()?);
+            let as_written = sources.own_line_at(path, line);
+            as_written.or_else(|| sources.own_line_at(&from_url(path), line))
         });
         own.collect()
     };
@@ -57,4 +59,16 @@ fn jvm_line(trace: &str, sources: &Sources) -> Option<SourceLine> {
         };
         SourceLine::of(sources.submitted().find(is_meant)?, found[3].parse().ok()?)
     })
+}
+
+/// Node names an ECMAScript module by its URL, in which a space is `%20`.
+fn from_url(path: &str) -> String {
+    let mut pieces = path.split('%');
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let (code, rest) = piece.split_at_checked(2).unwrap_or(("", piece));
+        bytes.extend(u8::from_str_radix(code, 16));
+        bytes.extend(rest.bytes());
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
 }

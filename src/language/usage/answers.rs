@@ -5,11 +5,12 @@ use super::feature::{Feature, LOOP, RECURSION};
 use super::library::{Library, ends_with, is_below, split};
 use super::matching::Target;
 use super::meaning::{Form, Meaning, Pattern, plain_header};
+use super::not_run::NotRun;
 use super::program::{Program, Site};
 use super::read;
 use super::recursion::{self, Recursion};
 use super::resolver::Resolver;
-use super::source::{Answer, Source, Use};
+use super::source::{Answer, Setting, Source, Use};
 use crate::language::syntax::Grammar;
 
 /// These repeat something, so a rule that asks for a loop may be content with them.
@@ -25,6 +26,8 @@ struct Analysis {
     program: Program,
     facts: Vec<Fact>,
     recursions: Vec<Recursion>,
+    not_run: NotRun,
+    /// A function then counts as recursive although `main` never reaches it.
     is_called_by_tests: bool,
 }
 
@@ -34,26 +37,23 @@ type Places<'a> = Vec<(&'a Site, bool)>;
 impl Usage {
     /// For a program that is only ever run from its start.
     pub fn of(sources: &[Source]) -> Self {
-        let analysis = read::program(sources).map(|program| {
+        Self::in_setting(sources, &Setting::default())
+    }
+
+    pub fn in_setting(sources: &[Source], setting: &Setting) -> Self {
+        let analysis = read::program(sources, setting).map(|program| {
             let mut resolver = Resolver::new(&program);
             let facts = facts::collect(&mut resolver);
             let recursions = recursion::find(&mut resolver, facts.has_strange_objects);
             Analysis {
-                program,
                 facts: facts.all,
                 recursions,
-                is_called_by_tests: false,
+                not_run: NotRun::of(&program, setting),
+                is_called_by_tests: setting.teachers_words.is_some(),
+                program,
             }
         });
         Self { analysis }
-    }
-
-    /// For a problem with calls or a suite: a function counts although `main` never reaches it.
-    pub fn called_by_tests(mut self) -> Self {
-        if let Some(analysis) = &mut self.analysis {
-            analysis.is_called_by_tests = true;
-        }
-        self
     }
 
     pub fn find(&self, feature: &Feature) -> Answer {
@@ -75,14 +75,15 @@ impl Analysis {
     fn answer(&self, mut places: Places, is_doubtful: bool) -> Answer {
         let program = &self.program;
         places.retain(|(site, _)| !program.is_provided(site.file));
-        let sure = places
-            .iter()
-            .filter(|(site, is_sure)| *is_sure && program.is_sure(site));
-        let mut uses = Vec::from_iter(sure.map(|(site, _)| Use {
+        let use_at = |(site, _): &(&Site, bool)| Use {
             file: program.files[site.file].name.clone(),
             line: site.line,
             written: site.written.clone(),
-        }));
+        };
+        let is_sure = |(site, is_sure): &&(&Site, bool)| *is_sure && program.is_sure(site);
+        let not_run = places.extract_if(.., |(site, _)| self.not_run.has(program, site));
+        let not_run = Vec::from_iter(not_run);
+        let mut uses = Vec::from_iter(places.iter().filter(is_sure).map(use_at));
         // Of `heapq` and `heapq.heappush` on one line, the longer says more.
         uses.sort_by(|a, b| {
             (&a.file, a.line, b.written.len()).cmp(&(&b.file, b.line, a.written.len()))
@@ -90,7 +91,9 @@ impl Analysis {
         uses.dedup_by(|a, b| a.file == b.file && a.line == b.line);
         if !uses.is_empty() {
             Answer::Used(uses)
-        } else if is_doubtful || program.is_partial || !places.is_empty() {
+        } else if let Some(first) = not_run.iter().filter(is_sure).map(use_at).min() {
+            Answer::NotRun(first)
+        } else if is_doubtful || program.is_partial || places.len() + not_run.len() > 0 {
             Answer::Unknown
         } else {
             Answer::Unused

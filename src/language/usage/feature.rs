@@ -6,7 +6,7 @@ use super::library::{GRAMMARS, Kind, Library, ends_with, split};
 use super::meaning::{Form, Pattern};
 use super::program::Term;
 use super::read;
-use super::source::Source;
+use super::source::{Setting, Source};
 use crate::language::syntax::{Grammar, words};
 
 pub const LOOP: &str = "loop";
@@ -77,7 +77,9 @@ impl Feature {
             Pattern::Header(path) | Pattern::Path { path, .. } => path,
         };
         let is_written = |word: &str| sources.iter().any(|it| words(it.text).any(|it| it == word));
-        let program = words(last).any(is_written).then(|| read::program(&sources));
+        let program = words(last)
+            .any(is_written)
+            .then(|| read::program(&sources, &Setting::default()));
         let Some(program) = program.flatten() else {
             return false;
         };

@@ -5,6 +5,9 @@ use super::library::{Kind, Library, ends_with, is_below, split};
 use super::meaning::{Form, Meaning};
 use super::value::Foreign;
 
+const STREAMS: &str = "java.util.stream";
+const STANDARD_STREAMS: [&str; 2] = ["java.io.PrintStream", "java.io.InputStream"];
+
 /// The name in a rule, for one language.
 pub struct Target<'a> {
     pub library: &'a Library,
@@ -103,6 +106,11 @@ impl Target<'_> {
             library.kind(target),
             Some(Kind::Module | Kind::Open | Kind::Package)
         );
+        // A program gets a stream from `Arrays.stream` without naming its package.
+        let result = library.find(path).and_then(|entry| entry.result);
+        if target == STREAMS && result.is_some_and(|it| is_below(library.full_name(it), STREAMS)) {
+            return Some(Relation::Inside);
+        }
         if !is_below(path, target) {
             // The name is a subtype of the rule's, or it gives such an object, as `split` a list.
             return library.derives(path, target).then_some(Relation::Near);
@@ -111,6 +119,10 @@ impl Target<'_> {
         // `java.util.*` imports nothing from `java.util.stream`.
         let is_deeper = path[target.len() + 1..].starts_with(char::is_lowercase);
         if is_java_package && is_deeper && self.form == Form::Wildcard {
+            return None;
+        }
+        // Every program prints with `System.out`, whose type happens to be of `java.io`.
+        if is_java_package && foreign.is_on_object && STANDARD_STREAMS.contains(&owner) {
             return None;
         }
         // Java's streams are used without their names, but so is Python's `io`, by every `open`.

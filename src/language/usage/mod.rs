@@ -17,6 +17,7 @@ mod library;
 mod lookup;
 mod matching;
 mod meaning;
+mod not_run;
 mod overloads;
 mod program;
 mod reach;
@@ -32,4 +33,4 @@ pub use answers::Usage;
 pub use feature::Feature;
 #[allow(unused_imports, reason = "callers reach it through `Answer`")]
 pub use source::Use;
-pub use source::{Answer, Source};
+pub use source::{Answer, Setting, Source};

@@ -156,6 +156,8 @@ pub struct File {
     pub is_provided: bool,
     /// The lines that the parser could not follow.
     pub broken_lines: HashSet<usize>,
+    /// The lines of top-level statements with which a student tries the functions out.
+    pub tryout_lines: HashSet<usize>,
 }
 
 /// All files of one program.

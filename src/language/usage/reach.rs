@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::program::{FunctionId, Program, ScopeId, Site, Term, TermId};
+use super::program::{Function, FunctionId, Program, ScopeId, Site, Term, TermId};
 use crate::language::syntax::Grammar;
 
 /// The runtime calls these.
@@ -22,8 +22,6 @@ pub fn reached(
         Grammar::Python | Grammar::JavaScript => program.calls.iter().any(starts),
         _ => functions.iter().any(|function| function.name == "main"),
     };
-    let is_dynamic =
-        |name: &str| matches!(name, "eval" | "exec" | "getattr" | "globals" | "invoke");
     let mut mentions: HashMap<Option<FunctionId>, Vec<&str>> = HashMap::new();
     for (term, site) in &program.references {
         mentions
@@ -34,27 +32,12 @@ pub fn reached(
     if !has_start || program.is_partial || mentions.values().flatten().any(|it| is_dynamic(it)) {
         return vec![true; functions.len()];
     }
-    // An import or a pattern may give a function another name.
-    let referred = HashSet::<TermId>::from_iter(program.references.iter().map(|it| it.0));
-    let terms = program.terms.iter().enumerate();
-    let imported = HashSet::<&str>::from_iter(terms.filter_map(|(id, term)| match term {
-        Term::Import(path, _) => path.rsplit('.').next(),
-        Term::Member(_, name) if !referred.contains(&id) => Some(name.as_str()),
-        _ => None,
-    }));
+    let renamed = renamed_functions(program);
     let mut named: HashMap<&str, Vec<FunctionId>> = HashMap::new();
     let mut next: HashMap<Option<FunctionId>, Vec<FunctionId>> = HashMap::new();
     for (id, function) in functions.iter().enumerate() {
         let name = function.name.as_str();
-        // A library may call a method of a class that extends one of its own.
-        let has_base = |class: ScopeId| !program.scopes[class].bases.is_empty();
-        let is_root = function.is_implicit
-            || program.is_provided(function.file)
-            || name.starts_with('<')
-            || function.class.is_some_and(has_base)
-            || CALLED_BY_RUNTIME.split(' ').any(|it| it == name)
-            || program.doubtful_words.contains(name)
-            || imported.contains(name);
+        let is_root = is_called_unseen(program, function) || renamed.contains(name);
         if is_root || name.is_empty() {
             next.entry(function.outer.filter(|_| !is_root))
                 .or_default()
@@ -76,4 +59,33 @@ pub fn reached(
         unread.extend(targets.filter(|id| seen.insert(*id)).map(Some));
     }
     (0..functions.len()).map(|id| seen.contains(&id)).collect()
+}
+
+/// Whether this name calls a function that a text names.
+pub fn is_dynamic(name: &str) -> bool {
+    matches!(name, "eval" | "exec" | "getattr" | "globals" | "invoke")
+}
+
+/// An import or a pattern may give a function another name.
+pub fn renamed_functions(program: &Program) -> HashSet<&str> {
+    let referred = HashSet::<TermId>::from_iter(program.references.iter().map(|it| it.0));
+    let terms = program.terms.iter().enumerate();
+    HashSet::from_iter(terms.filter_map(|(id, term)| match term {
+        Term::Import(path, _) => path.rsplit('.').next(),
+        Term::Member(_, name) if !referred.contains(&id) => Some(name.as_str()),
+        _ => None,
+    }))
+}
+
+/// Whether a function may run although the student's code does not name it.
+pub fn is_called_unseen(program: &Program, function: &Function) -> bool {
+    let name = function.name.as_str();
+    // A library may call a method of a class that extends one of its own.
+    let has_base = |class: ScopeId| !program.scopes[class].bases.is_empty();
+    function.is_implicit
+        || program.is_provided(function.file)
+        || name.starts_with('<')
+        || function.class.is_some_and(has_base)
+        || CALLED_BY_RUNTIME.split(' ').any(|it| it == name)
+        || program.doubtful_words.contains(name)
 }

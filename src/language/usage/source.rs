@@ -1,5 +1,7 @@
 //! What goes into the analysis, and what comes out.
 
+use std::collections::HashSet;
+
 use crate::language::syntax::Grammar;
 
 /// One file of a program.
@@ -10,6 +12,19 @@ pub struct Source<'a> {
     pub grammar: Grammar,
     /// The teacher's file declares names, but nothing in it is a use.
     pub is_provided: bool,
+}
+
+/// How a program is built and run, where that is not simply from all its sources and its start.
+#[derive(Clone, Debug, Default)]
+pub struct Setting<'a> {
+    /// The words of its build. Any of them may be a macro that the build defines.
+    pub build_words: HashSet<&'a str>,
+    /// The names of the files that the build leaves out.
+    pub unbuilt_files: Vec<&'a str>,
+    /// The words of the teacher's calls, tests or driver, if those run it in place of its `main`.
+    pub teachers_words: Option<HashSet<&'a str>>,
+    /// Whether that code runs the student's `main` too.
+    pub tests_run_main: bool,
 }
 
 /// One place where a student's file uses a name.
@@ -27,6 +42,8 @@ pub enum Answer {
     /// At least one use, in order of file and line.
     Used(Vec<Use>),
     Unused,
+    /// Every use is in code that the cases do not seem to run, as this one is.
+    NotRun(Use),
     /// The name belongs to another language than the program's.
     NotOfThisLanguage,
     /// No use is sure, and neither is its absence.

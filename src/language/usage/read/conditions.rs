@@ -19,7 +19,7 @@ pub struct Truth {
     pub is_sure: bool,
 }
 
-const GUESS: Truth = Truth {
+pub const GUESS: Truth = Truth {
     holds: true,
     is_sure: false,
 };

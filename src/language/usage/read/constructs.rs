@@ -42,6 +42,9 @@ pub fn read(builder: &mut Builder, tree: &Tree) {
             add_error(builder, node, &lines);
         } else if let Some(parent) = ancestors.last() {
             add_construct(builder, node, *parent);
+            if ancestors.len() == 1 {
+                add_tryout(builder, node);
+            }
         }
         if !node.is_error() && cursor.goto_first_child() {
             ancestors.push(node);
@@ -66,6 +69,30 @@ fn add_error(builder: &mut Builder, node: Node, lines: &[&str]) {
         if broken.insert(row + 1) {
             builder.doubt(lines.get(row).unwrap_or(&""));
         }
+    }
+}
+
+/// Python's other tryouts are taken out of the source before it gets here.
+fn add_tryout(builder: &mut Builder, statement: Node) {
+    let condition = builder.field_text(statement, "condition");
+    let is_tryout = match builder.program.grammar {
+        Grammar::Python => condition.contains("__name__"),
+        Grammar::JavaScript => {
+            let prints = builder.text(statement).contains("console.");
+            let is_definition = statement.kind() == "export_statement"
+                || !statement.kind().ends_with("_statement")
+                || statement
+                    .named_child(0)
+                    .is_some_and(|it| it.kind() == "assignment_expression");
+            condition.contains("require.main") || (prints && !is_definition)
+        }
+        _ => false,
+    };
+    if is_tryout {
+        let lines = statement.start_position().row + 1..=statement.end_position().row + 1;
+        builder.program.files[builder.file]
+            .tryout_lines
+            .extend(lines);
     }
 }
 

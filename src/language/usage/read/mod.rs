@@ -15,7 +15,7 @@ mod tokens;
 use builder::{Builder, ReadNode};
 
 use super::program::{File, GLOBAL, Program, ScopeKind, Site, Term};
-use super::source::Source;
+use super::source::{Setting, Source};
 use crate::language::syntax::Grammar;
 
 /// The language of the student's files. A `.h` file may belong to C or to C++.
@@ -39,7 +39,7 @@ pub fn is_of(source: &Source, grammar: Grammar) -> bool {
 }
 
 /// Files of another language than the student's first are left out.
-pub fn program(sources: &[Source]) -> Option<Program> {
+pub fn program(sources: &[Source], setting: &Setting) -> Option<Program> {
     let mut program = Program::new(grammar_of(sources)?);
     let mut sources = sources.to_vec();
     sources.retain(|source| is_of(source, program.grammar));
@@ -51,21 +51,22 @@ pub fn program(sources: &[Source]) -> Option<Program> {
     };
     sources.sort_by_key(|source| (!is_header(source.name), source.name));
     for source in &sources {
-        add_file(&mut program, source, &sources);
+        add_file(&mut program, source, &sources, setting);
     }
     Some(program)
 }
 
-fn add_file(program: &mut Program, source: &Source, all: &[Source]) {
+fn add_file(program: &mut Program, source: &Source, all: &[Source], setting: &Setting) {
     let (file, grammar) = (program.files.len(), program.grammar);
     program.files.push(File {
         name: source.name.to_owned(),
         is_provided: source.is_provided,
         broken_lines: Default::default(),
+        tryout_lines: Default::default(),
     });
     let expanded = program
         .is_native()
-        .then(|| preprocess::expand(source, all, grammar));
+        .then(|| preprocess::expand(source, all, grammar, &setting.build_words));
     let read_node: ReadNode = match grammar {
         Grammar::C | Grammar::Cpp => native::read,
         Grammar::Java => java::read,

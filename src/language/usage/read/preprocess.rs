@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::conditions::{Truth, evaluate};
+use super::conditions::{GUESS, Truth, evaluate};
 use super::tokens::{Origin, Token, tokens};
 use crate::language::syntax::Grammar;
 use crate::language::usage::source::Source;
@@ -45,16 +45,23 @@ struct Branch {
 struct Preprocessor<'a> {
     sources: &'a [Source<'a>],
     grammar: Grammar,
+    build_words: &'a HashSet<&'a str>,
     macros: HashMap<Rc<str>, Rc<Macro>>,
     included: HashSet<&'a str>,
     tokens_left: usize,
     is_cut_short: bool,
 }
 
-pub fn expand<'a>(source: &Source<'a>, sources: &'a [Source<'a>], grammar: Grammar) -> Expanded {
+pub fn expand<'a>(
+    source: &Source<'a>,
+    sources: &'a [Source<'a>],
+    grammar: Grammar,
+    build_words: &'a HashSet<&'a str>,
+) -> Expanded {
     let mut preprocessor = Preprocessor {
         sources,
         grammar,
+        build_words,
         macros: HashMap::new(),
         included: HashSet::from([source.name]),
         tokens_left: MOST_EXPANDED_TOKENS,
@@ -180,6 +187,7 @@ impl Preprocessor<'_> {
         match name {
             _ if self.macros.contains_key(name) => Truth::sure(true),
             "__cplusplus" => Truth::sure(self.grammar == Grammar::Cpp),
+            _ if self.build_words.contains(name) => GUESS,
             _ => Truth::of_foreign(name),
         }
     }

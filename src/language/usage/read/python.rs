@@ -56,16 +56,26 @@ pub fn read(builder: &mut Builder, node: Node) -> TermId {
         }
         // An annotation runs nothing. It shows at most that the student had the type in mind.
         "type" => {
-            let first = builder.program.references.len();
-            let term = builder.read_through(node);
-            let references = &mut builder.program.references[first..];
-            references.iter_mut().for_each(|it| it.1.is_sure = false);
-            return term;
+            return in_passing(builder, |builder| builder.read_through(node));
+        }
+        "comparison_operator" if builder.text(node).starts_with("type(") => {
+            let mut operands = parts(node).into_iter();
+            operands.next().map(|first| builder.read(first));
+            operands.for_each(|it| _ = in_passing(builder, |builder| builder.read(it)));
         }
         "future_import_statement" => {}
         _ => return expression(builder, node),
     }
     UNKNOWN
+}
+
+/// Reads the name of a type that makes no object of it, as in an annotation or a test of a type.
+fn in_passing(builder: &mut Builder, read: impl FnOnce(&mut Builder) -> TermId) -> TermId {
+    let first = builder.program.references.len();
+    let term = read(builder);
+    let references = &mut builder.program.references[first..];
+    references.iter_mut().for_each(|it| it.1.is_sure = false);
+    term
 }
 
 fn expression(builder: &mut Builder, node: Node) -> TermId {
@@ -144,6 +154,10 @@ fn call(builder: &mut Builder, node: Node) -> TermId {
     let callee = builder.read(function);
     let arguments = match field(node, "arguments") {
         Some(only) if only.kind() == "generator_expression" => vec![builder.read(only)],
+        Some(list) if builder.text(function) == "isinstance" && parts(list).len() == 2 => {
+            let (object, types) = (builder.read(parts(list)[0]), parts(list)[1]);
+            vec![object, in_passing(builder, |builder| builder.read(types))]
+        }
         _ => builder.arguments(node),
     };
     match (builder.text(function), &arguments[..]) {

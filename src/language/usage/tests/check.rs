@@ -1,10 +1,10 @@
 //! Runs a table of programs.
 
 use crate::language::syntax::Grammar;
-use crate::language::usage::{Answer, Feature, Source, Usage};
+use crate::language::usage::{Answer, Feature, Setting, Source, Usage};
 
-/// A program, and names that each follow a sign: `+` for used, `-` for unused, `?` for unknown
-/// and `/` for a name of another language.
+/// A program, and names that each follow a sign: `+` for used, `-` for unused, `?` for unknown,
+/// `~` for used in code that is not run, and `/` for a name of another language.
 pub type Row = (&'static str, &'static str);
 
 /// A line `@@ NAME` starts another file, which is the teacher's if it lies in `provided/`.
@@ -27,15 +27,20 @@ pub fn find(file: &str, text: &str, name: &str) -> Answer {
 }
 
 pub fn check(file: &str, rows: &[Row]) {
+    check_in(&Setting::default(), file, rows);
+}
+
+pub fn check_in(setting: &Setting, file: &str, rows: &[Row]) {
     let mut faults = Vec::new();
     for (text, expected) in rows {
-        let usage = Usage::of(&sources(file, text));
+        let usage = Usage::in_setting(&sources(file, text), setting);
         for word in expected.split_whitespace() {
             let answer = usage.find(&Feature::parse(&word[1..]).unwrap());
             let sign = match answer {
                 Answer::Used(_) => '+',
                 Answer::Unused => '-',
                 Answer::Unknown => '?',
+                Answer::NotRun(_) => '~',
                 Answer::NotOfThisLanguage => '/',
             };
             if !word.starts_with(sign) {

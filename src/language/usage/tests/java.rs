@@ -14,6 +14,8 @@ pub const USES: &[Row] = &[
     ("import java.util.*; class A { void f(List<Integer> a) { a.stream().map(x -> x); } }", "+java.util.stream +Stream.map +lambda"),
     ("import java.util.stream.*; class A { int n = IntStream.range(0, 3).sum(); }", "+java.util.stream.* -java.util.*"),
     ("import java.io.*; class A { void f(BufferedReader in) { in.readLine().split(\" \"); System.out.println(); } }", "+String.split +System.out.println +println -System.err.println"),
+    ("import java.util.*; class A { Object f(String[] a) { return Arrays.stream(a).mapToInt(Integer::parseInt); } }", "+java.util.stream +java.util.stream.*"),
+    ("class A { void f() throws Exception { System.out.println(System.in.read()); } }", "+System.out.println -java.io -java.io.*"),
     ("import org.lib.*; class A { Strange s; }", "+org.lib.Strange"),
     ("class A { void f(int[] a) { for (int x : a) switch (x) { default: break; } } }", "+for +loop +switch +break -while -new"),
     ("import java.util.Queue; class A { Queue<Integer> q; }\n@@ Queue.java\nclass Queue {}", "+java.util.Queue"),

@@ -5,5 +5,6 @@ mod java;
 mod javascript;
 mod names;
 mod native;
+mod not_run;
 mod properties;
 mod python;

@@ -86,17 +86,6 @@ fn uses_have_their_place_and_spelling() {
 }
 
 #[test]
-fn tests_may_call_what_main_does_not() {
-    let usage = Usage::of(&sources("a.py", "def f(n): f(n)\nprint(1)"));
-    let recursion = Feature::parse("recursion").unwrap();
-    assert_eq!(usage.find(&recursion), Answer::Unused);
-    assert!(matches!(
-        usage.called_by_tests().find(&recursion),
-        Answer::Used(_)
-    ));
-}
-
-#[test]
 fn every_result_in_the_tables_is_a_type() {
     for library in GRAMMARS.map(Library::of) {
         for result in library.entries.values().filter_map(|entry| entry.result) {

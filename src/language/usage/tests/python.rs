@@ -36,6 +36,7 @@ pub const USES: &[Row] = &[
 
 #[rustfmt::skip]
 const LOOK_ALIKES: &[Row] = &[
+    ("def f(x): return isinstance(sorted(x), (dict, set)) or type(max(x)) is list", "?dict ?set ?list ?tuple +sorted +max +isinstance"),
     ("# sorted(a)\nprint('sorted(a) while')", "-sorted -while -loop"),
     ("import heapq\nfrom collections import deque", "-heapq -collections.deque -collections"),
     ("s = sorted", "-sorted"),

@@ -94,6 +94,8 @@ pub fn program(rules: Rules) -> Vec<sock_filter> {
     memory(&mut filter);
     filter.always(HARMLESS, Allow);
     filter.always(REFUSED, Fail(EPERM));
+    // `grep x >/dev/null` falls back on `read` after this error alone, and fails after any other.
+    filter.always(&[SYS_splice], Fail(EINVAL));
     #[cfg(target_arch = "x86_64")]
     older_calls(&mut filter, rules);
     filter.finish(Fail(ENOSYS))
