@@ -36,6 +36,7 @@ type Places<'a> = Vec<(&'a Site, bool)>;
 
 impl Usage {
     /// For a program that is only ever run from its start.
+    #[cfg(test)]
     pub fn of(sources: &[Source]) -> Self {
         Self::in_setting(sources, &Setting::default())
     }
