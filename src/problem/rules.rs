@@ -187,7 +187,9 @@ impl RuleTable {
             .find(|id| !languages.contains(id.get_ref()))
         {
             let error = toml.error(id.span(), format!("there is no language `{id}`"));
-            return Err(error.help(format!("the ids are {}", languages.join(", "))));
+            // The nearest id to `c++` would be `c`.
+            let typed = id.get_ref().replace("++", "pp");
+            return Err(error.suggest(&typed, languages.iter().map(String::as_str)));
         }
         let feature = |name: &Spanned<String>| {
             Feature::parse(name.get_ref()).map_err(|mistake| toml.error(name.span(), mistake))

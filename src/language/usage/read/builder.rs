@@ -1,5 +1,6 @@
 //! Adds one file to a [`Program`], as the reader of its language directs.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use tree_sitter::Node;
@@ -31,6 +32,8 @@ pub struct Builder<'a> {
     pub depth: usize,
     /// Assignments to names that may be declared further down.
     pub assignments: Vec<(ScopeId, &'a str, TermId, usize)>,
+    /// The function that each node was read in, by the node's id.
+    pub functions_of_nodes: HashMap<usize, FunctionId>,
 }
 
 /// The named children, without comments.
@@ -76,6 +79,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn read(&mut self, node: Node) -> TermId {
+        if let Some(function) = self.function {
+            self.functions_of_nodes.insert(node.id(), function);
+        }
         self.descend(node, |builder| (builder.read_node)(builder, node))
     }
 

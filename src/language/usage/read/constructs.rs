@@ -5,6 +5,7 @@ use tree_sitter::{Node, Tree};
 use super::builder::Builder;
 use crate::language::syntax::Grammar;
 use crate::language::usage::library::Library;
+use crate::language::usage::program::FunctionId;
 
 const LOOPS: [&str; 7] = [
     "for_statement",
@@ -35,19 +36,22 @@ const NAMED_KEYWORDS: [&str; 13] = [
 pub fn read(builder: &mut Builder, tree: &Tree) {
     let lines = Vec::from_iter(builder.source.lines());
     let mut cursor = tree.walk();
-    let mut ancestors: Vec<Node> = Vec::new();
+    // Each with the function that it stands in.
+    let mut ancestors: Vec<(Node, Option<FunctionId>)> = Vec::new();
     loop {
         let node = cursor.node();
+        let own = builder.functions_of_nodes.get(&node.id()).copied();
+        builder.function = own.or(ancestors.last().and_then(|parent| parent.1));
         if node.is_error() || node.is_missing() {
             add_error(builder, node, &lines);
-        } else if let Some(parent) = ancestors.last() {
+        } else if let Some((parent, _)) = ancestors.last() {
             add_construct(builder, node, *parent);
             if ancestors.len() == 1 {
                 add_tryout(builder, node);
             }
         }
         if !node.is_error() && cursor.goto_first_child() {
-            ancestors.push(node);
+            ancestors.push((node, builder.function));
             continue;
         }
         while !cursor.goto_next_sibling() {

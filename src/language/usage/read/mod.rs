@@ -83,6 +83,7 @@ fn add_file(program: &mut Program, source: &Source, all: &[Source], setting: &Se
         read_node,
         depth: 0,
         assignments: Vec::new(),
+        functions_of_nodes: Default::default(),
     };
     match &expanded {
         Some(expanded) => add_directives(&mut builder, source, expanded),

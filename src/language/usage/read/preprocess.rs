@@ -79,7 +79,7 @@ pub fn expand<'a>(
         }
         // The grammar of C does not know `main() {`, where the type is left out.
         let is_untyped = at == 0 || code[at - 1].is(";") || code[at - 1].is("}");
-        if is_untyped && depth == 0 && grammar == Grammar::C && token.is("main") {
+        if is_untyped && depth == 0 && grammar == Grammar::C && opens_function(&code[at..]) {
             text.push_str("int ");
         }
         depth += i32::from(token.is("{")) - i32::from(token.is("}"));
@@ -92,6 +92,15 @@ pub fn expand<'a>(
         last_origin = token.origin.clone();
     }
     expanded
+}
+
+/// Whether the tokens start with `main`, or with `name(...) {`.
+fn opens_function(tokens: &[Token]) -> bool {
+    let has_body = || {
+        let after = split_arguments(&tokens[1..], None).and_then(|(_, after)| after.first());
+        after.is_some_and(|it| it.is("{"))
+    };
+    tokens[0].is("main") || (tokens[0].is_word() && has_body())
 }
 
 impl Preprocessor<'_> {

@@ -1,6 +1,6 @@
 use super::check::{find, sources};
 use crate::language::usage::library::{GRAMMARS, Library};
-use crate::language::usage::{Answer, Feature, Usage, Use};
+use crate::language::usage::{Answer, Feature, Use};
 
 fn unknown(name: &str, teacher: &str) -> Option<String> {
     Feature::parse(name)

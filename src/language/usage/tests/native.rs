@@ -108,3 +108,9 @@ fn cpp_look_alikes_are_not() {
 fn cpp_recursion_is_told_from_delegation() {
     check("main.cpp", CPP_RECURSION);
 }
+
+#[test]
+fn a_function_of_c_may_leave_out_its_type() {
+    let text = "fact(int n) { return n ? n * fact(n - 1) : 1; }\nmain() { fact(3); }";
+    check("a.c", &[(text, "+recursion -loop -qsort")]);
+}
