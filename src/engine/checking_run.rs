@@ -31,8 +31,8 @@ pub struct CheckingRun<'a> {
     pub program: &'a Program,
     pub saved: &'a SavedCase,
     pub case: &'a Case,
-    /// Whether the plain build has run out of stack.
-    pub is_too_deep: bool,
+    /// As after the plain build has run out of stack.
+    pub has_small_stack: bool,
 }
 
 impl CheckingRun<'_> {
@@ -45,7 +45,7 @@ impl CheckingRun<'_> {
             memory: Size(grown.0 + OWN_MEMORY.0),
             output: Some(stated.output_cap(self.case.expected.size())),
         };
-        let stack = match self.is_too_deep {
+        let stack = match self.has_small_stack {
             true => SMALL_STACK,
             false => grown.min(LARGEST_STACK),
         };

@@ -218,6 +218,10 @@ fn a_mistake_in_a_rule_names_its_line_and_the_remedy() {
             "did you mean `python`",
         ),
         (
+            "name = 'r'\nforbid = ['sorted']\nlanguages = ['c++']",
+            "did you mean `cpp`",
+        ),
+        (
             "name = 'r'\ncheck = 'leaks'\n[[rubric]]\nname = 'R'",
             "the name of another",
         ),

@@ -45,8 +45,8 @@ impl<'a> Checks<'a> {
         }
     }
 
-    /// `is_too_deep` says that the plain build has run out of stack on this case.
-    pub fn report(&mut self, index: usize, is_too_deep: bool) -> Result<&CheckReport> {
+    /// `has_small_stack` is for a run that only looks for the line of a crash.
+    pub fn report(&mut self, index: usize, has_small_stack: bool) -> Result<&CheckReport> {
         // A student reads what a sample shows, so its harness must hold no secret case.
         let is_open = self.part.job.problem.cases[index].is_sample;
         let program = self.program(match self.part.kind {
@@ -54,7 +54,7 @@ impl<'a> Checks<'a> {
             _ => self.part.extent,
         })?;
         if !self.reports.contains_key(&index) {
-            let report = self.run(&program, index, is_too_deep)?;
+            let report = self.run(&program, index, has_small_stack)?;
             self.reports.insert(index, report);
         }
         Ok(&self.reports[&index])
@@ -89,7 +89,12 @@ impl<'a> Checks<'a> {
         program
     }
 
-    fn run(&mut self, program: &Program, index: usize, is_too_deep: bool) -> Result<CheckReport> {
+    fn run(
+        &mut self,
+        program: &Program,
+        index: usize,
+        has_small_stack: bool,
+    ) -> Result<CheckReport> {
         let (problem, cache) = (self.part.job.problem, &self.steps.cache);
         let saved = &problem.cases[index];
         if program.why_unbuilt(&saved.name).is_some() {
@@ -105,7 +110,7 @@ impl<'a> Checks<'a> {
             program,
             saved,
             case,
-            is_too_deep,
+            has_small_stack,
         };
         let report = run.run(&mut self.runner)?;
         if let Some(key) = key.flatten() {

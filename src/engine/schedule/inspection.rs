@@ -117,7 +117,9 @@ impl Inspected<'_> {
             if crash.is_none() && !is_too_deep && result.hint != Some(Hint::ExitStatus) {
                 // What only this build shows comes from a variable that was never given a value.
                 let checks = poisoned.get_or_insert_with(|| self.checks.poisoned());
-                let seen = checks.report(case, false).ok().and_then(CheckReport::crash);
+                // The bad value, as an index, would land inside a large stack and go unseen.
+                let seen = checks.report(case, true).ok().and_then(CheckReport::crash);
+                let seen = seen.filter(|it| it.defect.is_some_and(Defect::is_memory_error));
                 crash = seen.map(|it| (Some(Defect::Uninitialised), it.line.clone()));
             }
             if let Some((cause, Some(line))) = crash {
