@@ -146,7 +146,7 @@ impl<'a> Names<'a> {
             })
         });
         let build = own_build::build_text(self.language, self.sources);
-        let teachers = TeachersCode::of(self.language, self.sources);
+        let teachers = TeachersCode::of(self.sources);
         let setting = Setting {
             build_words: macros_in(&build),
             unbuilt_files: own_build::unbuilt_sources(self.language, self.sources),

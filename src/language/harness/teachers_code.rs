@@ -1,7 +1,6 @@
 //! The teacher's code that runs a program in place of its own `main`.
 
 use super::calls::CALLS;
-use crate::language::definition::Language;
 use crate::language::source_file::{Origin, SourceFile};
 use crate::language::sources::Sources;
 
@@ -16,7 +15,7 @@ pub struct TeachersCode {
 
 impl TeachersCode {
     /// `None` if the program starts by itself.
-    pub fn of(language: &Language, sources: &Sources) -> Option<Self> {
+    pub fn of(sources: &Sources) -> Option<Self> {
         let is_judges = |name: &str| {
             let starts = ["judge/", "judge_", "Judge"];
             sources.units.is_some() && starts.iter().any(|it| name.starts_with(it))
@@ -24,11 +23,8 @@ impl TeachersCode {
         let is_teachers =
             |file: &&SourceFile| file.origin == Origin::Provided && !is_judges(&file.name);
         let files = Vec::from_iter(sources.files.iter().filter(is_teachers));
-        let starts = |file: &&SourceFile| match sources.main_file() {
-            Some(main) => main.name == file.name,
-            None => !language.has_own_build && language.declares_entry(file.outline()),
-        };
-        if sources.units.is_none() && !files.iter().any(starts) {
+        let has_driver = sources.main_file().is_some_and(|it| is_teachers(&it));
+        if sources.units.is_none() && !has_driver {
             return None;
         }
         let text_of = |name: &str| Some(sources.all_files().find(|it| it.name == name)?.text());

@@ -47,7 +47,10 @@ pub fn unbuilt_sources<'a>(language: &Language, sources: &'a Sources) -> Vec<&'a
             parts.next().is_some_and(|it| words.any(|word| word == it))
                 || included.iter().any(|it| it.ends_with(file.base_name()))
         };
-        unbuilt.extend(all.iter().copied().filter(|file| !is_named(file)));
+        // A build that names no source at all finds them in some other way.
+        if all.iter().any(is_named) {
+            unbuilt.extend(all.iter().copied().filter(|file| !is_named(file)));
+        }
     }
     let is_start = |file: &&SourceFile| {
         language.declares_entry(file.outline()) && !unbuilt.iter().any(|it| it.name == file.name)
