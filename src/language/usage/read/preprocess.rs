@@ -173,7 +173,10 @@ impl Preprocessor<'_> {
     fn branch(&mut self, directive: &str, condition: &[Token], branches: &mut Vec<Branch>) {
         let name = condition.first().map_or("", |it| &it.text);
         let truth = match directive {
-            "endif" => return drop(branches.pop()),
+            "endif" => {
+                branches.pop();
+                return;
+            }
             "else" => Truth::sure(true),
             "ifdef" => self.is_defined(name),
             "ifndef" => self.is_defined(name).not(),
