@@ -8,7 +8,7 @@ use crate::engine::checking_run::CheckingRun;
 use crate::engine::load_case::load_case;
 use crate::engine::program::Program;
 use crate::engine::runner::Runner;
-use crate::language::checking::CheckReport;
+use crate::language::checking::{CheckReport, Variant};
 use crate::model::Result;
 use crate::problem::{CaseKind, Extent};
 
@@ -17,6 +17,7 @@ pub struct Checks<'a> {
     steps: &'a Steps<'a>,
     builds: &'a CheckingBuilds,
     part: &'a Part<'a>,
+    variant: Variant,
     runner: Runner<'a>,
     programs: Vec<(Extent, Result<Program>)>,
     /// By the cases' indices.
@@ -29,14 +30,23 @@ impl<'a> Checks<'a> {
             steps,
             builds,
             part,
+            variant: Variant::Unoptimised,
             runner: Runner::new(steps.host, steps.builder),
             programs: Vec::new(),
             reports: HashMap::new(),
         }
     }
 
-    /// `is_too_deep` says that the plain build has run out of stack on this case.
-    pub fn report(&mut self, index: usize, is_too_deep: bool) -> Result<&CheckReport> {
+    /// The same runs, of builds whose local variables start with a bad value.
+    pub fn poisoned(&self) -> Self {
+        Self {
+            variant: Variant::Poisoned,
+            ..Self::new(self.steps, self.builds, self.part)
+        }
+    }
+
+    /// `has_small_stack` is for a run that only looks for the line of a crash.
+    pub fn report(&mut self, index: usize, has_small_stack: bool) -> Result<&CheckReport> {
         // A student reads what a sample shows, so its harness must hold no secret case.
         let is_open = self.part.job.problem.cases[index].is_sample;
         let program = self.program(match self.part.kind {
@@ -44,7 +54,7 @@ impl<'a> Checks<'a> {
             _ => self.part.extent,
         })?;
         if !self.reports.contains_key(&index) {
-            let report = self.run(&program, index, is_too_deep)?;
+            let report = self.run(&program, index, has_small_stack)?;
             self.reports.insert(index, report);
         }
         Ok(&self.reports[&index])
@@ -68,7 +78,7 @@ impl<'a> Checks<'a> {
                 &mut BuildInfo::default(),
             )
             .map_err(|failure| failure.of(&job.submission.root))
-            .and_then(|plain| self.builds.build(host, builder, &plain));
+            .and_then(|plain| self.builds.build(host, builder, &plain, self.variant));
         if let Some(program) = program.as_ref().ok().filter(|_| self.keeps_reports()) {
             let cases = self.part.cases.iter().copied();
             let cache = &self.steps.cache;
@@ -79,7 +89,12 @@ impl<'a> Checks<'a> {
         program
     }
 
-    fn run(&mut self, program: &Program, index: usize, is_too_deep: bool) -> Result<CheckReport> {
+    fn run(
+        &mut self,
+        program: &Program,
+        index: usize,
+        has_small_stack: bool,
+    ) -> Result<CheckReport> {
         let (problem, cache) = (self.part.job.problem, &self.steps.cache);
         let saved = &problem.cases[index];
         if program.why_unbuilt(&saved.name).is_some() {
@@ -95,7 +110,7 @@ impl<'a> Checks<'a> {
             program,
             saved,
             case,
-            is_too_deep,
+            has_small_stack,
         };
         let report = run.run(&mut self.runner)?;
         if let Some(key) = key.flatten() {

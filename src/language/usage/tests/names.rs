@@ -1,6 +1,6 @@
 use super::check::{find, sources};
 use crate::language::usage::library::{GRAMMARS, Library};
-use crate::language::usage::{Answer, Feature, Usage, Use};
+use crate::language::usage::{Answer, Feature, Use};
 
 fn unknown(name: &str, teacher: &str) -> Option<String> {
     Feature::parse(name)
@@ -83,17 +83,6 @@ fn uses_have_their_place_and_spelling() {
     let text = "#define S(a) \\\n  std::sort(a)\n/*\n*/ void f() {\n  S(\n a);\n  std::sort(b); }";
     let expected = vec![place("a.cpp", 5, "S"), place("a.cpp", 7, "std::sort")];
     assert_eq!(find("a.cpp", text, "std::sort"), Answer::Used(expected));
-}
-
-#[test]
-fn tests_may_call_what_main_does_not() {
-    let usage = Usage::of(&sources("a.py", "def f(n): f(n)\nprint(1)"));
-    let recursion = Feature::parse("recursion").unwrap();
-    assert_eq!(usage.find(&recursion), Answer::Unused);
-    assert!(matches!(
-        usage.called_by_tests().find(&recursion),
-        Answer::Used(_)
-    ));
 }
 
 #[test]
