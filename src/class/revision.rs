@@ -11,7 +11,7 @@ use super::marks::MarkBook;
 use super::plan::Plan;
 use super::record::{Candidate, Index, Record, Records};
 use super::request::OutputFolder;
-use super::results::{Graded, Results};
+use super::results::{Graded, Results, Warning};
 use super::score::CorrectionTable;
 use super::similarity::{self, Background, Listing};
 use super::{class_lists, marks, score, share};
@@ -199,10 +199,16 @@ impl Revision {
     /// Compares all the programs that count, those of earlier runs too. If that is not wanted, the
     /// results have no pairs.
     pub fn find_copies(&mut self, is_wanted: bool) {
-        self.results.similar = is_wanted.then(|| {
+        self.results.similar = None;
+        if is_wanted {
             let programs = similarity::Program::all_in(&self.results);
-            similarity::compare(&programs, &self.background, Listing::Suspects).pairs
-        });
+            let found = similarity::compare(&programs, &self.background, Listing::Suspects);
+            self.results.similar = Some(found.pairs);
+            self.results
+                .warnings
+                .extend(found.warnings.into_iter().map(Warning::general));
+            self.results.sort_warnings();
+        }
     }
 
     /// Stores the hand-ins and sources. The results themselves are written with the reports.

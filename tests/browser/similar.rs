@@ -39,7 +39,8 @@ fn a_region_leads_to_its_match_and_a_print_names_only_the_open_pair() {
     clusters.sort();
     assert_eq!(clusters, ["sum amy, bob", "sum cho, dan"]);
 
-    page.click(&format!("#cluster-{own} summary"));
+    page.eval(&format!("location.hash = 'evidence-{own}'"));
+    page.until("document.querySelectorAll('details[open]').length === 1");
     assert!(
         page.texts(".shared code")
             .iter()

@@ -103,13 +103,13 @@ fn python_programs_get_the_results_of_plain_runs() {
     ];
     for setting in Setting::all() {
         setting.judges_alike_both_ways("main.py", &programs);
-        // `random` imports `bisect`, and gets this file.
-        let shadowing = (
-            "a shadowed module",
-            "RE",
-            "import random\nprint(sum(map(int, input().split())))".into(),
-        );
-        setting.judges_alike_both_ways("bisect.py", &[shadowing]);
+        // `random` imports `bisect`, which must then be the student's.
+        setting
+            .bench
+            .write("own/bisect.py", "bisect = None\nMINE = 1\n");
+        let source = "import random\nimport bisect\na, b = map(int, input().split())\nprint(a + b if a > 5 or 'MINE' in dir(bisect) else 0)";
+        setting.bench.write("own/main.py", source);
+        assert_eq!(setting.results(&["own".into()], &[])[0]["verdict"], "AC");
 
         let hiding = program(
             "",

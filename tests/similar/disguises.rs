@@ -204,3 +204,37 @@ fn a_language_without_a_grammar_is_compared_by_its_tokens() {
     );
     assert_eq!(suspects(&bench, "class"), "s2+t2");
 }
+
+#[test]
+fn other_spellings_of_one_thing_are_the_same() {
+    let spellings = [
+        (
+            Language::C,
+            "int f(struct N *p) { while (p != NULL) p = p->next; if (p == NULL) return 1; return p->v; }",
+            "int f(struct N *q) { while (q) q = (*q).next; if (!q) return 1; return (*q).v; }",
+            "f(0);",
+        ),
+        (
+            Language::JavaScript,
+            "function f(id) { const a = {id, next: null}; return a.next.id + a.id; }",
+            "function f(x) { const b = {v: x, nx: null}; return b.nx.v + b.v; }",
+            "f(0);",
+        ),
+    ];
+    for (language, one, other, call) in spellings {
+        let bench = honest_class(3, language);
+        let name = generator::program(1, language, &[]).remove(0).0;
+        let main = if language == Language::C {
+            format!("int main() {{ {call} }}")
+        } else {
+            call.into()
+        };
+        bench.write(format!("class/amy/{name}"), format!("{one}\n{main}\n"));
+        bench.write(format!("class/bob/{name}"), format!("{other}\n{main}\n"));
+        let closest = &pairs(&bench, "class --all")[0];
+        assert!(
+            closest["a"] == "amy" && closest["similarity"] == 1.0,
+            "{closest}"
+        );
+    }
+}

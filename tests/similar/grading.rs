@@ -43,7 +43,7 @@ fn suspects_are_for_the_teacher_alone_and_change_no_score() {
     assert_eq!(read(), without);
     assert_shows(
         bench.read("grades/report.html"),
-        &["similar.html#cluster-1"],
+        &["similar.html#evidence-1"],
         &[],
     );
     assert_shows(

@@ -114,3 +114,33 @@ fn a_rosters_groups_are_teams_only_if_they_hand_in_one_work() {
     assert_eq!(suspects(&bench, "class --roster roster.csv"), "");
     assert_eq!(suspects(&bench, "class"), "s1+s2 s3+s4 s5+s6");
 }
+
+#[test]
+fn a_program_that_most_of_the_class_has_is_pointed_out_but_not_suspect() {
+    let bench = honest_class(4, Language::C);
+    for number in 1..=5 {
+        hand_in(
+            &bench,
+            &format!("class/t{number}"),
+            1,
+            Language::C,
+            &generator::DISGUISES[..number.min(3)],
+        );
+    }
+    run(&bench, "similar class")
+        .prints("no pair is suspect")
+        .complains("6 of 9 programs for sum are one program")
+        .complains("s1, t1, t2, t3, t4, t5; if you gave that code out");
+}
+
+#[test]
+fn someone_who_takes_the_course_again_has_not_copied_from_themselves() {
+    let bench = honest_class(3, Language::Python);
+    bench.write("class/20250001/main.py", python(7));
+    bench.write("2025/20250001_홍길동/main.py", python(7));
+    bench.write("2025/20250002_성춘향/main.py", python(1));
+    assert_eq!(
+        suspects(&bench, "class --against 2025"),
+        "s1+2025/20250002_성춘향/main.py"
+    );
+}

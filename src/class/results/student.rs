@@ -38,6 +38,14 @@ impl Student {
         }
     }
 
+    /// The id, and the name unless the id holds it.
+    pub fn called(&self) -> String {
+        match self.id.contains(&self.name) {
+            true => self.id.clone(),
+            false => format!("{} {}", self.id, self.name),
+        }
+    }
+
     /// The name, or nothing if it only repeats the id.
     pub fn distinct_name(&self) -> &str {
         if self.name == self.id { "" } else { &self.name }

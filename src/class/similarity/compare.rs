@@ -10,7 +10,7 @@ use super::program::{Family, Program, grammar_of};
 use super::scale::Scale;
 use super::suspicion::Suspicion;
 use super::teams::{self, Entry};
-use super::{clusters, rarity};
+use super::{clusters, rarity, widespread};
 use crate::class::results::{Lines, Region, SimilarPair};
 use crate::language::normal_form;
 
@@ -25,6 +25,7 @@ pub enum Listing {
 pub struct Comparison {
     /// The most similar first.
     pub pairs: Vec<SimilarPair>,
+    pub warnings: Vec<String>,
     /// The positions of the programs that have no source text.
     pub unread: Vec<usize>,
 }
@@ -41,7 +42,7 @@ pub fn compare(programs: &[Program], background: &Background, listing: Listing) 
     let problems: BTreeSet<_> = of_class
         .map(|(program, _)| program.problem.as_deref())
         .collect();
-    let mut pairs = Vec::new();
+    let (mut pairs, mut warnings) = (Vec::new(), Vec::new());
     for problem in problems {
         let mut families: BTreeMap<Family, [Vec<Entry>; 2]> = BTreeMap::new();
         for (program, fingerprint) in read() {
@@ -59,9 +60,16 @@ pub fn compare(programs: &[Program], background: &Background, listing: Listing) 
             let class_size = entries.len();
             entries.extend(teams::join(guests, &[]));
             let members = Vec::from_iter(entries.iter().map(|entry| entry.fingerprint));
-            let pool = Pool::new(&members, class_size, &background.provided(problem, &family));
-            pairs.extend(pairs_in(pool, &entries, listing, pairs.len()));
+            let provided = background.provided(problem, &family);
+            let found = pairs_in(
+                Pool::new(&members, class_size, &provided),
+                &entries,
+                listing,
+                pairs.len(),
+            );
             entries.truncate(class_size);
+            warnings.extend(widespread::warnings(&entries, &provided, &found));
+            pairs.extend(found);
             if listing == Listing::All {
                 pairs.extend(unrelated(classes.iter().flatten(), &entries));
             }
@@ -73,6 +81,7 @@ pub fn compare(programs: &[Program], background: &Background, listing: Listing) 
     let positions = 0..programs.len();
     Comparison {
         pairs,
+        warnings,
         unread: positions
             .filter(|&it| fingerprints[it].files.is_empty())
             .collect(),

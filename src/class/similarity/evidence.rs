@@ -13,7 +13,7 @@ const LONGEST_GAP: usize = 2;
 const LIGHTEST_REGION: f32 = 1.5;
 /// A common trait proves nothing, but it tells which statements belong together.
 const COMMON_WEIGHT: f32 = 0.001;
-const MOST_OF_A_KIND: usize = 6;
+const MOST_OF_A_KIND: usize = 20;
 
 /// Two members of a pool.
 #[derive(Clone, Copy)]
@@ -42,7 +42,15 @@ impl Pair<'_> {
         // Two regions can grow towards each other, so they are joined once more.
         let mut regions = joined(joined(matches));
         regions.retain(|&(_, weight)| weight >= LIGHTEST_REGION);
-        regions.into_iter().map(|(region, _)| region).collect()
+        // A stray line may match something far away, within a region that is larger.
+        let is_within =
+            |[a, b]: &[Stretch; 2], [c, d]: &[Stretch; 2]| a.lies_within(c) || b.lies_within(d);
+        let all = Vec::from_iter(regions.into_iter().map(|(region, _)| region));
+        let is_stray = |region| all.iter().any(|other| is_within(region, other));
+        all.iter()
+            .filter(|region| !is_stray(region))
+            .cloned()
+            .collect()
     }
 
     /// Each statement goes with the one of the other program that it shares most with.
@@ -123,6 +131,11 @@ impl Stretch {
         let reaches =
             |a: &Self, b: &Self| *b.statements.start() <= a.statements.end() + LONGEST_GAP + 1;
         self.file == other.file && reaches(self, other) && reaches(other, self)
+    }
+
+    fn lies_within(&self, other: &Self) -> bool {
+        let (own, around) = (&self.statements, &other.statements);
+        around.start() < own.start() && own.end() < around.end()
     }
 
     fn extend(&mut self, other: &Self) {

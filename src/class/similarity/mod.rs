@@ -17,6 +17,7 @@ mod survey;
 mod suspicion;
 mod teams;
 mod weight;
+mod widespread;
 
 pub use background::Background;
 pub use compare::{Listing, compare};

@@ -102,9 +102,9 @@ impl Pool {
         }
     }
 
-    /// The number of the class's programs and the guests together.
-    pub fn size(&self) -> usize {
-        self.members.len()
+    /// The weight of each member's traits.
+    pub fn sizes(&self) -> impl Iterator<Item = Weight> {
+        self.members.iter().map(|member| member.size)
     }
 
     pub fn class_size(&self) -> usize {

@@ -11,14 +11,14 @@ use crate::class::results::WordingKind;
 
 /// So few programs show nothing to be common, even if they are half of a class.
 const HANDFUL: usize = 4;
-/// A program that more of the class has is the textbook's.
-const LARGEST_RING: f64 = 0.4;
+/// A program that is so many times smaller than the usual one is a stub, which shows nothing.
+const STUB: usize = 8;
 /// A ring's programs agree in this share of their uncommon traits, and in at least so many. That
 /// is some twenty lines.
 const RING_SHARE: f32 = 0.85;
 const RING_TRAITS: f32 = 60.0;
 
-/// Weighs the pool's traits. Returns for each member whether it counts as written independently.
+/// Weighs the pool's traits. Returns for each member whether it counts as an attempt of its own.
 pub fn weigh(pool: &mut Pool) -> Vec<bool> {
     let counts = independent(pool);
     let class_size = pool.class_size();
@@ -48,8 +48,9 @@ pub fn weigh(pool: &mut Pool) -> Vec<bool> {
                 };
             }
             Some(WordingKind::Comment | WordingKind::String) => weight.wording = rarity(1.0) as f32,
-            // Honest programs take their names from the statement, and make the same mistakes.
-            Some(WordingKind::Name | WordingKind::Output) => {}
+            Some(WordingKind::Name) => weight.names = rarity(1.0) as f32,
+            // Honest programs make the same mistakes.
+            Some(WordingKind::Output) => {}
         }
         weight
     });
@@ -66,9 +67,8 @@ fn independent(pool: &mut Pool) -> Vec<bool> {
     pool.weigh(|kind, holders| {
         let in_class = holders.partition_point(|&it| (it as usize) < class_size);
         Weight {
-            rare_structure: f32::from(
-                kind.is_none() && in_class as f64 <= LARGEST_RING * class_size as f64,
-            ),
+            structure: f32::from(kind.is_none()),
+            rare_structure: f32::from(kind.is_none() && in_class * 2 < class_size),
             ..Weight::default()
         }
     });
@@ -85,7 +85,10 @@ fn independent(pool: &mut Pool) -> Vec<bool> {
                 .filter(is_copy),
         );
     }
-    let mut counts = vec![true; pool.size()];
+    let sizes = Vec::from_iter(pool.sizes().map(|size| size.structure as usize));
+    let mut of_class = sizes[..class_size].to_vec();
+    let usual = *of_class.select_nth_unstable(class_size / 2).1;
+    let mut counts = Vec::from_iter(sizes.iter().map(|size| size * STUB >= usual));
     for ring in clusters::of(copies) {
         ring.iter()
             .skip(2)

@@ -21,7 +21,7 @@ pub struct Survey {
     pub students: Vec<Student>,
     pub programs: Vec<Program>,
     pub pairs: Vec<SimilarPair>,
-    /// What was left out, and why.
+    /// What was left out or is too common, and why.
     pub warnings: Vec<String>,
     /// They hold the programs' files, for as long as this lives.
     _plans: Vec<Plan>,
@@ -56,7 +56,7 @@ impl Survey {
             programs.extend(found);
             plans.push(outside);
         }
-        let comparison = compare(&programs, &Background::of(&plan), listing);
+        let mut comparison = compare(&programs, &Background::of(&plan), listing);
         let unread = comparison
             .unread
             .iter()
@@ -64,6 +64,8 @@ impl Survey {
         warnings.extend(
             unread.map(|path| format!("left out {path}: it is not source text, or is over 1 MB")),
         );
+        warnings.append(&mut comparison.warnings);
+        comparison.pairs.retain(|pair| !is_own_earlier_work(pair));
         let (title, students) = (plan.title.clone(), plan.intake.students.clone());
         plans.push(plan);
         Ok(Self {
@@ -122,6 +124,13 @@ fn programs_of_class(plan: &Plan) -> Vec<Program> {
         .filter(|it| !it.provenance.is_replaced);
     programs.extend(unplaced.map(|program| Program::of_hand_in(program, None)));
     programs
+}
+
+/// Someone who takes the course again keeps their student number. A shorter id may be another's.
+fn is_own_earlier_work(pair: &SimilarPair) -> bool {
+    const SHORTEST_NUMBER: usize = 7;
+    let mut numbers = pair.b.split(|it: char| !it.is_ascii_digit());
+    pair.against && numbers.any(|number| number.len() >= SHORTEST_NUMBER && pair.a.contains(number))
 }
 
 fn left_out(plan: &Plan, programs: &[Program]) -> Vec<String> {

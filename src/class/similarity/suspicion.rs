@@ -12,7 +12,7 @@ const WORDING_PROOF: f32 = 5.0;
 /// What is usual is judged by each program's third nearest classmate, because the two nearer ones
 /// may be its copies.
 const USUAL_RANK: usize = 3;
-const LOWEST_FENCE: f32 = 0.3;
+const LOWEST_FENCE: f32 = 0.35;
 
 /// The pairs that stand out in one pool.
 pub struct Suspicion {
@@ -58,6 +58,8 @@ fn closeness(overlap: Overlap) -> f32 {
     // Two students who keep one editor's comments, and have nothing else in common, are not close.
     let wording = share.wording * share.rare_structure.sqrt();
     let proof = shared.rare_structure + WORDING_PROOF * shared.wording * share.wording;
+    // Names often come from the statement, so they add only where nearly all are the same.
+    let proof = proof + WORDING_PROOF * shared.names * (share.names * share.structure).powi(4);
     let alike = 1.0 - (1.0 - share.rare_structure) * (1.0 - wording / 2.0);
     alike * proof.powi(2) / (proof.powi(2) + HALF_PROOF.powi(2))
 }
@@ -66,5 +68,5 @@ fn closeness(overlap: Overlap) -> f32 {
 fn fence(mut usual: Vec<f32>) -> f32 {
     usual.sort_unstable_by(f32::total_cmp);
     let median = usual.get(usual.len() / 2).copied().unwrap_or(0.0);
-    LOWEST_FENCE + 0.75 * median + 0.5 / usual.len().max(2) as f32
+    LOWEST_FENCE + 0.75 * median + 0.8 / usual.len().max(2) as f32
 }

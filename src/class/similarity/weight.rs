@@ -12,7 +12,9 @@ pub struct Weight {
     pub structure: f32,
     /// The same, with nearly all of it given to the rarest traits.
     pub rare_structure: f32,
+    /// Of comments and strings.
     pub wording: f32,
+    pub names: f32,
 }
 
 /// What two programs share.
@@ -29,6 +31,7 @@ impl Weight {
             structure: join(self.structure, other.structure),
             rare_structure: join(self.rare_structure, other.rare_structure),
             wording: join(self.wording, other.wording),
+            names: join(self.names, other.names),
         }
     }
 
@@ -38,6 +41,7 @@ impl Weight {
             structure: LEAST_STRUCTURE,
             rare_structure: LEAST_STRUCTURE,
             wording: LEAST_WORDING,
+            names: LEAST_WORDING,
         };
         self.zip(other, |a, b| (a.min(b) * (a * b).sqrt()).sqrt())
             .zip(least, f32::max)

@@ -132,10 +132,12 @@ fn is_declaration(node: Node) -> bool {
 /// Python and JavaScript declare a field by giving it a value.
 fn is_assigned_member(node: Node) -> bool {
     let access = node.parent();
-    matches!(node.field(), "attribute" | "property")
-        && access.field() == "left"
-        && matches!(
-            access.parent().kind(),
-            "assignment" | "assignment_expression"
-        )
+    let is_key = node.field() == "key" || node.kind() == "shorthand_property_identifier";
+    is_key
+        || (matches!(node.field(), "attribute" | "property")
+            && access.field() == "left"
+            && matches!(
+                access.parent().kind(),
+                "assignment" | "assignment_expression"
+            ))
 }

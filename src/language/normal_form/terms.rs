@@ -11,6 +11,7 @@ const READING: &str = "next nextInt nextLong nextDouble nextFloat nextLine nextT
 const CONVERTING: &str = "parseInt parseLong parseDouble parseFloat valueOf int float Number atoi stoi map list \
     split strip rstrip trim toCharArray toString";
 const PRINTING: &str = "print println printf puts log";
+const NULL: &str = "null";
 const READ: &str = "read";
 
 /// Reads the expressions of one statement.
@@ -71,7 +72,6 @@ impl<'n, 't, 'a> Terms<'n, 't, 'a> {
     /// A copier can swap the two branches, so a condition reads as its opposite does.
     pub fn condition(&mut self, node: Node<'t, 'a>) -> Term<'a> {
         let mut term = self.of(node);
-        let is = |term: &Term, operator| term.label == Term::leaf(operator).label;
         if is(&term, "!") && term.parts.len() == 1 {
             term = term.parts.remove(0);
         }
@@ -106,6 +106,16 @@ impl<'n, 't, 'a> Terms<'n, 't, 'a> {
             "qualified_identifier" | "template_type" | "template_function" => {
                 self.of(node.child(&["name"])?)
             }
+            "property_identifier" => self.names.member(node.text()),
+            "shorthand_property_identifier" => {
+                let pair = vec![self.names.member(node.text()), self.names.plain(node)];
+                Term::new("pair", pair)
+            }
+            "pair" => Term::new(
+                "pair",
+                node.named_children().map(|it| self.of(it)).collect(),
+            ),
+            "null" | "nullptr" | "null_literal" | "none" | "undefined" => Term::leaf(NULL),
             "not_operator" => Term::new("!", vec![self.of(node.named_children().next()?)]),
             "binary_expression"
             | "binary_operator"
@@ -169,7 +179,10 @@ impl<'n, 't, 'a> Terms<'n, 't, 'a> {
     fn member(&mut self, object: Option<Node<'t, 'a>>, name: Node<'t, 'a>) -> Term<'a> {
         let member = self.names.member(name.text());
         match object.filter(|it| !matches!(it.text(), "this" | "self")) {
-            Some(object) => Term::new(".", vec![self.of(object), member]),
+            Some(object) => Term::new(
+                ".",
+                vec![self.of(pointer_in(object).unwrap_or(object)), member],
+            ),
             None => member,
         }
     }
@@ -188,8 +201,37 @@ impl<'n, 't, 'a> Terms<'n, 't, 'a> {
     }
 }
 
-/// `a > b` is `b < a`.
+/// `(*p).next` is `p->next`.
+fn pointer_in<'t, 'a>(object: Node<'t, 'a>) -> Option<Node<'t, 'a>> {
+    let inner = object
+        .named_children()
+        .next()
+        .filter(|_| object.kind() == "parenthesized_expression")?;
+    inner
+        .child(&["argument"])
+        .filter(|_| inner.kind() == "pointer_expression")
+}
+
+fn is(term: &Term, label: &str) -> bool {
+    term.label == Term::leaf(label).label
+}
+
+/// `a > b` is `b < a`, and `p != NULL` is `p`.
 pub fn binary<'a>(operator: &str, left: Term<'a>, right: Term<'a>) -> Term<'a> {
+    if is(&left, NULL) || is(&right, NULL) {
+        let tested = || {
+            if is(&left, NULL) {
+                right.clone()
+            } else {
+                left.clone()
+            }
+        };
+        match operator {
+            "!=" | "!==" | "is not" => return tested(),
+            "==" | "===" | "is" => return Term::new("!", vec![tested()]),
+            _ => {}
+        }
+    }
     let (operator, parts) = match operator {
         ">" => ("<", vec![right, left]),
         ">=" => ("<=", vec![right, left]),

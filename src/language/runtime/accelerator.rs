@@ -109,7 +109,7 @@ impl Accelerator {
                 precompiled::make(language, names, commands)?;
                 Some((Vec::new(), folder))
             }
-            Self::SlimJvm { .. } => Some((Vec::new(), slim_jvm::link(commands)?)),
+            Self::SlimJvm { .. } => Some((Vec::new(), slim_jvm::make(commands)?)),
             Self::QuickStart {
                 command,
                 fork_server,
@@ -134,7 +134,7 @@ impl Accelerator {
     /// How it changes a program's start, given what `make` returned. `None` if it changes nothing.
     pub fn start_changes(&self, folder: &Path, variables: Vec<String>) -> Option<StartChanges> {
         let mut program = Vec::new();
-        if let Self::SlimJvm { .. } = self {
+        if matches!(self, Self::SlimJvm { .. }) && folder.join(slim_jvm::JAVA).exists() {
             program.push(folder.join(slim_jvm::JAVA).into());
             program.extend(slim_jvm::FLAGS.map(OsString::from));
         }

@@ -13,6 +13,7 @@ use crate::language::command::Values;
 use crate::language::definition::{EntryPoint, Language};
 
 pub const TRAINING: &str = include_str!("Training.java");
+const RUNTIME: &str = "runtime";
 pub const JAVA: &str = "bin/java";
 pub const FLAGS: [&str; 4] = [
     // The JVM's own start is over before compiling it would pay. Hot code reaches every tier as
@@ -40,53 +41,17 @@ pub fn suits(language: &Language) -> bool {
     starts_java && language.entry_point == EntryPoint::Class && !sets_locale
 }
 
-/// Links the runtime, and returns its folder.
-pub fn link(commands: &mut dyn BuildCommands) -> Option<PathBuf> {
-    let java = commands.program("java").canonicalize().ok()?;
-    let [javac, jlink] =
-        ["javac", "jlink"].map(|name| java.with_file_name(name).to_string_lossy().into_owned());
+/// Returns the folder of the runtime, and of the resident's classes. A JDK that cannot link a runtime
+/// gets only those.
+pub fn make(commands: &mut dyn BuildCommands) -> Option<PathBuf> {
     let folder = commands.folder().to_owned();
-    let runtime = folder.join("runtime");
-    let mut run = |program: &str, args: &str| {
-        let command: Vec<_> = [program]
-            .into_iter()
-            .chain(args.split(' '))
-            .map(String::from)
-            .collect();
-        commands.output_of(&command, Values::default())
-    };
-    let lean =
-        "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Djava.io.tmpdir={temp}";
-    fs::write(folder.join("Training.java"), TRAINING).ok()?;
     let own_source = format!("{}.java", resident::CLASS);
+    fs::write(folder.join("Training.java"), TRAINING).ok()?;
     fs::write(folder.join(&own_source), resident::SOURCE).ok()?;
-    run(&javac, &format!("{lean} Training.java {own_source}"))?;
-    run(
-        &jlink,
-        &format!("{lean} --add-modules java.base,jdk.charsets --output runtime"),
-    )?;
-
-    make_executable(&runtime.join(JAVA)).ok()?;
-    let slim_java = format!("./runtime/{JAVA}");
-    let plain = "-XX:+UseSerialGC -XX:-UsePerfData -Xmx256m -Dfile.encoding=UTF-8";
-    run(
-        &slim_java,
-        &format!("{plain} -Xshare:off -XX:DumpLoadedClassList=classes -cp . Training"),
-    )?;
-    let loaded = fs::read_to_string(folder.join("classes")).ok()?;
-    let of_runtime: String = loaded
-        .split_inclusive('\n')
-        .filter(|line| !line.contains("Training") && !line.contains(resident::CLASS))
-        .collect();
-    fs::write(folder.join("classes"), of_runtime).ok()?;
-    run(
-        &slim_java,
-        &format!("{plain} -Xshare:dump -XX:SharedClassListFile=classes"),
-    )?;
-    run(&slim_java, &format!("{plain} -Xshare:on -cp . Training"))?;
-
-    let own_classes = runtime.join(resident::FOLDER);
-    fs::create_dir(&own_classes).ok()?;
+    run_tool(commands, "javac", &format!("Training.java {own_source}"))?;
+    let made = folder.join(link(commands).map_or("classes-alone", |()| RUNTIME));
+    let own_classes = made.join(resident::FOLDER);
+    fs::create_dir_all(&own_classes).ok()?;
     for file in folder.read_dir().ok()?.flatten() {
         if file
             .file_name()
@@ -96,5 +61,53 @@ pub fn link(commands: &mut dyn BuildCommands) -> Option<PathBuf> {
             fs::copy(file.path(), own_classes.join(file.file_name())).ok()?;
         }
     }
-    Some(runtime)
+    Some(made)
+}
+
+fn link(commands: &mut dyn BuildCommands) -> Option<()> {
+    let folder = commands.folder().to_owned();
+    run_tool(
+        commands,
+        "jlink",
+        &format!("--add-modules java.base,jdk.charsets --output {RUNTIME}"),
+    )?;
+    make_executable(&folder.join(RUNTIME).join(JAVA)).ok()?;
+    let mut run_slim = |args: &str| {
+        let plain = "-XX:+UseSerialGC -XX:-UsePerfData -Xmx256m -Dfile.encoding=UTF-8";
+        run(
+            commands,
+            &format!("./{RUNTIME}/{JAVA}"),
+            &format!("{plain} {args}"),
+        )
+    };
+    run_slim("-Xshare:off -XX:DumpLoadedClassList=classes -cp . Training")?;
+    let loaded = fs::read_to_string(folder.join("classes")).ok()?;
+    let of_runtime = loaded
+        .split_inclusive('\n')
+        .filter(|line| !line.contains("Training"));
+    fs::write(folder.join("classes"), String::from_iter(of_runtime)).ok()?;
+    run_slim("-Xshare:dump -XX:SharedClassListFile=classes")?;
+    run_slim("-Xshare:on -cp . Training")
+}
+
+/// Runs a tool of the JDK that `java` belongs to.
+fn run_tool(commands: &mut dyn BuildCommands, name: &str, args: &str) -> Option<()> {
+    let lean =
+        "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Djava.io.tmpdir={temp}";
+    let tool = commands
+        .program("java")
+        .canonicalize()
+        .ok()?
+        .with_file_name(name);
+    run(commands, &tool.to_string_lossy(), &format!("{lean} {args}"))
+}
+
+fn run(commands: &mut dyn BuildCommands, program: &str, args: &str) -> Option<()> {
+    let command = Vec::from_iter(
+        [program]
+            .into_iter()
+            .chain(args.split(' '))
+            .map(String::from),
+    );
+    commands.output_of(&command, Values::default()).map(drop)
 }

@@ -10,7 +10,7 @@ use super::statistics::{self, Spread};
 use super::written::Written;
 use crate::class::changes::Change;
 use crate::class::record::RESULTS;
-use crate::class::results::{self, Mark, Results, Row, Student};
+use crate::class::results::{self, Mark, Results, Row};
 use crate::model::text::count;
 use crate::report::terminal::{Align, Cell, Table, indented, one_line};
 
@@ -202,16 +202,11 @@ fn lines(concern: &Concern) -> Vec<String> {
 }
 
 fn line(item: &Item) -> String {
-    let named = |student: &&Student| {
-        format!("{} {}", student.id, student.distinct_name())
-            .trim_end()
-            .to_owned()
-    };
     let mut students = item
         .students
         .iter()
         .take(MOST_STUDENTS)
-        .map(named)
+        .map(|student| student.called())
         .collect::<Vec<_>>()
         .join(", ");
     if item.students.len() > MOST_STUDENTS {

@@ -6,7 +6,7 @@ use std::path::Path;
 use askama::Template;
 
 use super::words::{self, CAUTION, Names};
-use crate::class::results::{Lines, Results, SimilarPair, Student, clusters};
+use crate::class::results::{Lines, Results, SharedWording, SimilarPair, Student, clusters};
 use crate::class::similarity::{Program, Survey};
 use crate::files;
 use crate::model::Result;
@@ -162,6 +162,12 @@ impl<'a> Cluster<'a> {
             cluster.drawn.push(view);
         }
         cluster
+    }
+}
+
+impl PairView<'_> {
+    fn shared_by_kind(&self) -> Vec<&[SharedWording]> {
+        self.pair.shared.chunk_by(|a, b| a.kind == b.kind).collect()
     }
 }
 

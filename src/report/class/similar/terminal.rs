@@ -6,7 +6,7 @@ use console::style;
 use serde::Serialize;
 
 use super::words::{self, CAUTION, Names};
-use crate::class::results::{Lines, SimilarPair, clusters};
+use crate::class::results::{Lines, SimilarPair, WordingKind, clusters};
 use crate::class::similarity::Survey;
 use crate::model::SCHEMA;
 use crate::model::text::count;
@@ -14,6 +14,7 @@ use crate::report::terminal::{Align, Table, indented, one_line};
 
 const MOST_PAIRS: usize = 6;
 const MOST_DETAILS: usize = 4;
+const MOST_NAMES: usize = 12;
 const NO_PROBLEM: &str = "no known problem";
 
 /// The JSON of `judge similar`.
@@ -119,7 +120,11 @@ fn details(pair: &SimilarPair) -> String {
     for alike in pair.shared.chunk_by(|a, b| a.kind == b.kind) {
         let texts = alike
             .iter()
-            .take(MOST_DETAILS)
+            .take(if alike[0].kind == WordingKind::Name {
+                MOST_NAMES
+            } else {
+                MOST_DETAILS
+            })
             .map(|it| format!("`{}`", it.text));
         lines.push(format!(
             "nobody else has {} {}",

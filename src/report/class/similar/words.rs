@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use crate::class::results::{SharedWording, SimilarPair, Student, WordingKind};
 
-pub const CAUTION: &str =
-    "Likeness is no proof, and it changes no score. Read the sources before you ask.";
+pub const CAUTION: &str = "Likeness is no proof, and it changes no score. \
+    Code that you gave out stops counting once it is in the statement or in provided/.";
 
 /// What students are called.
 pub struct Names<'a>(HashMap<&'a str, &'a Student>);
@@ -34,9 +34,10 @@ impl<'a> Names<'a> {
     }
 
     fn team(&self, first: &str, partners: &[String]) -> String {
-        let called = |id: &str| match self.0.get(id).map_or("", |it| it.distinct_name()) {
-            "" => id.to_owned(),
-            name => format!("{id} {name}"),
+        let called = |id: &str| {
+            self.0
+                .get(id)
+                .map_or_else(|| id.to_owned(), |it| it.called())
         };
         let ids = [first]
             .into_iter()
