@@ -1,23 +1,26 @@
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Scanner;
 
 public class Balloons {
     public static void main(String[] args) {
         Scanner in = new Scanner(System.in);
         int count = in.nextInt();
-        List<int[]> ring = new ArrayList<>();
-        for (int name = 1; name <= count; name++) {
-            ring.add(new int[] {name, in.nextInt()});
+        int[] paper = new int[count];
+        int[] left = new int[count];
+        int[] right = new int[count];
+        for (int i = 0; i < count; i++) {
+            paper[i] = in.nextInt();
+            right[i] = (i + 1) % count;
+            left[right[i]] = i;
         }
-        StringBuilder order = new StringBuilder();
         int at = 0;
-        while (!ring.isEmpty()) {
-            at = Math.floorMod(at, ring.size());
-            int[] popped = ring.remove(at);
-            order.append(popped[0]).append(' ');
-            at += popped[1] > 0 ? popped[1] - 1 : popped[1];
+        for (int popped = 1; popped <= count; popped++) {
+            System.out.print((at + 1) + (popped < count ? " " : "\n"));
+            right[left[at]] = right[at];
+            left[right[at]] = left[at];
+            int[] way = paper[at] > 0 ? right : left;
+            for (int steps = Math.abs(paper[at]); steps > 0; steps--) {
+                at = way[at];
+            }
         }
-        System.out.println(order.toString().trim());
     }
 }

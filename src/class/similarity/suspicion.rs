@@ -19,18 +19,21 @@ pub struct Suspicion {
     /// Of members, the lower one first. In a very large cluster, each has only its nearest.
     pub pairs: BTreeSet<(usize, usize)>,
     fence: f32,
+    half_proof: f32,
 }
 
 impl Suspicion {
     /// Only the `independent` members show what is usual. `may_pair` says whose likeness is of
     /// interest.
     pub fn new(pool: &Pool, independent: &[bool], may_pair: impl Fn(usize, usize) -> bool) -> Self {
+        // Where nobody else is there to have them, even everyday lines look rare.
+        let half_proof = HALF_PROOF * (1.0 + (2.0 / pool.class_size().max(2) as f32).powi(2));
         let (mut close, mut usual) = (Vec::new(), Vec::new());
         for (own, neighbours) in pool.neighbours().enumerate() {
             let mut classmates = Vec::new();
             for other in neighbours.into_iter().filter(|&other| may_pair(own, other)) {
                 let pair = (own.min(other), own.max(other));
-                let closeness = closeness(pool.overlap(pair.0, pair.1));
+                let closeness = closeness(pool.overlap(pair.0, pair.1), half_proof);
                 classmates
                     .extend((other < pool.class_size() && independent[other]).then_some(closeness));
                 close.extend((closeness > LOWEST_FENCE).then_some((pair, closeness)));
@@ -44,16 +47,17 @@ impl Suspicion {
         Self {
             pairs: close.into_iter().map(|(pair, _)| pair).collect(),
             fence,
+            half_proof,
         }
     }
 
     pub fn is_raised_by(&self, overlap: Overlap) -> bool {
-        closeness(overlap) > self.fence
+        closeness(overlap, self.half_proof) > self.fence
     }
 }
 
 /// Like the similarity, but it also asks that much is shared, and it trusts only what is rare.
-fn closeness(overlap: Overlap) -> f32 {
+fn closeness(overlap: Overlap, half_proof: f32) -> f32 {
     let (shared, share) = (overlap.shared, overlap.share());
     // Two students who keep one editor's comments, and have nothing else in common, are not close.
     let wording = share.wording * share.rare_structure.sqrt();
@@ -61,7 +65,7 @@ fn closeness(overlap: Overlap) -> f32 {
     // Names often come from the statement, so they add only where nearly all are the same.
     let proof = proof + WORDING_PROOF * shared.names * (share.names * share.structure).powi(4);
     let alike = 1.0 - (1.0 - share.rare_structure) * (1.0 - wording / 2.0);
-    alike * proof.powi(2) / (proof.powi(2) + HALF_PROOF.powi(2))
+    alike * proof.powi(2) / (proof.powi(2) + half_proof.powi(2))
 }
 
 /// A small class shows little of what is common, so it needs a wider margin.

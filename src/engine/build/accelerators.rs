@@ -178,7 +178,11 @@ impl Accelerators {
         }
         *locked(&self.servers) =
             CompileServers::new(demand.server_compilations, self.host.jobs).into();
-        demand.worthwhile(|order| self.find(order).is_some())
+        let mut orders = demand.worthwhile(|order| self.find(order).is_some());
+        // A program that is built before its accelerator is there goes without it.
+        let quick = orders.extract_if(.., |order| order.accelerator.is_quick_to_make());
+        quick.for_each(|order| self.make(&order));
+        orders
     }
 
     pub fn make(&self, order: &AcceleratorOrder) {

@@ -1,40 +1,48 @@
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 
-struct ball { int r, c, m, s, d; } balls[10000], sum[50][50];
-int count[50][50], odd[50][50];
-int dr[] = {-1, -1, 0, 1, 1, 1, 0, -1}, dc[] = {0, 1, 1, 1, 0, -1, -1, -1};
+/* Each fireball is its cell, mass, speed and direction. */
+int now[10000][4], next[10000][4];
+
+int by_cell(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
 
 int main(void) {
-    int N, K, size = 0, total = 0;
-    struct ball b;
+    const char *down = "00122210", *across = "12221000";
+    int N, K, n = 0, r, c;
     size_t M;
     scanf("%d %zu %d", &N, &M, &K);
     do {
-        if (scanf("%d %d %d %d %d", &b.r, &b.c, &b.m, &b.s, &b.d) == 5) balls[size++] = b;
+        if (scanf("%d %d %d %d %d", &r, &c, now[n] + 1, now[n] + 2, now[n] + 3) == 5) now[n++][0] = r % N * N + c % N;
     } while (--M);
-    while (K--) {
-        memset(count, 0, sizeof count);
-        memset(odd, 0, sizeof odd);
-        memset(sum, 0, sizeof sum);
-        while (size > 0) {
-            b = balls[--size];
-            int r = (b.r + (dr[b.d] + N) * b.s) % N, c = (b.c + (dc[b.d] + N) * b.s) % N;
-            sum[r][c] = (struct ball){r, c, sum[r][c].m + b.m, sum[r][c].s + b.s, b.d};
-            count[r][c]++;
-            odd[r][c] += b.d % 2;
+    for (int turn = 0; turn < K; turn++) {
+        for (int i = 0; i < n; i++) {
+            int speed = now[i][2] % N, way = now[i][3];
+            r = now[i][0] / N + N + (down[way] - '1') * speed;
+            c = now[i][0] % N + N + (across[way] - '1') * speed;
+            next[i][0] = r % N * N + c % N;
+            for (int field = 1; field < 4; field++) next[i][field] = now[i][field];
         }
-        for (int r = 0; r < N; r++) {
-            for (int c = 0; c < N; c++) {
-                b = sum[r][c];
-                if (count[r][c] == 1) balls[size++] = b;
-                if (count[r][c] < 2 || b.m < 5) continue;
-                for (int d = odd[r][c] % count[r][c] != 0; d < 8; d += 2)
-                    balls[size++] = (struct ball){r, c, b.m / 5, b.s / count[r][c], d};
+        qsort(next, n, sizeof next[0], by_cell);
+        int moved = n;
+        n = 0;
+        for (int first = 0, end; first < moved; first = end) {
+            int mass = 0, speed = 0, parities = 0;
+            for (end = first; end < moved && next[end][0] == next[first][0]; end++) {
+                mass += next[end][1];
+                speed += next[end][2];
+                parities |= 1 << (next[end][3] & 1);
+            }
+            int alone = end == first + 1;
+            for (int part = 0; part < (alone ? 1 : mass >= 5 ? 4 : 0); part++, n++) {
+                now[n][0] = next[first][0];
+                now[n][1] = alone ? mass : mass / 5;
+                now[n][2] = speed / (end - first);
+                now[n][3] = alone ? next[first][3] : 2 * part + (parities == 3);
             }
         }
     }
-    while (size > 0) total += balls[--size].m;
+    int total = 0;
+    for (int i = 0; i < n; i++) total += now[i][1];
     printf("%d\n", total);
     return 0;
 }

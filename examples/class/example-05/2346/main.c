@@ -1,26 +1,23 @@
 #include <conio.h>
 #include <stdio.h>
 
-int name[1000], steps[1000];
+int paper[1001], gone[1001];
 
 int main(void) {
-    int n, at = 0;
+    int n, at = 1;
     scanf_s("%d", &n);
-    for (int i = 0; i < n; i++) {
-        name[i] = i + 1;
-        scanf_s("%d", &steps[i]);
-    }
-    while (n > 0) {
-        int move = steps[at];
-        printf("%d ", name[at]);
-        n--;
-        for (int i = at; i < n; i++) {
-            name[i] = name[i + 1];
-            steps[i] = steps[i + 1];
+    for (int i = 1; i <= n; i++) scanf_s("%d", &paper[i]);
+    for (int left = n - 1; left > 0; left--) {
+        int steps = paper[at];
+        printf("%d ", at);
+        gone[at] = 1;
+        while (steps != 0) {
+            if (steps > 0) at = at == n ? 1 : at + 1;
+            else at = at == 1 ? n : at - 1;
+            if (!gone[at]) steps += steps > 0 ? -1 : 1;
         }
-        if (move > 0) move--;
-        if (n > 0) at = ((at + move) % n + n) % n;
     }
+    printf("%d\n", at);
     _getch();
     return 0;
 }
