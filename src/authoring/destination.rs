@@ -25,12 +25,20 @@ fn is_plain(name: &str) -> bool {
     })
 }
 
-/// The full name of the group that the user `asked` for, or else of the one with the secret cases.
-fn choose_group(problem: &Problem, asked: Option<&str>) -> Result<String> {
+/// The folders that hold secret cases, or that are declared to.
+pub fn secret_groups(problem: &Problem) -> Vec<String> {
     let secret_cases = problem.cases.iter().filter(|case| !case.is_sample);
-    let mut groups: Vec<&str> = secret_cases.map(|case| case.group.as_str()).collect();
+    let mut groups: Vec<String> = secret_cases.map(|case| case.group.clone()).collect();
+    groups.extend_from_slice(&problem.empty_groups);
     groups.sort_unstable();
     groups.dedup();
+    groups
+}
+
+/// The full name of the group that the user `asked` for, or else of the one with the secret cases.
+fn choose_group(problem: &Problem, asked: Option<&str>) -> Result<String> {
+    let groups = secret_groups(problem);
+    let groups: Vec<&str> = groups.iter().map(String::as_str).collect();
     let Some(asked) = asked.map(|group| group.trim_matches('/')) else {
         return match groups[..] {
             [only] => Ok(only.to_owned()),
@@ -75,6 +83,10 @@ impl<'a> Destination<'a> {
             group,
             taken,
         })
+    }
+
+    pub fn group(&self) -> &str {
+        &self.group
     }
 
     /// A case of the group, whose settings a new one shares.

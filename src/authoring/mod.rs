@@ -17,6 +17,7 @@ pub mod run;
 pub mod schema;
 pub mod shrink;
 pub mod solve;
+pub mod strengthen;
 pub mod stress;
 pub mod validate;
 pub mod verify;

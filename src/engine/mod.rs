@@ -88,6 +88,17 @@ impl Engine {
         self.builder.build(problem, submission)
     }
 
+    /// Builds `program` again, with `text` in place of its source at `position`. A draft is
+    /// compiled sooner, and may run a little slower.
+    pub fn build_edited(&self, program: &Program, position: usize, text: String, is_draft: bool) -> Result<Program, BuildFailure> {
+        build::edited::build(&self.builder, program, position, text, is_draft)
+    }
+
+    /// Gets ready for so many calls of `build_edited`.
+    pub fn expect_edits(&self, program: &Program, compilations: usize) {
+        build::edited::expect(&self.builder, program, compilations);
+    }
+
     /// Builds a problem's checker, interactor, validator or generator, once.
     pub fn build_tool(&self, tool: &Tool) -> Result<Program> {
         self.builder.build_tool(tool)

@@ -9,7 +9,7 @@ use super::case::Case;
 use super::content::Content;
 use super::launcher::Launcher;
 use super::toolchains::InstalledLanguage;
-use crate::language::{Language, Origin, Sources, Unit, Values};
+use crate::language::{Language, Origin, SourceFile, Sources, Unit, Values};
 use crate::model::{Allowance, Error, Limits, Result, Size};
 use crate::problem::Problem;
 use crate::sandbox::{Policy, Request, TEMP_FROM_WORK};
@@ -20,7 +20,10 @@ pub const SCRATCH: Size = Size::mib(64);
 
 /// A submission or a problem's tool, built and ready to run. Its clones are the same program.
 #[derive(Clone, Debug)]
-pub struct Program(Arc<ProgramParts>);
+pub struct Program(Arc<ProgramParts>, Option<Variable>);
+
+/// `NAME=value`, for the environment of each run.
+type Variable = Arc<str>;
 
 /// What a [`Program`] is made of.
 #[derive(Debug)]
@@ -53,7 +56,7 @@ pub(super) struct DataFile {
 
 impl From<ProgramParts> for Program {
     fn from(parts: ProgramParts) -> Self {
-        Self(parts.into())
+        Self(parts.into(), None)
     }
 }
 
@@ -64,6 +67,32 @@ impl Program {
         } else {
             Allowance::NONE
         }
+    }
+
+    /// The sources that its author wrote, each with its position among all of them.
+    pub fn own_sources(&self) -> impl Iterator<Item = (usize, &SourceFile)> {
+        let Sources { files, twins, .. } = self.sources();
+        let is_copy = |file: &SourceFile| twins.iter().any(|[copy, _]| *copy == file.name);
+        let all = files.iter().enumerate();
+        all.filter(move |(_, file)| file.origin == Origin::Submitted && !is_copy(file))
+    }
+
+    pub fn source(&self, position: usize) -> &SourceFile {
+        &self.sources().files[position]
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        !self.language().compile.is_empty()
+    }
+
+    /// The same build, started with one more variable in its environment.
+    pub fn with_variable(&self, name: &str, value: &str) -> Self {
+        Self(self.0.clone(), Some(format!("{name}={value}").into()))
+    }
+
+    /// This build, started with the variable that `other` has.
+    pub(super) fn started_like(self, other: &Self) -> Self {
+        Self(self.0, other.1.clone())
     }
 
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
@@ -233,6 +262,7 @@ impl Program {
         };
         let mut request = installed.request(&installed.language.run, &values, allowed);
         request.args.extend_from_slice(args);
+        request.env.extend(self.1.as_deref().map(OsString::from));
         request
     }
 }

@@ -12,6 +12,7 @@ mod fitting;
 pub mod harness;
 pub mod linter;
 pub mod normal_form;
+pub mod mutation;
 pub mod own_build;
 mod preparation;
 mod project;

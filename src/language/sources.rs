@@ -177,6 +177,18 @@ impl Sources {
         is_changed.then_some(copy)
     }
 
+    /// A copy in which the source at `position` has another text.
+    pub fn with_text(&self, position: usize, text: String) -> Self {
+        let mut copy = self.clone();
+        let name = &self.files[position].name;
+        let twins = self.twins.iter().filter(|pair| pair.contains(name)).flatten();
+        let names: Vec<&String> = twins.chain([name]).collect();
+        for file in copy.files.iter_mut().filter(|it| names.contains(&&it.name)) {
+            file.set_text(text.clone());
+        }
+        copy
+    }
+
     /// Removes the withheld files from `folder`, in which the build has run.
     pub fn remove_withheld(&self, folder: &Path) {
         for name in &self.withheld {

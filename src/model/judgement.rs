@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::deduction::{Deduction, Location};
 use super::defect::Defect;
+use super::near_miss::NearMiss;
 use super::rounding::{round_score, round_score_of, serialize_optional_score, serialize_score};
 use super::text::{are_readings_of_same_bytes, hexadecimal, is_binary};
 use super::{AppliedLimits, Difference, Hint, Locale, SandboxLevel, Verdict};
@@ -53,6 +54,9 @@ pub struct Judgement {
     pub groups: Vec<GroupScore>,
     #[serde(default)]
     pub deductions: Vec<Deduction>,
+    /// Sought only on request. It changes no score.
+    #[serde(default)]
+    pub near_miss: Option<NearMiss>,
     pub cases: Vec<CaseResult>,
 }
 
@@ -223,6 +227,11 @@ impl Judgement {
     pub fn did_not_build(&self) -> bool {
         self.verdict == Verdict::CompileError
             && self.cases.iter().all(|case| case.verdict.is_none())
+    }
+
+    /// Whether it ran and failed, so that an edit might make it pass.
+    pub fn may_be_near_miss(&self) -> bool {
+        ![Verdict::Accepted, Verdict::JudgeError].contains(&self.verdict) && !self.did_not_build()
     }
 
     /// Whether it has any that is not waived.

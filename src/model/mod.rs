@@ -9,6 +9,7 @@ mod finding;
 mod hint;
 mod judgement;
 mod limits;
+mod near_miss;
 mod rounding;
 pub mod text;
 mod units;
@@ -25,6 +26,7 @@ pub use judgement::{
     CaseResult, Clip, Evidence, FileClip, GroupReason, GroupScore, Judgement, SCHEMA,
 };
 pub use limits::{Allowance, AppliedLimits, Limits, SandboxLevel};
+pub use near_miss::NearMiss;
 pub use rounding::{round_score, round_score_of, serialize_optional_score, serialize_score};
 pub use units::{Size, Time};
 pub use verdict::{Ending, Ruling, Verdict};

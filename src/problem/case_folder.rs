@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::case::{CaseContent, CaseSettings, FilePair, SavedCase};
 use super::case_list::{self, FILE_NAME};
+use super::defaults::SPEC;
 use super::folder::{self, NamedPath};
 use crate::check::{self, Comparison};
 use crate::files::{self, paths};
@@ -170,6 +171,7 @@ impl CaseFiles {
             match (&*extension, &*base_name.to_lowercase()) {
                 ("in", _) => insert_once(&mut files.inputs, stem, file.path)?,
                 ("out" | "ans", _) => insert_once(&mut files.answers, stem, file.path)?,
+                _ if base_name == SPEC && file.name != SPEC => {}
                 _ if base_name == FILE_NAME => files.lists.push(file),
                 (_, "cases.toml" | "cases.toml.txt" | "case.toml") => {
                     let error = Error::input("this file is misnamed, so its cases would not count");

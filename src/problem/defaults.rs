@@ -37,3 +37,6 @@ pub struct Identity {
     pub title: String,
     pub aliases: Vec<String>,
 }
+
+/// The file that describes the inputs of a problem, or constrains those of a group.
+pub const SPEC: &str = "input.spec";

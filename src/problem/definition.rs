@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::case::{CaseContent, CaseKind, CaseSettings, FilePair, SavedCase, SelfTest};
 use super::case_list::{Data, Expectation};
 use super::copies::Copies;
-use super::defaults::UNSUPPORTED;
+use super::defaults::{SPEC, UNSUPPORTED};
 use super::provided::ProvidedFiles;
 use super::region::{self, Regions};
 use super::rules::Marking;
@@ -51,6 +51,8 @@ pub struct Problem {
     pub cases_folder: PathBuf,
     /// In case order: samples first, then natural order.
     pub cases: Vec<SavedCase>,
+    /// The folders of the groups that are declared and have no case yet.
+    pub empty_groups: Vec<String>,
     pub self_tests: Vec<SelfTest>,
     pub reference: Option<Reference>,
     pub solutions: Vec<KnownSolution>,
@@ -240,6 +242,17 @@ impl Problem {
         let can_do_without = self.checker.tool().is_some() && self.reference.is_none();
         self.interactor.is_none()
             || (self.settings.written == Some(Written::Compare) && !can_do_without)
+    }
+
+    /// The files that constrain the inputs of a group further, the outermost first.
+    pub fn specs_of_group(&self, group: &str) -> Vec<PathBuf> {
+        let mut folder = self.cases_folder.clone();
+        let below = group.split('/').filter(|part| !part.is_empty() && !self.is_package);
+        let specs = below.map(|part| {
+            folder.push(part);
+            folder.join(SPEC)
+        });
+        specs.filter(|spec| spec.is_file()).collect()
     }
 
     /// The programs without which it cannot be judged: its checker and its interactor.

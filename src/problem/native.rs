@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 use super::case_folder::{self, CaseFinder};
+use super::defaults::SPEC;
 use super::folder::{self, NamedPath};
 use super::judging::{self, Judging};
 use super::rules::Marking;
@@ -19,7 +20,6 @@ use crate::files::{self, TomlFile};
 use crate::model::{Error, Finding, Locale, PathContext, Result, Verdict, text};
 
 pub const SETTINGS: &str = "problem.toml";
-const SPEC: &str = "input.spec";
 
 const SOLUTION_FOLDERS: [(&str, Verdict); 8] = [
     ("accepted", Verdict::Accepted),
@@ -160,6 +160,7 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
         inferred_time: None,
         languages: None,
         code_limit: None,
+        empty_groups: Vec::new(),
         self_tests: Vec::new(),
         copies: None,
         region: Default::default(),

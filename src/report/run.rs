@@ -45,9 +45,10 @@ impl<'a> RunDocument<'a> {
     }
 }
 
-/// The judgements for a terminal, and then the shrunk cases.
+/// The judgements for a terminal, and then the near misses and the shrunk cases.
 pub fn text(report: &RunReport, view: &View) -> String {
     let mut text = terminal::judgements(&report.judgements, view);
+    text.extend(report.judgements.iter().map(terminal::near_miss));
     text.extend(
         report
             .results()

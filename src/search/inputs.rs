@@ -60,6 +60,39 @@ impl<'a> InputTools<'a> {
         Ok(())
     }
 
+    /// Narrows the inputs to those of a group, if it has constraints of its own. A generator program
+    /// cannot follow them, so it is not used.
+    pub fn within(mut self, group: &str) -> Result<Self> {
+        if let Some(spec) = self.spec_of_group(group)? {
+            (self.spec, self.generator) = (Some(spec), None);
+        }
+        Ok(self)
+    }
+
+    /// `None` if the group has no constraints of its own.
+    fn spec_of_group(&self, group: &str) -> Result<Option<Spec>> {
+        let mut narrowed: Option<Spec> = None;
+        for path in self.problem.specs_of_group(group) {
+            narrowed = Some(match narrowed.as_ref().or(self.spec.as_ref()) {
+                Some(outer) => outer.narrowed(&path)?,
+                None => Spec::read(&path)?,
+            });
+        }
+        Ok(narrowed)
+    }
+
+    /// Why an input does not belong in a group. The caller adds the file.
+    pub fn breach_of_group(&self, group: &str, input: &Content) -> Result<Option<Finding>> {
+        let Some(spec) = self.spec_of_group(group)? else {
+            return Ok(None);
+        };
+        let validation = spec.validate(input.open()?).map_err(|error| Error::io("read the input", &error))?;
+        Ok(validation.violation.map(|violation| Finding {
+            column: Some(violation.column),
+            ..self.illegal(&format!("in the group {group}, {}", violation.message)).line(violation.line)
+        }))
+    }
+
     /// The validators' arguments for an input that is in no group: those of the last, most general,
     /// case.
     pub fn usual_args(&self) -> &'a [Vec<OsString>] {

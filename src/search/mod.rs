@@ -1,12 +1,14 @@
 //! Searches for an input on which a program fails, and shrinks that input.
 //!
 //! `stress` drives the search and `shrink` the shrinking. Both try inputs through `probe`, on the
-//! threads of `pool`. `harden` does the same for many programs at once.
+//! threads of `pool`. `harden` does the same for many programs at once, and `mutants` for the
+//! edits of one.
 
 mod case_index;
 mod counterexample;
 mod harden;
 mod inputs;
+mod mutants;
 mod pool;
 mod probe;
 mod set_cover;
@@ -18,6 +20,7 @@ pub use case_index::{CaseIndex, fingerprint};
 pub use counterexample::{Counterexample, SearchEvent, SearchResult};
 pub use harden::{HardenOptions, Owner, Proposal, Suspect, harden};
 pub use inputs::InputTools;
+pub use mutants::{Change, Strength, StrengthenOptions, Survivor, near_miss, strengthen};
 pub use pool::in_parallel;
 pub use probe::FailureScope;
 pub use stress::{StressTest, fresh_counterexample};

@@ -11,6 +11,14 @@ use crate::model::{Error, Result};
 use crate::spec::{Oracle, Stop};
 
 /// Shrinks by the spec if there is one, else by lines and words if a validator can check them.
+pub fn shrink_input(inputs: &InputTools, input: &[u8], oracle: &mut dyn Oracle) {
+    match &inputs.spec {
+        Some(spec) => spec.shrink(input, oracle),
+        None if inputs.can_validate() => drop(shrink_words::shrink(input, oracle)),
+        None => {}
+    }
+}
+
 pub fn shrink(
     inputs: &InputTools,
     pool: &mut ProbePool,
@@ -29,11 +37,7 @@ pub fn shrink(
         error: None,
         is_unfinished: false,
     };
-    match &inputs.spec {
-        Some(spec) => spec.shrink(&original, &mut oracle),
-        None if inputs.can_validate() => drop(shrink_words::shrink(&original, &mut oracle)),
-        None => {}
-    }
+    shrink_input(inputs, &original, &mut oracle);
     let FailureOracle {
         smallest,
         error,

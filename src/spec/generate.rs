@@ -53,7 +53,7 @@ impl Spec {
         Err(self.failure(dead_end).at(&self.path))
     }
 
-    fn is_legal(&self, input: &[u8]) -> bool {
+    pub fn is_legal(&self, input: &[u8]) -> bool {
         self.validate(input)
             .is_ok_and(|validation| validation.violation.is_none())
     }

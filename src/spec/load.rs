@@ -21,16 +21,14 @@ impl Spec {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let text = text::nfc(&text::unix_newlines(&text::decode(bytes).0));
+        let text = decoded(bytes);
         compile(&text, false).map_err(|error| located(error, &text))
     }
 
     /// This spec with more constraints. `N=max` and `N=min` choose whatever end the other values
     /// leave.
     pub fn pinned(&self, pins: &[String]) -> Result<Self> {
-        let has_divider = lexer::tokens(&self.text)
-            .is_ok_and(|all| all.iter().any(|(token, _)| *token == Token::Divider));
-        let mut text = format!("{}\n{}", self.text, if has_divider { "" } else { "---\n" });
+        let mut text = self.open_text();
         let pins_start = text.len();
         let mut extremes = Vec::new();
         for pin in pins {
@@ -58,6 +56,36 @@ impl Spec {
         }
     }
 
+    /// This spec with the constraints in a group's file. That may repeat the layout above them.
+    pub fn narrowed(&self, path: &Path) -> Result<Self> {
+        let own = decoded(&files::read_bytes(path, LARGEST_SPEC)?);
+        let skipped = divider_end(&own).unwrap_or(0);
+        let text = self.open_text();
+        match compile(&format!("{text}{}\n", &own[skipped..]), true) {
+            Ok(spec) => Ok(Self {
+                path: self.path.clone(),
+                ..spec
+            }),
+            Err(error) => {
+                let own_place = |at: usize| (at.saturating_sub(text.len()) + skipped).min(own.len());
+                let span = own_place(error.span.start)..own_place(error.span.end);
+                Err(located(SpecError { span, ..error }, &own).at(path))
+            }
+        }
+    }
+
+    /// For each bound, the spec of the inputs that reach it.
+    pub fn at_bounds(&self) -> Vec<Self> {
+        let bounds = self.unreached(&[]).into_iter();
+        bounds.filter_map(|bound| self.pinned(&[bound.text]).ok()).collect()
+    }
+
+    /// Its text, ready for more constraints.
+    fn open_text(&self) -> String {
+        let divider = divider_end(&self.text).map_or("---\n", |_| "");
+        format!("{}\n{divider}", self.text)
+    }
+
     fn pinned_slot(&self, pin: &str, name: &str) -> Result<Slot> {
         self.slots
             .iter()
@@ -72,6 +100,16 @@ impl Spec {
                     .suggest(name, names)
             })
     }
+}
+
+fn decoded(bytes: &[u8]) -> String {
+    text::nfc(&text::unix_newlines(&text::decode(bytes).0))
+}
+
+fn divider_end(text: &str) -> Option<usize> {
+    let tokens = lexer::tokens(text).ok()?;
+    let divider = tokens.into_iter().find(|(token, _)| *token == Token::Divider);
+    divider.map(|(_, span)| span.end)
 }
 
 /// The error as the user sees it, with the line of `text` that it is about.

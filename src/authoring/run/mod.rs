@@ -13,7 +13,7 @@ use crate::files::kinds;
 use crate::language::{Languages, Submission};
 use crate::model::{Error, Judgement, Result};
 use crate::problem::Problem;
-use crate::search::SearchResult;
+use crate::search::{SearchResult, near_miss};
 
 /// What to judge, and how.
 pub struct RunRequest<'a> {
@@ -28,6 +28,8 @@ pub struct RunRequest<'a> {
     pub fail_fast: bool,
     /// Shrinks the case that gave each submission its verdict.
     pub shrink: bool,
+    /// Seeks the one edit that makes each wrong submission right.
+    pub near_misses: bool,
 }
 
 /// What came of a [`RunRequest`].
@@ -39,6 +41,8 @@ pub struct RunReport {
     pub judgements: Vec<Judgement>,
     /// For each judgement, its failing case cut down, if that was asked for and there is one.
     pub shrunk: Vec<Result<Option<SearchResult>>>,
+    /// Why some search for a near miss could not be finished.
+    pub unsearched: Vec<Error>,
 }
 
 impl RunRequest<'_> {
@@ -73,7 +77,15 @@ impl RunRequest<'_> {
             }
             Event::Judged(_) => {}
         });
-        for (job, judgement) in jobs.iter().zip(&report.judgements) {
+        for (job, judgement) in jobs.iter().zip(&mut report.judgements) {
+            if self.near_misses {
+                observer.expect(1);
+                match near_miss(engine, self.problem, &job.submission, judgement) {
+                    Ok(found) => judgement.near_miss = found,
+                    Err(error) => report.unsearched.push(error),
+                }
+                observer.advance(&job.submission.label);
+            }
             report.shrunk.push(if self.shrink {
                 shrink::deciding_case(engine, job, judgement, observer)
             } else {

@@ -4,6 +4,7 @@ mod add;
 mod common;
 mod generate;
 mod harden;
+mod strengthen;
 mod stress;
 mod validate;
 mod verify;
@@ -19,6 +20,7 @@ pub enum Command {
     Add(add::Args),
     Gen(generate::Args),
     Stress(stress::Args),
+    Strengthen(strengthen::Args),
     Harden(Box<harden::Args>),
 }
 
@@ -30,6 +32,7 @@ impl Command {
             Self::Add(args) => args.run(context),
             Self::Gen(args) => args.run(context),
             Self::Stress(args) => args.run(context),
+            Self::Strengthen(args) => args.run(context),
             Self::Harden(args) => args.run(context),
         }
     }

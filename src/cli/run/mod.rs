@@ -43,6 +43,9 @@ pub struct Args {
     /// Shrink the case that a submission fails on to a small input that fails in the same way
     #[arg(long)]
     shrink: bool,
+    /// Look for the one small edit that makes a wrong submission pass every case
+    #[arg(long, conflicts_with = "input")]
+    near_misses: bool,
     /// Stop a submission at its first failing case
     #[arg(long)]
     fail_fast: bool,
@@ -96,6 +99,7 @@ impl Args {
             allow_read: self.allow_read.clone(),
             fail_fast: self.fail_fast,
             shrink: self.shrink,
+            near_misses: self.near_misses,
         };
         let judge = || {
             let report = request.run(&engine, &workspace.languages, &Progress::new("judging"));
@@ -130,6 +134,9 @@ impl Args {
             .filter_map(|shrunk| shrunk.as_ref().err())
         {
             context.warn(format!("not shrunk: {error}"));
+        }
+        for error in &report.unsearched {
+            context.warn(format!("no search for a near miss: {error}"));
         }
         match self.format {
             Format::Human => context.print(text(report, &self.view(context, problem)))?,

@@ -147,14 +147,15 @@ impl Builder {
         let Some(sources) = runtime::of(program.language()).unbuffered(program.sources()) else {
             return Ok(None);
         };
-        self.unbuffered.get(program.key(), || {
+        let built = self.unbuffered.get(program.key(), || {
             let recipe = Recipe::new(program.installed().clone(), sources);
             match self.build_or_load(recipe, true, &mut BuildInfo::default()) {
                 Ok(program) => Ok(Some(program)),
                 Err(BuildFailure::Rejected(_)) => Ok(None),
                 Err(BuildFailure::Broken(error)) => Err(error),
             }
-        })
+        });
+        Ok(built?.map(|built| built.started_like(program)))
     }
 
     /// Fills in `info` as far as it gets, so that a failure can be reported with its language.

@@ -8,6 +8,7 @@ mod builder;
 mod checking;
 mod compile;
 mod compile_servers;
+pub mod edited;
 mod exclusion;
 mod planner;
 mod recipe;

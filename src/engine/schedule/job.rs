@@ -165,6 +165,7 @@ impl<'a> Job<'a> {
                 .map(|_| problem.group_scores(&cases))
                 .unwrap_or_default(),
             deductions,
+            near_miss: None,
             cases,
         }
     }

@@ -5,6 +5,7 @@
 //! it raw.
 
 mod block;
+mod change;
 mod deductions;
 mod difference;
 mod judgement;
@@ -17,6 +18,7 @@ mod table;
 mod tests;
 
 pub use block::{block, indented};
+pub use change::{changed_lines, near_miss};
 pub use difference::{difference, later_differences};
 pub use judgement::{View, judgements};
 pub use progress::Progress;

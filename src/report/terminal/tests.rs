@@ -71,6 +71,7 @@ fn failure(name: &str, verdict: Verdict, message: &str, evidence: Evidence) -> C
 fn judgement(submission: &str, score: f64, cases: Vec<CaseResult>) -> Judgement {
     let allowance = "time ×3+2 s, memory ×2+32 MB".into();
     Judgement {
+        near_miss: None,
         problem: "balloons".into(),
         submission: submission.into(),
         language: Some("python".into()),

@@ -1,0 +1,38 @@
+//! Builds a program again, with another text in one of its sources.
+
+use super::accelerators::Demand;
+use super::builder::Builder;
+use super::recipe::{BuildInfo, Recipe};
+use crate::engine::program::Program;
+use crate::language::BuildFailure;
+use crate::language::syntax::Grammar;
+
+/// Makes the accelerators that so many edited builds of `program` would repay.
+pub fn expect(builder: &Builder, program: &Program, compilations: usize) {
+    let recipe = Recipe::new(program.installed().clone(), program.sources().clone());
+    let mut demand = Demand::default();
+    for _ in 0..compilations {
+        demand.add(&recipe, true, 0);
+    }
+    for order in builder.accelerators.plan(demand) {
+        builder.accelerators.make(&order);
+    }
+}
+
+pub fn build(
+    builder: &Builder,
+    program: &Program,
+    position: usize,
+    text: String,
+    is_draft: bool,
+) -> Result<Program, BuildFailure> {
+    let mut sources = program.sources().with_text(position, text);
+    let language = program.language();
+    let is_native = matches!(language.grammar(), Some(Grammar::C | Grammar::Cpp));
+    // Warnings would crowd the errors out of the compiler's message.
+    if is_draft && is_native && !language.has_own_build {
+        sources.extra_args.extend(["-w", "-O1"].map(String::from));
+    }
+    let recipe = Recipe::new(program.installed().clone(), sources);
+    builder.build_or_load(recipe, true, &mut BuildInfo::default())
+}

@@ -1,0 +1,143 @@
+//! Many edits in one source, of which a variable of the environment chooses one for each run.
+//!
+//! A compiler takes far longer than a small run, so this is what makes C, C++ and Java affordable.
+
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use super::edit::{Edit, Host, Role};
+use crate::language::syntax::Grammar;
+
+/// The variable that holds the number of the edit to make. With 0, none is made.
+pub const SWITCH: &str = "JUDGE_MUTANT";
+
+/// It includes no header, which could clash with the program's own names.
+const NATIVE_SWITCH: &str = r#"
+#ifndef JUDGE_SWITCH
+#define JUDGE_SWITCH
+extern char *judge_getenv(const char *) __asm__("getenv");
+static int judge_mutant;
+__attribute__((constructor(101))) static void judge_choose(void) {
+    const char *digit = judge_getenv("JUDGE_MUTANT");
+    while (digit && *digit) judge_mutant = judge_mutant * 10 + (*digit++ - '0');
+}
+#endif
+"#;
+const JAVA_SWITCH: &str = r#"
+final class JudgeSwitch {
+    static final int MUTANT = java.lang.Integer.parseInt(java.lang.System.getenv().getOrDefault("JUDGE_MUTANT", "0"));
+}
+"#;
+
+/// A source with switches.
+pub struct Schema {
+    pub text: String,
+    /// For each edit, the value of the switch that makes it.
+    pub numbers: Vec<usize>,
+    /// For each edit, the lines of `text` that hold its copy of the code.
+    lines: Vec<RangeInclusive<usize>>,
+}
+
+/// What is put between two bytes of the source. Where several meet, they come in this order.
+enum Insertion<'a> {
+    Close(Role),
+    Preamble,
+    Open(&'a Host, &'a [usize]),
+}
+
+impl Schema {
+    /// Each of `edits` must be one that can be switched.
+    pub fn new(source: &str, grammar: Grammar, edits: &[&Edit]) -> Self {
+        let host = |index: usize| edits[index].host.as_ref();
+        let mut order: Vec<usize> = (0..edits.len()).collect();
+        order.sort_by_key(|&index| host(index).map(|it| (it.range.start, it.range.end)));
+        let mut insertions = Vec::new();
+        for alike in order.chunk_by(|&a, &b| host(a) == host(b)) {
+            if let Some(host) = host(alike[0]) {
+                let (start, end) = (host.range.start, host.range.end);
+                insertions.push(((start, 2, Reverse(end)), Insertion::Open(host, alike)));
+                insertions.push(((end, 0, Reverse(start)), Insertion::Close(host.role)));
+            }
+        }
+        let (switch, preamble, place) = match grammar {
+            Grammar::Java => ("JudgeSwitch.MUTANT", JAVA_SWITCH, source.len()),
+            _ => ("judge_mutant", NATIVE_SWITCH, after_includes(source, grammar)),
+        };
+        insertions.push(((place, 1, Reverse(0)), Insertion::Preamble));
+        insertions.sort_by_key(|(order, _)| *order);
+
+        let mut schema = Self {
+            text: String::new(),
+            numbers: vec![0; edits.len()],
+            lines: vec![0..=0; edits.len()],
+        };
+        let (mut copied, mut numbered) = (0, 0);
+        for ((at, ..), insertion) in insertions {
+            schema.text += &source[copied..at];
+            copied = at;
+            match insertion {
+                Insertion::Preamble => schema.text += preamble,
+                Insertion::Close(Role::Statement) => schema.text += " }",
+                Insertion::Close(_) => schema.text += "))",
+                Insertion::Open(host, alike) => {
+                    let copy = |&index: &usize| (index, edits[index].apply_within(source, &host.range));
+                    schema.open(switch, host.role, numbered + 1, alike.iter().map(copy).collect());
+                    numbered += alike.len();
+                }
+            }
+        }
+        schema.text += &source[copied..];
+        schema
+    }
+
+    /// Writes the edited copies of one host, and leaves the way open for the original. One test
+    /// passes over them all, so that a hot loop stays quick.
+    fn open(&mut self, switch: &str, role: Role, first: usize, copies: Vec<(usize, String)>) {
+        let last = first + copies.len() - 1;
+        let is_here = format!("{switch} >= {first} && {switch} <= {last}");
+        let truth = if role == Role::Condition { "!!" } else { "" };
+        self.text += &match role {
+            Role::Statement => format!("{{ if ({is_here}) {{\n"),
+            _ => format!("({is_here} ? (\n"),
+        };
+        let mut line = 1 + self.text.matches('\n').count();
+        for (number, (index, code)) in (first..).zip(copies) {
+            let copy = match (role, number == last) {
+                (Role::Statement, false) => format!("if ({switch} == {number}) {{ {code} }} else\n"),
+                (Role::Statement, true) => format!("{{ {code} }}\n"),
+                (_, false) => format!("{switch} == {number} ? {truth}({code}) :\n"),
+                (_, true) => format!("{truth}({code})\n"),
+            };
+            let height = copy.matches('\n').count();
+            (self.numbers[index], self.lines[index]) = (number, line..=line + height - 1);
+            line += height;
+            self.text += &copy;
+        }
+        self.text += &match role {
+            Role::Statement => "} else ".to_owned(),
+            _ => format!(") : {truth}("),
+        };
+    }
+
+    /// The edits in whose code a compiler has found errors. `file` is the source's name.
+    pub fn blamed(&self, file: &str, message: &str) -> Vec<usize> {
+        let start = format!("{file}:");
+        let is_error = |line: &&str| line.contains("error") || line.contains("required from here");
+        let number = |line: &str| line.split_once(&start)?.1.split(':').next()?.parse().ok();
+        let lines: Vec<usize> = message.lines().filter(is_error).filter_map(number).collect();
+        (0..self.lines.len())
+            .filter(|&index| lines.iter().any(|line| self.lines[index].contains(line)))
+            .collect()
+    }
+}
+
+/// A precompiled header is used only if nothing comes before it.
+fn after_includes(source: &str, grammar: Grammar) -> usize {
+    let Some(tree) = grammar.parse(source) else {
+        return 0;
+    };
+    let mut cursor = tree.walk();
+    let mut parts = tree.root_node().children(&mut cursor);
+    let code = parts.find(|it| !["comment", "preproc_include"].contains(&it.kind()));
+    code.map_or(0, |it| it.start_byte())
+}

@@ -1,0 +1,105 @@
+//! Two seeded series of generated cases, one small and one large, each made when it is first needed.
+
+use std::io::Write;
+use std::sync::OnceLock;
+
+use tempfile::NamedTempFile;
+
+use super::trials::Touchstone;
+use crate::engine::{Case, Content, Runner};
+use crate::model::{Blame, PathContext, Result};
+use crate::search::inputs::InputTools;
+use crate::spec::Scale::{self, Large, Max, Medium, Small, Tiny};
+use crate::spec::Spec;
+
+/// The length of each series.
+pub const SMALL_INPUTS: usize = 1000;
+pub const LARGE_INPUTS: usize = 40;
+/// A longer input waits on the disk.
+const LONGEST_IN_MEMORY: usize = 256 << 10;
+
+/// Makes the generated cases of one problem.
+pub struct Examples<'a> {
+    pub inputs: &'a InputTools<'a>,
+    seed: u64,
+    /// Whether an input could be stored among the cases.
+    pub is_wanted: &'a (dyn Fn(&[u8]) -> bool + Sync),
+    /// For each bound of the spec, the spec in which it is reached.
+    at_bounds: Vec<Spec>,
+    /// The small series, and then the large one.
+    made: Vec<OnceLock<Result<Option<Touchstone>>>>,
+}
+
+impl<'a> Examples<'a> {
+    pub fn new(inputs: &'a InputTools<'a>, seed: u64, is_wanted: &'a (dyn Fn(&[u8]) -> bool + Sync)) -> Self {
+        Self {
+            inputs,
+            seed,
+            is_wanted,
+            at_bounds: inputs.spec.iter().flat_map(Spec::at_bounds).collect(),
+            made: (0..SMALL_INPUTS + LARGE_INPUTS).map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    /// The case at `index`, which `prepare` completes the first time. `None` if no input came of it.
+    pub fn get(&self, runner: &mut Runner, index: usize, prepare: impl FnOnce(Case) -> Touchstone) -> Result<Option<&Touchstone>> {
+        let made = self.made[index].get_or_init(|| Ok(self.make(runner, index)?.map(prepare)));
+        made.as_ref().map(Option::as_ref).map_err(Clone::clone)
+    }
+
+    /// Those that have been made so far, with their indices.
+    pub fn made(&self) -> impl Iterator<Item = (usize, &Touchstone)> {
+        let all = self.made.iter().enumerate();
+        all.filter_map(|(index, made)| Some((index, made.get()?.as_ref().ok()?.as_ref()?)))
+    }
+
+    /// The case at `index`, made afresh.
+    pub fn make(&self, runner: &mut Runner, index: usize) -> Result<Option<Case>> {
+        match self.input(runner, index)? {
+            Some(input) if (self.is_wanted)(&input) => self.answered(runner, input).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// A legal input with the reference's answer.
+    pub fn answered(&self, runner: &mut Runner, input: Vec<u8>) -> Result<Case> {
+        let input = if input.len() > LONGEST_IN_MEMORY {
+            let temp = self.inputs.engine.temp_dir();
+            let mut file = NamedTempFile::new_in(temp).cannot("write in", temp)?;
+            file.write_all(&input).cannot("write in", temp)?;
+            Content::Temporary(file.into())
+        } else {
+            input.into()
+        };
+        let answer = self.inputs.answer(runner, &input).map_err(|error| match error.help {
+            None => error.help("the input is legal; `judge stress` can look for a small one like it"),
+            Some(_) => error,
+        })?;
+        Ok(Case::of_pair(&self.inputs.problem.settings, input, answer))
+    }
+
+    fn input(&self, runner: &mut Runner, index: usize) -> Result<Option<Vec<u8>>> {
+        let (inputs, seed) = (self.inputs, self.seed.wrapping_add(index as u64));
+        let spec = inputs.spec.as_ref().filter(|_| inputs.generator.is_none() || index % 3 != 2);
+        match (spec, inputs.generator) {
+            (Some(spec), _) => {
+                let turn = (index / 4).checked_rem(self.at_bounds.len());
+                let pinned = turn.filter(|_| index % 4 == 1).map(|turn| &self.at_bounds[turn]);
+                let scale = Some(scale_at(index));
+                match inputs.draw(runner, pinned.unwrap_or(spec), seed, scale, 1) {
+                    Err(error) if error.blame != Blame::Machine && (pinned.is_some() || index > 0) => Ok(None),
+                    drawn => drawn,
+                }
+            }
+            (None, Some(generator)) => inputs.run_generator(runner, generator, seed).map(Some),
+            (None, None) => Ok(None),
+        }
+    }
+}
+
+fn scale_at(index: usize) -> Scale {
+    match index.checked_sub(SMALL_INPUTS) {
+        Some(large) => [Max, Max, Large][large % 3],
+        None => [Small, Tiny, Small, Medium, Small, Tiny, Medium][index % 7],
+    }
+}

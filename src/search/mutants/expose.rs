@@ -1,0 +1,120 @@
+//! The second step of `strengthen`: a legal input for each mutant that today's cases miss.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use super::examples::{Examples, LARGE_INPUTS, SMALL_INPUTS};
+use super::trials::{Fate, Member, Population};
+use crate::engine::Runner;
+use crate::model::Result;
+use crate::search::pool::in_parallel;
+
+/// How long one mutant is tried before the one that has had least time takes over.
+const SLICE: Duration = Duration::from_millis(60);
+
+/// The search for an input that one mutant fails on.
+pub struct Hunt {
+    pub member: Member,
+    /// For each example that it was run on, whether it failed there.
+    pub results: BTreeMap<usize, bool>,
+    /// How far it has come in the small and in the large series, and the time that each has taken.
+    series: [(usize, Duration); 2],
+}
+
+/// The hunts that no thread is working on, and the examples that have exposed some mutant.
+struct Board {
+    waiting: Vec<Hunt>,
+    finds: Vec<usize>,
+}
+
+impl Hunt {
+    pub fn is_exposed(&self) -> bool {
+        self.results.values().any(|&has_failed| has_failed)
+    }
+
+    /// What has exposed another mutant comes first. Then small inputs get twice the time of large
+    /// ones.
+    fn next(&mut self, finds: &[usize]) -> Option<usize> {
+        if let Some(&find) = finds.iter().find(|find| !self.results.contains_key(find)) {
+            return Some(find);
+        }
+        let [(small, small_time), (large, large_time)] = &mut self.series;
+        let is_turn_of_large = *small == SMALL_INPUTS || (*small >= 8 && *large_time * 2 < *small_time);
+        if is_turn_of_large && *large < LARGE_INPUTS {
+            *large += 1;
+            return Some(SMALL_INPUTS + *large - 1);
+        }
+        (*small < SMALL_INPUTS).then(|| std::mem::replace(small, *small + 1))
+    }
+
+    /// Runs the mutant on one example, unless that has been done.
+    pub fn try_on(&mut self, runner: &mut Runner, population: &Population, examples: &Examples, index: usize) -> Result<bool> {
+        if let Some(&has_failed) = self.results.get(&index) {
+            return Ok(has_failed);
+        }
+        let start = Instant::now();
+        let has_failed = match examples.get(runner, index, |case| population.touchstone(case))? {
+            Some(example) => population.fate(runner, self.member, example)? == Fate::Killed,
+            None => false,
+        };
+        self.series[usize::from(index >= SMALL_INPUTS)].1 += start.elapsed();
+        self.results.insert(index, has_failed);
+        Ok(has_failed)
+    }
+}
+
+/// Hunts each of `survivors` until it is exposed, has passed every example, or `deadline` comes.
+pub fn expose(
+    population: &Population,
+    examples: &Examples,
+    survivors: &[Member],
+    deadline: Instant,
+    done: &(dyn Fn(&str) + Sync),
+) -> Result<Vec<Hunt>> {
+    let hunt = |&member: &Member| Hunt {
+        member,
+        results: BTreeMap::new(),
+        series: Default::default(),
+    };
+    let board = Mutex::new(Board {
+        waiting: survivors.iter().map(hunt).collect(),
+        finds: Vec::new(),
+    });
+    let board_now = || board.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    let take = || {
+        let mut board = board_now();
+        let spent = |&at: &usize| board.waiting[at].series[0].1 + board.waiting[at].series[1].1;
+        let neediest = (0..board.waiting.len()).min_by_key(spent)?;
+        (Instant::now() < deadline).then(|| (board.waiting.remove(neediest), board.finds.clone()))
+    };
+    let work = |runner: &mut Runner, _| -> Result<Vec<Hunt>> {
+        let mut finished = Vec::new();
+        while let Some((mut hunt, finds)) = take() {
+            let (end, mut is_over) = (Instant::now() + SLICE, false);
+            while !is_over && Instant::now() < end {
+                match hunt.next(&finds) {
+                    Some(index) if hunt.try_on(runner, population, examples, index)? => {
+                        board_now().finds.extend((!finds.contains(&index)).then_some(index));
+                        is_over = true;
+                    }
+                    next => is_over = next.is_none(),
+                }
+            }
+            done("searching");
+            match is_over {
+                true => finished.push(hunt),
+                false => board_now().waiting.push(hunt),
+            }
+        }
+        Ok(finished)
+    };
+    let engine = examples.inputs.engine;
+    let mut hunts = Vec::new();
+    for finished in in_parallel(engine, 0..engine.jobs(), work) {
+        hunts.extend(finished?);
+    }
+    hunts.append(&mut board_now().waiting);
+    hunts.sort_by_key(|hunt| hunt.member);
+    Ok(hunts)
+}

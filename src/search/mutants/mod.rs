@@ -1,0 +1,17 @@
+//! Runs the mutants of a program: to measure a problem's cases, and to repair a wrong program.
+//!
+//! `family` builds them, `trials` runs them, and `examples` makes up inputs. `measure`, `expose` and
+//! `propose` are the three steps of `strengthen`.
+
+mod examples;
+mod expose;
+mod family;
+mod measure;
+mod near_miss;
+mod propose;
+mod strengthen;
+mod trials;
+
+pub use family::Change;
+pub use near_miss::near_miss;
+pub use strengthen::{Strength, StrengthenOptions, Survivor, strengthen};

@@ -1,0 +1,181 @@
+//! The last step of `strengthen`: the fewest and smallest cases that catch every exposed mutant.
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use super::examples::Examples;
+use super::expose::Hunt;
+use super::trials::{Fate, Member, Population};
+use crate::engine::{Case, Content, Runner};
+use crate::model::{Blame, Error, Result};
+use crate::search::pool::in_parallel;
+use crate::search::set_cover::{WeightedSet, smallest_cover};
+use crate::search::shrink::shrink_input;
+use crate::spec::{Oracle, Spec, Stop, Validation};
+
+/// A case that the problem lacks.
+pub struct NewCase {
+    pub input: Vec<u8>,
+    pub answer: Vec<u8>,
+    /// The mutants that it is needed for.
+    pub(super) exposes: Vec<Member>,
+    /// The bounds of the spec that it is needed for, such as `N = 1`.
+    pub reaches: Vec<String>,
+}
+
+impl NewCase {
+    fn of(case: &Case, exposes: Vec<Member>, reaches: Vec<String>) -> Result<Self> {
+        Ok(Self {
+            input: case.stdin.to_vec()?,
+            answer: case.answer().to_vec()?,
+            exposes,
+            reaches,
+        })
+    }
+}
+
+/// Chooses among the examples until `choose_by`, and shrinks the chosen ones until `deadline`.
+pub fn for_mutants(
+    population: &Population,
+    examples: &Examples,
+    exposed: Vec<Hunt>,
+    [choose_by, deadline]: [Instant; 2],
+) -> Result<Vec<NewCase>> {
+    let engine = examples.inputs.engine;
+    let failures = exposed.iter().flat_map(|hunt| &hunt.results).filter(|(_, failed)| **failed);
+    let finds: BTreeSet<usize> = failures.map(|(index, _)| *index).collect();
+    // What was found late has caught a hard mutant, and is likely to catch the easy ones too.
+    let hunts = in_parallel(engine, exposed, |runner, mut hunt| -> Result<Hunt> {
+        for &index in finds.iter().rev().take_while(|_| Instant::now() < choose_by) {
+            hunt.try_on(runner, population, examples, index)?;
+        }
+        Ok(hunt)
+    });
+    let hunts = hunts.into_iter().collect::<Result<Vec<_>>>()?;
+    let found: Vec<_> = examples.made().filter(|(index, _)| finds.contains(index)).collect();
+    let sets = found.iter().map(|(index, example)| WeightedSet {
+        members: (0..hunts.len()).filter(|&at| hunts[at].results.get(index) == Some(&true)).collect(),
+        weight: example.case.stdin.size().0 as usize,
+    });
+    let mut chosen = Vec::new();
+    for (set, own) in cover(&sets.collect::<Vec<_>>()) {
+        let exposes = own.into_iter().map(|at| hunts[at].member).collect();
+        chosen.push(NewCase::of(&found[set].1.case, exposes, Vec::new())?);
+    }
+    let rounds = chosen.len().div_ceil(engine.jobs());
+    let shrunk = in_parallel(engine, chosen.into_iter().enumerate(), |runner, (at, case)| {
+        let left = deadline.saturating_duration_since(Instant::now());
+        let mut oracle = KillOracle {
+            runner,
+            population,
+            examples,
+            deadline: Instant::now() + left / (rounds - at / engine.jobs()) as u32,
+            smallest: case,
+            error: None,
+        };
+        shrink_input(examples.inputs, &oracle.smallest.input.clone(), &mut oracle);
+        oracle.error.map_or(Ok(oracle.smallest), Err)
+    });
+    let mut cases: Vec<NewCase> = Vec::new();
+    for mut case in shrunk.into_iter().collect::<Result<Vec<_>>>()? {
+        match cases.iter_mut().find(|twin| twin.input == case.input) {
+            Some(twin) => twin.exposes.append(&mut case.exposes),
+            None => cases.push(case),
+        }
+    }
+    Ok(cases)
+}
+
+/// The fewest examples that reach the bounds which none of the `present` inputs does. A mutant
+/// stands for one slip; these are for the mistakes that no single edit makes.
+pub fn for_bounds(spec: &Spec, examples: &Examples, present: &[Content]) -> Result<Vec<NewCase>> {
+    let read = |input: &Content| -> Result<Validation> {
+        spec.validate(input.open()?).map_err(|error| Error::io("read an input", &error))
+    };
+    let unreached = spec.unreached(&present.iter().map(read).collect::<Result<Vec<_>>>()?);
+    let usable = examples.made().filter(|(_, it)| !unreached.is_empty() && it.failed_by().count() == 0);
+    let cases: Vec<&Case> = usable.map(|(_, example)| &example.case).collect();
+    let mut sets = Vec::new();
+    for case in &cases {
+        let missed = spec.unreached(&[read(&case.stdin)?]);
+        sets.push(WeightedSet {
+            members: (0..unreached.len()).filter(|&at| !missed.contains(&unreached[at])).collect(),
+            weight: case.stdin.size().0 as usize,
+        });
+    }
+    let new_case = |(set, own): (usize, Vec<usize>)| {
+        let reaches = own.into_iter().map(|at| unreached[at].text.clone());
+        NewCase::of(cases[set], Vec::new(), reaches.collect())
+    };
+    cover(&sets).into_iter().map(new_case).collect()
+}
+
+/// The fewest sets, lightest first, each with the members that no earlier one holds.
+fn cover(sets: &[WeightedSet]) -> Vec<(usize, Vec<usize>)> {
+    let (mut chosen, mut covered) = (smallest_cover(sets), BTreeSet::new());
+    chosen.sort_by_key(|&set| sets[set].weight);
+    let with_own = |set: usize| {
+        let members = sets[set].members.iter().copied();
+        (set, members.filter(|member| covered.insert(*member)).collect())
+    };
+    chosen.into_iter().map(with_own).collect()
+}
+
+/// Tells a shrinker which inputs still catch all of a case's mutants.
+struct KillOracle<'a, 'r> {
+    runner: &'a mut Runner<'r>,
+    population: &'a Population<'a>,
+    examples: &'a Examples<'a>,
+    deadline: Instant,
+    smallest: NewCase,
+    error: Option<Error>,
+}
+
+impl KillOracle<'_, '_> {
+    fn catches_all(&mut self, input: &[u8]) -> Result<bool> {
+        let inputs = self.examples.inputs;
+        let refusal = inputs.ask_validators(self.runner, &input.to_vec().into(), inputs.usual_args())?;
+        if refusal.is_some() || !(self.examples.is_wanted)(input) {
+            return Ok(false);
+        }
+        let example = match self.examples.answered(self.runner, input.to_vec()) {
+            Ok(case) => self.population.touchstone(case),
+            Err(error) if error.blame == Blame::Machine => return Err(error),
+            Err(_) => return Ok(false),
+        };
+        let members = &mut self.smallest.exposes;
+        for at in 0..members.len() {
+            let is_late = Instant::now() > self.deadline;
+            if is_late || self.population.fate(self.runner, members[at], &example)? != Fate::Killed {
+                // The one that got away is the likeliest to do so again.
+                members[..=at].rotate_right(1);
+                return Ok(false);
+            }
+        }
+        self.smallest = NewCase::of(&example.case, std::mem::take(members), Vec::new())?;
+        Ok(true)
+    }
+}
+
+impl Oracle for KillOracle<'_, '_> {
+    fn width(&self) -> usize {
+        1
+    }
+
+    fn first_failing(&mut self, inputs: &[Vec<u8>]) -> Result<Option<usize>, Stop> {
+        for (at, input) in inputs.iter().enumerate() {
+            if Instant::now() > self.deadline {
+                return Err(Stop);
+            }
+            match self.catches_all(input) {
+                Ok(true) => return Ok(Some(at)),
+                Ok(false) => {}
+                Err(error) => {
+                    self.error = Some(error);
+                    return Err(Stop);
+                }
+            }
+        }
+        Ok(None)
+    }
+}
