@@ -33,7 +33,12 @@ pub struct Strengthened {
     pub saved: Result<Vec<Addition>>,
 }
 
-pub fn strengthen(workspace: &Workspace, engine: &Engine, request: &StrengthenRequest, observer: &dyn Observer) -> Result<Strengthened> {
+pub fn strengthen(
+    workspace: &Workspace,
+    engine: &Engine,
+    request: &StrengthenRequest,
+    observer: &dyn Observer,
+) -> Result<Strengthened> {
     let mut problem = workspace.problem(request.problem)?;
     if request.save {
         workspace.require_writable(&problem)?;
@@ -55,8 +60,12 @@ pub fn strengthen(workspace: &Workspace, engine: &Engine, request: &StrengthenRe
     }
     groups.sort_by_key(|(_, name)| problem.specs_of_group(name).is_empty());
     let group_of = |input: &[u8]| {
-        let takes_it = |inputs: &InputTools| inputs.spec.as_ref().is_none_or(|spec| spec.is_legal(input));
-        groups.iter().find(|(inputs, _)| takes_it(inputs)).map(|(_, name)| name.as_str())
+        let takes_it =
+            |inputs: &InputTools| inputs.spec.as_ref().is_none_or(|spec| spec.is_legal(input));
+        groups
+            .iter()
+            .find(|(inputs, _)| takes_it(inputs))
+            .map(|(_, name)| name.as_str())
     };
     let is_measured = |&index: &usize| {
         let group = &problem.cases[index].group;
@@ -72,11 +81,19 @@ pub fn strengthen(workspace: &Workspace, engine: &Engine, request: &StrengthenRe
             observer.advance(what);
         },
     };
-    let inputs = if let [(only, _)] = &groups[..] { only } else { &whole };
+    let inputs = if let [(only, _)] = &groups[..] {
+        only
+    } else {
+        &whole
+    };
     let strength = search::strengthen(inputs, right_programs(&problem)?, &options)?;
     let save = || {
         let mut saved = Vec::new();
-        let to_save = if request.save { &strength.cases[..] } else { &[] };
+        let to_save = if request.save {
+            &strength.cases[..]
+        } else {
+            &[]
+        };
         for alike in to_save.chunk_by(|a, b| group_of(&a.input) == group_of(&b.input)) {
             // Read again, so that the names of the cases just stored are known.
             let mut problem = workspace.problem(request.problem)?;
@@ -84,8 +101,15 @@ pub fn strengthen(workspace: &Workspace, engine: &Engine, request: &StrengthenRe
                 engine.infer_time_limit(&mut problem)?;
             }
             let found = alike.iter().map(|case| case.input.clone()).collect();
-            let group = request.group.or(group_of(&alike[0].input).filter(|_| groups.len() > 1));
-            saved.extend(add_counterexamples(&InputTools::open(engine, &problem)?, found, group, observer)?);
+            let group = request
+                .group
+                .or(group_of(&alike[0].input).filter(|_| groups.len() > 1));
+            saved.extend(add_counterexamples(
+                &InputTools::open(engine, &problem)?,
+                found,
+                group,
+                observer,
+            )?);
         }
         Ok(saved)
     };
@@ -98,7 +122,12 @@ pub fn strengthen(workspace: &Workspace, engine: &Engine, request: &StrengthenRe
 
 /// The accepted solutions, and the reference if it is none of them.
 fn right_programs(problem: &Problem) -> Result<Vec<Submission>> {
-    let accepted = || problem.solutions.iter().filter(|it| it.verdict == Verdict::Accepted);
+    let accepted = || {
+        problem
+            .solutions
+            .iter()
+            .filter(|it| it.verdict == Verdict::Accepted)
+    };
     let mut programs = Vec::new();
     for solution in accepted() {
         programs.push(Job::of_solution(problem, solution)?.submission);

@@ -90,7 +90,13 @@ impl Engine {
 
     /// Builds `program` again, with `text` in place of its source at `position`. A draft is
     /// compiled sooner, and may run a little slower.
-    pub fn build_edited(&self, program: &Program, position: usize, text: String, is_draft: bool) -> Result<Program, BuildFailure> {
+    pub fn build_edited(
+        &self,
+        program: &Program,
+        position: usize,
+        text: String,
+        is_draft: bool,
+    ) -> Result<Program, BuildFailure> {
         build::edited::build(&self.builder, program, position, text, is_draft)
     }
 

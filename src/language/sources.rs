@@ -181,7 +181,11 @@ impl Sources {
     pub fn with_text(&self, position: usize, text: String) -> Self {
         let mut copy = self.clone();
         let name = &self.files[position].name;
-        let twins = self.twins.iter().filter(|pair| pair.contains(name)).flatten();
+        let twins = self
+            .twins
+            .iter()
+            .filter(|pair| pair.contains(name))
+            .flatten();
         let names: Vec<&String> = twins.chain([name]).collect();
         for file in copy.files.iter_mut().filter(|it| names.contains(&&it.name)) {
             file.set_text(text.clone());

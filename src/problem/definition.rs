@@ -247,7 +247,9 @@ impl Problem {
     /// The files that constrain the inputs of a group further, the outermost first.
     pub fn specs_of_group(&self, group: &str) -> Vec<PathBuf> {
         let mut folder = self.cases_folder.clone();
-        let below = group.split('/').filter(|part| !part.is_empty() && !self.is_package);
+        let below = group
+            .split('/')
+            .filter(|part| !part.is_empty() && !self.is_package);
         let specs = below.map(|part| {
             folder.push(part);
             folder.join(SPEC)

@@ -86,10 +86,14 @@ impl<'a> InputTools<'a> {
         let Some(spec) = self.spec_of_group(group)? else {
             return Ok(None);
         };
-        let validation = spec.validate(input.open()?).map_err(|error| Error::io("read the input", &error))?;
+        let validation = spec
+            .validate(input.open()?)
+            .map_err(|error| Error::io("read the input", &error))?;
         Ok(validation.violation.map(|violation| Finding {
             column: Some(violation.column),
-            ..self.illegal(&format!("in the group {group}, {}", violation.message)).line(violation.line)
+            ..self
+                .illegal(&format!("in the group {group}, {}", violation.message))
+                .line(violation.line)
         }))
     }
 

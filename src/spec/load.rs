@@ -67,7 +67,8 @@ impl Spec {
                 ..spec
             }),
             Err(error) => {
-                let own_place = |at: usize| (at.saturating_sub(text.len()) + skipped).min(own.len());
+                let own_place =
+                    |at: usize| (at.saturating_sub(text.len()) + skipped).min(own.len());
                 let span = own_place(error.span.start)..own_place(error.span.end);
                 Err(located(SpecError { span, ..error }, &own).at(path))
             }
@@ -77,7 +78,9 @@ impl Spec {
     /// For each bound, the spec of the inputs that reach it.
     pub fn at_bounds(&self) -> Vec<Self> {
         let bounds = self.unreached(&[]).into_iter();
-        bounds.filter_map(|bound| self.pinned(&[bound.text]).ok()).collect()
+        bounds
+            .filter_map(|bound| self.pinned(&[bound.text]).ok())
+            .collect()
     }
 
     /// Its text, ready for more constraints.
@@ -108,7 +111,9 @@ fn decoded(bytes: &[u8]) -> String {
 
 fn divider_end(text: &str) -> Option<usize> {
     let tokens = lexer::tokens(text).ok()?;
-    let divider = tokens.into_iter().find(|(token, _)| *token == Token::Divider);
+    let divider = tokens
+        .into_iter()
+        .find(|(token, _)| *token == Token::Divider);
     divider.map(|(_, span)| span.end)
 }
 

@@ -50,12 +50,26 @@ impl Args {
             save: self.save,
             group: self.group.as_deref(),
         };
-        let Strengthened { problem, strength, saved } = strengthen(&workspace, &engine, &request, &Progress::new("mutating"))?;
-        strength.warnings.iter().for_each(|warning| context.warn(warning));
+        let Strengthened {
+            problem,
+            strength,
+            saved,
+        } = strengthen(&workspace, &engine, &request, &Progress::new("mutating"))?;
+        strength
+            .warnings
+            .iter()
+            .for_each(|warning| context.warn(warning));
         let additions = saved.as_deref().unwrap_or_default();
         match self.format {
-            Format::Human => context.print(authoring::strength(&problem, &strength, self.save, self.verbose))?,
-            Format::Json => context.print_json(&StrengthDocument::of(self.seed, &strength, additions))?,
+            Format::Human => context.print(authoring::strength(
+                &problem,
+                &strength,
+                self.save,
+                self.verbose,
+            ))?,
+            Format::Json => {
+                context.print_json(&StrengthDocument::of(self.seed, &strength, additions))?
+            }
         }
         let saved = saved?;
         announce_saved(context, &saved, self.format)?;

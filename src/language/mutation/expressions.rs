@@ -104,8 +104,8 @@ fn operator(found: &mut Collector, token: Node) {
     let rare = rare.iter().filter(|_| found.is_repair).map(|it| (*it, 6));
     let others: Vec<_> = usual.iter().map(|it| (*it, 3)).chain(rare).collect();
     for (other, rank) in others {
-        let is_boundary =
-            sign.starts_with(['<', '>']) && other.trim_end_matches('=') == sign.trim_end_matches('=');
+        let is_boundary = sign.starts_with(['<', '>'])
+            && other.trim_end_matches('=') == sign.trim_end_matches('=');
         match other {
             _ if is_boundary => found.replace(token, other, Boundary, 1),
             "/" if found.is_python() && sign == "%" => found.replace(token, "//", Operator, rank),
@@ -145,9 +145,17 @@ fn number(found: &mut Collector, node: Node) {
     }
     if whole.is_some() && (value != 0 || is_repair || !is_size) && !(is_repair && is_size) {
         // A bare minus could join the one before it.
-        let lower = if value == 0 { "(-1)".into() } else { (value - 1).to_string() };
+        let lower = if value == 0 {
+            "(-1)".into()
+        } else {
+            (value - 1).to_string()
+        };
         let is_joined = found.source[..range.start].ends_with('-') || text != digits;
-        let lower = if is_joined { &lower[..] } else { lower.trim_matches(['(', ')']) };
+        let lower = if is_joined {
+            &lower[..]
+        } else {
+            lower.trim_matches(['(', ')'])
+        };
         let range = if value == 0 { node.byte_range() } else { range };
         found.replace_range(node, range, lower, OffByOne, 2);
     }
@@ -190,7 +198,9 @@ fn subscript(found: &mut Collector, node: Node) {
         return;
     };
     match index.kind() {
-        "slice" => operands(index).into_iter().for_each(|end| shift(found, end, 4)),
+        "slice" => operands(index)
+            .into_iter()
+            .for_each(|end| shift(found, end, 4)),
         _ => shift(found, index, 4),
     }
     if let Some((_, row)) = parts(array).filter(|_| array.kind() == node.kind()) {
@@ -203,7 +213,11 @@ fn call(found: &mut Collector, node: Node) {
         return;
     };
     let callee = &found.source[node.start_byte()..list.start_byte()];
-    let name = callee.rsplit(['.', ':', '>']).next().unwrap_or_default().trim();
+    let name = callee
+        .rsplit(['.', ':', '>'])
+        .next()
+        .unwrap_or_default()
+        .trim();
     let arguments = operands(list);
     match (name, &arguments[..]) {
         ("range" | "substring" | "substr" | "charAt" | "at", _) => {
@@ -218,12 +232,18 @@ fn call(found: &mut Collector, node: Node) {
             }
         }
         ("scanf", [_, targets @ ..]) if found.is_repair => {
-            for target in targets.iter().filter(|it| it.kind() != "pointer_expression") {
+            for target in targets
+                .iter()
+                .filter(|it| it.kind() != "pointer_expression")
+            {
                 found.replace(*target, format!("&{}", found.text(*target)), Omission, 1);
             }
         }
         _ if found.is_repair => {
-            for pair in arguments.windows(2).filter(|pair| pair[0].kind() == pair[1].kind()) {
+            for pair in arguments
+                .windows(2)
+                .filter(|pair| pair[0].kind() == pair[1].kind())
+            {
                 swap(found, node, pair[0], pair[1]);
             }
             for &argument in &arguments {
@@ -284,7 +304,9 @@ pub fn shift(found: &mut Collector, node: Node, rank: u8) {
     let ends_in_number = operands(node).last().is_some_and(|last| {
         node.kind().starts_with("binary")
             && found.text(*last).parse::<u64>().is_ok()
-            && text[..last.start_byte() - node.start_byte()].trim_end().ends_with(['+', '-'])
+            && text[..last.start_byte() - node.start_byte()]
+                .trim_end()
+                .ends_with(['+', '-'])
     });
     if SIMPLE.contains(&node.kind()) && !ends_in_number {
         for step in ["+ 1", "- 1"] {
@@ -297,5 +319,11 @@ pub fn shift(found: &mut Collector, node: Node, rank: u8) {
 fn swap(found: &mut Collector, outer: Node, first: Node, second: Node) {
     let between = &found.source[first.end_byte()..second.start_byte()];
     let swapped = [found.text(second), between, found.text(first)].concat();
-    found.replace_range(outer, first.start_byte()..second.end_byte(), swapped, Name, 4);
+    found.replace_range(
+        outer,
+        first.start_byte()..second.end_byte(),
+        swapped,
+        Name,
+        4,
+    );
 }

@@ -16,7 +16,12 @@ const SCOPES: [&str; 11] = [
     "function_definition", "method_declaration", "constructor_declaration", "lambda_expression",
     "class_body", "translation_unit",
 ];
-const PYTHON_SCOPES: [&str; 4] = ["function_definition", "lambda", "class_definition", "module"];
+const PYTHON_SCOPES: [&str; 4] = [
+    "function_definition",
+    "lambda",
+    "class_definition",
+    "module",
+];
 const NUMBERS: [&str; 6] = ["int", "long", "long long", "float", "double", "size_t"];
 
 /// A variable, where it is declared or first assigned.
@@ -44,7 +49,10 @@ pub fn collect(found: &mut Collector, nodes: &[Node]) {
         };
         let scope = ancestors(node).find(|it| scopes.contains(&it.kind()));
         match sort.zip(scope.map(|it| it.byte_range())) {
-            Some((_, scope)) if bindings.iter().any(|it| it.name == name && it.scope == scope) => {}
+            Some((_, scope))
+                if bindings
+                    .iter()
+                    .any(|it| it.name == name && it.scope == scope) => {}
             Some((sort, scope)) => bindings.push(Binding {
                 name,
                 sort,
@@ -94,7 +102,10 @@ fn is_variable(name: Node) -> bool {
 /// Whether Python gives the name a value here.
 fn is_assigned(name: Node) -> bool {
     let is_pattern = |it: &Node| it.kind().contains("pattern") || it.kind() == "typed_parameter";
-    let target = ancestors(name).take_while(is_pattern).last().unwrap_or(name);
+    let target = ancestors(name)
+        .take_while(is_pattern)
+        .last()
+        .unwrap_or(name);
     match parent_kind(target) {
         "assignment" | "for_statement" | "for_in_clause" => is_field(target, "left"),
         kind => kind.ends_with("parameters"),

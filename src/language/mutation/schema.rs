@@ -61,7 +61,11 @@ impl Schema {
         }
         let (switch, preamble, place) = match grammar {
             Grammar::Java => ("JudgeSwitch.MUTANT", JAVA_SWITCH, source.len()),
-            _ => ("judge_mutant", NATIVE_SWITCH, after_includes(source, grammar)),
+            _ => (
+                "judge_mutant",
+                NATIVE_SWITCH,
+                after_includes(source, grammar),
+            ),
         };
         insertions.push(((place, 1, Reverse(0)), Insertion::Preamble));
         insertions.sort_by_key(|(order, _)| *order);
@@ -80,8 +84,14 @@ impl Schema {
                 Insertion::Close(Role::Statement) => schema.text += " }",
                 Insertion::Close(_) => schema.text += "))",
                 Insertion::Open(host, alike) => {
-                    let copy = |&index: &usize| (index, edits[index].apply_within(source, &host.range));
-                    schema.open(switch, host.role, numbered + 1, alike.iter().map(copy).collect());
+                    let copy =
+                        |&index: &usize| (index, edits[index].apply_within(source, &host.range));
+                    schema.open(
+                        switch,
+                        host.role,
+                        numbered + 1,
+                        alike.iter().map(copy).collect(),
+                    );
                     numbered += alike.len();
                 }
             }
@@ -103,7 +113,9 @@ impl Schema {
         let mut line = 1 + self.text.matches('\n').count();
         for (number, (index, code)) in (first..).zip(copies) {
             let copy = match (role, number == last) {
-                (Role::Statement, false) => format!("if ({switch} == {number}) {{ {code} }} else\n"),
+                (Role::Statement, false) => {
+                    format!("if ({switch} == {number}) {{ {code} }} else\n")
+                }
                 (Role::Statement, true) => format!("{{ {code} }}\n"),
                 (_, false) => format!("{switch} == {number} ? {truth}({code}) :\n"),
                 (_, true) => format!("{truth}({code})\n"),
@@ -124,7 +136,11 @@ impl Schema {
         let start = format!("{file}:");
         let is_error = |line: &&str| line.contains("error") || line.contains("required from here");
         let number = |line: &str| line.split_once(&start)?.1.split(':').next()?.parse().ok();
-        let lines: Vec<usize> = message.lines().filter(is_error).filter_map(number).collect();
+        let lines: Vec<usize> = message
+            .lines()
+            .filter(is_error)
+            .filter_map(number)
+            .collect();
         (0..self.lines.len())
             .filter(|&index| lines.iter().any(|line| self.lines[index].contains(line)))
             .collect()

@@ -25,16 +25,21 @@ pub fn collect(found: &mut Collector, node: Node) {
             leave_out(found, node, 4);
             let is_in_loop = ancestors(node).any(|it| is_loop(it.kind()));
             match found.text(node).strip_prefix("break") {
-                Some(rest) if is_in_loop => found.replace(node, format!("continue{rest}"), Operator, 4),
+                Some(rest) if is_in_loop => {
+                    found.replace(node, format!("continue{rest}"), Operator, 4)
+                }
                 Some(_) => {}
-                None => found.replace(node, found.text(node).replacen("continue", "break", 1), Operator, 4),
+                None => found.replace(
+                    node,
+                    found.text(node).replacen("continue", "break", 1),
+                    Operator,
+                    4,
+                ),
             }
         }
         "if_statement" => branch(found, node),
         "elif_clause" if found.is_repair => keyword(found, node, "if"),
-        "while_statement" => {
-            keyword(found, node, "if")
-        }
+        "while_statement" => keyword(found, node, "if"),
         "primitive_type" | "sized_type_specifier" | "integral_type" | "floating_point_type" => {
             number_type(found, node)
         }
@@ -54,7 +59,10 @@ fn is_loop(kind: &str) -> bool {
 /// legal input could tell an edit there.
 pub fn guards_against_bad_input(found: &Collector, node: Node) -> bool {
     let is_guard = |it: Node| {
-        let part = |field| it.child_by_field_name(field).map_or("", |it| found.text(it));
+        let part = |field| {
+            it.child_by_field_name(field)
+                .map_or("", |it| found.text(it))
+        };
         match it.kind() {
             "if_statement" => {
                 part("condition").contains("scanf")
@@ -81,7 +89,9 @@ fn leave_out(found: &mut Collector, node: Node, rank: u8) {
 fn keyword(found: &mut Collector, node: Node, other: &str) {
     if let Some(token) = node.child(0) {
         // Without its loop, a `break` would not compile.
-        let has_jump = ["break", "continue"].iter().any(|it| found.text(node).contains(it));
+        let has_jump = ["break", "continue"]
+            .iter()
+            .any(|it| found.text(node).contains(it));
         if !has_jump || node.kind() != "while_statement" {
             found.replace(token, other, Operator, 6);
         }
@@ -107,7 +117,10 @@ fn statement(found: &mut Collector, node: Node) {
     if expression.kind() != "string" && !may_be_first_value {
         leave_out(found, node, 5);
     }
-    if let Some(value) = expression.child_by_field_name("right").filter(|_| found.is_repair) {
+    if let Some(value) = expression
+        .child_by_field_name("right")
+        .filter(|_| found.is_repair)
+    {
         shift(found, value, 7);
     }
 }
@@ -120,7 +133,9 @@ fn branch(found: &mut Collector, node: Node) {
         return;
     }
     keyword(found, node, "while");
-    let follows_if = node.prev_named_sibling().is_some_and(|it| it.kind() == "if_statement");
+    let follows_if = node
+        .prev_named_sibling()
+        .is_some_and(|it| it.kind() == "if_statement");
     if let Some((token, block)) = node.child(0).zip(node.parent()).filter(|_| follows_if) {
         let joined = if found.is_python() { "elif" } else { "else if" };
         found.replace_range(block, token.byte_range(), joined, Operator, 5);
@@ -128,15 +143,23 @@ fn branch(found: &mut Collector, node: Node) {
 }
 
 fn number_type(found: &mut Collector, node: Node) {
-    let is_result = node.parent().is_some_and(|it| found.text(it).starts_with("int main"));
+    let is_result = node
+        .parent()
+        .is_some_and(|it| found.text(it).starts_with("int main"));
     if is_result || parent_kind(node) == "sized_type_specifier" {
         return;
     }
     let text = Vec::from_iter(found.text(node).split_whitespace()).join(" ");
-    let wide = if found.is_native() { "long long" } else { "long" };
+    let wide = if found.is_native() {
+        "long long"
+    } else {
+        "long"
+    };
     let is_declaration = parent_kind(node).ends_with("declaration");
     // A counter is seldom the variable that is too narrow.
-    let is_counter = node.parent().is_some_and(|it| parent_kind(it) == "for_statement");
+    let is_counter = node
+        .parent()
+        .is_some_and(|it| parent_kind(it) == "for_statement");
     let others: &[&str] = match (&*text, found.is_repair) {
         _ if is_counter => &[],
         ("int", true) => &[wide, "double"],
@@ -144,7 +167,9 @@ fn number_type(found: &mut Collector, node: Node) {
         ("double", true) => &["float"],
         ("short" | "char" | "unsigned" | "unsigned int" | "size_t", true) => &["int"],
         ("double", false) => &["float"],
-        ("int", false) if found.is_native() && is_declaration && !is_scanned(found, node) => &["short"],
+        ("int", false) if found.is_native() && is_declaration && !is_scanned(found, node) => {
+            &["short"]
+        }
         (_, false) if WIDE_INTEGERS.contains(&&*text) => &["int"],
         _ => &[],
     };
@@ -159,7 +184,11 @@ fn is_scanned(found: &Collector, kind: Node) -> bool {
     let declarators = kind.parent().map(operands).unwrap_or_default();
     declarators.into_iter().any(|declarator| {
         let is_end = |c: char| !c.is_alphanumeric() && c != '_';
-        let name = found.text(declarator).split(is_end).next().unwrap_or_default();
+        let name = found
+            .text(declarator)
+            .split(is_end)
+            .next()
+            .unwrap_or_default();
         found.source.contains(&format!("&{name}"))
     })
 }
@@ -180,7 +209,10 @@ fn indentation(found: &mut Collector, node: Node) {
     let margin = |node: Node| {
         let start = node.start_byte() - node.start_position().column;
         let margin = source.get(start..node.start_byte())?;
-        margin.trim().is_empty().then_some((start..node.start_byte(), margin))
+        margin
+            .trim()
+            .is_empty()
+            .then_some((start..node.start_byte(), margin))
     };
     let (Some((range, _)), Some(before)) = (margin(node), node.prev_named_sibling()) else {
         return;

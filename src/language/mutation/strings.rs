@@ -43,10 +43,17 @@ pub fn collect(found: &mut Collector, nodes: &[Node], mismatches: &[Mismatch]) {
         let Some(inside) = inside_quotes(found, node) else {
             continue;
         };
-        let (literal, quote) = (&found.source[inside.clone()], &found.source[inside.end..][..1]);
+        let (literal, quote) = (
+            &found.source[inside.clone()],
+            &found.source[inside.end..][..1],
+        );
         let mut put = |part: Range<usize>, with: String, rank| {
             let range = inside.start + part.start..inside.start + part.end;
-            let whole = [&found.source[inside.start..range.start], &with, &found.source[range.end..inside.end]];
+            let whole = [
+                &found.source[inside.start..range.start],
+                &with,
+                &found.source[range.end..inside.end],
+            ];
             found.replace_range(node, inside.clone(), whole.concat(), Slip::Text, rank);
         };
         let pieces = fixed_pieces(literal);
@@ -68,8 +75,15 @@ pub fn collect(found: &mut Collector, nodes: &[Node], mismatches: &[Mismatch]) {
                 put(format.range(), (*other).into(), 4);
             }
         }
-        for places in mismatches.iter().filter_map(|it| decimal_places(&it.expected)) {
-            let precise = |format: &str| PRECISION.replace(format, format!(".{places}$2")).into_owned();
+        for places in mismatches
+            .iter()
+            .filter_map(|it| decimal_places(&it.expected))
+        {
+            let precise = |format: &str| {
+                PRECISION
+                    .replace(format, format!(".{places}$2"))
+                    .into_owned()
+            };
             let all = PLACEHOLDER.replace_all(literal, |it: &regex_lite::Captures| precise(&it[0]));
             put(0..literal.len(), all.into_owned(), 1);
             for format in PLACEHOLDER.find_iter(literal) {
@@ -85,7 +99,12 @@ pub fn collect(found: &mut Collector, nodes: &[Node], mismatches: &[Mismatch]) {
 
 /// The text of a literal on one line, without its quotes. A docstring has none.
 fn inside_quotes(found: &Collector, node: Node) -> Option<Range<usize>> {
-    let is_literal = ["string_literal", "string", "char_literal", "character_literal"];
+    let is_literal = [
+        "string_literal",
+        "string",
+        "char_literal",
+        "character_literal",
+    ];
     if !is_literal.contains(&node.kind()) || parent_kind(node) == "expression_statement" {
         return None;
     }
@@ -108,7 +127,11 @@ fn fixed_pieces(literal: &str) -> Vec<Range<usize>> {
 
 fn decimal_places(output: &str) -> Option<usize> {
     let count = |after: &str| after.bytes().take_while(u8::is_ascii_digit).count();
-    output.split('.').skip(1).map(count).find(|&places| places > 0)
+    output
+        .split('.')
+        .skip(1)
+        .map(count)
+        .find(|&places| places > 0)
 }
 
 /// A number that is written into a literal would be an answer learnt by heart.
@@ -117,8 +140,12 @@ fn is_wording(text: &str) -> bool {
 }
 
 fn escaped(text: &str, quote: &str) -> String {
-    let text = text.replace('\\', "\\\\").replace(quote, &format!("\\{quote}"));
-    text.replace('\n', "\\n").replace('\t', "\\t").replace('\r', "\\r")
+    let text = text
+        .replace('\\', "\\\\")
+        .replace(quote, &format!("\\{quote}"));
+    text.replace('\n', "\\n")
+        .replace('\t', "\\t")
+        .replace('\r', "\\r")
 }
 
 fn unescaped(text: &str) -> String {
@@ -157,7 +184,13 @@ impl Alignment {
 
     /// The literal with each piece as the right output has it. With `takes_edges`, what is missing
     /// just before or after a piece becomes part of it.
-    fn rewrite(&self, literal: &str, pieces: &[Range<usize>], quote: &str, takes_edges: bool) -> String {
+    fn rewrite(
+        &self,
+        literal: &str,
+        pieces: &[Range<usize>],
+        quote: &str,
+        takes_edges: bool,
+    ) -> String {
         let (mut rewritten, mut copied, mut from) = (String::new(), 0, 0);
         for piece in pieces.iter().filter(|piece| !piece.is_empty()) {
             let printed = unescaped(&literal[piece.clone()]);
@@ -168,8 +201,12 @@ impl Alignment {
             };
             // The first piece may be printed many times, and be wrong only once.
             let later = places.filter(|_| from == 0);
-            let corrected = |place: Range<usize>| Some((self.corrected(&place, takes_edges)?, place));
-            match std::iter::once(first.clone()).chain(later).find_map(corrected) {
+            let corrected =
+                |place: Range<usize>| Some((self.corrected(&place, takes_edges)?, place));
+            match std::iter::once(first.clone())
+                .chain(later)
+                .find_map(corrected)
+            {
                 Some((text, place)) => {
                     rewritten += &literal[copied..piece.start];
                     rewritten += &escaped(&text, quote);

@@ -12,20 +12,44 @@ fn assert_makes(source: &str, grammar: Grammar, aim: Aim, wanted: &[&str]) {
     let all = edits(source, grammar, aim);
     for part in wanted {
         assert!(!source.contains(part), "{part}");
-        assert!(all.iter().any(|it| it.apply(source).contains(part)), "no {part}");
+        assert!(
+            all.iter().any(|it| it.apply(source).contains(part)),
+            "no {part}"
+        );
     }
 }
 
 #[test]
 fn every_kind_of_slip_is_made() {
-    let wanted = ["i <= n", "a[i + 1]", "s -= a", "i < m", "int s = 0", "a[100];", "&m);\n  ;\n"];
+    let wanted = [
+        "i <= n",
+        "a[i + 1]",
+        "s -= a",
+        "i < m",
+        "int s = 0",
+        "a[100];",
+        "&m);\n  ;\n",
+    ];
     assert_makes(SUM, C, Aim::Break, &wanted);
     assert_makes(SUM, Cpp, Aim::Break, &wanted);
     let python = "r, c = 1, 2\nfor i in range(r):\n    g[r][c] = max(r, c) // 2\n";
-    let wanted = ["range(r + 1)", "range(c)", "g[c][r]", "min(", ") / 2", "    pass"];
+    let wanted = [
+        "range(r + 1)",
+        "range(c)",
+        "g[c][r]",
+        "min(",
+        ") / 2",
+        "    pass",
+    ];
     assert_makes(python, Python, Aim::Break, &wanted);
-    let java = "class A { long f(int a, int b) { long s = 0; if (a < b && b > 0) s += a; return s; } }";
-    assert_makes(java, Java, Aim::Break, &["int s", "if (a < b)", "s += b", "a <= b"]);
+    let java =
+        "class A { long f(int a, int b) { long s = 0; if (a < b && b > 0) s += a; return s; } }";
+    assert_makes(
+        java,
+        Java,
+        Aim::Break,
+        &["int s", "if (a < b)", "s += b", "a <= b"],
+    );
 }
 
 #[test]
@@ -40,7 +64,12 @@ fn a_literal_is_rewritten_as_the_answer_has_it() {
     assert_makes(SUM, C, Aim::Repair(&wrong), &[r#""The sum is %lld.\n""#]);
     let wrong = mismatch("합계: 1.50\n", "합: 1.5\n");
     let python = "print(f'합: {x:.1f}')\n";
-    assert_makes(python, Python, Aim::Repair(&wrong), &["'합계: {x", "{x:.2f}"]);
+    assert_makes(
+        python,
+        Python,
+        Aim::Repair(&wrong),
+        &["'합계: {x", "{x:.2f}"],
+    );
     let wrong = mismatch("42\n", "none\n");
     let all = edits(SUM, C, Aim::Repair(&wrong));
     assert!(all.iter().all(|it| !it.replacement.contains("42")));
@@ -52,9 +81,16 @@ fn a_compiler_s_error_is_traced_to_its_edit() {
     let switched: Vec<&Edit> = all.iter().filter(|it| it.can_be_switched()).collect();
     let schema = Schema::new(SUM, C, &switched);
     assert!(!C.parse(&schema.text).unwrap().root_node().has_error());
-    let line = 1 + schema.text.lines().position(|it| it.contains("s -= a")).unwrap();
+    let line = 1 + schema
+        .text
+        .lines()
+        .position(|it| it.contains("s -= a"))
+        .unwrap();
     let blamed = schema.blamed("a.c", &format!("./a.c:{line}:3: error: no"));
-    assert_eq!(Vec::from_iter(blamed.iter().map(|&it| &*switched[it].replacement)), ["-="]);
+    assert_eq!(
+        Vec::from_iter(blamed.iter().map(|&it| &*switched[it].replacement)),
+        ["-="]
+    );
 }
 
 proptest! {

@@ -61,7 +61,11 @@ impl<'a> Collector<'a> {
         rank: u8,
     ) {
         let replacement = with.into();
-        if self.source.get(range.clone()).is_none_or(|old| old == replacement) {
+        if self
+            .source
+            .get(range.clone())
+            .is_none_or(|old| old == replacement)
+        {
             return;
         }
         let holds_it = |host: &Host| host.range.start <= range.start && range.end <= host.range.end;
@@ -83,8 +87,13 @@ impl<'a> Collector<'a> {
             let role = match node.kind() {
                 _ if is_condition(node) => Role::Condition,
                 _ if self.is_first_value(node) => Role::Value,
-                "expression_statement" | "return_statement" | "break_statement"
-                | "continue_statement" | "if_statement" | "for_statement" | "for_range_loop"
+                "expression_statement"
+                | "return_statement"
+                | "break_statement"
+                | "continue_statement"
+                | "if_statement"
+                | "for_statement"
+                | "for_range_loop"
                 | "enhanced_for_statement" => Role::Statement,
                 "declaration" | "local_variable_declaration" | "compound_statement" | "block" => {
                     return None;

@@ -20,7 +20,10 @@ pub fn remove(form: &mut NormalForm, functions: &[Function], is_whole: bool) {
     let mut is_live = called(&starts);
     // A program that hardly uses its own functions has them for someone else to call.
     let is_unused = functions.iter().filter(|it| !it.is_start).count() > 0
-        && !statements.iter().zip(&is_live).any(|(it, &is_live)| is_live && it.function.is_some())
+        && !statements
+            .iter()
+            .zip(&is_live)
+            .any(|(it, &is_live)| is_live && it.function.is_some())
         && is_live.iter().filter(|&&it| it).count() * 4 < statements.len();
     if !is_whole || is_unused {
         starts.extend(functions.iter().map(|it| it.name));
@@ -28,11 +31,17 @@ pub fn remove(form: &mut NormalForm, functions: &[Function], is_whole: bool) {
     }
 
     let mut positions = Vec::new();
-    for (statement, is_live) in std::mem::take(&mut form.statements).into_iter().zip(is_live) {
+    for (statement, is_live) in std::mem::take(&mut form.statements)
+        .into_iter()
+        .zip(is_live)
+    {
         positions.push(form.statements.len());
         if is_live {
             let parent = statement.parent.map(|parent| positions[parent]);
-            form.statements.push(Statement { parent, ..statement });
+            form.statements.push(Statement {
+                parent,
+                ..statement
+            });
         }
     }
 }
@@ -40,7 +49,12 @@ pub fn remove(form: &mut NormalForm, functions: &[Function], is_whole: bool) {
 /// For each statement, whether it can run and has an effect.
 fn live(statements: &[Statement], functions: &[Function], starts: &[u64]) -> Vec<bool> {
     // A statement waits for its function and for the variable that it defines.
-    let needs = |it: &Statement| [it.function, it.defines.filter(|_| it.effect == Effect::IfRead)];
+    let needs = |it: &Statement| {
+        [
+            it.function,
+            it.defines.filter(|_| it.effect == Effect::IfRead),
+        ]
+    };
     let mut waiting: HashMap<u64, Vec<usize>> = HashMap::new();
     for (position, statement) in statements.iter().enumerate() {
         for name in needs(statement).into_iter().flatten() {
@@ -67,7 +81,10 @@ fn live(statements: &[Statement], functions: &[Function], starts: &[u64]) -> Vec
         };
         let statement = &statements[position];
         let is_needed = statement.effect != Effect::IfNotEmpty
-            && needs(statement).iter().flatten().all(|name| used.contains(name));
+            && needs(statement)
+                .iter()
+                .flatten()
+                .all(|name| used.contains(name));
         let mut next = Some(position).filter(|_| is_needed);
         while let Some(position) = next.filter(|&it| !is_live[it]) {
             is_live[position] = true;

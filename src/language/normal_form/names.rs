@@ -27,13 +27,17 @@ pub struct Names<'a> {
 }
 
 fn is_among(kinds: &str, node: Node) -> bool {
-    kinds.split_ascii_whitespace().any(|kind| kind == node.kind())
+    kinds
+        .split_ascii_whitespace()
+        .any(|kind| kind == node.kind())
 }
 
 /// The innermost comes first.
 fn scopes(node: Node) -> impl Iterator<Item = Scope> {
     let functions = node.ancestors().filter(|it| it.is_function());
-    functions.map(|it| Some((it.tree.file, it.position))).chain([None])
+    functions
+        .map(|it| Some((it.tree.file, it.position)))
+        .chain([None])
 }
 
 impl<'a> Names<'a> {
@@ -46,7 +50,10 @@ impl<'a> Names<'a> {
                 names.members.insert(name);
             } else if node.kind().ends_with("identifier") && node.children().next().is_none() {
                 let scope = || scopes(node).next().flatten();
-                if matches!(node.parent().kind(), "global_statement" | "nonlocal_statement") {
+                if matches!(
+                    node.parent().kind(),
+                    "global_statement" | "nonlocal_statement"
+                ) {
                     globals.push((scope(), node.text()));
                 } else if is_assigned_member(node) {
                     names.members.insert(node.text());
@@ -106,10 +113,17 @@ fn own_or_not(is_own: bool, name: &str) -> Term<'_> {
 fn is_declaration(node: Node) -> bool {
     let parent = node.parent();
     match node.field() {
-        "declarator" => parent.kind() != "function_declarator" || parent.parent().kind() == "declaration",
-        "name" | "parameter" => !is_among(REFERENCES, parent) && !parent.is_function() && !parent.is_class(),
+        "declarator" => {
+            parent.kind() != "function_declarator" || parent.parent().kind() == "declaration"
+        }
+        "name" | "parameter" => {
+            !is_among(REFERENCES, parent) && !parent.is_function() && !parent.is_class()
+        }
         "parameters" => true,
-        "left" => is_among("assignment for_statement for_in_clause for_in_statement", parent),
+        "left" => is_among(
+            "assignment for_statement for_in_clause for_in_statement",
+            parent,
+        ),
         "" => is_among(BINDERS, parent),
         _ => false,
     }
@@ -120,5 +134,8 @@ fn is_assigned_member(node: Node) -> bool {
     let access = node.parent();
     matches!(node.field(), "attribute" | "property")
         && access.field() == "left"
-        && matches!(access.parent().kind(), "assignment" | "assignment_expression")
+        && matches!(
+            access.parent().kind(),
+            "assignment" | "assignment_expression"
+        )
 }

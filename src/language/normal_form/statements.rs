@@ -8,7 +8,8 @@ use super::tree::{Node, SyntaxTree};
 use crate::language::syntax::Grammar;
 
 /// Methods that a library calls, and that the program itself need not name.
-const CALLED_UNSEEN: &str = "run compareTo compare equals hashCode toString iterator hasNext next close constructor";
+const CALLED_UNSEEN: &str =
+    "run compareTo compare equals hashCode toString iterator hasNext next close constructor";
 
 /// Adds the statements of a program's files to its form.
 pub struct Reader<'n, 'a> {
@@ -46,11 +47,14 @@ impl<'n, 'a> Reader<'n, 'a> {
     }
 
     fn children(&mut self, node: Node<'_, 'a>, context: Context) {
-        node.named_children().for_each(|child| self.statement(child, context));
+        node.named_children()
+            .for_each(|child| self.statement(child, context));
     }
 
     fn fields(&mut self, node: Node<'_, 'a>, fields: &[&str], context: Context) {
-        let wanted = node.named_children().filter(|it| fields.contains(&it.field()));
+        let wanted = node
+            .named_children()
+            .filter(|it| fields.contains(&it.field()));
         wanted.for_each(|child| self.statement(child, context));
     }
 
@@ -61,8 +65,8 @@ impl<'n, 'a> Reader<'n, 'a> {
                 let class = Some(global(node.declared_name().text()));
                 self.fields(node, &["body"], Context { class, ..context });
             }
-            "if_statement" | "elif_clause" | "while_statement" | "do_statement" | "switch_statement"
-            | "switch_expression" => self.under_condition(node, context),
+            "if_statement" | "elif_clause" | "while_statement" | "do_statement"
+            | "switch_statement" | "switch_expression" => self.under_condition(node, context),
             "for_statement" if node.tree.grammar != Grammar::Python => {
                 self.fields(node, &["init", "initializer"], context);
                 self.under_condition(node, context);
@@ -73,14 +77,26 @@ impl<'n, 'a> Reader<'n, 'a> {
             "preproc_if" if node.child(&["condition"]).is_some_and(is_false) => {
                 self.fields(node, &["alternative"], context)
             }
-            "return_statement" | "break_statement" | "continue_statement" | "throw_statement" | "raise_statement"
-            | "assert_statement" | "delete_statement" | "explicit_constructor_invocation" => self.simple(node, context),
-            "field_declaration" if node.child(&["default_value"]).is_some() => self.simple(node, context),
-            "init_declarator" | "variable_declarator" | "field_definition" if node.child(&["value"]).is_some() => {
+            "return_statement"
+            | "break_statement"
+            | "continue_statement"
+            | "throw_statement"
+            | "raise_statement"
+            | "assert_statement"
+            | "delete_statement"
+            | "explicit_constructor_invocation" => self.simple(node, context),
+            "field_declaration" if node.child(&["default_value"]).is_some() => {
+                self.simple(node, context)
+            }
+            "init_declarator" | "variable_declarator" | "field_definition"
+                if node.child(&["value"]).is_some() =>
+            {
                 self.simple(node, context)
             }
             "comma_expression" | "sequence_expression" => self.children(node, context),
-            "method_invocation" | "call" | "assignment" | "augmented_assignment" => self.simple(node, context),
+            "method_invocation" | "call" | "assignment" | "augmented_assignment" => {
+                self.simple(node, context)
+            }
             kind if kind.ends_with("expression") => self.simple(node, context),
             kind if kind.contains("import") || kind.ends_with("declarator") => {}
             _ => self.children(node, context),
@@ -92,7 +108,9 @@ impl<'n, 'a> Reader<'n, 'a> {
         let is_unseen = name.starts_with(['~', '_'])
             || name.starts_with("operator")
             || CALLED_UNSEEN.split(' ').any(|it| it == name)
-            || node.children().any(|it| it.kind() == "modifiers" && it.text().contains("@Override"));
+            || node
+                .children()
+                .any(|it| it.kind() == "modifiers" && it.text().contains("@Override"));
         self.functions.push(Function {
             name: global(name),
             is_start: name == "main" || (is_unseen && context.class.is_none()),
@@ -114,17 +132,37 @@ impl<'n, 'a> Reader<'n, 'a> {
         }
     }
 
-    fn assign<'t>(&mut self, node: Node<'t, 'a>, target: Term<'a>, value: Term<'a>, terms: Terms<'_, 't, 'a>, context: Context) {
+    fn assign<'t>(
+        &mut self,
+        node: Node<'t, 'a>,
+        target: Term<'a>,
+        value: Term<'a>,
+        terms: Terms<'_, 't, 'a>,
+        context: Context,
+    ) {
         // What goes into an element or a field may be read under another name.
-        let is_plain = target.variable.is_some() && (!terms.has_effect || context.function.is_none());
-        let effect = if is_plain { Effect::IfRead } else { Effect::Always };
+        let is_plain =
+            target.variable.is_some() && (!terms.has_effect || context.function.is_none());
+        let effect = if is_plain {
+            Effect::IfRead
+        } else {
+            Effect::Always
+        };
         let defines = target.variables().first().copied();
-        let added = self.add(node, Term::new("=", vec![target, value]), effect, terms, context);
+        let added = self.add(
+            node,
+            Term::new("=", vec![target, value]),
+            effect,
+            terms,
+            context,
+        );
         self.form.statements[added].defines = defines;
     }
 
     fn under_condition(&mut self, node: Node<'_, 'a>, context: Context) {
-        let condition = node.child(&["condition"]).filter(|it| it.named_children().count() > 0 || it.text() != ";");
+        let condition = node
+            .child(&["condition"])
+            .filter(|it| it.named_children().count() > 0 || it.text() != ";");
         if condition.is_some_and(is_false) && node.kind() != "do_statement" {
             return self.fields(node, &["alternative"], context);
         }
@@ -135,13 +173,21 @@ impl<'n, 'a> Reader<'n, 'a> {
             (_, Some(it)) if !matches!(bare(it), "true" | "True" | "1") => ("while", terms.of(it)),
             _ => ("while", Term::leaf("true")),
         };
-        let inner = self.head(condition.unwrap_or(node), Term::new(label, vec![test]), terms, context);
+        let inner = self.head(
+            condition.unwrap_or(node),
+            Term::new(label, vec![test]),
+            terms,
+            context,
+        );
         self.fields(node, &["body", "consequence", "alternative"], inner);
         self.fields(node, &["update", "increment"], inner);
     }
 
     fn for_each(&mut self, node: Node<'_, 'a>, context: Context) -> Option<()> {
-        let (item, items) = (node.child(&["left", "name", "declarator"])?, node.child(&["right", "value"])?);
+        let (item, items) = (
+            node.child(&["left", "name", "declarator"])?,
+            node.child(&["right", "value"])?,
+        );
         let plain = || Terms::new(self.names);
         let (mut terms, for_start, for_step) = (plain(), plain(), plain());
         let (item, mut all) = (terms.of(item.declared_name()), terms.of(items));
@@ -159,7 +205,12 @@ impl<'n, 'a> Reader<'n, 'a> {
         let (start, end, step) = (bounds.next()?, bounds.next()?, bounds.next());
         self.assign(items, item.clone(), start, for_start, context);
         terms.has_effect = false;
-        let inner = self.head(items, Term::new("while", vec![binary("<", item.clone(), end)]), terms, context);
+        let inner = self.head(
+            items,
+            Term::new("while", vec![binary("<", item.clone(), end)]),
+            terms,
+            context,
+        );
         self.fields(node, &["body"], inner);
         let next = binary("+", item.clone(), step.unwrap_or_else(|| Term::leaf("1")));
         self.assign(items, item, next, for_step, inner);
@@ -167,14 +218,31 @@ impl<'n, 'a> Reader<'n, 'a> {
     }
 
     /// Returns the context of what stands under it.
-    fn head<'t>(&mut self, node: Node<'t, 'a>, term: Term<'a>, terms: Terms<'_, 't, 'a>, context: Context) -> Context {
-        let effect = if terms.has_effect { Effect::Always } else { Effect::IfNotEmpty };
+    fn head<'t>(
+        &mut self,
+        node: Node<'t, 'a>,
+        term: Term<'a>,
+        terms: Terms<'_, 't, 'a>,
+        context: Context,
+    ) -> Context {
+        let effect = if terms.has_effect {
+            Effect::Always
+        } else {
+            Effect::IfNotEmpty
+        };
         let parent = Some(self.add(node, term, effect, terms, context));
         Context { parent, ..context }
     }
 
     /// Returns its position.
-    fn add<'t>(&mut self, node: Node<'t, 'a>, term: Term<'a>, effect: Effect, terms: Terms<'_, 't, 'a>, context: Context) -> usize {
+    fn add<'t>(
+        &mut self,
+        node: Node<'t, 'a>,
+        term: Term<'a>,
+        effect: Effect,
+        terms: Terms<'_, 't, 'a>,
+        context: Context,
+    ) -> usize {
         let (position, lines) = (self.form.statements.len(), node.lines());
         let is_one_line = !terms.blocks.is_empty() || node.kind() == "for_statement";
         self.form.statements.push(Statement {
@@ -183,7 +251,11 @@ impl<'n, 'a> Reader<'n, 'a> {
             parent: context.parent,
             function: context.function,
             file: node.tree.file,
-            lines: if is_one_line { *lines.start()..=*lines.start() } else { lines },
+            lines: if is_one_line {
+                *lines.start()..=*lines.start()
+            } else {
+                lines
+            },
             effect,
         });
         let parent = Some(position);

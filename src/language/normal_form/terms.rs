@@ -39,7 +39,10 @@ impl<'n, 't, 'a> Terms<'n, 't, 'a> {
     pub fn assignment(&mut self, node: Node<'t, 'a>) -> Option<(Term<'a>, Term<'a>)> {
         let operator = || node.children().find(|it| !it.is_named()).map(Node::kind);
         match node.kind() {
-            "assignment" | "assignment_expression" | "augmented_assignment" | "augmented_assignment_expression" => {
+            "assignment"
+            | "assignment_expression"
+            | "augmented_assignment"
+            | "augmented_assignment_expression" => {
                 let (left, right) = (node.child(&["left"])?, node.child(&["right"])?);
                 let (target, value) = (self.of(left), self.of(right));
                 Some(match operator()?.strip_suffix('=')? {
@@ -49,9 +52,15 @@ impl<'n, 't, 'a> Terms<'n, 't, 'a> {
             }
             "update_expression" => {
                 let target = self.of(node.named_children().next()?);
-                Some((target.clone(), binary(&operator()?[..1], target, Term::leaf("1"))))
+                Some((
+                    target.clone(),
+                    binary(&operator()?[..1], target, Term::leaf("1")),
+                ))
             }
-            "init_declarator" | "variable_declarator" | "field_declaration" | "field_definition" => {
+            "init_declarator"
+            | "variable_declarator"
+            | "field_declaration"
+            | "field_definition" => {
                 let value = node.child(&["value", "default_value"])?;
                 Some((self.of(node.declared_name()), self.of(value)))
             }
@@ -83,16 +92,25 @@ impl<'n, 't, 'a> Terms<'n, 't, 'a> {
         Some(match node.kind() {
             "identifier" | "field_identifier" | "type_identifier" => self.names.plain(node),
             kind if is_string(kind) => Term::string(node.text().trim_matches(['"', '\'', '`'])),
-            "integral_type" | "primitive_type" | "sized_type_specifier" | "floating_point_type" => Term::leaf("type"),
-            "number_literal" | "decimal_integer_literal" => Term::leaf(node.text().trim_end_matches(['l', 'L'])),
+            "integral_type" | "primitive_type" | "sized_type_specifier" | "floating_point_type" => {
+                Term::leaf("type")
+            }
+            "number_literal" | "decimal_integer_literal" => {
+                Term::leaf(node.text().trim_end_matches(['l', 'L']))
+            }
             "parenthesized_expression" | "condition_clause" | "expression_statement" => {
                 self.of(node.named_children().last()?)
             }
             "cast_expression" => self.of(node.child(&["value"])?),
             "generic_type" => self.of(node.named_children().next()?),
-            "qualified_identifier" | "template_type" | "template_function" => self.of(node.child(&["name"])?),
+            "qualified_identifier" | "template_type" | "template_function" => {
+                self.of(node.child(&["name"])?)
+            }
             "not_operator" => Term::new("!", vec![self.of(node.named_children().next()?)]),
-            "binary_expression" | "binary_operator" | "boolean_operator" | "comparison_operator" => {
+            "binary_expression"
+            | "binary_operator"
+            | "boolean_operator"
+            | "comparison_operator" => {
                 let [left, operator, right] = Vec::from_iter(node.children())[..] else {
                     return None;
                 };
@@ -118,7 +136,11 @@ impl<'n, 't, 'a> Terms<'n, 't, 'a> {
     fn call(&mut self, node: Node<'t, 'a>) -> Option<Term<'a>> {
         self.has_effect = true;
         let function = node.child(&["function", "name"])?;
-        let name = function.text().rsplit(['.', ':']).next().unwrap_or_default();
+        let name = function
+            .text()
+            .rsplit(['.', ':'])
+            .next()
+            .unwrap_or_default();
         let is_among = |names: &str| names.split_ascii_whitespace().any(|it| it == name);
         if is_among(READING) {
             return Some(Term::leaf(READ));
@@ -176,7 +198,10 @@ pub fn binary<'a>(operator: &str, left: Term<'a>, right: Term<'a>) -> Term<'a> {
         _ => (operator, vec![left, right]),
     };
     Term {
-        is_commutative: matches!(operator, "==" | "!=" | "+" | "*" | "&&" | "||" | "and" | "or" | "&" | "|" | "^"),
+        is_commutative: matches!(
+            operator,
+            "==" | "!=" | "+" | "*" | "&&" | "||" | "and" | "or" | "&" | "|" | "^"
+        ),
         ..Term::new(operator, parts)
     }
 }

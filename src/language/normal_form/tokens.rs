@@ -26,11 +26,17 @@ pub fn read<'a>(file: usize, text: &'a str, form: &mut NormalForm<'a>) {
     for token in TOKEN.find_iter(text).map(|it| it.as_str()).chain(["\n"]) {
         let ends = matches!(token, "\n" | ";" | "{" | "}") || parts.len() == LONGEST_STATEMENT;
         if ends && !parts.is_empty() {
-            form.statements.push(statement(std::mem::take(&mut parts), file, line));
+            form.statements
+                .push(statement(std::mem::take(&mut parts), file, line));
         }
         match token {
             "\n" | ";" | "{" | "}" => {}
-            _ if ["//", "/*", "# ", "#\t"].iter().any(|it| token.starts_with(it)) => form.comments.push(token),
+            _ if ["//", "/*", "# ", "#\t"]
+                .iter()
+                .any(|it| token.starts_with(it)) =>
+            {
+                form.comments.push(token)
+            }
             _ if token.starts_with('"') => parts.push(Term::string(token.trim_matches('"'))),
             _ if is_among(MODIFIERS, token) => {}
             _ if token.starts_with(|it: char| it.is_alphabetic() || it == '_')
@@ -48,7 +54,9 @@ pub fn read<'a>(file: usize, text: &'a str, form: &mut NormalForm<'a>) {
 
 fn statement(parts: Vec<Term>, file: usize, line: usize) -> Statement {
     // Runs of a few tokens stand in for the expressions that a parse would give.
-    let runs = parts.windows(RUN.min(parts.len())).map(|run| Term::new("run", run.to_vec()));
+    let runs = parts
+        .windows(RUN.min(parts.len()))
+        .map(|run| Term::new("run", run.to_vec()));
     Statement {
         defines: None,
         term: Term::new("tokens", runs.collect()),

@@ -62,7 +62,9 @@ impl<'a> SyntaxTree<'a> {
                 }
             }
             while !cursor.goto_next_sibling() {
-                let Some(parent) = open.pop() else { break 'nodes };
+                let Some(parent) = open.pop() else {
+                    break 'nodes;
+                };
                 entries[parent].end = entries.len();
                 cursor.goto_parent();
             }
@@ -78,12 +80,18 @@ impl<'a> SyntaxTree<'a> {
 
     /// The root comes first.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_, 'a>> {
-        (0..self.entries.len()).map(|position| Node { tree: self, position })
+        (0..self.entries.len()).map(|position| Node {
+            tree: self,
+            position,
+        })
     }
 }
 
 pub fn is_string(kind: &str) -> bool {
-    matches!(kind, "string" | "string_literal" | "raw_string_literal" | "template_string")
+    matches!(
+        kind,
+        "string" | "string_literal" | "raw_string_literal" | "template_string"
+    )
 }
 
 impl<'t, 'a> Node<'t, 'a> {
@@ -129,8 +137,11 @@ impl<'t, 'a> Node<'t, 'a> {
 
     /// With its operators and keywords.
     pub fn children(self) -> impl Iterator<Item = Self> {
-        let within = move |position: usize| (position < self.entry().end).then(|| self.at(position));
-        std::iter::successors(within(self.position + 1), move |child| within(child.entry().end))
+        let within =
+            move |position: usize| (position < self.entry().end).then(|| self.at(position));
+        std::iter::successors(within(self.position + 1), move |child| {
+            within(child.entry().end)
+        })
     }
 
     pub fn named_children(self) -> impl Iterator<Item = Self> {
@@ -139,7 +150,8 @@ impl<'t, 'a> Node<'t, 'a> {
 
     /// Its first child in any of these fields.
     pub fn child(self, fields: &[&str]) -> Option<Self> {
-        self.children().find(|child| fields.contains(&child.field()))
+        self.children()
+            .find(|child| fields.contains(&child.field()))
     }
 
     pub fn is_function(self) -> bool {
@@ -173,6 +185,8 @@ impl<'t, 'a> Node<'t, 'a> {
             "reference_declarator" | "parenthesized_declarator" => node.named_children().last(),
             _ => node.child(&["declarator", "name"]),
         };
-        std::iter::successors(Some(self), inner).last().unwrap_or(self)
+        std::iter::successors(Some(self), inner)
+            .last()
+            .unwrap_or(self)
     }
 }

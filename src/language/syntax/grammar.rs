@@ -50,7 +50,9 @@ impl Grammar {
 
     /// The kind of a node, as a text that outlives its tree.
     pub(in crate::language) fn kind_of(self, node: Node) -> &'static str {
-        self.language().node_kind_for_id(node.kind_id()).unwrap_or("ERROR")
+        self.language()
+            .node_kind_for_id(node.kind_id())
+            .unwrap_or("ERROR")
     }
 
     /// The same for the field at a cursor, which is empty if there is none.

@@ -60,7 +60,12 @@ impl Counts {
         let is_meant = |name: &str| solution.is_none_or(|solution| solution == name);
         let caught = strength.caught.iter().filter(|(name, _)| is_meant(name));
         let caught = caught.map(|(_, caught)| caught).sum();
-        let survivors = || strength.survivors.iter().filter(|it| is_meant(&it.solution));
+        let survivors = || {
+            strength
+                .survivors
+                .iter()
+                .filter(|it| is_meant(&it.solution))
+        };
         let alike = survivors().filter(|it| it.exposed_by.is_none()).count();
         Self {
             total: caught + survivors().count(),
@@ -73,18 +78,28 @@ impl Counts {
 }
 
 fn exposed_by(strength: &Strength, case: Option<usize>) -> Vec<&Survivor> {
-    strength.survivors.iter().filter(|it| it.exposed_by == case).collect()
+    strength
+        .survivors
+        .iter()
+        .filter(|it| it.exposed_by == case)
+        .collect()
 }
 
 impl<'a> StrengthDocument<'a> {
     pub fn of(seed: u64, strength: &'a Strength, saved: &'a [Addition]) -> Self {
-        let cases = strength.cases.iter().enumerate().map(|(index, case)| CaseJson {
-            input: String::from_utf8_lossy(&case.input),
-            expected: String::from_utf8_lossy(&case.answer),
-            exposes: exposed_by(strength, Some(index)).len(),
-            reaches: &case.reaches,
-            saved: saved.get(index).and_then(|it| Some(&*it.case.as_ref()?.name)),
-        });
+        let cases = strength
+            .cases
+            .iter()
+            .enumerate()
+            .map(|(index, case)| CaseJson {
+                input: String::from_utf8_lossy(&case.input),
+                expected: String::from_utf8_lossy(&case.answer),
+                exposes: exposed_by(strength, Some(index)).len(),
+                reaches: &case.reaches,
+                saved: saved
+                    .get(index)
+                    .and_then(|it| Some(&*it.case.as_ref()?.name)),
+            });
         let survivors = strength.survivors.iter().map(|it| SurvivorJson {
             solution: &it.solution,
             change: &it.change,
@@ -112,7 +127,10 @@ pub fn strength(problem: &str, strength: &Strength, is_saved: bool, is_verbose: 
         indented(&table(strength), 2)
     );
     if all.untried > 0 {
-        text += &format!("  there was no time for {} more; --time gives more\n", all.untried);
+        text += &format!(
+            "  there was no time for {} more; --time gives more\n",
+            all.untried
+        );
     }
     let [for_case, of_rest] = SHOWN.map(|most| if is_verbose { usize::MAX } else { most });
     for (index, case) in strength.cases.iter().enumerate() {
@@ -132,10 +150,16 @@ pub fn strength(problem: &str, strength: &Strength, is_saved: bool, is_verbose: 
             false => "passed every case; the judge cannot make up cases for this problem",
         };
         let title = style(count(alike.len(), "mutant")).bold();
-        text += &format!("\n{title} {verdict}\n{}", indented(&diffs(&alike, of_rest), 2));
+        text += &format!(
+            "\n{title} {verdict}\n{}",
+            indented(&diffs(&alike, of_rest), 2)
+        );
     }
     if !is_saved && !strength.cases.is_empty() {
-        text += &format!("\n--save adds {}\n", count(strength.cases.len(), "new case"));
+        text += &format!(
+            "\n--save adds {}\n",
+            count(strength.cases.len(), "new case")
+        );
     }
     text
 }
@@ -148,7 +172,12 @@ fn table(strength: &Strength) -> String {
         ("alike", Align::Right),
     ]);
     for (name, _) in &strength.caught {
-        let Counts { caught, exposed, alike, .. } = Counts::of(strength, Some(name));
+        let Counts {
+            caught,
+            exposed,
+            alike,
+            ..
+        } = Counts::of(strength, Some(name));
         let [caught, exposed, alike] = [caught, exposed, alike].map(|it| it.to_string().into());
         table.row([name.as_str().into(), caught, exposed, alike]);
     }
@@ -157,7 +186,10 @@ fn table(strength: &Strength) -> String {
 
 fn diffs(survivors: &[&Survivor], most: usize) -> String {
     let mut text = String::new();
-    for Survivor { solution, change, .. } in survivors.iter().take(most) {
+    for Survivor {
+        solution, change, ..
+    } in survivors.iter().take(most)
+    {
         let place = match solution.ends_with(&change.file) {
             true => format!("{solution}:{}", change.line),
             false => format!("{solution}/{}:{}", change.file, change.line),
@@ -166,7 +198,10 @@ fn diffs(survivors: &[&Survivor], most: usize) -> String {
         text += &indented(&changed_lines(&change.before, &change.after), 2);
     }
     if survivors.len() > most {
-        text += &format!("… and {} more; --verbose shows all\n", survivors.len() - most);
+        text += &format!(
+            "… and {} more; --verbose shows all\n",
+            survivors.len() - most
+        );
     }
     text
 }

@@ -18,10 +18,21 @@ pub fn changed_lines(before: &str, after: &str) -> String {
             let line = line[shared.min(margin(line))..].replace('\t', "    ");
             let (margin, code) = line.split_at(margin(&line));
             let line = style(format!("{sign} {margin}{}", one_line(code)));
-            format!("{}\n", if sign == '-' { line.red() } else { line.green() })
+            format!(
+                "{}\n",
+                if sign == '-' {
+                    line.red()
+                } else {
+                    line.green()
+                }
+            )
         };
         let more = code.lines().nth(MOST_LINES).map(|_| "…");
-        code.lines().take(MOST_LINES).chain(more).map(line).collect()
+        code.lines()
+            .take(MOST_LINES)
+            .chain(more)
+            .map(line)
+            .collect()
     };
     side('-', before) + &side('+', after)
 }

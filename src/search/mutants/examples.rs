@@ -31,18 +31,29 @@ pub struct Examples<'a> {
 }
 
 impl<'a> Examples<'a> {
-    pub fn new(inputs: &'a InputTools<'a>, seed: u64, is_wanted: &'a (dyn Fn(&[u8]) -> bool + Sync)) -> Self {
+    pub fn new(
+        inputs: &'a InputTools<'a>,
+        seed: u64,
+        is_wanted: &'a (dyn Fn(&[u8]) -> bool + Sync),
+    ) -> Self {
         Self {
             inputs,
             seed,
             is_wanted,
             at_bounds: inputs.spec.iter().flat_map(Spec::at_bounds).collect(),
-            made: (0..SMALL_INPUTS + LARGE_INPUTS).map(|_| OnceLock::new()).collect(),
+            made: (0..SMALL_INPUTS + LARGE_INPUTS)
+                .map(|_| OnceLock::new())
+                .collect(),
         }
     }
 
     /// The case at `index`, which `prepare` completes the first time. `None` if no input came of it.
-    pub fn get(&self, runner: &mut Runner, index: usize, prepare: impl FnOnce(Case) -> Touchstone) -> Result<Option<&Touchstone>> {
+    pub fn get(
+        &self,
+        runner: &mut Runner,
+        index: usize,
+        prepare: impl FnOnce(Case) -> Touchstone,
+    ) -> Result<Option<&Touchstone>> {
         let made = self.made[index].get_or_init(|| Ok(self.make(runner, index)?.map(prepare)));
         made.as_ref().map(Option::as_ref).map_err(Clone::clone)
     }
@@ -71,23 +82,36 @@ impl<'a> Examples<'a> {
         } else {
             input.into()
         };
-        let answer = self.inputs.answer(runner, &input).map_err(|error| match error.help {
-            None => error.help("the input is legal; `judge stress` can look for a small one like it"),
-            Some(_) => error,
-        })?;
+        let answer = self
+            .inputs
+            .answer(runner, &input)
+            .map_err(|error| match error.help {
+                None => error
+                    .help("the input is legal; `judge stress` can look for a small one like it"),
+                Some(_) => error,
+            })?;
         Ok(Case::of_pair(&self.inputs.problem.settings, input, answer))
     }
 
     fn input(&self, runner: &mut Runner, index: usize) -> Result<Option<Vec<u8>>> {
         let (inputs, seed) = (self.inputs, self.seed.wrapping_add(index as u64));
-        let spec = inputs.spec.as_ref().filter(|_| inputs.generator.is_none() || index % 3 != 2);
+        let spec = inputs
+            .spec
+            .as_ref()
+            .filter(|_| inputs.generator.is_none() || index % 3 != 2);
         match (spec, inputs.generator) {
             (Some(spec), _) => {
                 let turn = (index / 4).checked_rem(self.at_bounds.len());
-                let pinned = turn.filter(|_| index % 4 == 1).map(|turn| &self.at_bounds[turn]);
+                let pinned = turn
+                    .filter(|_| index % 4 == 1)
+                    .map(|turn| &self.at_bounds[turn]);
                 let scale = Some(scale_at(index));
                 match inputs.draw(runner, pinned.unwrap_or(spec), seed, scale, 1) {
-                    Err(error) if error.blame != Blame::Machine && (pinned.is_some() || index > 0) => Ok(None),
+                    Err(error)
+                        if error.blame != Blame::Machine && (pinned.is_some() || index > 0) =>
+                    {
+                        Ok(None)
+                    }
                     drawn => drawn,
                 }
             }

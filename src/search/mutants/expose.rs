@@ -40,7 +40,8 @@ impl Hunt {
             return Some(find);
         }
         let [(small, small_time), (large, large_time)] = &mut self.series;
-        let is_turn_of_large = *small == SMALL_INPUTS || (*small >= 8 && *large_time * 2 < *small_time);
+        let is_turn_of_large =
+            *small == SMALL_INPUTS || (*small >= 8 && *large_time * 2 < *small_time);
         if is_turn_of_large && *large < LARGE_INPUTS {
             *large += 1;
             return Some(SMALL_INPUTS + *large - 1);
@@ -49,7 +50,13 @@ impl Hunt {
     }
 
     /// Runs the mutant on one example, unless that has been done.
-    pub fn try_on(&mut self, runner: &mut Runner, population: &Population, examples: &Examples, index: usize) -> Result<bool> {
+    pub fn try_on(
+        &mut self,
+        runner: &mut Runner,
+        population: &Population,
+        examples: &Examples,
+        index: usize,
+    ) -> Result<bool> {
         if let Some(&has_failed) = self.results.get(&index) {
             return Ok(has_failed);
         }
@@ -81,7 +88,11 @@ pub fn expose(
         waiting: survivors.iter().map(hunt).collect(),
         finds: Vec::new(),
     });
-    let board_now = || board.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    let board_now = || {
+        board
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner())
+    };
     let take = || {
         let mut board = board_now();
         let spent = |&at: &usize| board.waiting[at].series[0].1 + board.waiting[at].series[1].1;
@@ -95,7 +106,9 @@ pub fn expose(
             while !is_over && Instant::now() < end {
                 match hunt.next(&finds) {
                     Some(index) if hunt.try_on(runner, population, examples, index)? => {
-                        board_now().finds.extend((!finds.contains(&index)).then_some(index));
+                        board_now()
+                            .finds
+                            .extend((!finds.contains(&index)).then_some(index));
                         is_over = true;
                     }
                     next => is_over = next.is_none(),

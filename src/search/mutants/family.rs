@@ -76,7 +76,8 @@ impl<'a> Family<'a> {
     ) -> Self {
         let mut mutants = Vec::new();
         for (file, source) in original.own_sources() {
-            let (Some(grammar), Ok(text)) = (source.grammar(), str::from_utf8(source.bytes())) else {
+            let (Some(grammar), Ok(text)) = (source.grammar(), str::from_utf8(source.bytes()))
+            else {
                 continue;
             };
             let edits = mutation::edits(text, grammar, aim).into_iter();
@@ -116,7 +117,9 @@ impl<'a> Family<'a> {
     pub fn built(&self, index: usize) -> Result<Option<Built>> {
         let mutant = &self.mutants[index];
         if let Some(batch) = mutant.batch.map(|batch| &self.batches[batch]) {
-            let built = batch.built.get_or_init(|| self.build_together(&batch.members));
+            let built = batch
+                .built
+                .get_or_init(|| self.build_together(&batch.members));
             if let Some(built) = built.as_ref().map_err(Clone::clone)?.get(&index) {
                 return Ok(built.clone());
             }
@@ -126,7 +129,9 @@ impl<'a> Family<'a> {
 
     /// The mutant as it would be built if its author had made the edit.
     pub fn built_alone(&self, index: usize) -> Result<Option<Built>> {
-        let Mutant { file, edit, alone, .. } = &self.mutants[index];
+        let Mutant {
+            file, edit, alone, ..
+        } = &self.mutants[index];
         let build = || {
             let text = edit.apply(&self.original.source(*file).text());
             match self.engine.build_edited(&self.original, *file, text, false) {
@@ -154,12 +159,22 @@ impl<'a> Family<'a> {
             };
             let edits: Vec<&Edit> = members.iter().map(|&it| &self.mutants[it].edit).collect();
             let schema = Schema::new(&text, grammar, &edits);
-            match self.engine.build_edited(&self.original, file, schema.text.clone(), true) {
+            match self
+                .engine
+                .build_edited(&self.original, file, schema.text.clone(), true)
+            {
                 Ok(shared) => {
-                    let switched = |number: usize| shared.with_variable(SWITCH, &number.to_string());
+                    let switched =
+                        |number: usize| shared.with_variable(SWITCH, &number.to_string());
                     for (&member, &number) in members.iter().zip(&schema.numbers) {
                         let (program, unswitched) = (switched(number), Some(switched(0)));
-                        built.insert(member, Some(Built { program, unswitched }));
+                        built.insert(
+                            member,
+                            Some(Built {
+                                program,
+                                unswitched,
+                            }),
+                        );
                     }
                 }
                 Err(BuildFailure::Rejected(message)) => {
@@ -200,12 +215,20 @@ impl<'a> Family<'a> {
 
     /// Judges a copy of the submission that has the edit, as any submission is judged, up to its
     /// first failure. `None` if the edited file cannot be told among those handed in.
-    pub fn judge(&self, index: usize, problem: &Problem, cases: Option<Vec<usize>>) -> Result<Option<Judgement>> {
+    pub fn judge(
+        &self,
+        index: usize,
+        problem: &Problem,
+        cases: Option<Vec<usize>>,
+    ) -> Result<Option<Judgement>> {
         let Mutant { file, edit, .. } = &self.mutants[index];
         let source = self.original.source(*file);
         let Submission { root, files, .. } = &self.submission;
         let is_edited = |file: &Path| files.len() == 1 || name_of(file) == source.as_handed_in().0;
-        let (Some(text), true) = (as_handed_in(source, edit), files.iter().any(|it| is_edited(it))) else {
+        let (Some(text), true) = (
+            as_handed_in(source, edit),
+            files.iter().any(|it| is_edited(it)),
+        ) else {
             return Ok(None);
         };
         let temp = self.engine.temp_dir();
@@ -230,12 +253,21 @@ impl<'a> Family<'a> {
         self.judge_copy(self.submission.clone(), problem, Some(cases))
     }
 
-    fn judge_copy(&self, submission: Submission, problem: &Problem, cases: Option<Vec<usize>>) -> Option<Judgement> {
+    fn judge_copy(
+        &self,
+        submission: Submission,
+        problem: &Problem,
+        cases: Option<Vec<usize>>,
+    ) -> Option<Judgement> {
         let mode = Mode {
             fail_fast: true,
             ..Mode::default()
         };
-        let job = Job { problem, submission, cases };
+        let job = Job {
+            problem,
+            submission,
+            cases,
+        };
         self.engine.judge(&[job], mode, &mut |_| {}).pop()
     }
 }

@@ -46,7 +46,10 @@ impl<'a> Gauge<'a> {
         for &index in cases {
             let saved = &problem.cases[index];
             if saved.kind() == problem.first_kind() && saved.kind() != CaseKind::Test {
-                direct.push((saved, population.touchstone(population.families[0].engine.load_case(problem, saved)?)));
+                direct.push((
+                    saved,
+                    population.touchstone(population.families[0].engine.load_case(problem, saved)?),
+                ));
             } else {
                 others.push(index);
             }
@@ -55,10 +58,18 @@ impl<'a> Gauge<'a> {
         hurried.allowances = false;
         for case in &mut hurried.cases {
             let limits = &mut case.settings.limits;
-            *limits = population.families[0].original.allowance(problem).apply(*limits);
+            *limits = population.families[0]
+                .original
+                .allowance(problem)
+                .apply(*limits);
             limits.time = limits.time.min(TIME_FOR_TESTS);
         }
-        let mut gauge = Self { population, direct, others, hurried };
+        let mut gauge = Self {
+            population,
+            direct,
+            others,
+            hurried,
+        };
         if gauge.original_that_fails().is_some() {
             gauge.hurried = problem.clone();
         }
@@ -70,19 +81,25 @@ impl<'a> Gauge<'a> {
 
     fn original_that_fails(&self) -> Option<(usize, String)> {
         let families = self.population.families.iter().enumerate();
-        families.filter(|_| !self.others.is_empty()).find_map(|(index, family)| {
-            let judgement = family.judge_original(&self.hurried, self.others.clone())?;
-            let case = judgement.deciding_case().map_or("a case", |case| &case.name);
-            (judgement.verdict != Verdict::Accepted).then(|| (index, case.to_owned()))
-        })
+        families
+            .filter(|_| !self.others.is_empty())
+            .find_map(|(index, family)| {
+                let judgement = family.judge_original(&self.hurried, self.others.clone())?;
+                let case = judgement
+                    .deciding_case()
+                    .map_or("a case", |case| &case.name);
+                (judgement.verdict != Verdict::Accepted).then(|| (index, case.to_owned()))
+            })
     }
 
     fn not_accepted(&self, family: usize, case: &str) -> Error {
         let name = &self.population.families[family].submission.label;
         let problem = self.population.referee.problem;
-        Error::input(format!("{name} does not pass {case}, so its mutants would prove nothing"))
-            .at(&problem.folder)
-            .help(format!("run `judge verify {}`", problem.id))
+        Error::input(format!(
+            "{name} does not pass {case}, so its mutants would prove nothing"
+        ))
+        .at(&problem.folder)
+        .help(format!("run `judge verify {}`", problem.id))
     }
 
     /// Tries mutants until `deadline`. The families share the time evenly, so a slow language has
@@ -97,10 +114,17 @@ impl<'a> Gauge<'a> {
             }
             // However short the time, each family gets to show one mutant.
             let has_time = Instant::now() < deadline;
-            let is_open = |&it: &usize| turns[it].next < families[it].mutants.len() && (has_time || turns[it].next == 0);
-            let family = (0..families.len()).filter(is_open).min_by_key(|&it| (turns[it].spent, turns[it].next))?;
+            let is_open = |&it: &usize| {
+                turns[it].next < families[it].mutants.len() && (has_time || turns[it].next == 0)
+            };
+            let family = (0..families.len())
+                .filter(is_open)
+                .min_by_key(|&it| (turns[it].spent, turns[it].next))?;
             turns[family].next += 1;
-            Some(Member { family, mutant: turns[family].next - 1 })
+            Some(Member {
+                family,
+                mutant: turns[family].next - 1,
+            })
         };
         let engine = families[0].engine;
         let work = |runner: &mut Runner, _| -> Result<Vec<(Member, Fate)>> {
@@ -144,9 +168,13 @@ impl<'a> Gauge<'a> {
             }
         }
         if self.others.is_empty() {
-            return Ok(family.built(member.mutant)?.map_or(Fate::Unbuilt, |_| Fate::Passed));
+            return Ok(family
+                .built(member.mutant)?
+                .map_or(Fate::Unbuilt, |_| Fate::Passed));
         }
-        let Some(judgement) = family.judge(member.mutant, &self.hurried, Some(self.others.clone()))? else {
+        let Some(judgement) =
+            family.judge(member.mutant, &self.hurried, Some(self.others.clone()))?
+        else {
             return Ok(Fate::Unbuilt);
         };
         match judgement.verdict {

@@ -41,7 +41,12 @@ struct Search<'a> {
 
 /// `judgement` is the submission's own. `None` if it is right, does not compile, or no edit was
 /// found in time.
-pub fn near_miss(engine: &Engine, problem: &Problem, submission: &Submission, judgement: &Judgement) -> Result<Option<NearMiss>> {
+pub fn near_miss(
+    engine: &Engine,
+    problem: &Problem,
+    submission: &Submission,
+    judgement: &Judgement,
+) -> Result<Option<NearMiss>> {
     let deadline = Instant::now() + SEARCH_TIME;
     if !judgement.may_be_near_miss() {
         return Ok(None);
@@ -51,7 +56,10 @@ pub fn near_miss(engine: &Engine, problem: &Problem, submission: &Submission, ju
     };
     let inputs = InputTools::open(engine, problem)?;
     let (screens, mismatches) = first_screens(&inputs, &program, judgement)?;
-    let crash_line = judgement.cases.iter().find_map(|case| case.location.as_ref());
+    let crash_line = judgement
+        .cases
+        .iter()
+        .find_map(|case| case.location.as_ref());
     // An edit that needs a build of its own costs as much as many that share one.
     let priority = |source: &SourceFile, edit: &Edit| {
         let is_at_crash = crash_line.is_some_and(|it| it.line == edit.line(&source.text()));
@@ -61,15 +69,23 @@ pub fn near_miss(engine: &Engine, problem: &Problem, submission: &Submission, ju
     let search = Search {
         inputs: &inputs,
         referee: Referee::new(problem),
-        family: Family::new(engine, submission.clone(), program.clone(), Aim::Repair(&mismatches), priority),
+        family: Family::new(
+            engine,
+            submission.clone(),
+            program.clone(),
+            Aim::Repair(&mismatches),
+            priority,
+        ),
         screens: screens.into(),
         deadline,
     };
-    let screen = |runner: &mut Runner, index| Ok(search.passes_screens(runner, index)?.then_some(index));
+    let screen =
+        |runner: &mut Runner, index| Ok(search.passes_screens(runner, index)?.then_some(index));
     let found = with_pool(engine, screen, |mut pool| {
         let candidates = (0..search.family.mutants.len()).take_while(|_| Instant::now() < deadline);
         pool.each(candidates, |screened: Result<Option<usize>>| {
-            let confirmed = screened.and_then(|it| it.map_or(Ok(None), |index| search.confirm(index)));
+            let confirmed =
+                screened.and_then(|it| it.map_or(Ok(None), |index| search.confirm(index)));
             confirmed.transpose().map_or(Continue(()), Break)
         })
     });
@@ -77,30 +93,53 @@ pub fn near_miss(engine: &Engine, problem: &Problem, submission: &Submission, ju
 }
 
 /// The quickest cases that the program has failed and passed, and what it printed on the former.
-fn first_screens(inputs: &InputTools, program: &Program, judgement: &Judgement) -> Result<(Vec<Screen>, Vec<Mismatch>)> {
+fn first_screens(
+    inputs: &InputTools,
+    program: &Program,
+    judgement: &Judgement,
+) -> Result<(Vec<Screen>, Vec<Mismatch>)> {
     let (engine, problem) = (inputs.engine, inputs.problem);
     let has_ended = |result: &CaseResult| {
         use Verdict::{Accepted, PresentationError, WrongAnswer};
-        matches!(result.verdict, Some(Accepted | WrongAnswer | PresentationError))
+        matches!(
+            result.verdict,
+            Some(Accepted | WrongAnswer | PresentationError)
+        )
     };
-    let slowest = judgement.cases.iter().filter(|it| has_ended(it)).map(cpu_time).max();
+    let slowest = judgement
+        .cases
+        .iter()
+        .filter(|it| has_ended(it))
+        .map(cpu_time)
+        .max();
     let mut ran: Vec<_> = problem.cases.iter().zip(&judgement.cases).collect();
     ran.retain(|(saved, result)| {
-        result.verdict.is_some() && saved.kind() == problem.first_kind() && saved.kind() != CaseKind::Test
+        result.verdict.is_some()
+            && saved.kind() == problem.first_kind()
+            && saved.kind() != CaseKind::Test
     });
     ran.sort_by_key(|(_, result)| (!has_ended(result), cpu_time(result).as_millis() / 20));
     let (mut screens, mut mismatches, mut runner) = (Vec::new(), Vec::new(), engine.runner());
     for (has_failed, count) in [true, false].into_iter().zip(SCREENS) {
-        for (saved, result) in ran.iter().filter(|(_, it)| it.failed() == has_failed).take(count) {
+        for (saved, result) in ran
+            .iter()
+            .filter(|(_, it)| it.failed() == has_failed)
+            .take(count)
+        {
             let case = engine.load_case(problem, saved)?;
             if has_failed && has_ended(result) {
                 let output = runner.trial(problem, program, &case).output;
-                mismatches.push(mismatch(&case.answer().head(1 << 20)?, &output.head(1 << 20)?));
+                mismatches.push(mismatch(
+                    &case.answer().head(1 << 20)?,
+                    &output.head(1 << 20)?,
+                ));
             }
             // A crash says nothing of how long a right run takes.
             let time = match has_ended(result) {
                 true => cpu_time(result),
-                false => slowest.unwrap_or_default().max(case.settings.limits.time.0 / 20),
+                false => slowest
+                    .unwrap_or_default()
+                    .max(case.settings.limits.time.0 / 20),
             };
             screens.push((case, patience(time)));
         }
@@ -110,8 +149,14 @@ fn first_screens(inputs: &InputTools, program: &Program, judgement: &Judgement) 
 
 /// Both texts, from the start of the line before the one in which they part.
 fn mismatch(expected: &[u8], actual: &[u8]) -> Mismatch {
-    let same = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
-    let line_start = memchr::memrchr_iter(b'\n', &actual[..same]).nth(1).map_or(0, |at| at + 1);
+    let same = expected
+        .iter()
+        .zip(actual)
+        .take_while(|(a, b)| a == b)
+        .count();
+    let line_start = memchr::memrchr_iter(b'\n', &actual[..same])
+        .nth(1)
+        .map_or(0, |at| at + 1);
     let start = line_start.max(same.saturating_sub(COMPARED_OUTPUT / 2));
     let [expected, actual] = [expected, actual].map(|text| {
         String::from_utf8_lossy(&text[start..text.len().min(start + COMPARED_OUTPUT)]).into_owned()
@@ -121,7 +166,9 @@ fn mismatch(expected: &[u8], actual: &[u8]) -> Mismatch {
 
 impl Search<'_> {
     fn screens(&self) -> std::sync::MutexGuard<'_, Vec<Screen>> {
-        self.screens.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+        self.screens
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
     fn passes_screens(&self, runner: &mut Runner, index: usize) -> Result<bool> {
@@ -157,13 +204,22 @@ impl Search<'_> {
                 failure => failure,
             },
             _ => {
-                let failed = problem.cases.iter().zip(&judgement.cases).find(|(_, it)| it.failed());
+                let failed = problem
+                    .cases
+                    .iter()
+                    .zip(&judgement.cases)
+                    .find(|(_, it)| it.failed());
                 let can_screen = |kind| kind == problem.first_kind() && kind != CaseKind::Test;
-                let saved = failed.map(|(saved, _)| saved).filter(|it| can_screen(it.kind()));
-                saved.map(|saved| engine.load_case(problem, saved)).transpose()?
+                let saved = failed
+                    .map(|(saved, _)| saved)
+                    .filter(|it| can_screen(it.kind()));
+                saved
+                    .map(|saved| engine.load_case(problem, saved))
+                    .transpose()?
             }
         };
-        self.screens().extend(refuting.map(|case| (case, Duration::MAX)));
+        self.screens()
+            .extend(refuting.map(|case| (case, Duration::MAX)));
         Ok(None)
     }
 
@@ -182,13 +238,23 @@ impl Search<'_> {
                 break;
             }
             let is_large = count % 50 == 10;
-            let place = if is_large { SMALL_INPUTS + count / 50 } else { count };
+            let place = if is_large {
+                SMALL_INPUTS + count / 50
+            } else {
+                count
+            };
             let Some(case) = examples.make(&mut runner, place)? else {
                 continue;
             };
             // The problem's own cases have decided whether it is quick enough.
-            let time = if is_large { FRESH_TIME / 2 } else { Duration::MAX };
-            let result = self.referee.run(&mut runner, &mutant.program, &case, time)?;
+            let time = if is_large {
+                FRESH_TIME / 2
+            } else {
+                Duration::MAX
+            };
+            let result = self
+                .referee
+                .run(&mut runner, &mutant.program, &case, time)?;
             if result.failed() && !(is_large && result.verdict == Some(Verdict::TimeLimit)) {
                 return Ok(Some(case));
             }

@@ -42,19 +42,31 @@ pub fn for_mutants(
     [choose_by, deadline]: [Instant; 2],
 ) -> Result<Vec<NewCase>> {
     let engine = examples.inputs.engine;
-    let failures = exposed.iter().flat_map(|hunt| &hunt.results).filter(|(_, failed)| **failed);
+    let failures = exposed
+        .iter()
+        .flat_map(|hunt| &hunt.results)
+        .filter(|(_, failed)| **failed);
     let finds: BTreeSet<usize> = failures.map(|(index, _)| *index).collect();
     // What was found late has caught a hard mutant, and is likely to catch the easy ones too.
     let hunts = in_parallel(engine, exposed, |runner, mut hunt| -> Result<Hunt> {
-        for &index in finds.iter().rev().take_while(|_| Instant::now() < choose_by) {
+        for &index in finds
+            .iter()
+            .rev()
+            .take_while(|_| Instant::now() < choose_by)
+        {
             hunt.try_on(runner, population, examples, index)?;
         }
         Ok(hunt)
     });
     let hunts = hunts.into_iter().collect::<Result<Vec<_>>>()?;
-    let found: Vec<_> = examples.made().filter(|(index, _)| finds.contains(index)).collect();
+    let found: Vec<_> = examples
+        .made()
+        .filter(|(index, _)| finds.contains(index))
+        .collect();
     let sets = found.iter().map(|(index, example)| WeightedSet {
-        members: (0..hunts.len()).filter(|&at| hunts[at].results.get(index) == Some(&true)).collect(),
+        members: (0..hunts.len())
+            .filter(|&at| hunts[at].results.get(index) == Some(&true))
+            .collect(),
         weight: example.case.stdin.size().0 as usize,
     });
     let mut chosen = Vec::new();
@@ -63,19 +75,23 @@ pub fn for_mutants(
         chosen.push(NewCase::of(&found[set].1.case, exposes, Vec::new())?);
     }
     let rounds = chosen.len().div_ceil(engine.jobs());
-    let shrunk = in_parallel(engine, chosen.into_iter().enumerate(), |runner, (at, case)| {
-        let left = deadline.saturating_duration_since(Instant::now());
-        let mut oracle = KillOracle {
-            runner,
-            population,
-            examples,
-            deadline: Instant::now() + left / (rounds - at / engine.jobs()) as u32,
-            smallest: case,
-            error: None,
-        };
-        shrink_input(examples.inputs, &oracle.smallest.input.clone(), &mut oracle);
-        oracle.error.map_or(Ok(oracle.smallest), Err)
-    });
+    let shrunk = in_parallel(
+        engine,
+        chosen.into_iter().enumerate(),
+        |runner, (at, case)| {
+            let left = deadline.saturating_duration_since(Instant::now());
+            let mut oracle = KillOracle {
+                runner,
+                population,
+                examples,
+                deadline: Instant::now() + left / (rounds - at / engine.jobs()) as u32,
+                smallest: case,
+                error: None,
+            };
+            shrink_input(examples.inputs, &oracle.smallest.input.clone(), &mut oracle);
+            oracle.error.map_or(Ok(oracle.smallest), Err)
+        },
+    );
     let mut cases: Vec<NewCase> = Vec::new();
     for mut case in shrunk.into_iter().collect::<Result<Vec<_>>>()? {
         match cases.iter_mut().find(|twin| twin.input == case.input) {
@@ -90,16 +106,21 @@ pub fn for_mutants(
 /// stands for one slip; these are for the mistakes that no single edit makes.
 pub fn for_bounds(spec: &Spec, examples: &Examples, present: &[Content]) -> Result<Vec<NewCase>> {
     let read = |input: &Content| -> Result<Validation> {
-        spec.validate(input.open()?).map_err(|error| Error::io("read an input", &error))
+        spec.validate(input.open()?)
+            .map_err(|error| Error::io("read an input", &error))
     };
     let unreached = spec.unreached(&present.iter().map(read).collect::<Result<Vec<_>>>()?);
-    let usable = examples.made().filter(|(_, it)| !unreached.is_empty() && it.failed_by().count() == 0);
+    let usable = examples
+        .made()
+        .filter(|(_, it)| !unreached.is_empty() && it.failed_by().count() == 0);
     let cases: Vec<&Case> = usable.map(|(_, example)| &example.case).collect();
     let mut sets = Vec::new();
     for case in &cases {
         let missed = spec.unreached(&[read(&case.stdin)?]);
         sets.push(WeightedSet {
-            members: (0..unreached.len()).filter(|&at| !missed.contains(&unreached[at])).collect(),
+            members: (0..unreached.len())
+                .filter(|&at| !missed.contains(&unreached[at]))
+                .collect(),
             weight: case.stdin.size().0 as usize,
         });
     }
@@ -116,7 +137,10 @@ fn cover(sets: &[WeightedSet]) -> Vec<(usize, Vec<usize>)> {
     chosen.sort_by_key(|&set| sets[set].weight);
     let with_own = |set: usize| {
         let members = sets[set].members.iter().copied();
-        (set, members.filter(|member| covered.insert(*member)).collect())
+        (
+            set,
+            members.filter(|member| covered.insert(*member)).collect(),
+        )
     };
     chosen.into_iter().map(with_own).collect()
 }
@@ -134,7 +158,8 @@ struct KillOracle<'a, 'r> {
 impl KillOracle<'_, '_> {
     fn catches_all(&mut self, input: &[u8]) -> Result<bool> {
         let inputs = self.examples.inputs;
-        let refusal = inputs.ask_validators(self.runner, &input.to_vec().into(), inputs.usual_args())?;
+        let refusal =
+            inputs.ask_validators(self.runner, &input.to_vec().into(), inputs.usual_args())?;
         if refusal.is_some() || !(self.examples.is_wanted)(input) {
             return Ok(false);
         }
@@ -146,7 +171,8 @@ impl KillOracle<'_, '_> {
         let members = &mut self.smallest.exposes;
         for at in 0..members.len() {
             let is_late = Instant::now() > self.deadline;
-            if is_late || self.population.fate(self.runner, members[at], &example)? != Fate::Killed {
+            if is_late || self.population.fate(self.runner, members[at], &example)? != Fate::Killed
+            {
                 // The one that got away is the likeliest to do so again.
                 members[..=at].rotate_right(1);
                 return Ok(false);

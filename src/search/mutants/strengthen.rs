@@ -54,63 +54,122 @@ pub struct Survivor {
     pub passed: usize,
 }
 
-pub fn strengthen(inputs: &InputTools, solutions: Vec<Submission>, options: &StrengthenOptions) -> Result<Strength> {
+pub fn strengthen(
+    inputs: &InputTools,
+    solutions: Vec<Submission>,
+    options: &StrengthenOptions,
+) -> Result<Strength> {
     let start = Instant::now();
-    let [measure_by, search_by, choose_by, shrink_by] = MILESTONES.map(|share| start + options.time.mul_f64(share));
+    let [measure_by, search_by, choose_by, shrink_by] =
+        MILESTONES.map(|share| start + options.time.mul_f64(share));
     let mut strength = Strength {
-        has_searched: inputs.can_generate() && (inputs.problem.reference.is_some() || !inputs.problem.makes_answers()),
+        has_searched: inputs.can_generate()
+            && (inputs.problem.reference.is_some() || !inputs.problem.makes_answers()),
         ..Strength::default()
     };
     let population = populate(inputs, solutions, options.seed, &mut strength.warnings)?;
     let gauge = Gauge::new(&population, &options.cases)?;
-    let measured = gauge.measure(if strength.has_searched { measure_by } else { shrink_by }, options.done)?;
+    let measured = gauge.measure(
+        if strength.has_searched {
+            measure_by
+        } else {
+            shrink_by
+        },
+        options.done,
+    )?;
     let name = |family: usize| population.families[family].submission.label.clone();
-    strength.caught = (0..population.families.len()).map(name).zip(measured.caught).collect();
+    strength.caught = (0..population.families.len())
+        .map(name)
+        .zip(measured.caught)
+        .collect();
     strength.untried = measured.untried;
 
     let examples = Examples::new(inputs, options.seed, options.is_wanted);
-    let search_by = if strength.has_searched { search_by } else { start };
-    let hunts = expose(&population, &examples, &measured.survivors, search_by, options.done)?;
-    let passed = |hunt: &Hunt| (hunt.member, hunt.results.values().filter(|failed| !**failed).count());
+    let search_by = if strength.has_searched {
+        search_by
+    } else {
+        start
+    };
+    let hunts = expose(
+        &population,
+        &examples,
+        &measured.survivors,
+        search_by,
+        options.done,
+    )?;
+    let passed = |hunt: &Hunt| {
+        (
+            hunt.member,
+            hunt.results.values().filter(|failed| !**failed).count(),
+        )
+    };
     let survivors: Vec<(Member, usize)> = hunts.iter().map(passed).collect();
     let exposed: Vec<Hunt> = hunts.into_iter().filter(Hunt::is_exposed).collect();
     strength.cases = propose::for_mutants(&population, &examples, exposed, [choose_by, shrink_by])?;
     if let Some(spec) = inputs.spec.as_ref().filter(|_| !strength.cases.is_empty()) {
-        let mut present: Vec<Content> = strength.cases.iter().map(|it| it.input.clone().into()).collect();
-        for saved in options.cases.iter().map(|&index| &inputs.problem.cases[index]) {
+        let mut present: Vec<Content> = strength
+            .cases
+            .iter()
+            .map(|it| it.input.clone().into())
+            .collect();
+        for saved in options
+            .cases
+            .iter()
+            .map(|&index| &inputs.problem.cases[index])
+        {
             if saved.is_plain_input() {
                 present.push(inputs.engine.load_case(inputs.problem, saved)?.stdin);
             }
         }
-        strength.cases.extend(propose::for_bounds(spec, &examples, &present)?);
+        strength
+            .cases
+            .extend(propose::for_bounds(spec, &examples, &present)?);
     }
     for (member, passed) in survivors {
         strength.survivors.push(Survivor {
             solution: name(member.family),
             change: population.families[member.family].change(member.mutant),
-            exposed_by: strength.cases.iter().position(|it| it.exposes.contains(&member)),
+            exposed_by: strength
+                .cases
+                .iter()
+                .position(|it| it.exposes.contains(&member)),
             passed,
         });
     }
-    strength.survivors.sort_by_key(|it| (it.solution.clone(), it.change.file.clone(), it.change.line));
+    strength
+        .survivors
+        .sort_by_key(|it| (it.solution.clone(), it.change.file.clone(), it.change.line));
     let doubted: BTreeSet<usize> = examples.made().flat_map(|(_, it)| it.failed_by()).collect();
     strength.warnings.extend(doubted.into_iter().map(|family| {
-        format!("{} fails on a generated input; `judge stress` can show which", name(family))
+        format!(
+            "{} fails on a generated input; `judge stress` can show which",
+            name(family)
+        )
     }));
     Ok(strength)
 }
 
-fn populate<'a>(inputs: &InputTools<'a>, solutions: Vec<Submission>, seed: u64, warnings: &mut Vec<String>) -> Result<Population<'a>> {
+fn populate<'a>(
+    inputs: &InputTools<'a>,
+    solutions: Vec<Submission>,
+    seed: u64,
+    warnings: &mut Vec<String>,
+) -> Result<Population<'a>> {
     let (engine, problem) = (inputs.engine, inputs.problem);
     // If time runs out, those that were tried are a fair sample.
     let by_chance = |source: &SourceFile, edit: &Edit| {
-        let words = format!("{seed} {} {:?} {}", source.name, edit.range, edit.replacement);
+        let words = format!(
+            "{seed} {} {:?} {}",
+            source.name, edit.range, edit.replacement
+        );
         *blake3::hash(words.as_bytes()).as_bytes()
     };
     let mut families = Vec::new();
     for solution in solutions {
         let name = solution.label.clone();
-        let program = engine.build(problem, &solution).map_err(|failure| failure.of(name.as_ref()))?;
+        let program = engine
+            .build(problem, &solution)
+            .map_err(|failure| failure.of(name.as_ref()))?;
         let family = Family::new(engine, solution, program, Aim::Break, by_chance);
         match family.mutants.is_empty() {
             true => warnings.push(format!("the judge can make no mutant of {name}")),
@@ -118,7 +177,10 @@ fn populate<'a>(inputs: &InputTools<'a>, solutions: Vec<Submission>, seed: u64, 
         }
     }
     if families.is_empty() {
-        let message = format!("the problem `{}` has no solution to make mutants of", problem.id);
+        let message = format!(
+            "the problem `{}` has no solution to make mutants of",
+            problem.id
+        );
         let help = "put a right program in C, C++, Java or Python in solutions/accepted/";
         return Err(Error::input(message).at(&problem.folder).help(help));
     }

@@ -56,7 +56,13 @@ impl<'a> Referee<'a> {
     }
 
     /// Runs it for at most `time`, and never beyond the case's own limit.
-    pub fn run(&self, runner: &mut Runner, program: &Program, case: &Case, time: Duration) -> Result<CaseResult> {
+    pub fn run(
+        &self,
+        runner: &mut Runner,
+        program: &Program,
+        case: &Case,
+        time: Duration,
+    ) -> Result<CaseResult> {
         let mut case = case.clone();
         let limits = &mut case.settings.limits;
         *limits = program.allowance(self.problem).apply(*limits);
@@ -68,7 +74,13 @@ impl<'a> Referee<'a> {
         }
     }
 
-    pub fn run_mutant(&self, runner: &mut Runner, mutant: &Built, case: &Case, time: Duration) -> Result<Fate> {
+    pub fn run_mutant(
+        &self,
+        runner: &mut Runner,
+        mutant: &Built,
+        case: &Case,
+        time: Duration,
+    ) -> Result<Fate> {
         let is_slow = |result: &CaseResult| result.verdict == Some(Verdict::TimeLimit);
         let mut result = self.run(runner, &mutant.program, case, time)?;
         // The switches themselves, or a busy machine, may be what is slow.
@@ -109,10 +121,17 @@ impl Population<'_> {
     }
 
     /// The time that an original takes. `None` if it fails.
-    pub fn baseline(&self, runner: &mut Runner, family: usize, on: &Touchstone) -> Result<Option<Duration>> {
+    pub fn baseline(
+        &self,
+        runner: &mut Runner,
+        family: usize,
+        on: &Touchstone,
+    ) -> Result<Option<Duration>> {
         let measure = || {
             let original = &self.families[family].original;
-            let result = self.referee.run(runner, original, &on.case, Duration::MAX)?;
+            let result = self
+                .referee
+                .run(runner, original, &on.case, Duration::MAX)?;
             Ok((!result.failed()).then(|| cpu_time(&result)))
         };
         on.times[family].get_or_init(measure).clone()
@@ -125,8 +144,11 @@ impl Population<'_> {
         let Some(time) = self.baseline(runner, member.family, on)? else {
             return Ok(Fate::Void);
         };
-        let fate = self.referee.run_mutant(runner, &mutant, &on.case, patience(time))?;
-        on.kills.fetch_add(usize::from(fate == Fate::Killed), Relaxed);
+        let fate = self
+            .referee
+            .run_mutant(runner, &mutant, &on.case, patience(time))?;
+        on.kills
+            .fetch_add(usize::from(fate == Fate::Killed), Relaxed);
         Ok(fate)
     }
 }
@@ -136,7 +158,8 @@ impl Touchstone {
     pub fn price(&self, family: usize) -> Duration {
         let guess = || Duration::from_micros(10_000 + self.case.stdin.size().0 * 10);
         let known = self.times[family].get().and_then(|it| *it.as_ref().ok()?);
-        (known.unwrap_or_else(guess) + Duration::from_millis(2)) / (1 + self.kills.load(Relaxed) as u32)
+        (known.unwrap_or_else(guess) + Duration::from_millis(2))
+            / (1 + self.kills.load(Relaxed) as u32)
     }
 
     /// The originals that have been seen to fail here.
