@@ -35,6 +35,25 @@ impl Alphabet {
         }
     }
 
+    /// `None` if the ranges hold nothing.
+    pub fn of_ranges(mut ranges: Vec<(char, char)>) -> Option<Self> {
+        ranges.retain(|(first, last)| first <= last);
+        (!ranges.is_empty()).then_some(Self { ranges })
+    }
+
+    /// Every character that a word can hold, or with blanks a line.
+    pub fn any(has_blanks: bool) -> Self {
+        let first = if has_blanks { ' ' } else { '!' };
+        Self {
+            ranges: vec![('a', char::MAX), (first, '`')],
+        }
+    }
+
+    pub fn includes(&self, other: &Self) -> bool {
+        let mut letters = other.ranges.iter().flat_map(|&(first, last)| first..=last);
+        letters.all(|letter| self.contains(letter))
+    }
+
     /// Every printable ASCII character but the blank.
     pub fn visible() -> Self {
         Self {

@@ -214,6 +214,13 @@ impl Spec {
                         {
                             self.expect_known(bound, &known, depth, &repeat.span)?;
                         }
+                        if let Some(occurrences) = &collection.occurrences {
+                            let mut known = known.clone();
+                            known.insert(occurrences.slot);
+                            for (test, span) in &occurrences.tests {
+                                self.expect_known(test, &known, depth, span)?;
+                            }
+                        }
                     }
                     loops.push((*index, known.clone(), decided.len()));
                     let aggregates = || {
@@ -356,6 +363,9 @@ impl Spec {
         }
         if known.contains(&slot) {
             return None;
+        }
+        if matches!(aggregate.operator, Operator::Gcd | Operator::Lcm) {
+            return Some(Expr::AnyOf(aggregate.result));
         }
         if aggregate.operator != Operator::Add {
             return Some(Expr::AnyOf(aggregate.each));

@@ -19,6 +19,11 @@ pub struct CollectionChecker {
     /// Disjoint sets of vertices; a vertex that is absent leads its set.
     parents: HashMap<i128, i128>,
     edges: Vec<(i128, i128)>,
+    /// The edge of the current round.
+    edge: Option<(i128, i128)>,
+    /// Each different tuple as it is written and how often it has come, and their places by key.
+    tally: Vec<(String, usize)>,
+    places: HashMap<u64, usize>,
 }
 
 /// Exact for one 64-bit integer or two of 32 bits, else a hash.
@@ -68,8 +73,10 @@ impl CollectionChecker {
         &mut self,
         collection: &'a Collection,
         members: impl Iterator<Item = (&'v Value, Number)> + Clone,
+        edge: Option<(i128, i128)>,
     ) -> Result<(), BrokenConstraint<'a>> {
         self.withdraw();
+        self.edge = edge;
         self.offered
             .extend(members.clone().map(|(value, _)| value.clone()));
         let mut numbers: Vec<Number> = members.map(|(_, number)| number).collect();
@@ -100,7 +107,7 @@ impl CollectionChecker {
                 why: format!("it follows {}", written(&self.previous)),
             });
         }
-        if let (Some(span), Some((u, v))) = (&collection.forest, self.edge())
+        if let (Some(span), Some((u, v))) = (&collection.forest, self.edge)
             && self.leader(u) == self.leader(v)
         {
             return Err(BrokenConstraint::Property {
@@ -122,7 +129,14 @@ impl CollectionChecker {
         if collection.distinct.is_some() {
             *self.seen.entry(key >> 6).or_default() |= 1 << (key & 63);
         }
-        if let Some((u, v)) = self.edge() {
+        if collection.occurrences.is_some() {
+            let place = *self.places.entry(key).or_insert(self.tally.len());
+            if place == self.tally.len() {
+                self.tally.push((written(&self.offered), 0));
+            }
+            self.tally[place].1 += 1;
+        }
+        if let Some((u, v)) = self.edge {
             if collection.forest.is_some() || collection.connected.is_some() {
                 let (u, v) = (self.leader(u), self.leader(v));
                 self.parents
@@ -132,6 +146,10 @@ impl CollectionChecker {
                 .extend(collection.acyclic.as_ref().map(|_| (u, v)));
         }
         std::mem::swap(&mut self.previous, &mut self.offered);
+    }
+
+    pub fn tally(&self) -> &[(String, usize)] {
+        &self.tally
     }
 
     pub fn finish(
@@ -160,14 +178,6 @@ impl CollectionChecker {
     fn has_seen(&self, key: u64) -> bool {
         let word = self.seen.get(&(key >> 6)).copied().unwrap_or(0);
         word & (1 << (key & 63)) != 0
-    }
-
-    fn edge(&self) -> Option<(i128, i128)> {
-        if let [Value::Integer(u), Value::Integer(v)] = self.offered[..] {
-            Some((u, v))
-        } else {
-            None
-        }
     }
 
     fn leader(&mut self, mut vertex: i128) -> i128 {

@@ -21,14 +21,16 @@ struct Next {
     repeat: usize,
 }
 
-/// A spec that `is_pinned` ends in the constraints of `--set`.
+/// A spec that `is_pinned` ends in the constraints of a group or of `--set`.
 pub fn compile(text: &str, is_pinned: bool) -> Parsed<Spec> {
     let mut compiler = Compiler::default();
     compiler.spec.text = text.to_owned();
     let mut parser = Parser::new(text)?;
     let layout = parser.layout()?;
     compiler.declare(&layout, &mut Vec::new(), false)?;
-    let constraints = parser.constraints(&|name| compiler.variable(name).is_some())?;
+    let constraints = parser.constraints(&|name| {
+        compiler.variable(name).is_some() || compiler.counter(name).is_some() || name == "i"
+    })?;
     let (mut formulas, mut phrases) = (Vec::new(), Vec::new());
     for constraint in &constraints {
         match constraint {
@@ -57,6 +59,7 @@ pub fn compile(text: &str, is_pinned: bool) -> Parsed<Spec> {
         compiler.add_properties(phrase)?;
     }
     compiler.imply_counts();
+    compiler.spec.graph = compiler.find_graph();
     let mut spec = compiler.spec;
     spec.attach_rules()?;
     spec.find_ranges(is_pinned)?;
@@ -165,6 +168,7 @@ impl Compiler {
                 fields,
                 is_stored: false,
                 options,
+                patterns: Vec::new(),
             });
         } else if spec.variables[variable].dimensions != dimensions {
             return Err(

@@ -6,13 +6,13 @@
 use std::path::PathBuf;
 
 use super::alphabet::Alphabet;
+pub(super) use super::expr::{Each, Expr, MOST_INDICES, Slot};
 use super::formula::Relation;
 use super::layout::Ending;
 use super::lexer::Span;
 use super::number::{Interval, Number, Operator};
-
-/// An index into `Spec::slots`.
-pub type Slot = usize;
+use super::pattern::Pattern;
+use super::sampler::Shape;
 
 /// An input's format and constraints.
 #[derive(Debug, Default)]
@@ -29,6 +29,12 @@ pub struct Spec {
     pub(super) collections: Vec<Collection>,
     /// Slots that `--set` holds at their highest (`true`) or lowest.
     pub(super) extremes: Vec<(Slot, bool)>,
+    /// The texts that formulas compare with.
+    pub(super) quoted: Vec<String>,
+    /// The list of edges that the generator can give a shape.
+    pub(super) graph: Option<Graph>,
+    /// The shape that `--shape` asks for.
+    pub(super) shape: Option<Shape>,
 }
 
 /// What is known of a slot before any input is read.
@@ -92,6 +98,8 @@ pub(super) struct Variable {
     pub is_stored: bool,
     /// The constants of `x in {1, 5, 10}`.
     pub options: Vec<Number>,
+    /// What it must match, each with the span of its constraint.
+    pub patterns: Vec<(Pattern, Span)>,
 }
 
 /// One place where a variable stands in the layout.
@@ -126,7 +134,7 @@ pub(super) struct Loop {
 }
 
 /// What the generator must keep possible when it chooses a value.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Lookahead {
     /// The slots in `tests` that are not known yet.
     pub open: Vec<Slot>,
@@ -192,110 +200,48 @@ pub(super) struct Collection {
     pub is_graph: bool,
     /// The first and last vertex.
     pub vertices: Option<(Expr, Expr)>,
+    /// Set where the one member is the parent of each vertex in turn.
+    pub parents: Option<Parents>,
+    pub occurrences: Option<Occurrences>,
     pub lookahead: Lookahead,
 }
 
-/// A formula over slots. Truth is 1 and falsehood 0.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Expr {
-    Constant(Number),
-    Slot(Slot),
-    /// Some value that the slot can have; only lookaheads hold this.
-    AnyOf(Slot),
-    /// The round, from 1, of the loop this many levels out.
-    Position(usize),
-    Element(usize, Vec<Expr>),
-    Absolute(Box<Expr>),
-    Arithmetic(Operator, Box<[Expr; 2]>),
-    Compare(Relation, Box<[Expr; 2]>),
-    All(Vec<Expr>),
-    Any(Vec<Expr>),
-    Not(Box<Expr>),
+/// How a list of parents makes the edges of a tree.
+#[derive(Debug)]
+pub(super) struct Parents {
+    /// The vertex whose parent comes first.
+    pub first_child: Expr,
+    pub root: Root,
 }
 
-impl Expr {
-    pub fn whole(number: i128) -> Self {
-        Self::Constant(Number::Whole(number))
-    }
+/// What a list of parents holds for a root.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Root {
+    LeftOut,
+    /// A number that is no vertex, such as 0 or -1.
+    Marked(i128),
+    OwnParent,
+}
 
-    pub fn with(self, operator: Operator, other: Self) -> Self {
-        if let (Self::Constant(a), Self::Constant(b)) = (&self, &other)
-            && let Some(result) = a.apply(operator, *b)
-        {
-            return Self::Constant(result);
-        }
-        Self::Arithmetic(operator, Box::new([self, other]))
-    }
+/// How often each value of a list may occur.
+#[derive(Debug)]
+pub(super) struct Occurrences {
+    /// It holds the number of times, for one value after the other.
+    pub slot: Slot,
+    pub tests: Vec<(Expr, Span)>,
+}
 
-    pub fn is(self, relation: Relation, other: Self) -> Self {
-        Self::Compare(relation, Box::new([self, other]))
-    }
-
-    /// Whether this formula or one within it is `wanted`.
-    pub fn has(&self, wanted: &mut impl FnMut(&Self) -> bool) -> bool {
-        let children = match self {
-            Self::Constant(_) | Self::Slot(_) | Self::AnyOf(_) | Self::Position(_) => &[],
-            Self::Element(_, parts) | Self::All(parts) | Self::Any(parts) => &parts[..],
-            Self::Arithmetic(_, parts) | Self::Compare(_, parts) => &parts[..],
-            Self::Absolute(part) | Self::Not(part) => std::slice::from_ref(&**part),
-        };
-        wanted(self) || children.iter().any(|child| child.has(wanted))
-    }
-
-    pub fn mentions(&self, slot: Slot) -> bool {
-        self.has(&mut |part| *part == Self::Slot(slot))
-    }
-
-    pub fn slots(&self) -> Vec<Slot> {
-        let mut slots = Vec::new();
-        self.has(&mut |part| {
-            match part {
-                Self::Slot(slot) if !slots.contains(slot) => slots.push(*slot),
-                _ => {}
-            }
-            false
-        });
-        slots
-    }
-
-    /// A copy in which `replacement` has had its say on every slot.
-    pub fn replacing(&self, replacement: &impl Fn(Slot) -> Option<Self>) -> Self {
-        let all = |parts: &[Self]| {
-            parts
-                .iter()
-                .map(|part| part.replacing(replacement))
-                .collect()
-        };
-        let both =
-            |parts: &[Self; 2]| Box::new(parts.each_ref().map(|part| part.replacing(replacement)));
-        match self {
-            Self::Slot(slot) => replacement(*slot).unwrap_or(Self::Slot(*slot)),
-            Self::Constant(_) | Self::AnyOf(_) | Self::Position(_) => self.clone(),
-            Self::Element(variable, subscripts) => Self::Element(*variable, all(subscripts)),
-            Self::Absolute(part) => Self::Absolute(Box::new(part.replacing(replacement))),
-            Self::Not(part) => Self::Not(Box::new(part.replacing(replacement))),
-            Self::Arithmetic(operator, parts) => Self::Arithmetic(*operator, both(parts)),
-            Self::Compare(relation, parts) => Self::Compare(*relation, both(parts)),
-            Self::All(parts) => Self::All(all(parts)),
-            Self::Any(parts) => Self::Any(all(parts)),
-        }
-    }
-
-    /// A comparison as (lesser, greater, whether strictly).
-    pub fn as_bound(&self) -> Option<(&Self, &Self, bool)> {
-        let Self::Compare(relation, sides) = self else {
-            return None;
-        };
-        match relation {
-            Relation::Less | Relation::AtMost => {
-                Some((&sides[0], &sides[1], *relation == Relation::Less))
-            }
-            Relation::Greater | Relation::AtLeast => {
-                Some((&sides[1], &sides[0], *relation == Relation::Greater))
-            }
-            Relation::Equal | Relation::Unequal => None,
-        }
-    }
+/// A `repeat` whose lines are edges, whether or not a constraint says so.
+#[derive(Debug)]
+pub(super) struct Graph {
+    pub repeat: usize,
+    /// The variables of an edge's two ends, and that of its weight.
+    pub ends: [usize; 2],
+    pub weight: Option<usize>,
+    pub vertices: (Expr, Expr),
+    pub collection: Option<usize>,
+    /// The single values that name a vertex, such as where a search starts and ends.
+    pub terminals: Vec<Slot>,
 }
 
 impl Variable {

@@ -9,6 +9,8 @@ use super::formula::{Form, Formula, Relation};
 use super::lexer::{Parsed, Span, SpecError, Token};
 use super::number::{Number, Operator};
 use super::parser::Parser;
+use super::pattern::Pattern;
+use super::vocabulary::{ALPHABETS, FILLERS, KEYWORDS, Keyword, alphabet_named, keyword_named};
 use crate::model::text::nearest;
 
 /// One line below `---`.
@@ -17,71 +19,6 @@ pub enum Constraint {
     Formula(Formula),
     Phrase(Box<Phrase>),
 }
-
-/// A word of a phrase that says something about its subjects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keyword {
-    Integer,
-    Decimal,
-    String,
-    Character,
-    Distinct,
-    Unordered,
-    Increasing,
-    Decreasing,
-    NonDecreasing,
-    NonIncreasing,
-    Sorted,
-    Strictly,
-    Permutation,
-    Graph,
-    Directed,
-    Simple,
-    Connected,
-    Tree,
-    Forest,
-    Acyclic,
-    Even,
-    Odd,
-    Exactly,
-}
-
-#[rustfmt::skip]
-const KEYWORDS: &[(Keyword, &[&str])] = &[
-    (Keyword::Integer, &["integer", "integers", "int", "long"]),
-    (Keyword::Decimal, &["decimal", "real", "reals", "float", "double"]),
-    (Keyword::String, &["string", "strings", "word", "words", "text"]),
-    (Keyword::Character, &["char", "chars", "character", "characters"]),
-    (Keyword::Distinct, &["distinct", "unique", "different"]),
-    (Keyword::Unordered, &["unordered"]),
-    (Keyword::Increasing, &["increasing"]),
-    (Keyword::Decreasing, &["decreasing"]),
-    (Keyword::NonDecreasing, &["nondecreasing", "ascending"]),
-    (Keyword::NonIncreasing, &["nonincreasing", "descending"]),
-    (Keyword::Sorted, &["sorted"]),
-    (Keyword::Strictly, &["strictly"]),
-    (Keyword::Permutation, &["permutation", "permutations"]),
-    (Keyword::Graph, &["graph", "undirected"]),
-    (Keyword::Directed, &["directed", "digraph"]),
-    (Keyword::Simple, &["simple"]),
-    (Keyword::Connected, &["connected"]),
-    (Keyword::Tree, &["tree"]),
-    (Keyword::Forest, &["forest"]),
-    (Keyword::Acyclic, &["acyclic", "dag"]),
-    (Keyword::Even, &["even"]),
-    (Keyword::Odd, &["odd"]),
-    (Keyword::Exactly, &["exactly"]),
-];
-#[rustfmt::skip]
-const ALPHABETS: &[(&str, &str)] = &[
-    ("lowercase", "a-z"), ("uppercase", "A-Z"), ("letters", "a-zA-Z"), ("digits", "0-9"), ("binary", "01"),
-    ("alphanumeric", "a-zA-Z0-9"),
-];
-const FILLERS: &[&str] = &[
-    "is", "are", "a", "an", "the", "form", "forms", "all", "pairwise", "and", "of", "on", "in",
-    "over", "from", "with", "matches", "edges", "pairs", "vertices", "nodes", "at", "most",
-    "order", "number", "numbers", "consists",
-];
 
 /// A constraint in words, such as `A is sorted` or `tree (u, v) on N`.
 #[derive(Debug, Default)]
@@ -96,6 +33,7 @@ pub struct Phrase {
     /// The alphabet came after `in`, which alone speaks of one character.
     pub is_member: bool,
     pub words: Vec<String>,
+    pub pattern: Option<Pattern>,
     /// The vertices of a graph, or the values of a permutation.
     pub range: Option<(Formula, Formula)>,
     /// What the phrase says of lengths, decimal places and parity.
@@ -109,8 +47,17 @@ impl Phrase {
 
     /// Whether it speaks of a permutation or a graph, whose values or vertices may follow.
     fn can_take_range(&self) -> bool {
-        use Keyword::{Acyclic, Connected, Forest, Graph, Permutation, Simple, Tree};
-        let with_range = [Permutation, Graph, Tree, Forest, Connected, Simple, Acyclic];
+        use Keyword::{Acyclic, Connected, Forest, Graph, Parents, Permutation, Simple, Tree};
+        let with_range = [
+            Permutation,
+            Graph,
+            Tree,
+            Forest,
+            Connected,
+            Simple,
+            Acyclic,
+            Parents,
+        ];
         !self.subjects.is_empty() && with_range.into_iter().any(|keyword| self.has(keyword))
     }
 
@@ -128,6 +75,30 @@ impl Phrase {
                     .push(modulo_two.compare(Relation::Equal, Formula::whole(remainder, span)));
             }
         }
+    }
+
+    fn add_divisibility(&mut self) -> Parsed<()> {
+        let call = |function: &str, arguments: &[Formula]| Formula {
+            form: Form::Call(function.into(), arguments.to_vec()),
+            span: self.span.clone(),
+        };
+        if self.has(Keyword::Prime) {
+            self.formulas.extend(
+                self.subjects
+                    .chunks(1)
+                    .map(|subject| call("prime", subject)),
+            );
+        }
+        if self.has(Keyword::Coprime) {
+            if self.subjects.len() != 2 {
+                return Err(SpecError::new(&self.span, "`coprime` speaks of two values")
+                    .help("write `gcd(A) = 1` for a whole list, or `gcd(A[i], A[j]) = 1 or i = j` for each pair"));
+            }
+            let one = Formula::whole(1, &self.span);
+            self.formulas
+                .push(call("gcd", &self.subjects).compare(Relation::Equal, one));
+        }
+        Ok(())
     }
 
     /// A phrase must name a value, and say something about it.
@@ -168,24 +139,9 @@ impl Phrase {
     }
 }
 
-fn keyword_named(word: &str) -> Option<Keyword> {
-    let word = word.to_lowercase().replace('_', "");
-    KEYWORDS
-        .iter()
-        .find(|(_, spellings)| spellings.contains(&word.as_str()))
-        .map(|(named, _)| *named)
-}
-
 /// The word after the 2 of `2 places`.
 fn is_unit_of_places(token: &Token) -> bool {
     matches!(token, Token::Name(unit) if ["decimal", "decimals", "places", "digits"].contains(&unit.as_str()))
-}
-
-fn alphabet_named(word: &str) -> Option<&'static str> {
-    ALPHABETS
-        .iter()
-        .find(|(name, _)| *name == word)
-        .map(|(_, letters)| *letters)
 }
 
 impl Parser<'_> {
@@ -220,12 +176,17 @@ impl Parser<'_> {
             line.iter()
                 .any(|t| matches!(t, Token::Name(word) if wanted.contains(&&**word)))
         };
-        let has_text = line
-            .iter()
-            .any(|token| matches!(token, Token::Class(_) | Token::Quoted(_)));
+        let has_text = line.iter().any(|token| {
+            matches!(
+                token,
+                Token::Class(_) | Token::Quoted(_) | Token::Pattern(_)
+            )
+        });
         let describes = |token: &&Token| matches!(token, Token::Name(word) if !is_name(word) && keyword_named(word).is_some());
+        let is_call = self.sees("prime") && *self.ahead(1) == Token::Sign("(");
         !compares
-            && !has_word(&["if", "not"])
+            && !is_call
+            && !has_word(&["if", "not", "or"])
             && (has_text || !has_word(&["in"]) || line.iter().any(describes))
     }
 
@@ -271,12 +232,27 @@ impl Parser<'_> {
                     phrase
                         .alphabets
                         .push(Alphabet::parse(letters).map_err(|why| SpecError::new(&span, why))?);
-                    phrase.is_member = previous == "in";
+                    phrase.is_member = previous == "in"
+                        || (previous == "matches" && matches!(token, Token::Class(_)));
                     self.advance();
                     if let Some(repeats) = self.quantifier(phrase.alphabets.len() > 1)? {
                         phrase.keywords.push(Keyword::String);
                         length = repeats;
                     }
+                }
+                Token::Pattern(written) => {
+                    let pattern = Pattern::parse(written).map_err(|why| {
+                        SpecError::new(&span, why).help(
+                            "write a regular expression such as `[0-9]{2}:[0-9]{2}`, with `\\` before a sign \
+                             that stands for itself; bound its length by a name with `len(S) <= N`",
+                        )
+                    })?;
+                    let bound = |letters: usize| Formula::whole(letters as i128, &span);
+                    let (shortest, longest) = pattern.lengths();
+                    length = (Some(bound(shortest)), longest.map(bound));
+                    phrase.keywords.push(Keyword::String);
+                    phrase.pattern = Some(pattern);
+                    self.advance();
                 }
                 Token::Sign("{") if matches!(self.ahead(1), Token::Quoted(_)) => {
                     phrase.words = self.word_set()?
@@ -304,6 +280,7 @@ impl Parser<'_> {
             places,
         );
         phrase.add_parity(&start);
+        phrase.add_divisibility()?;
         phrase.check_complete()?;
         Ok(phrase)
     }

@@ -2,11 +2,11 @@
 //! legal.
 
 use super::alphabet::Alphabet;
-use super::compiled::{Field, Kind, Slot, Spec, Variable};
-use super::formula::Relation;
-use super::lists;
+use super::compiled::{Field, Kind, Lookahead, Slot, Spec, Variable};
+use super::narrow::Narrower;
 use super::number::{Interval, Number};
-use super::sampler::{Sampler, Scale, Style};
+use super::sampler::{Sampler, Scale, Shape, Style};
+use super::state::State;
 use super::value::Value;
 
 /// The most values and letters of a generated input.
@@ -22,6 +22,27 @@ const FAILURES_IN_STYLE: usize = 3;
 pub struct Domain {
     pub value: Interval,
     pub measure: Interval,
+}
+
+impl Domain {
+    pub const ANY: Self = Self {
+        value: Interval::ALL,
+        measure: Interval::NATURAL,
+    };
+
+    /// `None` if no value of the variable leaves the lookahead's tests possible.
+    pub fn of(
+        spec: &Spec,
+        state: &State,
+        variable: &Variable,
+        lookahead: &Lookahead,
+    ) -> Option<Self> {
+        let mut narrower = Narrower::new(spec, Some(state));
+        narrower.narrow(lookahead, &[]).then(|| Self {
+            value: narrower.slot(variable.value),
+            measure: narrower.slot(variable.measure),
+        })
+    }
 }
 
 /// The ends of a range in units of 10^-`places`.
@@ -42,6 +63,7 @@ pub struct Distribution<'a> {
     spec: &'a Spec,
     pub sampler: Sampler,
     scale: Scale,
+    pub shape: Option<Shape>,
     /// The most that one size may be, which falls when inputs come out too long.
     size_cap: i128,
     styles: Vec<Style>,
@@ -74,9 +96,33 @@ impl<'a> Distribution<'a> {
             spec,
             sampler,
             scale,
+            shape: None,
             size_cap,
             styles,
             last_text: Vec::new(),
+        }
+    }
+
+    /// Puts every single value at its top, as the slowest inputs have them.
+    pub fn raise_single_values(&mut self) {
+        let spec = self.spec;
+        for field in spec.fields.iter().filter(|field| field.loops.is_empty()) {
+            self.set_style(spec.variables[field.variable].value, Style::Highest(0));
+        }
+    }
+
+    /// A search then starts at one end of the shape, and is asked for the other.
+    pub fn set_shape(&mut self, shape: Shape) {
+        self.shape = Some(shape);
+        let terminals = self.spec.graph.iter().flat_map(|graph| &graph.terminals);
+        for (&slot, style) in terminals.zip([Style::Lowest(0), Style::Highest(0)]) {
+            self.set_style(slot, style);
+        }
+    }
+
+    fn set_style(&mut self, slot: Slot, style: Style) {
+        if self.spec.extremes.iter().all(|(pinned, _)| *pinned != slot) {
+            self.styles[slot] = style;
         }
     }
 
@@ -116,7 +162,7 @@ impl<'a> Distribution<'a> {
         }
     }
 
-    fn is_pinned(&self, variable: &Variable) -> bool {
+    pub fn is_pinned(&self, variable: &Variable) -> bool {
         self.spec
             .extremes
             .iter()
@@ -198,7 +244,17 @@ impl<'a> Distribution<'a> {
                     .max(failures as i128 / 8);
                 let (_, longest) = ends(domain.measure, 0);
                 let length = length.min(longest).clamp(0, MOST_VALUES as i128);
-                Value::Text(self.text(style, [first, rest], length as usize))
+                let choose = |sampler: &mut Sampler, size: usize| {
+                    style.draw(sampler, (0, size as i128 - 1), progress) as usize
+                };
+                Value::Text(match variable.patterns.last() {
+                    // A blank at either end would be taken for untidiness.
+                    Some((pattern, _)) => pattern
+                        .sample(&mut self.sampler, length as usize, &choose)
+                        .trim_matches(' ')
+                        .to_owned(),
+                    None => self.text(style, [first, rest], length as usize),
+                })
             }
         }
     }
@@ -286,62 +342,5 @@ impl<'a> Distribution<'a> {
             self.styles[slot]
         };
         style.draw(&mut self.sampler, (0, count as i128 - 1), progress) as usize
-    }
-
-    /// A tuple for each round of a collection; none where drawing round by round will do.
-    pub fn plan(
-        &mut self,
-        index: usize,
-        domains: &[Domain],
-        vertices: Option<(i128, i128)>,
-        count: usize,
-        share: i128,
-    ) -> Vec<Vec<Value>> {
-        let collection = &self.spec.collections[index];
-        let members: Vec<&Variable> = collection
-            .members
-            .iter()
-            .map(|&member| &self.spec.variables[member])
-            .collect();
-        let order = collection.order.as_ref().map(|(relation, _)| *relation);
-        let is_distinct = collection.distinct.is_some()
-            || matches!(order, Some(Relation::Less | Relation::Greater));
-        let integers = |tuples: Vec<Vec<i128>>| {
-            tuples
-                .into_iter()
-                .map(|tuple| tuple.into_iter().map(Value::Integer).collect())
-                .collect()
-        };
-        let are_integers = members
-            .iter()
-            .all(|member| member.kind == Kind::Integer && member.options.is_empty());
-        let mut tuples: Vec<Vec<Value>> = if let Some(vertices) = vertices {
-            integers(lists::graph(&mut self.sampler, collection, vertices, count))
-        } else if is_distinct && are_integers {
-            let ranges: Vec<(i128, i128)> =
-                domains.iter().map(|domain| ends(domain.value, 0)).collect();
-            integers(lists::distinct(&mut self.sampler, &ranges, count))
-        } else if order.is_some() {
-            let failures = if is_distinct { 8 } else { 0 };
-            let mut tuple = |round| {
-                members
-                    .iter()
-                    .zip(domains)
-                    .map(|(member, domain)| {
-                        self.value(member, *domain, (round, count), share, failures)
-                    })
-                    .collect()
-            };
-            (1..=count).map(&mut tuple).collect()
-        } else {
-            Vec::new()
-        };
-        if let Some(order) = order {
-            tuples.sort_by(|a, b| Value::compare_tuples(a, b));
-            if matches!(order, Relation::Greater | Relation::AtLeast) {
-                tuples.reverse();
-            }
-        }
-        tuples
     }
 }

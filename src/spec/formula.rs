@@ -12,7 +12,20 @@ const KEYWORDS: &[&str] = &[
     "nodes", "is", "with", "over", "of", "to",
 ];
 pub const FUNCTIONS: &[&str] = &[
-    "abs", "min", "max", "len", "length", "sum", "total", "count", "seen", "decimals",
+    "abs",
+    "min",
+    "max",
+    "len",
+    "length",
+    "sum",
+    "total",
+    "count",
+    "seen",
+    "decimals",
+    "gcd",
+    "lcm",
+    "prime",
+    "occurrences",
 ];
 
 /// A comparison operator.

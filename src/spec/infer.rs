@@ -3,10 +3,11 @@
 use super::alphabet::Alphabet;
 use super::compiled::{Kind, Spec};
 use super::compiler::Compiler;
-use super::constraint::{Keyword, Phrase};
+use super::constraint::Phrase;
 use super::formula::{Form, Formula};
 use super::lexer::{Parsed, SpecError};
 use super::number::{Number, Operator};
+use super::vocabulary::Keyword;
 
 /// The decimal places that the generator uses where the spec names none.
 const USUAL_PLACES: i128 = 6;
@@ -44,6 +45,9 @@ pub fn infer_types<'a>(
         evidence.phrases = phrases.iter().copied().filter(describes_it).collect();
         let kind = evidence.kind()?;
         let states_places = evidence.is_argument_of(&["decimals"]);
+        let pattern_of = |phrase: &&Phrase| Some((phrase.pattern.clone()?, phrase.span.clone()));
+        compiler.spec.variables[variable].patterns =
+            evidence.phrases.iter().filter_map(pattern_of).collect();
         set_kind(&mut compiler.spec, variable, kind, states_places);
     }
     Ok(())
@@ -77,6 +81,19 @@ fn is_decimal_constant(formula: &Formula) -> bool {
     has_point && !has_name && !matches!(formula.form, Form::Arithmetic(Operator::Multiply, _))
 }
 
+fn narrows(later: &Phrase, earlier: &Phrase) -> bool {
+    let lies_within = |end: fn(&[Alphabet]) -> Option<&Alphabet>| match (
+        end(&later.alphabets),
+        end(&earlier.alphabets),
+    ) {
+        (Some(later), Some(earlier)) => earlier.includes(later),
+        (later, earlier) => later == earlier,
+    };
+    lies_within(<[_]>::first)
+        && lies_within(<[_]>::last)
+        && later.words.iter().all(|word| earlier.words.contains(word))
+}
+
 impl Evidence<'_> {
     fn is_it(&self, formula: &Formula) -> bool {
         matches!(&formula.form, Form::Name(name, _) if self.compiler.variable(name) == Some(self.variable))
@@ -108,22 +125,25 @@ impl Evidence<'_> {
         })
     }
 
-    /// The one phrase that gives the variable an alphabet or a set of words.
+    /// The phrase that gives the variable an alphabet or a set of words. A later one may narrow an
+    /// earlier one.
     fn alphabet_phrase(&self) -> Parsed<Option<&Phrase>> {
-        let mut found = self
-            .phrases
-            .iter()
-            .copied()
-            .filter(|phrase| !phrase.alphabets.is_empty() || !phrase.words.is_empty());
-        let (first, second) = (found.next(), found.next());
-        let is_contradictory =
-            |phrase: &&Phrase| self.is_called_a_number() || phrase.alphabets.len() > 2;
-        if let Some(phrase) = second.or(first.filter(is_contradictory)) {
-            let name = &self.compiler.spec.variables[self.variable].name;
-            return Err(SpecError::new(&phrase.span, format!("this gives `{name}` a second type or alphabet"))
-                .help("a string has one alphabet, or two for its first letter and the rest: `[1-9][0-9]*`"));
+        let mut found: Option<&Phrase> = None;
+        let has_pattern = self.phrases.iter().any(|phrase| phrase.pattern.is_some());
+        for &phrase in &self.phrases {
+            let has_alphabet = !phrase.alphabets.is_empty() || !phrase.words.is_empty();
+            let is_contradictory = self.is_called_a_number()
+                || phrase.alphabets.len() > 2
+                || (has_alphabet && found.is_some_and(|earlier| !narrows(phrase, earlier)))
+                || (has_pattern && !phrase.words.is_empty());
+            if is_contradictory && (has_alphabet || phrase.pattern.is_some()) {
+                let name = &self.compiler.spec.variables[self.variable].name;
+                return Err(SpecError::new(&phrase.span, format!("this gives `{name}` a second type or alphabet"))
+                    .help("a second alphabet must lie within the first; a pattern such as `[1-9][0-9]*` can say more"));
+            }
+            found = Some(phrase).filter(|_| has_alphabet).or(found);
         }
-        Ok(first)
+        Ok(found)
     }
 
     fn kind(&self) -> Parsed<Kind> {
@@ -137,14 +157,29 @@ impl Evidence<'_> {
             || self.is_argument_of(&["decimals"])
             || self.has_decimal_bound();
         let alphabets = phrase.map_or(&[][..], |phrase| &phrase.alphabets);
-        let first = alphabets.first().cloned().unwrap_or_else(Alphabet::visible);
-        let rest = alphabets.last().cloned().unwrap_or_else(Alphabet::visible);
+        let pattern = self
+            .phrases
+            .iter()
+            .find_map(|phrase| phrase.pattern.as_ref());
+        let usual = || {
+            pattern.map_or_else(Alphabet::visible, |pattern| {
+                Alphabet::any(pattern.has_blanks)
+            })
+        };
+        let first = alphabets.first().cloned().unwrap_or_else(usual);
+        let rest = alphabets.last().cloned().unwrap_or_else(usual);
+        // The first alphabet decides between a character and a string.
+        let is_member = self
+            .phrases
+            .iter()
+            .find(|phrase| !phrase.alphabets.is_empty())
+            .is_some_and(|phrase| phrase.is_member);
         Ok(match phrase {
             _ if variable.is_literal() => variable.kind.clone(),
             Some(phrase) if !phrase.words.is_empty() => Kind::Word(phrase.words.clone()),
             _ if is_string => Kind::Text { first, rest },
             _ if self.is_called(Keyword::Character) => Kind::Character(rest),
-            Some(phrase) if phrase.is_member || variable.dimensions > 0 => Kind::Character(rest),
+            Some(_) if is_member || variable.dimensions > 0 => Kind::Character(rest),
             Some(_) => Kind::Text { first, rest },
             None if is_decimal && !self.is_called(Keyword::Integer) => Kind::Decimal,
             None => Kind::Integer,

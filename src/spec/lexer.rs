@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::number::{MOST_DIGITS, Number};
+use super::pattern_text;
 
 /// A range of bytes in the spec's text.
 pub type Span = Range<usize>;
@@ -46,6 +47,8 @@ pub enum Token {
     Quoted(String),
     /// What stands between the brackets of `[a-z]`.
     Class(String),
+    /// A regular expression that says more than an alphabet and a length can.
+    Pattern(String),
     Sign(&'static str),
     /// The `---` between layout and constraints.
     Divider,
@@ -120,6 +123,9 @@ impl<'a> Lexer<'a> {
             _ if first.is_whitespace() || matches!(first, '\u{200b}' | '\u{feff}' | '$') => {
                 self.at = here.end
             }
+            _ if let Some((written, length)) = self.pattern_in(line) => {
+                self.push(Token::Pattern(written.to_owned()), length)
+            }
             _ if first == '#' || rest.starts_with("//") => self.at += line.len(),
             _ if starts_line && (rest.starts_with("---") || first == '—') => {
                 self.push(
@@ -184,6 +190,25 @@ impl<'a> Lexer<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The pattern that `line` starts with, and how many bytes it takes.
+    fn pattern_in(&self, line: &'a str) -> Option<(&'a str, usize)> {
+        let is_constraint = || {
+            self.tokens
+                .iter()
+                .any(|(token, _)| *token == Token::Divider)
+        };
+        match &self.tokens[self.line_start..] {
+            [_, .., (Token::Name(word), _)] if word == "matches" && is_constraint() => {
+                pattern_text::after_matches(line)
+            }
+            [.., (Token::Class(_), _)] => None,
+            _ if line.starts_with('[') && self.expects_class() && !is_interval(line) => {
+                pattern_text::for_alphabet(line)
+            }
+            _ => None,
+        }
     }
 
     fn expects_class(&self) -> bool {

@@ -3,8 +3,8 @@
 
 use std::collections::HashSet;
 
-use super::compiled::Collection;
-use super::sampler::Sampler;
+use super::compiled::{Collection, Root};
+use super::sampler::{Sampler, Shape};
 
 /// `count` different numbers below `room`, in random order; fewer if there is no room.
 fn sample(sampler: &mut Sampler, room: i128, count: usize) -> Vec<i128> {
@@ -133,4 +133,89 @@ pub fn graph(
         vec![first + labels[u], first + labels[v]]
     };
     edges.into_iter().map(&mut label).collect()
+}
+
+/// The parent of each of `count` vertices from `first_child` on.
+pub fn parents(
+    sampler: &mut Sampler,
+    shape: Option<Shape>,
+    root: Root,
+    (first, last): (i128, i128),
+    first_child: i128,
+    count: usize,
+) -> Vec<Vec<i128>> {
+    let size = count + usize::from(root == Root::LeftOut);
+    if last - first + 1 != size as i128 || !(first..=first + 1).contains(&first_child) {
+        return Vec::new();
+    }
+    let edges = match shape {
+        Some(shape) => (1..size)
+            .map(|child| (shape.parent(child, size), child))
+            .collect(),
+        None => tree(sampler, size),
+    };
+    let mut labels: Vec<i128> = (first..=last).collect();
+    // A root that is left out cannot be chosen.
+    let fixed = usize::from(root == Root::LeftOut);
+    if root == Root::LeftOut && first_child == first {
+        labels.reverse();
+    }
+    match shape {
+        Some(Shape::ReversedPath) => labels[fixed..].reverse(),
+        None if sampler.one_in(2) => sampler.shuffle(&mut labels[fixed..]),
+        _ => {}
+    }
+    let of_root = if let Root::Marked(mark) = root {
+        mark
+    } else {
+        labels[0]
+    };
+    let mut parents = vec![of_root; size];
+    for (parent, child) in edges {
+        parents[(labels[child] - first) as usize] = labels[parent];
+    }
+    let listed = parents
+        .into_iter()
+        .skip((first_child - first) as usize)
+        .take(count);
+    listed.map(|parent| vec![parent]).collect()
+}
+
+/// Numbers out of `allowed`, which rises, that add up to `total`; none if there are no such. Where
+/// there may be at most `most_parts`, they are large.
+pub fn partition(
+    sampler: &mut Sampler,
+    allowed: &[usize],
+    total: usize,
+    most_parts: usize,
+) -> Vec<usize> {
+    // The few smallest parts make nearly every sum that all of them can.
+    let mut is_sum = vec![true];
+    for sum in 1..=total {
+        is_sum.push(
+            allowed
+                .iter()
+                .take(16)
+                .any(|&part| part <= sum && is_sum[sum - part]),
+        );
+    }
+    let (mut parts, mut left) = (Vec::new(), total);
+    let reach = sampler.pick([1, 3, 3, allowed.len()]);
+    while left > 0 {
+        let fitting = &allowed[..allowed.partition_point(|&part| part <= left)];
+        let least = left.div_ceil(most_parts.saturating_sub(parts.len()).max(1));
+        let start =
+            fitting.partition_point(|&part| part < least) + sampler.below(reach.min(fitting.len()));
+        let (lower, upper) = fitting.split_at(start.min(fitting.len()));
+        let Some(&part) = upper
+            .iter()
+            .chain(lower.iter().rev())
+            .find(|&&part| is_sum[left - part])
+        else {
+            return Vec::new();
+        };
+        parts.push(part);
+        left -= part;
+    }
+    parts
 }

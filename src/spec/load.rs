@@ -5,6 +5,7 @@ use std::path::Path;
 use super::compile::compile;
 use super::compiled::{Slot, Spec};
 use super::lexer::{self, SpecError, Token};
+use super::sampler::Shape;
 use crate::files;
 use crate::model::{Error, Result, Size, text};
 
@@ -73,6 +74,18 @@ impl Spec {
                 Err(located(SpecError { span, ..error }, &own).at(path))
             }
         }
+    }
+
+    /// This spec with a shape for its tree or graph.
+    pub fn shaped(self, shape: Option<Shape>) -> Result<Self> {
+        if shape.is_some() && !self.has_graph() {
+            return Err(
+                Error::input("--shape needs a tree or a graph, and the spec has none")
+                    .at(&self.path)
+                    .help("name one with `tree (u, v) on N`, `graph (u, v) on N` or `tree P`"),
+            );
+        }
+        Ok(Self { shape, ..self })
     }
 
     /// For each bound, the spec of the inputs that reach it.

@@ -3,13 +3,15 @@
 //! program.
 //!
 //! - Parsing: `lexer` makes tokens, and `parser` walks them for `layout`, `constraint` and `formula`.
-//! - Compiling: `compile` drives `resolve`, `property`, `attach` and `ranges`, and gives the
-//!   `compiled` spec.
+//! - Compiling: `compile` drives `rules`, `resolve`, `property`, `graphs`, `attach` and `ranges`,
+//!   and gives the `compiled` spec.
 //! - Validating: `reader` walks the spec beside an input `stream`.
 //! - Generating and shrinking: `writer` walks it with values from a `distribution` or from an `edit`.
+//!   `plans` draws whole lists and `shapes` ahead, and `quota` plants the values that a list needs.
 //!
 //! The reader and the writer check each value through `state`, so they agree on what is legal.
 
+mod aggregate;
 mod alphabet;
 mod attach;
 mod collection;
@@ -20,8 +22,11 @@ mod constraint;
 mod coverage;
 mod distribution;
 mod edit;
+mod explain;
+mod expr;
 mod formula;
 mod generate;
+mod graphs;
 mod infer;
 mod layout;
 mod lexer;
@@ -30,12 +35,20 @@ mod load;
 mod narrow;
 mod number;
 mod parser;
+mod pattern;
+mod pattern_text;
+mod plans;
+mod primes;
 mod property;
+mod quota;
 mod ranges;
 mod reader;
 mod resolve;
+mod rules;
 mod sampler;
+mod shapes;
 mod shrink;
+mod spelling;
 mod state;
 mod stream;
 #[cfg(test)]
@@ -43,10 +56,11 @@ mod tests;
 mod validate;
 mod validation;
 mod value;
+mod vocabulary;
 mod writer;
 
 pub use compiled::Spec;
 pub use coverage::Remark;
-pub use sampler::Scale;
+pub use sampler::{Scale, Shape};
 pub use shrink::{Oracle, Stop};
 pub use validation::Validation;

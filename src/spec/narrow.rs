@@ -90,6 +90,12 @@ impl<'a> Narrower<'a> {
                     .all(|subscript| self.range(subscript).single().is_some());
                 exactly().filter(|_| is_settled).unwrap_or(Interval::ALL)
             }
+            Expr::Index(_) => Interval::ALL,
+            Expr::Every(..) => Interval::UNDECIDED,
+            Expr::Prime(inner) => match self.range(inner).single() {
+                Some(number) => Interval::point(number.is_prime().into()),
+                None => Interval::UNDECIDED,
+            },
             Expr::Absolute(inner) => {
                 let inner = self.range(inner);
                 Interval {
@@ -154,6 +160,9 @@ impl<'a> Narrower<'a> {
             Expr::Arithmetic(operator, sides) => self.invert(*operator, sides, wanted),
             Expr::Compare(relation, sides) => {
                 self.relate(if holds { *relation } else { relation.negated() }, sides)
+            }
+            Expr::Prime(inner) if holds => {
+                self.require(inner, Interval::at_least(Number::Whole(2)))
             }
             Expr::Not(inner) => self.require(inner, truth(!holds, holds)),
             Expr::All(parts) if holds => parts.iter().all(|part| self.require(part, wanted)),
@@ -232,7 +241,7 @@ impl<'a> Narrower<'a> {
             Operator::Max => [a, b]
                 .iter()
                 .all(|side| self.require(side, Interval::at_most(wanted.high))),
-            Operator::Remainder => true,
+            Operator::Remainder | Operator::Gcd | Operator::Lcm => true,
             Operator::Multiply | Operator::Divide | Operator::Power => {
                 let left = self.search(a, wanted, |a| a.apply(operator, self.range(b)));
                 self.require(a, left) && {

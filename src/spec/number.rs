@@ -4,6 +4,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use super::primes::{gcd, is_prime};
+
 /// The most digits of a number. Longer ones are strings of digits.
 pub const MOST_DIGITS: usize = 36;
 const INFINITE: i128 = 10i128.pow(MOST_DIGITS as u32 + 1);
@@ -29,6 +31,8 @@ pub enum Operator {
     Power,
     Min,
     Max,
+    Gcd,
+    Lcm,
 }
 
 impl Number {
@@ -67,6 +71,10 @@ impl Number {
         self != Self::ZERO
     }
 
+    pub fn is_prime(self) -> bool {
+        self == Whole(self.floor()) && is_prime(self.floor())
+    }
+
     pub fn is_infinite(self) -> bool {
         self.real().abs() > 2e36
     }
@@ -76,6 +84,11 @@ impl Number {
         Some(match (operator, self, other) {
             (Operator::Min, ..) => self.min(other),
             (Operator::Max, ..) => self.max(other),
+            (Operator::Gcd, ..) => Whole(gcd(self.floor(), other.floor())),
+            (Operator::Lcm, ..) => {
+                let (a, b) = (self.floor().abs(), other.floor().abs());
+                Whole(a / gcd(a, b).max(1)) * Whole(b)
+            }
             (Operator::Divide | Operator::Remainder, ..) if !other.is_true() => return None,
             (Operator::Power, ..) => return self.power(other.floor()),
             (Operator::Add | Operator::Subtract | Operator::Divide, ..) if self.is_infinite() => {
@@ -281,6 +294,18 @@ impl Interval {
                 return Self {
                     low: Number::ZERO,
                     high: other.high.max(-other.low),
+                };
+            }
+            Operator::Gcd | Operator::Lcm => {
+                let [a, b] = [self, other].map(|range| range.high.max(-range.low));
+                let high = if operator == Operator::Gcd {
+                    a.max(b)
+                } else {
+                    a * b
+                };
+                return Self {
+                    low: Number::ZERO,
+                    high,
                 };
             }
             Operator::Power => self.low >= Number::ZERO && other.low >= Number::ZERO,

@@ -1,15 +1,18 @@
 //! From phrases such as `distinct (r, c)` and `tree (u, v)` to collections and the rules that go
 //! with them.
 
-use super::compiled::{Collection, Expr, Kind, Rule};
+use super::compiled::{Collection, Expr, Kind, Occurrences, Rule};
 use super::compiler::Compiler;
-use super::constraint::{Keyword, Phrase};
-use super::formula::Relation;
+use super::constraint::Phrase;
+use super::formula::{Form, Formula, Relation};
 use super::lexer::{Parsed, Span, SpecError};
+use super::number::Interval;
 use super::number::Operator::{Add, Divide, Multiply, Subtract};
 use super::resolve::Context;
+use super::vocabulary::Keyword;
 
-const GRAPHS: [Keyword; 7] = [
+const GRAPHS: [Keyword; 8] = [
+    Keyword::Parents,
     Keyword::Graph,
     Keyword::Directed,
     Keyword::Simple,
@@ -45,7 +48,7 @@ fn order_of(phrase: &Phrase) -> Option<Relation> {
 }
 
 /// How many numbers lie from `low` to `high`.
-fn width((low, high): (Expr, Expr)) -> Expr {
+pub fn width((low, high): (Expr, Expr)) -> Expr {
     high.with(Add, Expr::whole(1).with(Subtract, low))
 }
 
@@ -56,8 +59,26 @@ impl Compiler {
             .iter()
             .filter_map(|subject| subject.bare_name());
         let members: Vec<usize> = names.filter_map(|name| self.variable(name)).collect();
-        if GRAPHS.into_iter().any(|word| phrase.has(word)) {
-            return self.add_graph(phrase, members);
+        let counter = phrase
+            .subjects
+            .iter()
+            .find(|subject| self.variable_of(subject).is_none());
+        let is_tree = [Keyword::Tree, Keyword::Forest, Keyword::Parents]
+            .into_iter()
+            .any(|word| phrase.has(word));
+        match (&members[..], counter) {
+            (&[parent], _) if is_tree => return self.add_parents(phrase, parent, counter),
+            (_, Some(counter)) => {
+                return Err(SpecError::new(
+                    &counter.span,
+                    "this is a counter, and no value of the input",
+                )
+                .help("only `tree` and `forest` take a counter, as in `tree (v, p)`"));
+            }
+            _ if GRAPHS.into_iter().any(|word| phrase.has(word)) => {
+                return self.add_graph(phrase, members);
+            }
+            _ => {}
         }
         if !phrase.has(Keyword::Distinct)
             && !phrase.has(Keyword::Permutation)
@@ -103,7 +124,7 @@ impl Compiler {
         }
     }
 
-    fn require(&mut self, test: Expr, span: &Span) -> Parsed<()> {
+    pub fn require(&mut self, test: Expr, span: &Span) -> Parsed<()> {
         self.add_rule(Rule {
             test,
             span: span.clone(),
@@ -114,7 +135,7 @@ impl Compiler {
     }
 
     /// The collection of these members, which several phrases may describe.
-    fn collection(&mut self, members: Vec<usize>, span: &Span) -> Parsed<usize> {
+    pub fn collection(&mut self, members: Vec<usize>, span: &Span) -> Parsed<usize> {
         let scope = self.scope(members[0], span)?;
         for (at, &member) in members.iter().enumerate() {
             if self.scope(member, span)? != scope || members[..at].contains(&member) {
@@ -178,7 +199,7 @@ impl Compiler {
         self.confine(first, &(low, high), span)
     }
 
-    fn stated_range(&mut self, phrase: &Phrase) -> Parsed<Option<(Expr, Expr)>> {
+    pub fn stated_range(&mut self, phrase: &Phrase) -> Parsed<Option<(Expr, Expr)>> {
         let Some((low, high)) = &phrase.range else {
             return Ok(None);
         };
@@ -216,7 +237,7 @@ impl Compiler {
                 span,
                 "a graph is given by the two integer ends of its edges",
             )
-            .help("write `tree (u, v) on N`; for an array of parents, write `1 <= P[i] <= i`"));
+            .help("write `tree (u, v) on N`; for an array of parents, write `tree P`"));
         };
         let index = self.collection(members, span)?;
         let outer = self.spec.collections[index].scope.outer;
@@ -276,11 +297,54 @@ impl Compiler {
         Ok(())
     }
 
+    /// Takes a constraint on `occurrences(A)`. Returns whether `formula` is one.
+    pub fn add_frequency(&mut self, formula: &Formula, span: &Span) -> Parsed<bool> {
+        let arguments = formula
+            .parts()
+            .into_iter()
+            .filter_map(|part| match &part.form {
+                Form::Call(function, arguments) if function == "occurrences" => Some(arguments),
+                _ => None,
+            });
+        let lists: Vec<Option<usize>> = arguments
+            .flatten()
+            .map(|list| self.variable_of(list))
+            .collect();
+        let list = match lists[..] {
+            [] => return Ok(false),
+            [Some(list), ..] if lists.iter().all(|other| *other == Some(list)) => list,
+            _ => {
+                return Err(SpecError::new(span, "`occurrences` takes the name of one list")
+                    .help("write `occurrences(A) <= 2` for every value, or `count(A = 7) <= 2` for one"));
+            }
+        };
+        let index = self.collection(vec![list], span)?;
+        let earlier = self.spec.collections[index].occurrences.take();
+        let mut occurrences = earlier.unwrap_or_else(|| Occurrences {
+            slot: self.spec.new_slot("occurrences".into(), Interval::NATURAL),
+            tests: Vec::new(),
+        });
+        let context = Context {
+            occurrences: Some(Expr::Slot(occurrences.slot)),
+            ..Context::default()
+        };
+        occurrences
+            .tests
+            .push((self.test(formula, &context)?, span.clone()));
+        self.spec.collections[index].occurrences = Some(occurrences);
+        Ok(true)
+    }
+
     /// Tells the generator how long a list can be: distinct values run out, and a connected graph
     /// needs edges.
     pub fn imply_counts(&mut self) {
         let mut implied = Vec::new();
-        for collection in &self.spec.collections {
+        for collection in self
+            .spec
+            .collections
+            .iter()
+            .filter(|it| it.parents.is_none())
+        {
             let Some(rounds) = self.rounds(collection.members[0], collection.scope) else {
                 continue;
             };

@@ -3,10 +3,11 @@
 
 use std::io::Read;
 
-use super::compiled::{Arm, Expr, Item, Kind, Spec};
+use super::compiled::{Arm, Item, Kind, Spec};
+use super::explain::{self, shortened};
 use super::layout::Ending;
-use super::lexer::Span;
-use super::number::{MOST_DIGITS, Number};
+use super::number::Number;
+use super::spelling::number;
 use super::state::State;
 use super::stream::{FormatIssue, InputStream};
 use super::validation::{BrokenConstraint, Validation, Violation};
@@ -73,47 +74,6 @@ pub fn read<'a>(
     }
 }
 
-fn shortened(text: &str) -> String {
-    let kept: String = text.chars().take(40).collect();
-    if kept.len() < text.len() {
-        kept + "…"
-    } else {
-        kept
-    }
-}
-
-/// Reads `-12` or `-12.50`, spelled the one way that every language reads alike.
-fn number(word: &str, may_have_places: bool) -> Result<(i128, u32), &'static str> {
-    let unsigned = word.strip_prefix('-').unwrap_or(word);
-    let (mut units, mut point) = (0i128, None);
-    for (at, byte) in unsigned.bytes().enumerate() {
-        match byte {
-            b'0'..=b'9' if at < MOST_DIGITS => units = units * 10 + i128::from(byte - b'0'),
-            b'0'..=b'9' => return Err("; it has too many digits"),
-            b'.' if may_have_places && point.is_none() && at > 0 && at + 1 < unsigned.len() => {
-                point = Some(at)
-            }
-            b'+' if at == 0 => return Err("; write it without `+`"),
-            b',' => return Err("; write numbers without commas, with one blank between them"),
-            0x80.. => {
-                return Err(
-                    "; it holds a character that is not ASCII, perhaps a wide or invisible one",
-                );
-            }
-            _ => return Err(""),
-        }
-    }
-    match (point.unwrap_or(unsigned.len()), unsigned.len() < word.len()) {
-        (0, _) => Err(""),
-        (2.., _) if unsigned.starts_with('0') => Err("; write it without leading zeros"),
-        (_, true) if units == 0 => Err("; write zero without a sign"),
-        (whole, is_negative) => Ok((
-            if is_negative { -units } else { units },
-            unsigned.len().saturating_sub(whole + 1) as u32,
-        )),
-    }
-}
-
 impl<'a> Reader<'a> {
     fn block(&mut self, items: &'a [Item]) -> Checked<Vec<Node>> {
         let mut nodes = Vec::new();
@@ -172,15 +132,6 @@ impl<'a> Reader<'a> {
     fn expected(&mut self, what: &str, remark: &str) -> Violation {
         let found = self.found();
         self.here(format!("expected {what}, found {found}{remark}"))
-    }
-
-    /// `N`, `A[3]` or `G[2][5]`
-    fn name(&self, field: usize) -> String {
-        let variable = self.spec.variable_at(field);
-        let own = &self.state.rounds[self.state.rounds.len() - variable.dimensions..];
-        own.iter().fold(variable.name.clone(), |name, round| {
-            format!("{name}[{}]", round.number)
-        })
     }
 
     fn missing(&mut self, field: usize, kind: &str, remark: &str) -> Violation {
@@ -264,24 +215,8 @@ impl<'a> Reader<'a> {
         };
         self.starts_line = false;
         let numbers = numbers.unwrap_or_else(|| value.numbers());
-        self.state.offer(field, &value, numbers).map_err(|broken| {
-            let subject = match &value {
-                Value::Text(_) | Value::Character(_) => {
-                    format!(
-                        "{} = \"{}\"",
-                        self.name(field),
-                        shortened(&value.to_string())
-                    )
-                }
-                _ => format!("{} = {value}", self.name(field)),
-            };
-            let subject = if variable.is_literal() {
-                format!("`{value}`")
-            } else {
-                subject
-            };
-            self.explain(broken, Some((subject, variable.value)))
-        })?;
+        let offered = self.state.offer(field, &value, numbers);
+        offered.map_err(|broken| self.explain(broken, Some((field, &value))))?;
         Ok(value)
     }
 
@@ -306,7 +241,7 @@ impl<'a> Reader<'a> {
             }
             self.input.take(letter);
             code.push(letter);
-            if self.keeps_nodes || text.len() < KEPT_OF_A_STRING {
+            if self.keeps_nodes || !variable.patterns.is_empty() || text.len() < KEPT_OF_A_STRING {
                 text.push(letter);
             }
         }
@@ -319,71 +254,17 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// `subject` is the value just read, in words, and its slot.
-    fn explain(&self, broken: BrokenConstraint, subject: Option<(String, usize)>) -> Violation {
-        let quote = |span: &Span| format!("`{}`", &self.spec.text[span.clone()]);
-        let who = subject
-            .as_ref()
-            .map_or("the list that ends here", |(words, _)| words);
-        let message = match broken {
-            BrokenConstraint::Property { span, why } => {
-                format!("{who} breaks {}: {why}", quote(span))
-            }
-            BrokenConstraint::Rule(rule) => {
-                let rule = &self.spec.rules[rule];
-                let is_news = |slot: &usize| {
-                    !self.spec.slots[*slot].is_text
-                        && subject.as_ref().is_none_or(|(_, own)| own != slot)
-                };
-                let describe = |slot: usize| {
-                    format!(
-                        "{} = {}",
-                        self.spec.slots[slot].name, self.state.numbers[slot]
-                    )
-                };
-                let mut context: Vec<String> = rule
-                    .test
-                    .slots()
-                    .into_iter()
-                    .filter(is_news)
-                    .map(describe)
-                    .collect();
-                rule.test.has(&mut |part| {
-                    context.extend(self.element(part));
-                    false
-                });
-                let context = if context.is_empty() {
-                    String::new()
-                } else {
-                    format!(", where {}", context.join(" and "))
-                };
-                format!("{who} breaks {}{context}", quote(&rule.span))
-            }
-        };
+    /// `latest` is the value just read, with its field.
+    fn explain(&self, broken: BrokenConstraint, latest: Option<(usize, &Value)>) -> Violation {
         Violation {
             line: self.place.0,
             column: self.place.1,
-            message,
+            message: explain::breach(self.spec, &self.state, broken, latest),
         }
     }
 
-    /// `A[2] = 7`, for an element that a rule looked up.
-    fn element(&self, expr: &Expr) -> Option<String> {
-        let Expr::Element(variable, subscripts) = expr else {
-            return None;
-        };
-        let variable = Some(&self.spec.variables[*variable])
-            .filter(|variable| !self.spec.slots[variable.value].is_text)?;
-        let subscripts: Option<String> = subscripts
-            .iter()
-            .map(|at| Some(format!("[{}]", self.state.evaluate(at)?)))
-            .collect();
-        Some(format!(
-            "{}{} = {}",
-            variable.name,
-            subscripts?,
-            self.state.evaluate(expr)?
-        ))
+    fn name(&self, field: usize) -> String {
+        explain::name(self.spec, &self.state, field)
     }
 
     fn skip_blanks(&mut self) -> bool {

@@ -1,34 +1,47 @@
-//! From formulas to rules: what each name, subscript and function means.
-//!
-//! A constraint on an array speaks of each element as it is read. `A[i] < A[i+1]` or `G[1][1] = 0`
-//! becomes one rule for each element that it names: that element is the one being read, and the
-//! others are looked up.
+//! What each name, subscript and function of a formula means.
 
-use super::compiled::{Aggregate, Expr, Kind, Rule, Scope};
+use super::compiled::{Expr, Kind};
 use super::compiler::Compiler;
 use super::formula::{FUNCTIONS, Form, Formula, Relation};
 use super::lexer::{Parsed, Span, SpecError};
-use super::number::{Interval, Number, Operator};
+use super::number::{Number, Operator};
 use super::value::TextCode;
 use crate::model::text::nearest;
 
-const MOST_RULES: usize = 1000;
-const FOLDS: &[&str] = &["sum", "total", "count", "seen", "min", "max"];
+const FOLDS: &[&str] = &[
+    "sum",
+    "total",
+    "count",
+    "seen",
+    "min",
+    "max",
+    "gcd",
+    "lcm",
+    "occurrences",
+];
 
 /// Where a formula is evaluated.
 #[derive(Default)]
 pub struct Context<'a> {
     /// The variable being read.
-    variable: Option<usize>,
+    pub variable: Option<usize>,
     /// The subscripted name that stands for the element being read.
-    element: Option<&'a Span>,
+    pub element: Option<&'a Span>,
     /// Subscripts such as `i` only say "each", and can be dropped.
-    subscripts_say_each: bool,
-    indices: Vec<(&'a str, Expr)>,
+    pub subscripts_say_each: bool,
+    pub indices: Vec<(&'a str, Expr)>,
+    /// What `occurrences(A)` stands for.
+    pub occurrences: Option<Expr>,
+}
+
+impl Context<'_> {
+    pub fn binds(&self, index: &str) -> bool {
+        self.indices.iter().any(|(bound, _)| *bound == index)
+    }
 }
 
 /// The names in a formula, but for those that a sum or the like has used up.
-fn free_names(formula: &Formula) -> Vec<&Formula> {
+pub fn free_names(formula: &Formula) -> Vec<&Formula> {
     let within = || formula.children().iter().flat_map(free_names);
     match &formula.form {
         Form::Call(name, arguments)
@@ -42,109 +55,7 @@ fn free_names(formula: &Formula) -> Vec<&Formula> {
 }
 
 impl Compiler {
-    pub fn add_rules(&mut self, formula: &Formula, span: &Span) -> Parsed<()> {
-        if let Form::All(parts) = &formula.form {
-            return parts.iter().try_for_each(|part| self.add_rules(part, span));
-        }
-        let context = self.context(formula);
-        let names = free_names(formula);
-        let is_element = |name: &&Formula| {
-            !name.children().is_empty() && self.variable_of(name) == context.variable
-        };
-        let elements: Vec<&Formula> = names.into_iter().filter(is_element).collect();
-        if context.subscripts_say_each || elements.is_empty() {
-            let test = self.test(formula, &context)?;
-            let is_placed = test.has(&mut |part| matches!(part, Expr::Position(_)));
-            let reached = if is_placed {
-                None
-            } else {
-                self.tight(formula, &test)
-            };
-            self.note_options(&test);
-            let anchor = context.variable.filter(|_| is_placed);
-            return self.add_rule(Rule {
-                test,
-                span: span.clone(),
-                reached,
-                anchor,
-                is_implied: false,
-            });
-        }
-        for element in elements {
-            let mut context = Context {
-                element: Some(&element.span),
-                variable: context.variable,
-                ..Context::default()
-            };
-            let mut exceptions = Vec::new();
-            for (level, subscript) in element.children().iter().rev().enumerate().rev() {
-                let is_unbound = |(name, _): &(&str, Number)| {
-                    context.indices.iter().all(|(bound, _)| bound != name)
-                };
-                let position = Expr::Position(level);
-                match self.index_in(subscript).filter(is_unbound) {
-                    Some((name, offset)) => {
-                        let index = position.with(Operator::Subtract, Expr::Constant(offset));
-                        context.indices.push((name, index));
-                    }
-                    None => exceptions
-                        .push(position.is(Relation::Unequal, self.number(subscript, &context)?)),
-                }
-            }
-            exceptions.push(self.test(formula, &context)?);
-            let test = Expr::Any(exceptions);
-            self.add_rule(Rule {
-                test,
-                span: span.clone(),
-                reached: None,
-                anchor: context.variable,
-                is_implied: false,
-            })?;
-        }
-        Ok(())
-    }
-
-    pub fn add_rule(&mut self, rule: Rule) -> Parsed<()> {
-        if self.spec.rules.len() == MOST_RULES {
-            return Err(SpecError::new(
-                &rule.span,
-                format!("a spec makes at most {MOST_RULES} comparisons"),
-            ));
-        }
-        // What a length or a count is held equal to decides the input's size as much as they do.
-        if let Expr::Compare(Relation::Equal, sides) = &rule.test
-            && sides
-                .iter()
-                .any(|side| matches!(side, Expr::Slot(slot) if self.spec.slots[*slot].is_size))
-        {
-            rule.test
-                .slots()
-                .into_iter()
-                .for_each(|slot| self.spec.slots[slot].is_size = true);
-        }
-        self.spec.rules.push(rule);
-        Ok(())
-    }
-
-    fn note_options(&mut self, test: &Expr) {
-        let Expr::Any(cases) = test else { return };
-        for variable in &mut self.spec.variables {
-            let option = |case: &Expr| match case {
-                Expr::Compare(Relation::Equal, sides) => match **sides {
-                    [Expr::Slot(slot), Expr::Constant(option)] if slot == variable.value => {
-                        Some(option)
-                    }
-                    _ => None,
-                },
-                _ => None,
-            };
-            if let Some(options) = cases.iter().map(option).collect() {
-                variable.options = options;
-            }
-        }
-    }
-
-    fn variable_of(&self, formula: &Formula) -> Option<usize> {
+    pub fn variable_of(&self, formula: &Formula) -> Option<usize> {
         if let Form::Name(name, _) = &formula.form {
             self.variable(name)
         } else {
@@ -152,8 +63,12 @@ impl Compiler {
         }
     }
 
+    pub fn is_index(&self, name: &str) -> bool {
+        self.variable(name).is_none() && name.len() == 1 && name.starts_with(char::is_lowercase)
+    }
+
     /// Reads `i`, `i+1` or `i-1` as a name that the layout lacks, and an offset.
-    fn index_in<'a>(&self, subscript: &'a Formula) -> Option<(&'a str, Number)> {
+    pub fn index_in<'a>(&self, subscript: &'a Formula) -> Option<(&'a str, Number)> {
         let (name, offset) = match &subscript.form {
             Form::Arithmetic(operator @ (Operator::Add | Operator::Subtract), sides) => {
                 match sides[1].form {
@@ -163,13 +78,10 @@ impl Compiler {
             }
             _ => (subscript, Number::ZERO),
         };
-        let is_index = |name: &&str| {
-            self.variable(name).is_none() && name.len() == 1 && name.starts_with(char::is_lowercase)
-        };
-        Some((name.bare_name().filter(is_index)?, offset))
+        Some((name.bare_name().filter(|name| self.is_index(name))?, offset))
     }
 
-    fn context<'a>(&self, formula: &'a Formula) -> Context<'a> {
+    pub fn context<'a>(&self, formula: &'a Formula) -> Context<'a> {
         let names = free_names(formula);
         let variable = names.iter().filter_map(|name| self.variable_of(name)).max();
         let plain = |name: &&'a Formula| -> Option<Vec<&'a str>> {
@@ -215,6 +127,7 @@ impl Compiler {
             Form::All(parts) => all(parts).map(Expr::All),
             Form::Any(parts) => all(parts).map(Expr::Any),
             Form::Not(part) => Ok(Expr::Not(Box::new(self.test(part, context)?))),
+            Form::Call(function, _) if function == "prime" => self.term(formula, context),
             Form::Compare(relation, sides) => {
                 let (a, b) = (
                     self.term(&sides[0], context)?,
@@ -267,10 +180,15 @@ impl Compiler {
         Ok(expr)
     }
 
-    fn term(&mut self, formula: &Formula, context: &Context) -> Parsed<Expr> {
+    pub fn term(&mut self, formula: &Formula, context: &Context) -> Parsed<Expr> {
         Ok(match &formula.form {
             Form::Number(number) => Expr::Constant(*number),
-            Form::Quoted(text) => Expr::Constant(TextCode::of(text).number()),
+            Form::Quoted(text) => {
+                if !self.spec.quoted.contains(text) {
+                    self.spec.quoted.push(text.clone());
+                }
+                Expr::Constant(TextCode::of(text).number())
+            }
             Form::Name(name, subscripts) => self.name(name, subscripts, &formula.span, context)?,
             Form::Call(function, arguments) => {
                 self.call(function, arguments, &formula.span, context)?
@@ -407,17 +325,23 @@ impl Compiler {
                 Some(length) => Ok(length),
                 None => Ok(Expr::Absolute(Box::new(self.number(inner, context)?))),
             },
+            ("prime", [inner]) => Ok(Expr::Prime(Box::new(self.number(inner, context)?))),
+            ("occurrences", [_]) => context.occurrences.clone().ok_or_else(|| {
+                SpecError::new(span, "`occurrences` cannot stand here")
+                    .help("give it a constraint of its own, as in `occurrences(A) <= 2`")
+            }),
             ("count", [subject, wanted]) => self.aggregate(
                 function,
                 &subject.clone().compare(Relation::Equal, wanted.clone()),
                 span,
             ),
             (_, [term]) => self.aggregate(function, term, span),
-            ("min" | "max", [first, rest @ ..]) => {
-                let operator = if function == "min" {
-                    Operator::Min
-                } else {
-                    Operator::Max
+            ("min" | "max" | "gcd" | "lcm", [first, rest @ ..]) => {
+                let operator = match function {
+                    "min" => Operator::Min,
+                    "max" => Operator::Max,
+                    "gcd" => Operator::Gcd,
+                    _ => Operator::Lcm,
                 };
                 let first = self.number(first, context)?;
                 rest.iter().try_fold(first, |best, next| {
@@ -429,126 +353,5 @@ impl Compiler {
                 format!("`{function}` takes one argument"),
             )),
         }
-    }
-
-    fn aggregate(&mut self, function: &str, argument: &Formula, span: &Span) -> Parsed<Expr> {
-        let word = self.spec.text[argument.span.clone()].trim_matches(['"', '\'', '“', '”']);
-        let literal = self
-            .variable(&format!("\"{word}\""))
-            .filter(|_| self.variable_of(argument).is_none());
-        let context = self.context(argument);
-        let Some(variable) = literal.or(context.variable) else {
-            self.term(argument, &context)?;
-            return Err(SpecError::new(
-                span,
-                format!("`{function}` needs a value of the layout that is repeated"),
-            )
-            .help("`total(x)` adds up over the whole input"));
-        };
-        let term = match function {
-            _ if literal.is_some() => Expr::whole(1),
-            "count" if self.variable_of(argument).is_some() => Expr::whole(1),
-            "count" => self.test(argument, &context)?,
-            _ => self.number(argument, &context)?,
-        };
-        let mut scope = self.scope(variable, span)?;
-        if function == "total" {
-            scope.outer = self.spec.fields[self.spec.variables[variable].fields[0]].loops[0];
-        }
-        let operator = match function {
-            "min" => Operator::Min,
-            "max" => Operator::Max,
-            _ => Operator::Add,
-        };
-        let is_same = |t: &Aggregate| {
-            (t.operator, &t.term, t.variable, t.scope) == (operator, &term, variable, scope)
-        };
-        let index = self
-            .spec
-            .aggregates
-            .iter()
-            .position(is_same)
-            .unwrap_or(self.spec.aggregates.len());
-        if index == self.spec.aggregates.len() {
-            let (name, is_whole) = (
-                self.spec.text[span.clone()].to_owned(),
-                self.spec.is_whole(&term),
-            );
-            let [result, completed, seen, each] = [(); 4].map(|()| {
-                let slot = self.spec.new_slot(name.clone(), Interval::ALL);
-                self.spec.slots[slot].is_whole = is_whole;
-                slot
-            });
-            let (left, rounds) = (
-                self.spec.new_slot(name, Interval::NATURAL),
-                self.rounds(variable, scope),
-            );
-            let span = span.clone();
-            self.spec.aggregates.push(Aggregate {
-                operator,
-                term,
-                variable,
-                span,
-                scope,
-                rounds,
-                result,
-                completed,
-                seen,
-                left,
-                each,
-            });
-        }
-        let aggregate = &self.spec.aggregates[index];
-        Ok(Expr::Slot(if function == "seen" {
-            aggregate.seen
-        } else {
-            aggregate.result
-        }))
-    }
-
-    /// An array's own loops, or the `repeat` around a single value.
-    pub fn scope(&self, variable: usize, span: &Span) -> Parsed<Scope> {
-        let variable = &self.spec.variables[variable];
-        let (name, loops) = (&variable.name, &self.spec.fields[variable.fields[0]].loops);
-        if variable
-            .fields
-            .iter()
-            .any(|&field| self.spec.fields[field].loops != *loops)
-        {
-            return Err(
-                SpecError::new(span, format!("`{name}` stands in more than one list"))
-                    .help("give each its own name"),
-            );
-        }
-        match (loops.len().checked_sub(variable.subscripts()), loops.last()) {
-            (Some(outer), Some(&inner)) => Ok(Scope {
-                outer: loops[outer],
-                inner,
-            }),
-            _ if matches!(variable.kind, Kind::Text { .. }) => {
-                Err(
-                    SpecError::new(span, format!("the input has only one `{name}`")).help(format!(
-                        "to speak of its letters, lay it out as `{name}[N]` or `{name}[]`"
-                    )),
-                )
-            }
-            _ => Err(
-                SpecError::new(span, format!("the input has only one `{name}`"))
-                    .help("this needs an array or a `repeat`"),
-            ),
-        }
-    }
-
-    /// How many values of `variable` there are in `scope`, if that is known as it starts.
-    pub fn rounds(&self, variable: usize, scope: Scope) -> Option<Expr> {
-        let variable = &self.spec.variables[variable];
-        let field = &self.spec.fields[variable.fields[0]];
-        let spanned = &field.loops[field.loops.iter().position(|&index| index == scope.outer)?..];
-        let counts = spanned
-            .iter()
-            .map(|&index| self.spec.loops[index].count.clone());
-        let rounds = counts.reduce(|a, b| a.with(Operator::Multiply, b))?;
-        let is_fixed = !rounds.has(&mut |part| matches!(part, Expr::Position(_)));
-        (is_fixed && !field.is_optional && spanned.len() <= variable.subscripts()).then_some(rounds)
     }
 }

@@ -1,11 +1,27 @@
 //! Random choices that are the same on every machine, and the styles that make them good at finding
 //! bugs.
 
+use clap::ValueEnum;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 /// How large a generated input is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    ValueEnum,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Scale {
     /// A handful of values
     Tiny,
@@ -17,6 +33,24 @@ pub enum Scale {
     Large,
     /// The largest size
     Max,
+}
+
+/// The form of a generated tree or graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Shape {
+    /// A path from the first vertex to the last, with the largest weights
+    Path,
+    /// A path whose vertices and edges are listed against its direction
+    ReversedPath,
+    /// The first vertex is joined to all others
+    Star,
+    /// A path that ends in a star
+    Broom,
+    /// A complete binary tree
+    Binary,
+    /// A vertex with many edges, to which ever shorter ways are found
+    Hub,
 }
 
 /// A seeded source of random numbers.
@@ -171,5 +205,15 @@ impl Style {
 impl std::fmt::Display for Scale {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl std::fmt::Display for Shape {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(
+            self.to_possible_value()
+                .as_ref()
+                .map_or("", |value| value.get_name()),
+        )
     }
 }

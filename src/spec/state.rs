@@ -4,11 +4,16 @@
 //! A value joins its sums and collections only when its round ends, so the generator can try a
 //! round again.
 
+use std::cell::Cell;
+
 use super::collection::CollectionChecker;
-use super::compiled::{Arm, Expr, Kind, Spec};
+use super::compiled::{Arm, Collection, Each, Expr, Kind, MOST_INDICES, Root, Spec};
+use super::lexer::Span;
 use super::number::{Number, Operator};
+use super::pattern::Pattern;
 use super::validation::BrokenConstraint;
 use super::value::Value;
+use crate::model::text::count;
 
 /// The current round of a loop that is under way.
 #[derive(Clone, Copy)]
@@ -30,6 +35,8 @@ pub struct State<'a> {
     latest: Vec<Value>,
     stored: Vec<Stored>,
     checkers: Vec<CollectionChecker>,
+    /// After an `Expr::Every` has failed, they say where.
+    indices: [Cell<usize>; MOST_INDICES],
 }
 
 /// The elements of an array that formulas look back at.
@@ -49,6 +56,7 @@ impl<'a> State<'a> {
             reached: vec![false; spec.rules.len()],
             latest: vec![Value::Integer(0); spec.variables.len()],
             stored: vec![Stored::default(); spec.variables.len()],
+            indices: Default::default(),
             checkers: spec
                 .collections
                 .iter()
@@ -82,6 +90,15 @@ impl<'a> State<'a> {
                 }
                 *stored.elements.get(offset)?
             }
+            Expr::Index(index) => Number::Whole(self.indices[*index].get() as i128),
+            Expr::Every(each, test) => {
+                let holds_at = |position| {
+                    self.indices[each.index].set(position);
+                    self.holds(test)
+                };
+                (1..=self.extent(each)).all(holds_at).into()
+            }
+            Expr::Prime(inner) => self.evaluate(inner)?.is_prime().into(),
             Expr::Absolute(inner) => self.evaluate(inner).map(|number| number.max(-number))?,
             Expr::Arithmetic(operator, sides) => self
                 .evaluate(&sides[0])?
@@ -95,8 +112,30 @@ impl<'a> State<'a> {
         })
     }
 
+    /// How far an array has been read along one dimension.
+    fn extent(&self, each: &Each) -> usize {
+        let Stored { elements, widths } = &self.stored[each.variable];
+        match each.level.checked_sub(1) {
+            Some(inner) => widths
+                .get(inner)
+                .map_or(0, |&width| width.min(elements.len())),
+            None => widths
+                .iter()
+                .fold(elements.len(), |rows, &width| rows.div_ceil(width.max(1))),
+        }
+    }
+
     pub fn holds(&self, test: &Expr) -> bool {
         self.evaluate(test).is_none_or(Number::is_true)
+    }
+
+    /// Whether `test` holds once `variable` has this value.
+    pub fn would_pass(&mut self, variable: usize, value: &Value, test: &Expr) -> bool {
+        let variable = &self.spec.variables[variable];
+        let (number, measure) = value.numbers();
+        self.numbers[variable.value] = number;
+        self.numbers[variable.measure] = Number::Whole(measure as i128);
+        self.holds(test)
     }
 
     /// The arm that the conditions of an `if` choose.
@@ -174,18 +213,50 @@ impl<'a> State<'a> {
                 .and_then(|term| completed.apply(aggregate.operator, term))
                 .unwrap_or(completed);
         }
+        let is_broken = |(pattern, _): &&(Pattern, Span)| matches!(value, Value::Text(text) if !pattern.matches(text));
+        if let Some((_, span)) = variable.patterns.iter().find(is_broken) {
+            return Err(BrokenConstraint::Pattern(span));
+        }
         self.check(&field.rules)?;
         for &at in &field.collections {
             let collection = &spec.collections[at];
+            let edge = self.edge(collection);
             let members = collection.members.iter().map(|&member| {
                 (
                     &self.latest[member],
                     self.numbers[spec.variables[member].value],
                 )
             });
-            self.checkers[at].offer(collection, members)?;
+            self.checkers[at].offer(collection, members, edge)?;
         }
         Ok(())
+    }
+
+    /// The edge that the current round adds to a graph. A root has none.
+    fn edge(&self, graph: &Collection) -> Option<(i128, i128)> {
+        if !graph.is_graph {
+            return None;
+        }
+        let end = |at: usize| self.numbers[self.spec.variables[graph.members[at]].value].floor();
+        let Some(parents) = &graph.parents else {
+            return Some((end(0), end(1)));
+        };
+        let child =
+            self.evaluate(&parents.first_child)?.floor() + self.rounds.last()?.number as i128 - 1;
+        let is_root = match parents.root {
+            Root::LeftOut => false,
+            Root::Marked(mark) => end(0) == mark,
+            Root::OwnParent => end(0) == child,
+        };
+        (!is_root).then_some((child, end(0)))
+    }
+
+    /// The constraint that forbids a value of this list to occur so many times.
+    pub fn forbids(&mut self, list: &'a Collection, times: usize) -> Option<&'a Span> {
+        let occurrences = list.occurrences.as_ref()?;
+        self.numbers[occurrences.slot] = Number::Whole(times as i128);
+        let broken = occurrences.tests.iter().find(|(test, _)| !self.holds(test));
+        broken.map(|(_, span)| span)
     }
 
     pub fn start_loop(&mut self, index: usize, count: Option<usize>) {
@@ -198,6 +269,7 @@ impl<'a> State<'a> {
             self.numbers[aggregate.completed] = match aggregate.operator {
                 Operator::Min => Number::HIGHEST,
                 Operator::Max => Number::LOWEST,
+                Operator::Lcm => Number::ONE,
                 _ => Number::ZERO,
             };
             self.numbers[aggregate.left] = aggregate
@@ -277,7 +349,14 @@ impl<'a> State<'a> {
             .filter(|(_, c)| c.scope.outer == index)
         {
             let vertices = self.vertices(at);
-            std::mem::take(&mut self.checkers[at]).finish(collection, vertices)?;
+            let checker = std::mem::take(&mut self.checkers[at]);
+            for (tuple, times) in checker.tally() {
+                if let Some(span) = self.forbids(collection, *times) {
+                    let why = format!("{tuple} occurs {}", count(*times, "time"));
+                    return Err(BrokenConstraint::Property { span, why });
+                }
+            }
+            checker.finish(collection, vertices)?;
         }
         self.check(&spec.loops[index].rules)
     }

@@ -1,6 +1,9 @@
 //! The language on well-known exercises. A file in `tests/specs` holds a spec, then inputs, each
 //! after a line `=== legal` or `=== LINE:COLUMN MESSAGE`.
 
+mod constraints;
+mod generation;
+
 use std::path::Path;
 
 use proptest::prelude::*;

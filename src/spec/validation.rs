@@ -24,5 +24,6 @@ pub struct Validation {
 /// A constraint that does not hold.
 pub enum BrokenConstraint<'a> {
     Rule(usize),
+    Pattern(&'a Span),
     Property { span: &'a Span, why: String },
 }

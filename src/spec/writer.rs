@@ -5,11 +5,13 @@
 
 use std::fmt::Write;
 
-use super::compiled::{Aggregate, Arm, Expr, Item, Kind, Spec};
+use super::compiled::{Arm, Expr, Item, Kind, Spec};
 use super::distribution::{Distribution, Domain, MOST_VALUES, ends};
 use super::layout::Ending;
 use super::narrow::Narrower;
-use super::number::{Number, Operator};
+use super::number::Number;
+use super::plans::{self, List, Plans};
+use super::quota::{self, Quotas};
 use super::state::State;
 use super::value::{Node, Value};
 
@@ -37,8 +39,8 @@ pub struct InputWriter<'a> {
     starts_line: bool,
     values: usize,
     most_values: usize,
-    /// The tuples that were drawn ahead for each collection, last first.
-    plans: Vec<Vec<Vec<Value>>>,
+    plans: Plans<'a>,
+    quotas: Quotas<'a>,
     /// How often the current round has failed.
     failures: usize,
     /// Refused values since the start, which bounds the work on a hopeless attempt.
@@ -60,17 +62,17 @@ impl<'a> InputWriter<'a> {
         guide: Option<&[Node]>,
         is_long: bool,
     ) -> Result<Vec<u8>, DeadEnd> {
-        let (state, plans) = (State::new(spec), vec![Vec::new(); spec.collections.len()]);
         let most_values = if is_long { MOST_VALUES } else { USUAL_VALUES };
         let mut writer = Self {
             spec,
-            state,
+            state: State::new(spec),
             distribution,
             text: String::new(),
             starts_line: true,
             values: 0,
             most_values,
-            plans,
+            plans: Plans::new(spec),
+            quotas: Quotas::new(spec),
             failures: 0,
             refusals: 0,
         };
@@ -189,65 +191,38 @@ impl<'a> InputWriter<'a> {
         is_fit
     }
 
-    fn planned(&self, field: usize) -> Option<Value> {
-        self.spec
-            .collections
-            .iter()
-            .zip(&self.plans)
-            .find_map(|(collection, plan)| {
-                let at = collection
-                    .members
-                    .iter()
-                    .position(|&member| member == self.spec.fields[field].variable)?;
-                // The second try turns a pair round, which may be all that `u < v` wants.
-                let is_turned = self.failures == 1 && collection.members.len() == 2;
-                let tuple = plan.last().filter(|_| self.failures < 3)?;
-                let is_alike = std::mem::discriminant(&tuple[at])
-                    == std::mem::discriminant(&tuple[tuple.len() - 1 - at]);
-                Some(
-                    tuple[if is_turned && is_alike && collection.is_graph {
-                        1 - at
-                    } else {
-                        at
-                    }]
-                    .clone(),
-                )
-            })
-    }
-
     fn field(&mut self, field: usize, guide: Option<&Value>) -> Result<(), DeadEnd> {
-        let planned = self.planned(field);
-        let preferred = guide.or(planned.as_ref());
+        let planned = self.plans.value(field, self.failures);
+        let preferred = guide.or(planned.as_ref().map(|planned| &planned.value));
         if preferred.is_some_and(|preferred| self.attempt(field, preferred)) {
             return Ok(());
         }
-        let (variable, mut narrower) = (
-            self.spec.variable_at(field),
-            Narrower::new(self.spec, Some(&self.state)),
-        );
         let is_hopeless = self.refusals > 20_000 + 60 * self.values;
-        if is_hopeless
-            || (planned.is_some() && self.failures < 2)
-            || !narrower.narrow(&self.spec.fields[field].lookahead, &[])
-        {
+        if is_hopeless || planned.as_ref().is_some_and(|planned| planned.is_binding) {
             return Err(DeadEnd::Field(field));
         }
-        let domain = Domain {
-            value: narrower.slot(variable.value),
-            measure: narrower.slot(variable.measure),
-        };
+        if preferred.is_none() && (self.plant(field) || self.attempt_letter(field)) {
+            return Ok(());
+        }
+        let (variable, lookahead) = (
+            self.spec.variable_at(field),
+            &self.spec.fields[field].lookahead,
+        );
+        let mut domain =
+            Domain::of(self.spec, &self.state, variable, lookahead).ok_or(DeadEnd::Field(field))?;
         if preferred.is_some_and(|preferred| self.attempt_near(field, preferred, domain)) {
             return Ok(());
         }
+        domain.value = plans::suited_to_shape(
+            self.spec,
+            &self.state,
+            &self.distribution,
+            variable,
+            domain.value,
+        );
         let mut last = None;
         for draw in 0..if variable.is_literal() { 1 } else { DRAWS } {
-            let value = self.distribution.value(
-                variable,
-                domain,
-                self.progress(),
-                self.share(),
-                self.failures + draw,
-            );
+            let value = self.draw(field, domain, draw);
             if (draw + 1 == DRAWS || !self.is_premature(field, &value))
                 && self.attempt(field, &value)
             {
@@ -255,48 +230,66 @@ impl<'a> InputWriter<'a> {
             }
             last = Some(value);
         }
-        if last.is_some_and(|last| self.attempt_near(field, &last, domain)) {
-            Ok(())
-        } else {
-            Err(DeadEnd::Field(field))
-        }
+        let is_written = last.is_some_and(|last| self.attempt_near(field, &last, domain))
+            || quota::quoted_values(self.spec, variable)
+                .iter()
+                .any(|value| self.attempt(field, value));
+        is_written.then_some(()).ok_or(DeadEnd::Field(field))
     }
 
-    /// Without this, the one `S` that a grid may hold would always lie in its first cells.
+    fn draw(&mut self, field: usize, domain: Domain, earlier_draws: usize) -> Value {
+        let (progress, share) = (self.progress(), self.share());
+        let variable = self.spec.variable_at(field);
+        self.distribution.value(
+            variable,
+            domain,
+            progress,
+            share,
+            self.failures + earlier_draws,
+        )
+    }
+
     fn is_premature(&mut self, field: usize, value: &Value) -> bool {
-        let spec = self.spec;
-        let counts = spec.fields[field]
-            .aggregates
-            .iter()
-            .map(|&aggregate| &spec.aggregates[aggregate]);
-        let is_count = |aggregate: &&Aggregate| {
-            aggregate.operator == Operator::Add && matches!(aggregate.term, Expr::Compare(..))
-        };
-        counts.filter(is_count).any(|aggregate| {
-            let Some(most) = self.upper_limit(aggregate) else {
-                return false;
-            };
-            self.state.numbers[spec.variable_at(field).value] = value.numbers().0;
-            let spare = (most - self.state.numbers[aggregate.completed]).floor();
-            let rounds_left = self.state.numbers[aggregate.left].floor();
-            self.state.holds(&aggregate.term)
-                && self.distribution.sampler.between(0, rounds_left) >= spare
+        self.quotas.is_premature(
+            field,
+            value,
+            &mut self.state,
+            &mut self.distribution.sampler,
+        )
+    }
+
+    /// Most letters of a grid are legal, so trying one is quicker than working out which are.
+    fn attempt_letter(&mut self, field: usize) -> bool {
+        if !matches!(self.spec.variable_at(field).kind, Kind::Character(_)) {
+            return false;
+        }
+        (0..DRAWS / 4).any(|draw| {
+            let value = self.draw(field, Domain::ANY, draw);
+            !self.is_premature(field, &value) && self.attempt(field, &value)
         })
     }
 
-    /// The least of the values that rules compare a count with from below.
-    fn upper_limit(&self, aggregate: &Aggregate) -> Option<Number> {
-        let result = Expr::Slot(aggregate.result);
-        let limits =
-            self.spec
-                .rules
-                .iter()
-                .filter_map(|rule| match (&rule.test, rule.test.as_bound()) {
-                    (_, Some((lesser, greater, _))) => (*lesser == result).then_some(greater),
-                    (Expr::Compare(_, sides), _) => (sides[0] == result).then_some(&sides[1]),
-                    _ => None,
-                });
-        limits.filter_map(|limit| self.state.evaluate(limit)).min()
+    /// Writes a value that the list must still get, if its turn has come.
+    fn plant(&mut self, field: usize) -> bool {
+        let Some(test) = self
+            .quotas
+            .due(field, &self.state, &mut self.distribution.sampler)
+        else {
+            return false;
+        };
+        let (spec, variable) = (self.spec, self.spec.variable_at(field));
+        let mut candidates = quota::quoted_values(spec, variable);
+        self.distribution.sampler.shuffle(&mut candidates);
+        let mut lookahead = spec.fields[field].lookahead.clone();
+        lookahead.tests.push(test.clone());
+        if let Some(domain) = Domain::of(spec, &self.state, variable, &lookahead) {
+            candidates.extend((0..DRAWS).map(|draw| self.draw(field, domain, draw)));
+        }
+        candidates.iter().any(|value| {
+            self.state
+                .would_pass(spec.fields[field].variable, value, &test)
+                && self.attempt(field, value)
+        })
     }
 
     fn attempt_near(&mut self, field: usize, preferred: &Value, domain: Domain) -> bool {
@@ -354,52 +347,18 @@ impl<'a> InputWriter<'a> {
         }
     }
 
-    fn draw_plans(&mut self, index: usize, count: usize) {
-        let spec = self.spec;
-        for (at, collection) in spec
-            .collections
-            .iter()
-            .enumerate()
-            .filter(|(_, c)| c.scope.outer == index)
-        {
-            let mut narrower = Narrower::new(spec, Some(&self.state));
-            let variables = collection
-                .members
-                .iter()
-                .map(|&member| &spec.variables[member]);
-            let inner = &spec.loops[collection.scope.inner].count;
-            let width = if collection.scope.inner == index {
-                Some(1)
-            } else {
-                self.state.evaluate(inner).map(Number::floor)
-            };
-            let count = (count as i128).saturating_mul(width.unwrap_or(0));
-            self.plans[at].clear();
-            if narrower.narrow(&collection.lookahead, &[])
-                && (1..=self.most_values as i128).contains(&count)
-            {
-                let domains: Vec<Domain> = variables
-                    .map(|v| Domain {
-                        value: narrower.slot(v.value),
-                        measure: narrower.slot(v.measure),
-                    })
-                    .collect();
-                self.plans[at] = self.distribution.plan(
-                    at,
-                    &domains,
-                    self.state.vertices(at),
-                    count as usize,
-                    self.share() / count,
-                );
-                self.plans[at].reverse();
-            }
-        }
-    }
-
     fn rounds(&mut self, index: usize, guide: Option<&Vec<Vec<Node>>>) -> Result<(), DeadEnd> {
         let (repeat, count) = (&self.spec.loops[index], self.count(index, guide)?);
         if guide.is_none() {
-            self.draw_plans(index, count);
+            let (budget, share) = (self.most_values, self.share());
+            let list = List {
+                index,
+                count,
+                budget,
+                share,
+            };
+            self.plans
+                .draw(&list, &mut self.state, &mut self.distribution);
         }
         let outer_failures = self.failures;
         self.state.start_loop(index, Some(count));
@@ -451,11 +410,7 @@ impl<'a> InputWriter<'a> {
                 Ok(()) if !self.is_sentinel(repeat.ending.as_ref(), before.text_length) => {
                     self.state.end_round(index);
                     self.values = self.values.max(before.values + 1);
-                    for (collection, plan) in self.spec.collections.iter().zip(&mut self.plans) {
-                        if collection.scope.inner == index {
-                            plan.pop();
-                        }
-                    }
+                    self.plans.end_round(index);
                     return Ok(());
                 }
                 Ok(()) => {}
