@@ -178,8 +178,8 @@ fn table(strength: &Strength) -> String {
             alike,
             ..
         } = Counts::of(strength, Some(name));
-        let [caught, exposed, alike] = [caught, exposed, alike].map(|it| it.to_string().into());
-        table.row([name.as_str().into(), caught, exposed, alike]);
+        let [caught, exposed, alike] = [caught, exposed, alike].map(|it| it.to_string());
+        table.row([name.clone(), caught, exposed, alike]);
     }
     table.to_string()
 }
