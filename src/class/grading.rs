@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::intake::{Program, Work};
 use super::plan::Plan;
 use super::results::{Attempt, Graded, Lateness, ProblemSummary, Results, Warning};
-use super::{counterexamples, score};
+use super::{counterexamples, near_misses, score};
 use crate::engine::{Engine, Event, Job, Mode, is_about_unchecked_rule};
 use crate::files;
 use crate::model::{Hint, Judgement, Locale, Result, SCHEMA, after_deductions, round_score_of};
@@ -88,6 +88,9 @@ pub fn grade(plan: &Plan, engine: &Engine, on_event: &mut dyn FnMut(Event)) -> R
     }
     for problem in plan.problems.iter().filter(|_| plan.counterexamples) {
         counterexamples::attach(engine, problem, &submissions, &mut results, on_event)?;
+    }
+    for problem in plan.problems.iter().filter(|_| plan.near_misses) {
+        near_misses::attach(engine, problem, &submissions, &mut results, on_event)?;
     }
     note_long_inputs(plan, &mut results);
     score::apply(&mut results, &plan.corrections, None);

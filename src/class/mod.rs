@@ -16,6 +16,7 @@ mod grading;
 mod history;
 pub mod intake;
 pub mod marks;
+mod near_misses;
 mod placement;
 mod plan;
 mod problem_index;

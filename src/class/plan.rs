@@ -37,6 +37,7 @@ pub struct Plan {
     pub attempts: AttemptPolicy,
     pub feedback: FeedbackPolicy,
     pub counterexamples: bool,
+    pub near_misses: bool,
     /// The record as it is on disk.
     pub record: Record,
     /// The record's index as it will be, with this run's download.
@@ -154,8 +155,10 @@ impl Plan {
             feedback: FeedbackPolicy {
                 locale: assignment.feedback.language,
                 reveal_secret: assignment.feedback.reveal_secret,
+                near_misses: assignment.feedback.near_misses,
             },
             counterexamples: request.counterexamples || assignment.feedback.counterexamples,
+            near_misses: request.near_misses || assignment.feedback.near_misses,
             record,
             index,
             earlier,

@@ -28,6 +28,8 @@ pub struct Request {
     pub withdraw: Vec<String>,
     /// Seek a small failing input for each wrong program.
     pub counterexamples: bool,
+    /// Seek the one edit that makes each wrong program right.
+    pub near_misses: bool,
     /// Grade only this share of the class.
     pub shard: Option<Shard>,
     pub out: OutputFolder,

@@ -128,12 +128,13 @@ fn score(graded: &mut Graded, points: f64, correction: Option<Correction>) {
     let round = |score: f64| round_score_of(score, points);
     let earned = graded.earned();
     let raw = earned.map(|earned| earned * points);
+    let counted = graded.credited(points).or(earned);
     let deductions = &mut graded.judgement.deductions;
     waive(deductions, correction.as_ref());
     for deduction in deductions.iter_mut() {
         deduction.points = round_score(deduction.due(points));
     }
-    let reduced = earned.map(|earned| after_deductions(earned, points, deductions));
+    let reduced = counted.map(|share| after_deductions(share, points, deductions));
     let penalised = reduced.map(|reduced| after_penalty(reduced, graded.late));
     let corrected = correction
         .as_ref()

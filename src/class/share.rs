@@ -57,6 +57,7 @@ impl Origin {
                 plan.attempts,
                 plan.feedback,
                 plan.counterexamples,
+                plan.near_misses,
             ),
             Vec::from_iter(&plan.corrections),
         );

@@ -78,6 +78,10 @@ pub fn grade_again(
 ) -> Result<(Revision, Lock)> {
     let request = Request {
         counterexamples: earlier.results.iter().any(|it| it.counterexample.is_some()),
+        near_misses: earlier
+            .results
+            .iter()
+            .any(|it| it.judgement.near_miss.is_some()),
         out: OutputFolder {
             path: folder.to_owned(),
             is_named: true,

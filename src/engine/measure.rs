@@ -57,11 +57,12 @@ impl Experiment<'_> {
             match self.observe(executor, Start::WithLauncher(launcher)) {
                 Ok(observation)
                     if observation.disturbance.is_none()
-                        && Launcher::result_stands(
-                            &observation.facts,
-                            &observation.stderr,
-                            self.limits,
-                        ) =>
+                        && (self.program.is_switched()
+                            || Launcher::result_stands(
+                                &observation.facts,
+                                &observation.stderr,
+                                self.limits,
+                            )) =>
                 {
                     return Ok(Measurement {
                         observation,

@@ -35,8 +35,10 @@ mod trial;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use build::Builder;
+pub use build::edited::Workload;
 pub use case::Case;
 use case_files::CaseFiles;
 pub use content::Content;
@@ -55,7 +57,7 @@ use serde::de::DeserializeOwned;
 use crate::language::{BuildFailure, Language, Submission};
 use crate::model::{Error, Judgement, Result, SandboxLevel};
 use crate::problem::{Problem, SavedCase, Tool};
-use crate::sandbox::Enforcement;
+use crate::sandbox::{self, Enforcement};
 use crate::store::Key;
 use crate::workspace::Workspace;
 
@@ -100,9 +102,14 @@ impl Engine {
         build::edited::build(&self.builder, program, position, text, is_draft)
     }
 
-    /// Gets ready for so many calls of `build_edited`.
-    pub fn expect_edits(&self, program: &Program, compilations: usize) {
-        build::edited::expect(&self.builder, program, compilations);
+    /// Gets ready for the builds and runs of some programs' mutants.
+    pub fn expect_edits(&self, workloads: &[Workload]) {
+        build::edited::expect(&self.builder, workloads);
+    }
+
+    /// The CPU time of all builds and runs so far. A busy machine hardly changes it.
+    pub fn cpu_used(&self) -> Duration {
+        sandbox::cpu_used()
     }
 
     /// Builds a problem's checker, interactor, validator or generator, once.

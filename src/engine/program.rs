@@ -81,13 +81,14 @@ impl Program {
         &self.sources().files[position]
     }
 
-    pub fn is_compiled(&self) -> bool {
-        !self.language().compile.is_empty()
-    }
-
     /// The same build, started with one more variable in its environment.
     pub fn with_variable(&self, name: &str, value: &str) -> Self {
         Self(self.0.clone(), Some(format!("{name}={value}").into()))
+    }
+
+    /// Whether it is one of many mutants in a shared build. No verdict rests on such a run.
+    pub(super) fn is_switched(&self) -> bool {
+        self.1.is_some()
     }
 
     /// This build, started with the variable that `other` has.

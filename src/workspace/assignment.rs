@@ -108,6 +108,8 @@ pub struct Feedback {
     pub reveal_secret: bool,
     /// Give each wrong program a small generated input that it fails on.
     pub counterexamples: bool,
+    /// Look for the one edit that makes each wrong program right, and tell the student its line.
+    pub near_misses: bool,
 }
 
 /// What a problem is worth, from 0 to 1000000.

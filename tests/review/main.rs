@@ -3,6 +3,7 @@
 mod client;
 #[path = "../common/mod.rs"]
 mod common;
+mod credit;
 mod export;
 mod guards;
 mod marks;

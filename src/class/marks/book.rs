@@ -80,6 +80,9 @@ pub struct WorkMarks {
     pub line_comments: Vec<LineComment>,
     #[serde(skip_serializing_if = "is_default")]
     pub late_waived: bool,
+    /// Partial credit: the least that the cases count for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub credit: Option<Cost>,
     #[serde(skip_serializing_if = "is_default")]
     pub score: Option<Setting<Option<f64>>>,
     #[serde(skip_serializing_if = "is_default")]

@@ -46,6 +46,11 @@ pub enum WorkEdit {
         value: String,
         was: String,
     },
+    /// The least that the cases count for, in points or as a percentage.
+    Credit {
+        value: String,
+        was: String,
+    },
     Comment {
         value: String,
         was: String,
@@ -179,6 +184,17 @@ impl WorkEdit {
                 }
                 marks.adjust = Setting::new(adjust, row.adjust);
             }
+            Self::Credit { value, was } => {
+                let credit = typed::credit(value, problem.points)?;
+                if credit.is_some() && cell.graded().is_none() {
+                    let error = Error::input("partial credit is for a program, and there is none");
+                    return Err(error.help("set a score instead"));
+                }
+                if ![None, credit, cost(was)?].contains(&marks.credit) {
+                    return Ok(false);
+                }
+                marks.credit = credit;
+            }
             Self::Comment { value, was } => {
                 let comment = comment(value)?;
                 if !may_replace(now.comment.as_deref(), was, value) {
@@ -253,6 +269,7 @@ impl WorkEdit {
             Self::Reviewed { on: false } => "reopened the review".into(),
             Self::Score { .. } => "changed the score".into(),
             Self::Adjust { .. } => "changed the adjustment".into(),
+            Self::Credit { .. } => "changed the partial credit".into(),
             Self::Comment { .. } => "changed the comment".into(),
             Self::Extension { .. } => "changed the deadline".into(),
             Self::LineComment { line, .. } => format!("changed the comment on line {line}"),

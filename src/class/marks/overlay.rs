@@ -200,6 +200,7 @@ impl Overlay<'_> {
             reviewed: marks.reviewed && !is_outdated,
             outdated: is_outdated,
             late_waived: marks.late_waived,
+            credit: marks.credit,
             line_comments: marks.line_comments.clone(),
             unmarked,
         })

@@ -16,6 +16,20 @@ pub fn cost(typed: &str) -> Result<Option<Cost>> {
     cost.transpose()
 }
 
+/// Reads `7` or `70%` of a problem that is worth `most`.
+pub fn credit(typed: &str, most: f64) -> Result<Option<Cost>> {
+    if typed.trim().is_empty() {
+        return Ok(None);
+    }
+    let most = round_score(most);
+    match typed.parse::<Cost>() {
+        Ok(credit) if round_score(credit.points(most)) <= most => Ok(Some(credit)),
+        _ => Err(Error::input(format!(
+            "partial credit is from 0 to {most} points, or a share such as 70%"
+        ))),
+    }
+}
+
 pub fn deadline(typed: &str, results: &Results) -> Result<Option<Timestamp>> {
     if typed.trim().is_empty() {
         return Ok(None);

@@ -82,6 +82,9 @@ pub struct FeedbackPolicy {
     pub locale: Locale,
     /// Whether secret cases show more than their verdict.
     pub reveal_secret: bool,
+    /// Whether a student is told the line of their near miss.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub near_misses: bool,
 }
 
 /// A column of the gradebook.

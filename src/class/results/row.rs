@@ -94,6 +94,13 @@ impl<'a> Cell<'a> {
         }
     }
 
+    /// The points that stand in place of what the cases gave, where partial credit has raised that.
+    pub fn credit(self) -> Option<f64> {
+        let graded = self.graded()?;
+        let points = graded.judgement.max_score;
+        Some(round_score_of(graded.credited(points)? * points, points))
+    }
+
     /// Whether the teacher changed the score. A comment alone does not.
     pub fn is_corrected(self) -> bool {
         self.correction()

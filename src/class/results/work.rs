@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::files;
 use crate::model::{
-    Clip, Difference, Judgement, Verdict, round_score, serialize_optional_score, serialize_score,
-    text,
+    Clip, Cost, Difference, Judgement, Verdict, round_score, serialize_optional_score,
+    serialize_score, text,
 };
 use crate::problem::is_same_name;
 
@@ -92,6 +92,9 @@ pub struct Marks {
     /// They were made for another hand-in, or for another score from the cases.
     pub outdated: bool,
     pub late_waived: bool,
+    /// The least that the cases count for, before deductions and lateness.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Cost>,
     pub line_comments: Vec<LineComment>,
     pub unmarked: Unmarked,
 }
@@ -220,6 +223,14 @@ impl Graded {
                 0.0
             }
         }))
+    }
+
+    /// The share of a problem worth `points` that was given as partial credit, if that is more than
+    /// the cases gave.
+    pub fn credited(&self, points: f64) -> Option<f64> {
+        let credit = self.marks.as_ref()?.credit.filter(|_| points > 0.0)?;
+        let share = (credit.points(points) / points).min(1.0);
+        (share > self.earned()?).then_some(share)
     }
 
     /// The text of a line, counted from 1.

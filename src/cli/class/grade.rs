@@ -38,6 +38,9 @@ pub struct Args {
     /// Give each wrong program a small, freshly generated input that it fails on
     #[arg(long)]
     counterexamples: bool,
+    /// Look for the one small edit that makes each wrong program right; it changes no score
+    #[arg(long)]
+    near_misses: bool,
     /// Grade only share K of N, for `judge merge`; `slurm` and `slurm/N` take the rest from an
     /// array job
     #[arg(long, value_name = "K/N", value_parser = shard::parse, num_args = 0..=1, default_missing_value = "slurm")]
@@ -64,6 +67,7 @@ impl Args {
             fill: self.output.fill.clone(),
             withdraw: self.withdraw.clone(),
             counterexamples: self.counterexamples,
+            near_misses: self.near_misses,
             shard: self.shard,
             ..self.class.request(self.output.folder(), record_use)
         }

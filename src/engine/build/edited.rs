@@ -7,12 +7,23 @@ use crate::engine::program::Program;
 use crate::language::BuildFailure;
 use crate::language::syntax::Grammar;
 
-/// Makes the accelerators that so many edited builds of `program` would repay.
-pub fn expect(builder: &Builder, program: &Program, compilations: usize) {
-    let recipe = Recipe::new(program.installed().clone(), program.sources().clone());
+/// The work that the mutants of one program will take.
+pub struct Workload<'a> {
+    pub original: &'a Program,
+    pub compilations: usize,
+    pub runs: usize,
+}
+
+/// Makes the accelerators that the work would repay.
+pub fn expect(builder: &Builder, workloads: &[Workload]) {
     let mut demand = Demand::default();
-    for _ in 0..compilations {
-        demand.add(&recipe, true, 0);
+    for workload in workloads {
+        let original = workload.original;
+        let recipe = Recipe::new(original.installed().clone(), original.sources().clone());
+        demand.add(&recipe, false, workload.runs);
+        for _ in 0..workload.compilations {
+            demand.add(&recipe, true, 0);
+        }
     }
     for order in builder.accelerators.plan(demand) {
         builder.accelerators.make(&order);

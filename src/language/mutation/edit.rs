@@ -99,6 +99,25 @@ impl Edit {
         start..self.range.end + rest.find('\n').unwrap_or(rest.len())
     }
 
+    /// The edit in a few words, which leave out what differs between programs with the same slip.
+    pub fn summary(&self, text: &str) -> String {
+        let (old, new) = (&text[self.range.clone()], self.replacement.as_str());
+        let squeezed = |code: &str| code.split_whitespace().collect::<String>();
+        match (new.strip_prefix(old), old.strip_prefix(new)) {
+            _ if self.slip == Slip::Text => format!("write the text `{new}`"),
+            _ if old.trim().is_empty() => "change the indentation".into(),
+            _ if ["", ";", "pass"].contains(&new) => format!("remove `{old}`"),
+            _ if new.strip_prefix('&') == Some(old) => "add `&`".into(),
+            _ if old.strip_prefix('&') == Some(new) => "remove `&`".into(),
+            (Some(added @ (" + 1" | " - 1" | " = 0")), _) => {
+                format!("add `{}`", added.trim())
+            }
+            (_, Some(removed)) if squeezed(removed) == "+1" => "remove `+ 1`".into(),
+            (_, Some(removed)) if squeezed(removed) == "-1" => "remove `- 1`".into(),
+            _ => format!("`{old}` → `{new}`"),
+        }
+    }
+
     /// Whether it can share a build with other edits.
     pub fn can_be_switched(&self) -> bool {
         self.host.is_some()

@@ -1,6 +1,6 @@
 //! Many edits in one source, of which a variable of the environment chooses one for each run.
 //!
-//! A compiler takes far longer than a small run, so this is what makes C, C++ and Java affordable.
+//! A compiler takes far longer than a small run, so this is what makes mutants affordable.
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
@@ -29,6 +29,15 @@ final class JudgeSwitch {
 }
 "#;
 
+/// It leaves no name behind in the module, whose own code then runs in it.
+const PYTHON_SWITCH: &str = r#"
+exec(compile(
+    (lambda source, start, end, new: source[:start] + new + source[end:])(
+        SOURCE,
+        *[(0, 0, ""), EDITS][int(__import__("os").environ.get("JUDGE_MUTANT", "0"))]),
+    globals().get("__file__", "mutant"), "exec"))
+"#;
+
 /// A source with switches.
 pub struct Schema {
     pub text: String,
@@ -48,6 +57,9 @@ enum Insertion<'a> {
 impl Schema {
     /// Each of `edits` must be one that can be switched.
     pub fn new(source: &str, grammar: Grammar, edits: &[&Edit]) -> Self {
+        if grammar == Grammar::Python {
+            return Self::of_python(source, edits);
+        }
         let host = |index: usize| edits[index].host.as_ref();
         let mut order: Vec<usize> = (0..edits.len()).collect();
         order.sort_by_key(|&index| host(index).map(|it| (it.range.start, it.range.end)));
@@ -98,6 +110,23 @@ impl Schema {
         }
         schema.text += &source[copied..];
         schema
+    }
+
+    /// A program that edits the source and runs that. An edit that is no Python fails only then.
+    fn of_python(source: &str, edits: &[&Edit]) -> Self {
+        let literal = |text: &str| serde_json::Value::from(text).to_string();
+        let letters = |bytes: usize| source[..bytes].chars().count();
+        let entry = |edit: &&Edit| {
+            let (start, end) = (letters(edit.range.start), letters(edit.range.end));
+            format!("({start}, {end}, {})", literal(&edit.replacement))
+        };
+        let entries = Vec::from_iter(edits.iter().map(entry)).join(", ");
+        let (head, tail) = PYTHON_SWITCH.split_once("SOURCE").unwrap_or_default();
+        Self {
+            text: [head, &literal(source), &tail.replace("EDITS", &entries)].concat(),
+            numbers: (1..=edits.len()).collect(),
+            lines: Vec::new(),
+        }
     }
 
     /// Writes the edited copies of one host, and leaves the way open for the original. One test

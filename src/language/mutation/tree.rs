@@ -78,9 +78,13 @@ impl<'a> Collector<'a> {
         });
     }
 
-    /// Python needs none: a mutant of its own costs no more than a run.
+    /// In Python it is the whole source, which is edited as it starts.
     fn host_of(&self, node: Node) -> Option<Host> {
-        if self.is_python() || !ancestors(node).any(|it| FUNCTIONS.contains(&it.kind())) {
+        if self.is_python() {
+            let (range, role) = (0..self.source.len(), Role::Statement);
+            return Some(Host { range, role });
+        }
+        if !ancestors(node).any(|it| FUNCTIONS.contains(&it.kind())) {
             return None;
         }
         for node in std::iter::once(node).chain(ancestors(node)) {

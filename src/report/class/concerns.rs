@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::concern::{Concern, Gravity, Item};
 use super::written::Written;
-use super::{patterns, statistics};
+use super::{near_misses, patterns, statistics};
 use crate::class::results::{Cell, Graded, Layout, Results, Row, Student, Unmatched};
 use crate::model::text::count;
 use crate::model::{SandboxLevel, Verdict};
@@ -40,6 +40,7 @@ pub fn of<'a>(results: &'a Results, rows: &[Row<'a>], written: &Written) -> Vec<
     survey.sheets(written);
     survey.problems();
     survey.rules();
+    survey.near_misses();
     survey.absentees();
     survey.found.sort_by_key(|concern| concern.gravity);
     survey.found
@@ -374,6 +375,18 @@ impl<'a> Survey<'a, '_> {
         let title = format!("{} broken", count(items.len(), "rule"));
         let advice =
             "To excuse a student, write the rule's name in a column `waive` of corrections.csv.";
+        self.add(Gravity::Notice, title, advice, items);
+    }
+
+    fn near_misses(&mut self) {
+        let columns = 0..self.results.problems.len();
+        let groups =
+            columns.flat_map(|it| near_misses::by_edit(&statistics::work_on(self.rows, it)));
+        let items = Vec::from_iter(groups.map(|it| self.about_work(&it.work(), it.edit.into())));
+        let programs = items.iter().map(|item| item.students.len()).sum();
+        let title = format!("{} one edit from right", count(programs, "program"));
+        let advice =
+            "This changes no score. In `judge review`, a group can be given partial credit.";
         self.add(Gravity::Notice, title, advice, items);
     }
 

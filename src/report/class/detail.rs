@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use askama::Template;
 
+use super::near_misses::EditView;
 use super::panel::Panel;
 use super::source::{LooseComments, Showing, Source};
 use super::work::{Audience, Badge, CaseDetails, Heading, moment};
@@ -164,6 +165,11 @@ impl<'a> Lookup<'a> {
                 "deduction",
                 graded.is_some_and(|graded| graded.judgement.has_deductions()),
             ),
+            (
+                "near miss",
+                graded.is_some_and(|graded| graded.judgement.near_miss.is_some()),
+            ),
+            ("partial credit", cell.credit().is_some()),
             ("corrected", cell.is_corrected()),
             (
                 "identical",

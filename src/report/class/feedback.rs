@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use askama::Template;
 
 use super::names::FEEDBACK;
+use super::near_misses::NearLine;
 use super::reasons;
 use super::source::{self, LooseComments, Showing, Source};
 use super::work::{Audience, CaseDetails, Heading, Legend, moment};
@@ -36,6 +37,7 @@ pub struct Page<'a> {
 
 struct Part<'a> {
     heading: Heading<'a>,
+    near_line: Option<NearLine<'a>>,
     outcome: Option<CaseDetails<'a>>,
     /// The files that have comments.
     sources: Vec<Source<'a>>,
@@ -126,6 +128,10 @@ impl<'a> Pages<'a> {
         sources.retain(Source::has_comments);
         Part {
             heading: Heading::new(results, problem, cell, locale),
+            near_line: graded
+                .and_then(|graded| graded.judgement.near_miss.as_ref())
+                .filter(|_| results.feedback.near_misses)
+                .map(|near_miss| NearLine::new(near_miss, locale)),
             outcome: graded.map(|graded| CaseDetails::new(problem, graded, audience)),
             loose_comments: LooseComments::new(cell, &sources, false, locale),
             sources,

@@ -108,7 +108,8 @@ fn notes(results: &Results, row: &Row, has_ungraded_files: bool) -> String {
     for (problem, cell) in results.problems.iter().zip(&row.cells) {
         let deductions = cell.graded().into_iter();
         let deductions = deductions.flat_map(|graded| &graded.judgement.deductions);
-        let mut remarks = Vec::from_iter(deductions.map(remark));
+        let credit = cell.credit().map(|it| format!("partial credit ({it})"));
+        let mut remarks = Vec::from_iter(credit.into_iter().chain(deductions.map(remark)));
         match cell {
             Cell::Missing(_) => remarks.push("missing".to_owned()),
             Cell::Pending(_) => remarks.push("NOT GRADED (pending)".to_owned()),

@@ -8,6 +8,7 @@ use askama::Template;
 use super::concern::{Concern, Gravity};
 use super::detail::{Detail, Link, Lookup, TableRow};
 use super::mistake::Mistake;
+use super::near_misses::{self, EditGroup, EditView};
 use super::patterns;
 use super::statistics::{self, CaseRate, Spread};
 use super::work::{Badge, Legend, moment};
@@ -39,6 +40,7 @@ struct ProblemView<'a> {
     /// Those that someone fails, the hardest first.
     failed_cases: Vec<CaseRate<'a>>,
     passed_by_all: usize,
+    near_misses: Vec<EditGroup<'a>>,
     mistakes: Vec<Mistake<'a>>,
     /// The wrong submissions that fail like no other.
     singular: Vec<&'a Graded>,
@@ -126,6 +128,7 @@ impl<'a> ProblemView<'a> {
             spread: Spread::of_problem(work, crate::model::round_score(summary.points)),
             failed_cases,
             passed_by_all,
+            near_misses: near_misses::by_edit(work),
             mistakes: shared
                 .into_iter()
                 .map(|it| Mistake::new(summary, it))

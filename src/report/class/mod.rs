@@ -19,6 +19,7 @@ mod korean;
 pub mod marking;
 mod mistake;
 mod names;
+mod near_misses;
 mod outputs;
 mod panel;
 mod patterns;

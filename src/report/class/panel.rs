@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use askama::Template;
 use serde::Deserialize;
 
-use super::patterns;
 use super::work::moment;
+use super::{near_misses, patterns};
 use crate::class::marks::MarkBook;
 use crate::class::results::{Cell, Graded, ProblemSummary, Results};
 use crate::model::{Deduction, DeductionKind};
@@ -22,6 +22,8 @@ pub enum Scope {
     Team,
     /// All whose programs fail in the same way.
     Mistake,
+    /// All whose programs are one and the same edit from right.
+    Edit,
 }
 
 /// The marks on one result, as fields to edit.
@@ -38,6 +40,9 @@ pub struct Panel<'a> {
     deadline: Option<Deadline>,
     team: usize,
     same_mistake: usize,
+    same_edit: usize,
+    /// `None` unless the work is a near miss, or has been given partial credit.
+    credit: Option<String>,
     /// Another attempt may come to count when a penalty goes.
     has_rival_attempts: bool,
     /// Earlier comments, the most used first.
@@ -76,6 +81,7 @@ impl Scope {
             Self::Student => false,
             Self::Team => other.source() == own.source(),
             Self::Mistake => fails_alike(other),
+            Self::Edit => near_misses::need_the_same_edit(own, other),
         };
         let others = work.filter(|other| other.student != student);
         others
@@ -118,6 +124,11 @@ impl<'a> Panel<'a> {
             deadline: Deadline::of(results, book, student, cell),
             team: size(Scope::Team),
             same_mistake: size(Scope::Mistake),
+            same_edit: size(Scope::Edit),
+            credit: cell.graded().and_then(|graded| {
+                let typed = near_misses::typed_credit(graded);
+                (graded.judgement.near_miss.is_some() || !typed.is_empty()).then_some(typed)
+            }),
             has_rival_attempts: attempts.filter(|it| it.verdict.is_some()).count() > 1,
             phrases: phrases(results),
         }

@@ -81,13 +81,19 @@ fn reason(reason: &GroupReason, locale: Locale) -> String {
 
 /// Empty where the score is simply what the cases gave.
 pub fn steps(cell: Cell, locale: Locale) -> Vec<String> {
-    let mut steps = Vec::new();
+    let mut steps = Vec::from_iter(cell.credit().map(|points| {
+        locale.pick(
+            format!("raised to {points} as partial credit"),
+            format!("부분 점수로 {points}점 인정"),
+        )
+    }));
     if let Some(Graded { judgement, .. }) = cell.graded() {
         let costly = judgement.deductions.iter().filter(|it| it.cost.is_some());
         steps.extend(costly.map(|it| format!("{}: {}", it.name, deductions::cost(it, locale))));
         let taken: f64 = judgement.deductions.iter().map(|it| it.points).sum();
-        if judgement
-            .raw_score
+        if cell
+            .credit()
+            .or(judgement.raw_score)
             .is_some_and(|raw| round_score(taken) > raw)
         {
             steps.push(locale.pick("not below 0", "최저 0점").to_owned());

@@ -18,7 +18,7 @@ use super::wire::{self, HELPER_NAME, Order, Report, Setup, TEMP, WORK};
 use super::{inherited, machine};
 use crate::model::{Error, Result, SandboxLevel, Size};
 use crate::sandbox::capture::{SuspensionDetector, Tail};
-use crate::sandbox::{Caps, Facts, Lap, Laps, Output, Request, RunOutput, Stop};
+use crate::sandbox::{Caps, Facts, Lap, Laps, Output, Request, RunOutput, Stop, usage};
 
 /// Debugging prints cost time, but beyond this they are a flood.
 pub(super) const MOST_STDERR: Size = Size::mib(256);
@@ -159,6 +159,7 @@ impl Cell {
             Report::Failed(why) => Err(Error::machine(why)),
             Report::Ended(mut facts) => {
                 self.is_running = false;
+                usage::count_run(facts.cpu);
                 self.fresh = was_fresh && !facts.used_scratch && facts.stop.is_none();
                 self.names_shared_temp
                     .fetch_or(facts.stop == Some(Stop::Restart), Ordering::Relaxed);

@@ -47,6 +47,12 @@ impl<'a> Examples<'a> {
         }
     }
 
+    /// Whether the problem can make up inputs and answer them.
+    pub fn can_be_made(inputs: &InputTools) -> bool {
+        let problem = inputs.problem;
+        inputs.can_generate() && (problem.reference.is_some() || !problem.makes_answers())
+    }
+
     /// The case at `index`, which `prepare` completes the first time. `None` if no input came of it.
     pub fn get(
         &self,

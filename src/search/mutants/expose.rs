@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::examples::{Examples, LARGE_INPUTS, SMALL_INPUTS};
-use super::trials::{Fate, Member, Population};
+use super::trials::{Member, Population};
 use crate::engine::Runner;
 use crate::model::Result;
 use crate::search::pool::in_parallel;
@@ -23,7 +23,7 @@ pub struct Hunt {
 }
 
 /// The hunts that no thread is working on, and the examples that have exposed some mutant.
-struct Board {
+struct HuntQueue {
     waiting: Vec<Hunt>,
     finds: Vec<usize>,
 }
@@ -62,7 +62,11 @@ impl Hunt {
         }
         let start = Instant::now();
         let has_failed = match examples.get(runner, index, |case| population.touchstone(case))? {
-            Some(example) => population.fate(runner, self.member, example)? == Fate::Killed,
+            // That a known looper loops again needs no second proof.
+            Some(example) if self.is_exposed() => {
+                population.fate(runner, self.member, example)?.is_caught()
+            }
+            Some(example) => population.surely_fails(runner, self.member, example)?,
             None => false,
         };
         self.series[usize::from(index >= SMALL_INPUTS)].1 += start.elapsed();
@@ -84,20 +88,20 @@ pub fn expose(
         results: BTreeMap::new(),
         series: Default::default(),
     };
-    let board = Mutex::new(Board {
+    let queue = Mutex::new(HuntQueue {
         waiting: survivors.iter().map(hunt).collect(),
         finds: Vec::new(),
     });
-    let board_now = || {
-        board
+    let locked_queue = || {
+        queue
             .lock()
             .unwrap_or_else(|poisoned| poisoned.into_inner())
     };
     let take = || {
-        let mut board = board_now();
-        let spent = |&at: &usize| board.waiting[at].series[0].1 + board.waiting[at].series[1].1;
-        let neediest = (0..board.waiting.len()).min_by_key(spent)?;
-        (Instant::now() < deadline).then(|| (board.waiting.remove(neediest), board.finds.clone()))
+        let mut queue = locked_queue();
+        let spent = |&at: &usize| queue.waiting[at].series[0].1 + queue.waiting[at].series[1].1;
+        let neediest = (0..queue.waiting.len()).min_by_key(spent)?;
+        (Instant::now() < deadline).then(|| (queue.waiting.remove(neediest), queue.finds.clone()))
     };
     let work = |runner: &mut Runner, _| -> Result<Vec<Hunt>> {
         let mut finished = Vec::new();
@@ -106,7 +110,7 @@ pub fn expose(
             while !is_over && Instant::now() < end {
                 match hunt.next(&finds) {
                     Some(index) if hunt.try_on(runner, population, examples, index)? => {
-                        board_now()
+                        locked_queue()
                             .finds
                             .extend((!finds.contains(&index)).then_some(index));
                         is_over = true;
@@ -117,7 +121,7 @@ pub fn expose(
             done("searching");
             match is_over {
                 true => finished.push(hunt),
-                false => board_now().waiting.push(hunt),
+                false => locked_queue().waiting.push(hunt),
             }
         }
         Ok(finished)
@@ -127,7 +131,7 @@ pub fn expose(
     for finished in in_parallel(engine, 0..engine.jobs(), work) {
         hunts.extend(finished?);
     }
-    hunts.append(&mut board_now().waiting);
+    hunts.append(&mut locked_queue().waiting);
     hunts.sort_by_key(|hunt| hunt.member);
     Ok(hunts)
 }

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use serde::Serialize;
 
-use crate::engine::{Engine, Job, Mode, Program};
+use crate::engine::{Engine, Job, Mode, Program, Workload};
 use crate::files::name_of;
 use crate::language::mutation::{self, Aim, Edit, SWITCH, Schema, Slip};
 use crate::language::syntax::Grammar;
@@ -102,14 +102,22 @@ impl<'a> Family<'a> {
                 open.remove(&mutant.file);
             }
         }
-        let compilations = mutants.iter().filter(|it| it.batch.is_none()).count() + batches.len();
-        engine.expect_edits(&original, compilations);
         Self {
             engine,
             submission,
             original,
             mutants,
             batches,
+        }
+    }
+
+    /// What it takes to build all mutants, and to run each so often.
+    pub fn workload(&self, runs_of_each: usize) -> Workload<'_> {
+        let loners = self.mutants.iter().filter(|it| it.batch.is_none());
+        Workload {
+            original: &self.original,
+            compilations: loners.count() + self.batches.len() * MOST_COMPILATIONS,
+            runs: self.mutants.len() * runs_of_each,
         }
     }
 
@@ -207,10 +215,9 @@ impl<'a> Family<'a> {
         }
     }
 
-    /// The text that the edit replaces.
-    pub fn replaced(&self, index: usize) -> String {
+    pub fn summary(&self, index: usize) -> String {
         let Mutant { file, edit, .. } = &self.mutants[index];
-        self.original.source(*file).text()[edit.range.clone()].to_owned()
+        edit.summary(&self.original.source(*file).text())
     }
 
     /// Judges a copy of the submission that has the edit, as any submission is judged, up to its

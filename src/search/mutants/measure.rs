@@ -3,14 +3,11 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::trials::{Fate, Member, Population, Touchstone};
+use super::trials::{Fate, Member, Population, TIME_FOR_TESTS, Touchstone};
 use crate::engine::Runner;
-use crate::model::{Error, Result, Time, Verdict};
+use crate::model::{Error, Result, Verdict};
 use crate::problem::{CaseKind, Problem, SavedCase};
 use crate::search::pool::in_parallel;
-
-/// What a unit test gets, less the language's allowance. A framework's own start is not counted.
-const TIME_FOR_TESTS: Time = Time(Duration::from_millis(300));
 
 /// How today's cases do.
 #[derive(Default)]
@@ -42,7 +39,7 @@ pub struct Gauge<'a> {
 impl<'a> Gauge<'a> {
     pub fn new(population: &'a Population<'a>, cases: &[usize]) -> Result<Self> {
         let problem = population.referee.problem;
-        let (mut direct, mut others, mut hurried) = (Vec::new(), Vec::new(), problem.clone());
+        let (mut direct, mut others) = (Vec::new(), Vec::new());
         for &index in cases {
             let saved = &problem.cases[index];
             if saved.kind() == problem.first_kind() && saved.kind() != CaseKind::Test {
@@ -54,25 +51,19 @@ impl<'a> Gauge<'a> {
                 others.push(index);
             }
         }
-        // Short limits are of use only where the originals keep them.
-        hurried.allowances = false;
-        for case in &mut hurried.cases {
-            let limits = &mut case.settings.limits;
-            *limits = population.families[0]
-                .original
-                .allowance(problem)
-                .apply(*limits);
-            limits.time = limits.time.min(TIME_FOR_TESTS);
-        }
+        let original = &population.families[0].original;
+        let hurried = population.referee.hurried(original, TIME_FOR_TESTS);
         let mut gauge = Self {
             population,
             direct,
             others,
             hurried,
         };
-        if gauge.original_that_fails().is_some() {
-            gauge.hurried = problem.clone();
+        if gauge.original_that_fails().is_none() {
+            return Ok(gauge);
         }
+        // Short limits are of use only where the originals keep them.
+        gauge.hurried = problem.clone();
         match gauge.original_that_fails() {
             Some((family, case)) => Err(gauge.not_accepted(family, &case)),
             None => Ok(gauge),
@@ -146,7 +137,7 @@ impl<'a> Gauge<'a> {
             for (member, fate) in fates? {
                 measurement.untried -= 1;
                 match fate {
-                    Fate::Killed => measurement.caught[member.family] += 1,
+                    Fate::Killed | Fate::Stopped => measurement.caught[member.family] += 1,
                     Fate::Passed => measurement.survivors.push(member),
                     Fate::Unbuilt | Fate::Void => {}
                 }

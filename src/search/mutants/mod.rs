@@ -1,14 +1,16 @@
 //! Runs the mutants of a program: to measure a problem's cases, and to repair a wrong program.
 //!
 //! `family` builds them, `trials` runs them, and `examples` makes up inputs. `measure`, `expose` and
-//! `propose` are the three steps of `strengthen`.
+//! `propose` are the three steps of `strengthen`. `near_miss` repairs, with `screens` and a `budget`.
 
+mod budget;
 mod examples;
 mod expose;
 mod family;
 mod measure;
 mod near_miss;
 mod propose;
+mod screens;
 mod strengthen;
 mod trials;
 

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::examples::Examples;
 use super::expose::Hunt;
-use super::trials::{Fate, Member, Population};
+use super::trials::{Member, Population};
 use crate::engine::{Case, Content, Runner};
 use crate::model::{Blame, Error, Result};
 use crate::search::pool::in_parallel;
@@ -171,7 +171,11 @@ impl KillOracle<'_, '_> {
         let members = &mut self.smallest.exposes;
         for at in 0..members.len() {
             let is_late = Instant::now() > self.deadline;
-            if is_late || self.population.fate(self.runner, members[at], &example)? != Fate::Killed
+            if is_late
+                || !self
+                    .population
+                    .fate(self.runner, members[at], &example)?
+                    .is_caught()
             {
                 // The one that got away is the likeliest to do so again.
                 members[..=at].rotate_right(1);

@@ -17,6 +17,8 @@ use crate::search::inputs::InputTools;
 
 /// The shares of the time by which measuring, searching, choosing and shrinking must each end.
 const MILESTONES: [f64; 4] = [0.45, 0.72, 0.8, 0.9];
+/// A guess, by which the accelerators are chosen.
+const RUNS_OF_A_MUTANT: usize = 3;
 
 /// What to measure against, and for how long.
 pub struct StrengthenOptions<'a> {
@@ -63,8 +65,7 @@ pub fn strengthen(
     let [measure_by, search_by, choose_by, shrink_by] =
         MILESTONES.map(|share| start + options.time.mul_f64(share));
     let mut strength = Strength {
-        has_searched: inputs.can_generate()
-            && (inputs.problem.reference.is_some() || !inputs.problem.makes_answers()),
+        has_searched: Examples::can_be_made(inputs),
         ..Strength::default()
     };
     let population = populate(inputs, solutions, options.seed, &mut strength.warnings)?;
@@ -184,6 +185,10 @@ fn populate<'a>(
         let help = "put a right program in C, C++, Java or Python in solutions/accepted/";
         return Err(Error::input(message).at(&problem.folder).help(help));
     }
+    let workloads = families
+        .iter()
+        .map(|family| family.workload(RUNS_OF_A_MUTANT));
+    engine.expect_edits(&Vec::from_iter(workloads));
     let referee = Referee::new(problem);
     Ok(Population { referee, families })
 }

@@ -12,6 +12,8 @@ use crate::problem::Problem;
 /// A mutant may take so many times as long as the original, and so much more.
 const SLOWDOWN: u32 = 3;
 const SLACK: Duration = Duration::from_millis(50);
+/// What a mutant gets for a unit test, at the least. A framework's own start is not counted.
+pub const TIME_FOR_TESTS: Duration = Duration::from_millis(300);
 
 /// Judges programs on one problem under time limits of its own choosing.
 pub struct Referee<'a> {
@@ -32,8 +34,11 @@ pub struct Touchstone {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
     Passed,
+    /// It gave a wrong answer, or crashed.
     Killed,
-    /// The compiler refused the call that the case makes.
+    /// It took several times as long as the original.
+    Stopped,
+    /// The compiler refused the mutant, or the call that the case makes.
     Unbuilt,
     /// The original fails the case too.
     Void,
@@ -48,11 +53,34 @@ pub fn cpu_time(result: &CaseResult) -> Duration {
     Duration::from_secs_f64(result.cpu_ms / 1e3)
 }
 
+/// A shared build of Python compiles its mutant only as it runs.
+fn is_no_python(result: &CaseResult) -> bool {
+    let errors = ["SyntaxError", "IndentationError", "TabError"];
+    errors.iter().any(|name| result.message.starts_with(name))
+}
+
+impl Fate {
+    pub fn is_caught(self) -> bool {
+        matches!(self, Self::Killed | Self::Stopped)
+    }
+}
+
 impl<'a> Referee<'a> {
     pub fn new(problem: &'a Problem) -> Self {
         let mut strict = problem.clone();
         strict.allowances = false;
         Self { problem, strict }
+    }
+
+    /// The problem with at most `time` for each case, for judging the mutants of `original`.
+    pub fn hurried(&self, original: &Program, time: Duration) -> Problem {
+        let mut hurried = self.strict.clone();
+        for case in &mut hurried.cases {
+            let limits = &mut case.settings.limits;
+            *limits = original.allowance(self.problem).apply(*limits);
+            limits.time = limits.time.min(Time(time));
+        }
+        hurried
     }
 
     /// Runs it for at most `time`, and never beyond the case's own limit.
@@ -93,6 +121,8 @@ impl<'a> Referee<'a> {
         Ok(match result.verdict {
             Some(Verdict::Accepted) => Fate::Passed,
             Some(Verdict::CompileError) => Fate::Unbuilt,
+            Some(Verdict::RuntimeError) if is_no_python(&result) => Fate::Unbuilt,
+            Some(Verdict::TimeLimit) => Fate::Stopped,
             _ => Fate::Killed,
         })
     }
@@ -138,18 +168,39 @@ impl Population<'_> {
     }
 
     pub fn fate(&self, runner: &mut Runner, member: Member, on: &Touchstone) -> Result<Fate> {
+        let fate = self.fate_within(runner, member, on, patience)?;
+        on.kills.fetch_add(usize::from(fate.is_caught()), Relaxed);
+        Ok(fate)
+    }
+
+    /// Whether a mutant fails beyond doubt, as one must for which a case is proposed. One that is
+    /// stopped may be right and only slower, so it is given several times as long again.
+    pub fn surely_fails(
+        &self,
+        runner: &mut Runner,
+        member: Member,
+        on: &Touchstone,
+    ) -> Result<bool> {
+        let fate = self.fate_within(runner, member, on, |time| patience(patience(time)))?;
+        Ok(fate.is_caught())
+    }
+
+    /// `limit` turns the original's time into the mutant's.
+    fn fate_within(
+        &self,
+        runner: &mut Runner,
+        member: Member,
+        on: &Touchstone,
+        limit: fn(Duration) -> Duration,
+    ) -> Result<Fate> {
         let Some(mutant) = self.families[member.family].built(member.mutant)? else {
             return Ok(Fate::Unbuilt);
         };
         let Some(time) = self.baseline(runner, member.family, on)? else {
             return Ok(Fate::Void);
         };
-        let fate = self
-            .referee
-            .run_mutant(runner, &mutant, &on.case, patience(time))?;
-        on.kills
-            .fetch_add(usize::from(fate == Fate::Killed), Relaxed);
-        Ok(fate)
+        self.referee
+            .run_mutant(runner, &mutant, &on.case, limit(time))
     }
 }
 

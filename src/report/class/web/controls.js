@@ -28,7 +28,7 @@ function datum(inner, name) {
  */
 export async function editWork(control, edit) {
   const chosen = detail.querySelector("select")?.value ?? "student";
-  const scope = chosen === "mistake" && PERSONAL.includes(edit.kind) ? "team" : chosen;
+  const scope = ["mistake", "edit"].includes(chosen) && PERSONAL.includes(edit.kind) ? "team" : chosen;
   const section = control.closest("section") ?? control;
   const at = { student: datum(section, "student"), problem: datum(section, "problem"), source_hash: datum(section, "hash"), scope };
   return Boolean(await send(() => ({ work: { at, edit } }), { typed: edit.value }));
@@ -167,10 +167,24 @@ function press(button) {
 }
 
 /**
+ * Gives partial credit to all whose programs need the same edit.
+ * @param {HTMLFormElement} form
+ * @returns {Promise<void>}
+ */
+async function giveCredit(form) {
+  const at = { student: datum(form, "student"), problem: datum(form, "problem"), source_hash: datum(form, "hash"), scope: "edit" };
+  const edit = { kind: "credit", value: new FormData(form).get("credit"), was: datum(form, "was") };
+  if (!(await send(() => ({ work: { at, edit } })))) return;
+  for (const field of form.querySelectorAll("input")) field.defaultValue = datum(form, "was");
+  form.reset();
+}
+
+/**
  * @param {HTMLFormElement} form
  * @returns {Promise<void>}
  */
 async function submit(form) {
+  if (form.classList.contains("credit")) return giveCredit(form);
   const { item, cost, path, student, problem } = Object.fromEntries(new FormData(form));
   if (form.id !== "new-item") {
     await editClass({ kind: "place", path, student, problem });
