@@ -12,9 +12,10 @@ use super::progress::Observer;
 use crate::engine::{Content, Engine};
 use crate::files::{self, paths};
 use crate::model::{Error, Finding, PathContext, Result};
-use crate::problem::case_list::{Data, Expectation, LARGEST_FILE, ListedCase};
+use crate::problem::case_list::{Data, Expectation, LARGEST_FILE, ListPlace, ListedCase};
+use crate::problem::generated::{self, GeneratedCase, InputRecipe};
 use crate::problem::{CaseContent, FilePair, SavedCase};
-use crate::search::{CaseIndex, InputTools};
+use crate::search::{self, CaseIndex, InputTools};
 use crate::workspace::Workspace;
 
 /// The files that a user wants to add to a problem.
@@ -37,12 +38,13 @@ pub struct AddRequest<'a> {
     pub is_dry_run: bool,
 }
 
+/// How inputs become cases.
 #[derive(Default)]
-struct AddOptions<'a> {
-    group: Option<&'a str>,
+pub(super) struct AddOptions<'a> {
+    pub group: Option<&'a str>,
     /// A name that is taken is refused, not changed.
-    keeps_names: bool,
-    is_dry_run: bool,
+    pub keeps_names: bool,
+    pub is_dry_run: bool,
 }
 
 /// An input that is about to be stored.
@@ -51,6 +53,8 @@ struct NewCase {
     addition: usize,
     case: SavedCase,
     content: AdmittedInput,
+    /// It is stored in place of the files.
+    recipe: Option<InputRecipe>,
 }
 
 pub fn add_files(
@@ -59,12 +63,12 @@ pub fn add_files(
     request: &AddRequest,
     observer: &dyn Observer,
 ) -> Result<Vec<Addition>> {
-    let mut problem = workspace.problem(request.problem)?;
+    let mut problem = workspace.draft(request.problem)?;
     if !request.is_dry_run {
         workspace.require_writable(&problem)?;
     }
     if !problem.cases.is_empty() {
-        engine.infer_time_limit(&mut problem)?;
+        search::prepare(engine, &mut problem)?;
     }
     let inputs = InputTools::open(engine, &problem)?;
     let adder = ListAdder {
@@ -144,6 +148,7 @@ pub fn add_counterexamples(
         input: input.into(),
         answer: None,
         name: None,
+        recipe: None,
     };
     let options = AddOptions {
         group,
@@ -197,6 +202,7 @@ fn candidates(engine: &Engine, request: &AddRequest, paths: &[PathBuf]) -> Resul
                 .or(stem.filter(|stem| !files::is_litter(stem))),
             origin,
             input: content,
+            recipe: None,
         }
     };
     Ok(found.into_iter().map(candidate).collect())
@@ -214,7 +220,7 @@ fn answers_beside(input: &Path) -> impl Iterator<Item = PathBuf> {
         .filter(move |path| path != input && path.is_file())
 }
 
-fn add(
+pub(super) fn add(
     inputs: &InputTools,
     candidates: Vec<Candidate>,
     options: &AddOptions,
@@ -233,7 +239,7 @@ fn add(
             inputs,
             &mut runner,
             &candidate,
-            destination.neighbour(),
+            &destination,
             &known,
             &mut findings,
         )?;
@@ -255,6 +261,7 @@ fn add(
                     addition: additions.len(),
                     case: case.clone(),
                     content,
+                    recipe: candidate.recipe,
                 });
                 Some(case)
             }
@@ -284,15 +291,54 @@ fn add(
         .into_iter()
         .zip(admitted);
     try_solutions(engine, problem, tried.collect(), observer)?;
-    for NewCase { case, content, .. } in new_cases.iter().filter(|_| !options.is_dry_run) {
-        if let Some(pair) = case.pair() {
+    let mut commands = Vec::new();
+    for new_case in new_cases.iter().filter(|_| !options.is_dry_run) {
+        let content = &new_case.content;
+        if let Some(recipe) = &new_case.recipe {
+            commands.push(new_case.as_command(inputs, &destination, recipe)?);
+        } else if let Some(pair) = new_case.case.pair() {
             Destination::store(pair, &content.input, content.answer.as_ref())?;
         }
     }
+    generated::record(&commands)?;
     Ok(additions)
 }
 
 impl NewCase {
+    /// Makes the case a second time. It can be kept as a command only if it comes out the same.
+    fn as_command(
+        &self,
+        inputs: &InputTools,
+        destination: &Destination,
+        recipe: &InputRecipe,
+    ) -> Result<GeneratedCase> {
+        let mut case = GeneratedCase {
+            name: self.case.name.clone(),
+            recipe: recipe.clone(),
+            checksums: None,
+            place: ListPlace {
+                file: destination.list().with_file_name(generated::FILE_NAME),
+                ..ListPlace::default()
+            },
+        };
+        let engine = inputs.engine;
+        let made = search::generated::make(engine, inputs.problem, &mut engine.runner(), &case)?;
+        let hash = |content: &Content| content.to_vec().map(|bytes| blake3::hash(&bytes));
+        let culprit = if hash(&self.content.input)? != made.checksums.input {
+            "generator"
+        } else if self.content.answer.as_ref().map(hash).transpose()? != made.checksums.answer {
+            "reference"
+        } else {
+            case.checksums = Some(made.checksums);
+            return Ok(case);
+        };
+        let error = Error::input(format!(
+            "two runs of the {culprit} gave different results, so the case cannot be made on demand"
+        ));
+        Err(error
+            .help("take all randomness from the seed, or store files by leaving out --on-demand"))
+    }
+
     /// The case, with its files written into `folder`.
     fn copy_in(&self, folder: &Path) -> Result<SavedCase> {
         let write = |extension: &str, content: &Content| -> Result<PathBuf> {

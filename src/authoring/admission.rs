@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::destination::Destination;
 use super::findings::{finding_of_error, rejection};
 use crate::engine::reference;
 use crate::engine::{Case, Content, Runner};
 use crate::files::case::plain_text;
 use crate::model::{Blame, Error, Finding, Result, Ruling};
-use crate::problem::SavedCase;
+use crate::problem::generated::InputRecipe;
 use crate::search::{CaseIndex, InputTools};
 
 /// An input that is offered as a case.
@@ -19,6 +20,8 @@ pub struct Candidate {
     pub answer: Option<Content>,
     /// The name that the case should have if it is free.
     pub name: Option<String>,
+    /// What made it, if it is to be made on demand.
+    pub recipe: Option<InputRecipe>,
 }
 
 /// A legal, new input and its answer, as they are to be stored.
@@ -27,19 +30,20 @@ pub struct AdmittedInput {
     pub answer: Option<Content>,
 }
 
-/// `None` if an error among `findings` refuses the candidate. `neighbour` is a case of the group
-/// that it is to join.
+/// `None` if an error among `findings` refuses the candidate.
 pub fn admit(
     inputs: &InputTools,
     runner: &mut Runner,
     candidate: &Candidate,
-    neighbour: Option<&SavedCase>,
+    destination: &Destination,
     known: &CaseIndex,
     findings: &mut Vec<Finding>,
 ) -> Result<Option<AdmittedInput>> {
     let problem = inputs.problem;
     let input = Content::from(inputs.tidied(&candidate.input.to_vec()?));
-    let settings = neighbour.map_or(&problem.settings, |case| &case.settings);
+    let settings = destination
+        .neighbour()
+        .map_or(&problem.settings, |case| &case.settings);
     let given = match candidate.answer.as_ref().map(Content::to_vec).transpose()? {
         Some(bytes) if settings.comparison.sees_line_ends() => Some(Content::from(bytes)),
         Some(bytes) => Some(Content::from(
@@ -47,11 +51,11 @@ pub fn admit(
         )),
         None => None,
     };
-    if let Some(refusal) = refusal_of_input(inputs, runner, &input, neighbour, known)? {
+    if let Some(refusal) = refusal_of_input(inputs, runner, &input, destination, known)? {
         findings.push(refusal);
         return Ok(None);
     }
-    if !inputs.can_validate() {
+    if !inputs.can_validate() && problem.specs_of_group(destination.group()).is_empty() {
         let message = "nothing has checked this input; describe inputs in input.spec";
         findings.push(Finding::warning(&problem.id, "no-validator", message));
     }
@@ -103,13 +107,18 @@ fn refusal_of_input(
     inputs: &InputTools,
     runner: &mut Runner,
     input: &Content,
-    neighbour: Option<&SavedCase>,
+    destination: &Destination,
     known: &CaseIndex,
 ) -> Result<Option<Finding>> {
     let id = &inputs.problem.id;
-    let validator_args = neighbour.map_or(inputs.usual_args(), |case| &case.validator_args);
+    let validator_args = destination
+        .neighbour()
+        .map_or(inputs.usual_args(), |case| &case.validator_args);
     if let Some(violation) = inputs.validate(runner, input, validator_args)?.violation {
         return Ok(Some(violation));
+    }
+    if let Some(breach) = inputs.breach_of_group(destination.group(), input)? {
+        return Ok(Some(breach));
     }
     if !inputs.can_validate() && input.size().0 == 0 {
         return Ok(Some(Finding::error(

@@ -8,6 +8,7 @@ use crate::engine::Content;
 use crate::files;
 use crate::model::{Error, PathContext, Result};
 use crate::problem::{CaseContent, FilePair, Problem, SavedCase, case_list};
+use crate::search::InputTools;
 
 /// The group that new cases go to.
 pub struct Destination<'a> {
@@ -29,7 +30,11 @@ fn is_plain(name: &str) -> bool {
 pub fn secret_groups(problem: &Problem) -> Vec<String> {
     let secret_cases = problem.cases.iter().filter(|case| !case.is_sample);
     let mut groups: Vec<String> = secret_cases.map(|case| case.group.clone()).collect();
-    groups.extend_from_slice(&problem.empty_groups);
+    let declared = problem
+        .empty_groups
+        .iter()
+        .filter(|group| !files::paths::is_within(group, "sample"));
+    groups.extend(declared.cloned());
     groups.sort_unstable();
     groups.dedup();
     groups
@@ -62,6 +67,47 @@ fn choose_group(problem: &Problem, asked: Option<&str>) -> Result<String> {
     })
 }
 
+/// The full name of a group whose constraints are to hold. A typing error must not lift them.
+pub fn known_group(problem: &Problem, asked: &str) -> Result<String> {
+    let group = choose_group(problem, Some(asked))?;
+    let is_usual = ["sample", "secret"].contains(&&*group);
+    if is_usual
+        || problem.cases_folder.join(&group).is_dir()
+        || problem.empty_groups.contains(&group)
+    {
+        return Ok(group);
+    }
+    let known = secret_groups(problem);
+    Err(Error::input(format!(
+        "the problem `{}` has no group `{asked}`",
+        problem.id
+    ))
+    .help(format!("make the folder cases/{group}/"))
+    .suggest(
+        asked,
+        known
+            .iter()
+            .map(|group| group.trim_start_matches("secret/")),
+    ))
+}
+
+/// What `judge add` needs after its other arguments to store this input, such as ` --group small`.
+pub fn group_option(inputs: &InputTools, input: &[u8]) -> String {
+    let problem = inputs.problem;
+    if choose_group(problem, None).is_ok() {
+        return String::new();
+    }
+    let mut groups = secret_groups(problem);
+    groups.sort_by_key(|group| problem.specs_of_group(group).is_empty());
+    let input = Content::from(input.to_vec());
+    let takes_it = |group: &&String| matches!(inputs.breach_of_group(group, &input), Ok(None));
+    let group = groups
+        .iter()
+        .find(takes_it)
+        .map_or("secret", |group| group.trim_start_matches("secret/"));
+    format!(" --group {}", shlex::try_quote(group).unwrap_or_default())
+}
+
 impl<'a> Destination<'a> {
     /// Without a `group`, the one that holds the secret cases.
     pub fn new(problem: &'a Problem, group: Option<&str>) -> Result<Self> {
@@ -70,10 +116,7 @@ impl<'a> Destination<'a> {
             .into_iter()
             .flatten()
             .flatten();
-        let listed = problem
-            .cases
-            .iter()
-            .filter(|case| case.group == group && case.listed().is_some());
+        let listed = problem.cases.iter().filter(|case| case.group == group);
         let taken = entries
             .filter_map(|entry| Some(files::name_of(entry.path().file_stem()?.as_ref())))
             .chain(listed.map(|case| files::paths::base_name(&case.name).to_owned()))

@@ -86,7 +86,10 @@ impl<'a> Hardener<'a> {
         problem: &'a Problem,
         observer: &dyn Observer,
     ) -> Result<HardenReport<'a>> {
-        let inputs = InputTools::open(self.engine, problem)?;
+        let mut inputs = InputTools::open(self.engine, problem)?;
+        if self.request.save {
+            inputs = inputs.within(Destination::new(problem, self.request.group)?.group())?;
+        }
         let suspects = self.suspects(problem)?;
         if !inputs.can_generate() && !suspects.is_empty() {
             return Ok(HardenReport::NoGenerator(inputs.missing_tool("generator")));

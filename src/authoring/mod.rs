@@ -12,6 +12,7 @@ mod input_files;
 pub mod new_problem;
 pub mod new_workspace;
 mod progress;
+pub mod reanswer;
 mod recording;
 pub mod run;
 pub mod schema;

@@ -12,6 +12,7 @@ use crate::model::{Error, PathContext, Result};
 use crate::problem::{self, Identity};
 use crate::workspace::Workspace;
 
+const STATEMENT: &str = include_str!("templates/statement.md");
 const FOLDERS: [&str; 4] = [
     "cases/sample",
     "cases/secret",
@@ -120,6 +121,12 @@ pub fn create(workspace: &Workspace, names: &Identity, style: Style) -> Result<P
     Ok(folder)
 }
 
+/// Whether a line of a statement is one that its author was meant to replace.
+pub fn is_from_template(line: &str) -> bool {
+    let line = line.trim();
+    !line.is_empty() && !line.starts_with('#') && STATEMENT.lines().any(|own| own == line)
+}
+
 fn id_and_aliases(names: &Identity) -> impl Iterator<Item = &String> {
     [&names.id].into_iter().chain(&names.aliases)
 }
@@ -146,7 +153,7 @@ fn fill(
     let heading = printable(&names.title)
         .replace('\n', "\\n")
         .replace('\t', " ");
-    let statement = include_str!("templates/statement.md").replace("{title}", &heading);
+    let statement = STATEMENT.replace("{title}", &heading);
     let mut texts = vec![("problem.toml", settings), ("statement.md", statement)];
     match style.list() {
         None if style == Style::Suite => texts.push((

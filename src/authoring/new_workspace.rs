@@ -24,8 +24,13 @@ pub struct WorkspacePart {
 /// the example class.
 pub fn create(root: &Path, bare: bool) -> Result<Vec<WorkspacePart>> {
     let mut parts = Vec::new();
-    let schemas = [SchemaKind::Judge, SchemaKind::Problem, SchemaKind::Cases]
-        .map(|kind| (kind.path(), kind.schema()));
+    let schemas = [
+        SchemaKind::Judge,
+        SchemaKind::Problem,
+        SchemaKind::Cases,
+        SchemaKind::Generated,
+    ]
+    .map(|kind| (kind.path(), kind.schema()));
     for (path, text) in [(SETTINGS, DEFAULT_SETTINGS.to_owned())]
         .into_iter()
         .chain(schemas)

@@ -45,7 +45,10 @@ pub fn answered(
         .is_none_or(|exit| *exit == (0..=0));
     if expects_success
         && !listed.stdin.is_nothing()
-        && let Some(violation) = inputs.validate(runner, &loaded.stdin, &[])?.violation
+        && let Some(violation) = match inputs.validate(runner, &loaded.stdin, &[])?.violation {
+            None => inputs.breach_of_group(&case.group, &loaded.stdin)?,
+            violation => violation,
+        }
     {
         let line = violation
             .line

@@ -5,6 +5,7 @@ use schemars::generate::SchemaSettings;
 
 use crate::problem::ProblemFile;
 use crate::problem::case_list::CaseListFile;
+use crate::problem::generated::GeneratedFile;
 use crate::workspace::Config;
 
 /// A kind of file that has a schema.
@@ -19,6 +20,9 @@ pub enum SchemaKind {
     /// cases.toml
     #[value(alias = "cases.toml")]
     Cases,
+    /// generated.toml
+    #[value(alias = "generated.toml")]
+    Generated,
 }
 
 impl SchemaKind {
@@ -28,6 +32,7 @@ impl SchemaKind {
             Self::Judge => "schemas/judge.json",
             Self::Problem => "schemas/problem.json",
             Self::Cases => "schemas/cases.json",
+            Self::Generated => "schemas/generated.json",
         }
     }
 
@@ -36,6 +41,7 @@ impl SchemaKind {
             Self::Judge => schema_of::<Config>(),
             Self::Problem => schema_of::<ProblemFile>(),
             Self::Cases => schema_of::<CaseListFile>(),
+            Self::Generated => schema_of::<GeneratedFile>(),
         }
     }
 }

@@ -39,13 +39,13 @@ pub fn strengthen(
     request: &StrengthenRequest,
     observer: &dyn Observer,
 ) -> Result<Strengthened> {
-    let mut problem = workspace.problem(request.problem)?;
+    let mut problem = workspace.draft(request.problem)?;
     if request.save {
         workspace.require_writable(&problem)?;
     }
     if !problem.cases.is_empty() {
         problem.require_answers(None)?;
-        engine.infer_time_limit(&mut problem)?;
+        search::prepare(engine, &mut problem)?;
     }
     let whole = InputTools::open(engine, &problem)?;
     // Where there are several groups and none is named, each case joins the narrowest that takes it.
@@ -96,9 +96,9 @@ pub fn strengthen(
         };
         for alike in to_save.chunk_by(|a, b| group_of(&a.input) == group_of(&b.input)) {
             // Read again, so that the names of the cases just stored are known.
-            let mut problem = workspace.problem(request.problem)?;
+            let mut problem = workspace.draft(request.problem)?;
             if !problem.cases.is_empty() {
-                engine.infer_time_limit(&mut problem)?;
+                search::prepare(engine, &mut problem)?;
             }
             let found = alike.iter().map(|case| case.input.clone()).collect();
             let group = request

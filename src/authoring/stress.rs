@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use super::add;
 use super::addition::Addition;
-use super::destination::Destination;
+use super::destination::{Destination, known_group};
 use super::progress::Observer;
 use crate::engine::Engine;
 use crate::language::{BuildFailure, Submission};
 use crate::model::{Error, Result};
-use crate::search::{InputTools, SearchResult, StressTest};
+use crate::search::{self, InputTools, SearchResult, StressTest};
 use crate::workspace::Workspace;
 
 /// What to stress-test, and what to do with a counterexample.
@@ -45,11 +45,20 @@ pub fn stress(
     request: StressRequest,
     observer: &dyn Observer,
 ) -> Result<StressReport> {
-    let mut problem = workspace.problem(request.problem)?;
-    if request.save {
+    let mut problem = workspace.draft(request.problem)?;
+    let group = if request.save {
         workspace.require_writable(&problem)?;
-        Destination::new(&problem, request.group)?;
-    }
+        Some(
+            Destination::new(&problem, request.group)?
+                .group()
+                .to_owned(),
+        )
+    } else {
+        request
+            .group
+            .map(|group| known_group(&problem, group))
+            .transpose()?
+    };
     let path = &request.submission;
     let submission = Submission {
         language: request.language,
@@ -57,8 +66,19 @@ pub fn stress(
         ..Submission::at(path)?
     };
     super::run::require_program(&problem, &submission, &workspace.languages)?;
-    engine.infer_time_limit(&mut problem)?;
+    if request.save {
+        search::prepare(engine, &mut problem)?;
+    } else {
+        engine.infer_time_limit(&mut problem)?;
+    }
     let mut inputs = InputTools::open(engine, &problem)?;
+    let mut settings = &problem.settings;
+    if let Some(group) = group.as_ref().filter(|group| !group.is_empty()) {
+        inputs = inputs.within(group)?;
+        let neighbour = Destination::new(&problem, Some(group))?.neighbour();
+        let pair = neighbour.filter(|case| case.pair().is_some() && request.group.is_some());
+        settings = pair.map_or(settings, |case| &case.settings);
+    }
     if !request.pins.is_empty() {
         inputs.pin(request.pins)?;
     }
@@ -71,12 +91,14 @@ pub fn stress(
     };
     let test = StressTest {
         seed: request.seed,
+        settings,
         ..StressTest::new(&inputs, &program, request.time)
     };
     let result = test.search(&|event| observer.searched(event))?;
     let saved = match &result.counterexample {
         Some(found) if request.save => {
-            add::add_counterexamples(&inputs, vec![found.input.clone()], request.group, observer)
+            let whole = InputTools::open(engine, &problem)?;
+            add::add_counterexamples(&whole, vec![found.input.clone()], request.group, observer)
         }
         _ => Ok(Vec::new()),
     };

@@ -1,9 +1,11 @@
 //! Says whether files are legal inputs of a problem, and if not, where and why.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::destination::known_group;
 use super::input_files::{InputFile, inputs_at};
 use crate::engine::{Engine, Runner};
+use crate::files;
 use crate::model::{Error, Finding, Result};
 use crate::problem::Problem;
 use crate::search::{InputTools, in_parallel};
@@ -21,8 +23,17 @@ pub struct ValidatedFile {
     pub findings: Vec<Finding>,
 }
 
-pub fn validate(engine: &Engine, problem: &Problem, paths: &[PathBuf]) -> Result<ValidationReport> {
-    let inputs = InputTools::open(engine, problem)?;
+/// With a `group`, its constraints hold too.
+pub fn validate(
+    engine: &Engine,
+    problem: &Problem,
+    paths: &[PathBuf],
+    group: Option<&str>,
+) -> Result<ValidationReport> {
+    let mut inputs = InputTools::open(engine, problem)?;
+    if let Some(group) = group {
+        inputs = inputs.within(&known_group(problem, group)?)?;
+    }
     if !inputs.can_validate() {
         return Err(inputs.missing_tool("validator"));
     }
@@ -50,12 +61,27 @@ fn validate_file(
 ) -> Result<ValidatedFile> {
     let check = inputs.validate(runner, &file.content, inputs.usual_args())?;
     let format_warning = check.format_warning(inputs, &file.content)?;
-    let findings = check.violation.into_iter().chain(format_warning);
+    // A file that lies in a group is held to that group's constraints.
+    let violation = match (check.violation, group_of(inputs.problem, &file.origin)) {
+        (None, Some(group)) => inputs.breach_of_group(&group, &file.content)?,
+        (violation, _) => violation,
+    };
+    let findings = violation.into_iter().chain(format_warning);
     let findings = findings.map(|finding| finding.at(&file.origin)).collect();
     Ok(ValidatedFile {
         path: file.origin,
         findings,
     })
+}
+
+fn group_of(problem: &Problem, path: &Path) -> Option<String> {
+    let folder = std::path::absolute(path)
+        .ok()?
+        .parent()?
+        .canonicalize()
+        .ok()?;
+    let below = folder.strip_prefix(problem.cases_folder.canonicalize().ok()?);
+    below.ok().map(files::name_of)
 }
 
 impl ValidationReport {

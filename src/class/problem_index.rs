@@ -8,6 +8,7 @@ use crate::engine::Engine;
 use crate::files;
 use crate::model::{Error, Result};
 use crate::problem::{self, Problem, ProvidedFiles};
+use crate::search;
 use crate::workspace::Workspace;
 
 /// The workspace's problems, of which only those that matter are loaded.
@@ -134,7 +135,7 @@ impl<'a> ProblemIndex<'a> {
                 .map_or_else(|| self.workspace.load(&listed.path), Ok)?;
             if let Some(engine) = self.engine {
                 problem.require_answers(None)?;
-                engine.infer_time_limit(&mut problem)?;
+                search::prepare(engine, &mut problem)?;
             }
             Ok(problem)
         });

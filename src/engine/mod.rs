@@ -33,7 +33,7 @@ mod time_limit;
 mod toolchains;
 mod trial;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -58,7 +58,7 @@ use crate::language::{BuildFailure, Language, Submission};
 use crate::model::{Error, Judgement, Result, SandboxLevel};
 use crate::problem::{Problem, SavedCase, Tool};
 use crate::sandbox::{self, Enforcement};
-use crate::store::Key;
+use crate::store::{CacheEntry, CacheKind, Key};
 use crate::workspace::Workspace;
 
 /// The one way in for every command that builds or runs a program.
@@ -207,6 +207,21 @@ impl Engine {
     /// system folder.
     pub fn hide(&self, folder: &Path) {
         self.host.sandbox.hide(folder);
+    }
+
+    /// The folder in which the cache has the files of a case, if they are all undamaged.
+    pub fn kept_case(&self, key: Key) -> Option<PathBuf> {
+        let kept = self.host.store.find::<()>(CacheKind::Cases, key);
+        kept.filter(CacheEntry::is_whole).map(|kept| kept.folder)
+    }
+
+    /// Copies the files of a case into the cache, and returns their folder there.
+    pub fn keep_case(&self, key: Key, from: &Path) -> Result<PathBuf> {
+        Ok(self
+            .host
+            .store
+            .keep(CacheKind::Cases, key, (), Some(from))?
+            .folder)
     }
 
     /// What `find` gave for this key, in this command or an earlier one.

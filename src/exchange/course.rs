@@ -10,7 +10,8 @@ use crate::class::Selection;
 use crate::engine::Engine;
 use crate::files;
 use crate::model::{Error, Result};
-use crate::problem::{Extent, Part, Parts};
+use crate::problem::{Extent, Part, Parts, Problem};
+use crate::search;
 use crate::workspace::{PROBLEMS, SETTINGS, Workspace};
 
 /// What only an autograder needs.
@@ -23,23 +24,25 @@ pub struct Platform<'a> {
     pub packages: &'a [String],
 }
 
-/// Works out any inferred time limits here, because the other machine will have no solutions to
-/// time. The engine is started only if there is such a limit.
-pub fn fix_time_limits(
+/// Infers time limits and makes generated cases here, because the other machine will have no
+/// solutions and no generator. The engine is started only for that, and holds the cases' files.
+pub fn prepare(
     selection: &mut Selection,
+    extent: Extent,
     start_engine: impl FnOnce() -> Result<Engine>,
-) -> Result<()> {
-    if selection
-        .problems
-        .iter()
-        .any(|problem| problem.inferred_time.is_some())
-    {
-        let engine = start_engine()?;
-        for problem in &mut selection.problems {
-            engine.infer_time_limit(problem)?;
-        }
+) -> Result<Option<Engine>> {
+    let has_work = |problem: &Problem| {
+        problem.inferred_time.is_some()
+            || (extent == Extent::AllCases && !problem.generated.is_empty())
+    };
+    if !selection.problems.iter().any(has_work) {
+        return Ok(None);
     }
-    Ok(())
+    let engine = start_engine()?;
+    for problem in &mut selection.problems {
+        search::prepare(&engine, problem)?;
+    }
+    Ok(Some(engine))
 }
 
 /// Writes a handout as the folder or zip `out`, and returns warnings for the teacher.

@@ -8,6 +8,7 @@ use super::case::{CaseContent, CaseSettings, FilePair, SavedCase};
 use super::case_list::{self, FILE_NAME};
 use super::defaults::SPEC;
 use super::folder::{self, NamedPath};
+use super::generated::{self, GeneratedCase};
 use crate::check::{self, Comparison};
 use crate::files::{self, paths};
 use crate::model::{Error, Finding, PathContext, Result, Ruling, text};
@@ -22,6 +23,8 @@ pub struct CaseFinder<'a> {
     /// Where its unit tests are, whose data files are no cases.
     pub suite: Option<&'a str>,
     pub findings: &'a mut Vec<Finding>,
+    /// Gets those of the cases that are made on demand.
+    pub generated: &'a mut Vec<GeneratedCase>,
 }
 
 /// The files among the cases, by what they are. Inputs and answers go by their cases' names.
@@ -30,12 +33,15 @@ struct CaseFiles {
     inputs: BTreeMap<String, PathBuf>,
     answers: BTreeMap<String, PathBuf>,
     lists: Vec<NamedPath>,
+    generated: Vec<NamedPath>,
     others: Vec<NamedPath>,
 }
 
 /// Whether a file of this name makes one case or more.
 pub fn holds_a_case(name: &str) -> bool {
-    name == FILE_NAME || paths::extension(name).eq_ignore_ascii_case("in")
+    name == FILE_NAME
+        || name == generated::FILE_NAME
+        || paths::extension(name).eq_ignore_ascii_case("in")
 }
 
 /// A file's name without its extension, and that in lower case.
@@ -71,6 +77,9 @@ impl CaseFinder<'_> {
             let answer = files.answers.remove(&name);
             cases.push(self.case(name, CaseContent::Pair(FilePair { input, answer })));
         }
+        for list in &files.generated {
+            self.add_generated(list, root, &mut cases)?;
+        }
         // Beside bare cases, `a.out` is a compiler's.
         for (name, path) in files
             .answers
@@ -100,6 +109,29 @@ impl CaseFinder<'_> {
             name,
             content,
         }
+    }
+
+    /// Their files do not exist, until making them gives the cases others.
+    fn add_generated(
+        &mut self,
+        list: &NamedPath,
+        root: &Path,
+        cases: &mut Vec<SavedCase>,
+    ) -> Result<()> {
+        for case in generated::read(&list.path, paths::folder(&list.name))? {
+            if cases.iter().any(|other| other.name == case.name) {
+                let error = case.error(format!("there is another case called `{}`", case.name));
+                return Err(error.help("give each case a name of its own"));
+            }
+            let path = |extension: &str| root.join(format!("{}.{extension}", case.name));
+            let pair = FilePair {
+                input: path("in"),
+                answer: Some(path("out")),
+            };
+            cases.push(self.case(case.name.clone(), CaseContent::Pair(pair)));
+            self.generated.push(case);
+        }
+        Ok(())
     }
 
     fn listed(
@@ -173,6 +205,11 @@ impl CaseFiles {
                 ("out" | "ans", _) => insert_once(&mut files.answers, stem, file.path)?,
                 _ if base_name == SPEC && file.name != SPEC => {}
                 _ if base_name == FILE_NAME => files.lists.push(file),
+                _ if base_name == generated::FILE_NAME => files.generated.push(file),
+                (_, "generated.toml" | "generated.toml.txt") => {
+                    let error = Error::input("this file is misnamed, so its cases would not count");
+                    return Err(error.at(file.path).help("rename it to generated.toml"));
+                }
                 (_, "cases.toml" | "cases.toml.txt" | "case.toml") => {
                     let error = Error::input("this file is misnamed, so its cases would not count");
                     return Err(error.at(file.path).help("rename it to cases.toml"));

@@ -28,6 +28,8 @@ pub struct Defaults {
     pub extensions: Vec<String>,
     /// Where a zipped package is unpacked; `None` is the system's temporary folder.
     pub scratch: Option<PathBuf>,
+    /// The problem is loaded to get new cases, and not to judge by, so a group may be empty.
+    pub is_draft: bool,
 }
 
 /// The names that a problem goes by.

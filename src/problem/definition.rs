@@ -7,6 +7,7 @@ use super::case::{CaseContent, CaseKind, CaseSettings, FilePair, SavedCase, Self
 use super::case_list::{Data, Expectation};
 use super::copies::Copies;
 use super::defaults::{SPEC, UNSUPPORTED};
+use super::generated::GeneratedCase;
 use super::provided::ProvidedFiles;
 use super::region::{self, Regions};
 use super::rules::Marking;
@@ -51,7 +52,9 @@ pub struct Problem {
     pub cases_folder: PathBuf,
     /// In case order: samples first, then natural order.
     pub cases: Vec<SavedCase>,
-    /// The folders of the groups that are declared and have no case yet.
+    /// Those of the cases that are made on demand. `search::prepare` makes their files.
+    pub generated: Vec<GeneratedCase>,
+    /// The folders of the groups that are declared and have no case yet. Only a draft has any.
     pub empty_groups: Vec<String>,
     pub self_tests: Vec<SelfTest>,
     pub reference: Option<Reference>,
@@ -180,9 +183,46 @@ impl Problem {
             .is_some_and(|copies| self.cases_folder.starts_with(copies.folder.path()))
     }
 
-    /// A finding about a file that loading has unpacked or copied, moved to the file that its
+    pub fn generated_case(&self, name: &str) -> Option<&GeneratedCase> {
+        self.generated.iter().find(|case| case.name == name)
+    }
+
+    /// Gives a case that is made on demand the files that were made for it.
+    pub fn set_files(&mut self, name: &str, pair: FilePair) {
+        if let Some(case) = self.cases.iter_mut().find(|case| case.name == name) {
+            case.content = CaseContent::Pair(pair);
+        }
+        self.region.take();
+        self.answer_words.take();
+    }
+
+    /// A finding about a file that the judge has unpacked, copied or made, moved to the file that its
     /// reader knows.
     pub fn at_original(&self, finding: Finding) -> Finding {
+        let is_about = |case: &&SavedCase| {
+            let pair = case.pair().filter(|_| finding.path.is_some());
+            pair.is_some_and(|pair| {
+                finding.path.as_ref() == Some(&pair.input) || finding.path == pair.answer
+            })
+        };
+        if let Some(case) = self
+            .cases
+            .iter()
+            .find(is_about)
+            .and_then(|case| self.generated_case(&case.name))
+        {
+            let line = finding
+                .line
+                .map(|line| format!(", line {line}"))
+                .unwrap_or_default();
+            return Finding {
+                message: format!("{}{line}: {}", case.name, finding.message),
+                path: Some(case.place.file.clone()),
+                line: Some(case.place.line),
+                column: None,
+                ..finding
+            };
+        }
         match (&self.copies, &finding.path) {
             (Some(copies), Some(path)) => Finding {
                 path: Some(copies.original(path)),
@@ -279,6 +319,7 @@ impl Problem {
         };
         Self {
             cases: vec![case],
+            generated: Vec::new(),
             scoring,
             ..self
         }

@@ -35,6 +35,18 @@ impl Problem {
         let mut all = blake3::Hasher::new();
         for case in &self.cases {
             all.update(blake3::hash(case.name.as_bytes()).as_bytes());
+            // The hash is the same whether a case is made on demand or stored.
+            if let Some(generated) = self.generated_case(&case.name) {
+                for sum in generated
+                    .checksums
+                    .iter()
+                    .flat_map(|it| [Some(it.input), it.answer])
+                    .flatten()
+                {
+                    all.update(sum.as_bytes());
+                }
+                continue;
+            }
             let paths: Vec<_> = match &case.content {
                 CaseContent::Pair(pair) => [&pair.input].into_iter().chain(&pair.answer).collect(),
                 CaseContent::Listed(listed) => {

@@ -4,7 +4,7 @@ use super::definition::Problem;
 use super::scoring;
 use super::solution::{Expectation, KnownSolution, ScoreRule};
 use crate::model::Verdict::{self, RuntimeError, TimeLimit, WrongAnswer};
-use crate::model::{CaseResult, Judgement, round_score};
+use crate::model::{CaseResult, GroupScore, Judgement, round_score};
 
 /// Whether `verdict` is one of `verdicts` to Kattis, which has only four.
 fn is_among(verdict: Verdict, verdicts: &[Verdict]) -> bool {
@@ -42,6 +42,38 @@ impl Problem {
                 solution.verdict, judgement.verdict
             )
         })
+    }
+
+    /// How the points of `judgement` depart from those stated for `solution`, as a sentence.
+    pub fn unexpected_points(
+        &self,
+        solution: &KnownSolution,
+        judgement: &Judgement,
+    ) -> Option<String> {
+        let ((least, most), score) = solution.points.zip(judgement.raw_score)?;
+        if (round_score(least)..=round_score(most)).contains(&score) {
+            return None;
+        }
+        let expected = if least == most {
+            least.to_string()
+        } else {
+            format!("{least} to {most}")
+        };
+        let describe = |group: &GroupScore| {
+            format!(
+                "{} of {} in {}",
+                round_score(group.score),
+                round_score(group.max_score),
+                group.name
+            )
+        };
+        let groups: Vec<String> = judgement.groups.iter().map(describe).collect();
+        let detail = if groups.len() > 1 {
+            format!(": {}", groups.join(", "))
+        } else {
+            String::new()
+        };
+        Some(format!("expected {expected} points, got {score}{detail}"))
     }
 
     /// The cases on which `solution` must finish well within an inferred time limit.

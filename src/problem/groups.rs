@@ -22,8 +22,14 @@ struct Declared<'a> {
 }
 
 /// Gives the cases their groups' limits. Returns how the problem is scored and what it is worth.
-pub fn apply(toml: &TomlFile, file: &ProblemFile, cases: &mut [SavedCase]) -> Result<(Group, f64)> {
-    let declared = declared(toml, file, cases)?;
+/// The `empty` groups are let pass.
+pub fn apply(
+    toml: &TomlFile,
+    file: &ProblemFile,
+    cases: &mut [SavedCase],
+    empty: &[String],
+) -> Result<(Group, f64)> {
+    let declared = declared(toml, file, cases, empty)?;
     for group in &declared {
         for &index in &group.cases {
             let limits = &mut cases[index].settings.limits;
@@ -85,7 +91,7 @@ pub fn apply(toml: &TomlFile, file: &ProblemFile, cases: &mut [SavedCase]) -> Re
             name: group.folder.clone(),
             members: group.cases.iter().map(member).collect(),
             rule,
-            requires: required_cases(toml, group, &declared, cases)?,
+            requires: required_cases(toml, group, &declared, cases, empty)?,
             ..Group::default()
         }));
     }
@@ -123,10 +129,11 @@ fn declared<'a>(
     toml: &TomlFile,
     file: &'a ProblemFile,
     cases: &[SavedCase],
+    empty: &[String],
 ) -> Result<Vec<Declared<'a>>> {
     let mut declared: Vec<Declared> = Vec::new();
     for (key, table) in file.groups.iter().flatten() {
-        let folder = folder_named(toml, key, cases)?;
+        let folder = folder_named(toml, key, cases, empty)?;
         let overlaps = |other: &&Declared| {
             is_within(&folder, &other.folder) || is_within(&other.folder, &folder)
         };
@@ -159,12 +166,43 @@ fn cases_in<'a>(folder: &'a str, cases: &'a [SavedCase]) -> impl Iterator<Item =
     (0..cases.len()).filter(move |&index| is_within(&cases[index].group, folder))
 }
 
-/// The folder of cases that a group's name means, with or without `secret/`.
-fn folder_named(toml: &TomlFile, name: &Spanned<String>, cases: &[SavedCase]) -> Result<String> {
+/// The two folders that a group's name can mean: without and with `secret/`.
+fn meanings(name: &Spanned<String>) -> [String; 2] {
     let typed = text::nfc(name.get_ref().replace('\\', "/").trim_matches('/'));
-    let found = [typed.clone(), format!("secret/{typed}")]
+    let secret = format!("secret/{typed}");
+    [typed, secret]
+}
+
+/// The folders of the groups that are declared or required, and that hold no case.
+pub fn empty(file: &ProblemFile, cases: &[SavedCase]) -> Vec<String> {
+    let groups = || file.groups.iter().flatten();
+    let required = groups().flat_map(|(_, table)| table.requires.iter().flatten());
+    let names = groups().map(|(name, _)| name).chain(required).map(meanings);
+    let is_empty = |folders: &[String; 2]| {
+        folders
+            .iter()
+            .all(|folder| cases_in(folder, cases).next().is_none())
+    };
+    let folder = |[typed, secret]: [String; 2]| match is_within(&typed, "sample")
+        || is_within(&typed, "secret")
+    {
+        true => typed,
+        false => secret,
+    };
+    names.filter(is_empty).map(folder).collect()
+}
+
+/// The folder of cases that a group's name means.
+fn folder_named(
+    toml: &TomlFile,
+    name: &Spanned<String>,
+    cases: &[SavedCase],
+    empty: &[String],
+) -> Result<String> {
+    let [typed, _] = meanings(name);
+    let found = meanings(name)
         .into_iter()
-        .find(|name| cases_in(name, cases).next().is_some());
+        .find(|name| cases_in(name, cases).next().is_some() || empty.contains(name));
     found.ok_or_else(|| {
         let known: BTreeSet<&str> = cases
             .iter()
@@ -174,7 +212,9 @@ fn folder_named(toml: &TomlFile, name: &Spanned<String>, cases: &[SavedCase]) ->
             name.span(),
             format!("no folder of cases is called `{typed}`"),
         )
-        .help(format!("put the group's cases in cases/secret/{typed}/"))
+        .help(format!(
+            "put the group's cases in cases/secret/{typed}/, as `judge add --group {typed}` does"
+        ))
         .suggest(&typed, known.into_iter().filter(|name| !name.is_empty()))
     })
 }
@@ -225,11 +265,12 @@ fn required_cases(
     group: &Declared,
     declared: &[Declared],
     cases: &[SavedCase],
+    empty: &[String],
 ) -> Result<Vec<usize>> {
     let mut folders = BTreeSet::new();
     let mut unread: Vec<&Spanned<String>> = group.table.requires.iter().flatten().collect();
     while let Some(name) = unread.pop() {
-        let folder = folder_named(toml, name, cases)?;
+        let folder = folder_named(toml, name, cases, empty)?;
         if is_within(&group.folder, &folder) {
             let message = format!("the group `{}` comes to require itself", group.key);
             return Err(toml

@@ -13,24 +13,13 @@ use super::rules::Marking;
 use super::settings::{Alias, ProblemFile};
 use super::{
     CaseKind, CaseSettings, Defaults, Identity, KnownSolution, Problem, ProvidedFiles, Reference,
-    SavedCase, TestSuite, Tool, build, groups, suite,
+    SavedCase, TestSuite, Tool, build, groups, known_solutions, suite,
 };
 use crate::check::Protocol;
 use crate::files::{self, TomlFile};
 use crate::model::{Error, Finding, Locale, PathContext, Result, Verdict, text};
 
 pub const SETTINGS: &str = "problem.toml";
-
-const SOLUTION_FOLDERS: [(&str, Verdict); 8] = [
-    ("accepted", Verdict::Accepted),
-    ("wrong_answer", Verdict::WrongAnswer),
-    ("presentation_error", Verdict::PresentationError),
-    ("time_limit_exceeded", Verdict::TimeLimit),
-    ("memory_limit_exceeded", Verdict::MemoryLimit),
-    ("output_limit_exceeded", Verdict::OutputLimit),
-    ("run_time_error", Verdict::RuntimeError),
-    ("compile_error", Verdict::CompileError),
-];
 
 pub fn is_problem(path: &Path) -> bool {
     let holds_input = |folder: &Path| {
@@ -102,7 +91,9 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
         .as_ref()
         .map(|table| TestSuite::read(&toml, table, folder))
         .transpose()?;
+    let mut generated = Vec::new();
     let finder = CaseFinder {
+        generated: &mut generated,
         suite: suite.as_ref().map(|suite| &*suite.path),
         id: &loader.id,
         folder,
@@ -121,8 +112,20 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
         cases.sort_by_key(|case| !case.is_sample);
     }
     check_cases(folder, &cases, interactor.is_some(), build.is_some())?;
-    let (scoring, max_score) = groups::apply(&toml, &file, &mut cases)?;
-    let solutions = loader.solutions()?;
+    let empty_groups = if defaults.is_draft {
+        groups::empty(&file, &cases)
+    } else {
+        Vec::new()
+    };
+    let (scoring, max_score) = groups::apply(&toml, &file, &mut cases, &empty_groups)?;
+    let mut solutions = known_solutions::find(folder, &loader.id, &mut loader.findings)?;
+    known_solutions::expect_points(
+        &toml,
+        &file,
+        &mut solutions,
+        &loader.id,
+        &mut loader.findings,
+    );
     let existing = |name: &str| Some(folder.join(name)).filter(|path| path.is_file());
     let statements = [
         (Locale::En, "statement.md"),
@@ -160,7 +163,8 @@ pub fn load(path: &Path, defaults: &Defaults) -> Result<Problem> {
         inferred_time: None,
         languages: None,
         code_limit: None,
-        empty_groups: Vec::new(),
+        empty_groups,
+        generated,
         self_tests: Vec::new(),
         copies: None,
         region: Default::default(),
@@ -309,39 +313,5 @@ impl Loader<'_> {
                 .map(|error| Finding::from_error(&self.id, "missing-reference", error)),
         );
         path.ok().map(Reference::Source)
-    }
-
-    fn solutions(&mut self) -> Result<Vec<KnownSolution>> {
-        let mut solutions = Vec::new();
-        for kind in folder::entries(&self.folder.join("solutions"))? {
-            let known = SOLUTION_FOLDERS.iter().find(|(name, _)| *name == kind.name);
-            if let Some(&(_, verdict)) = known {
-                let programs = folder::entries(&kind.path)?
-                    .into_iter()
-                    .filter(|entry| !folder::is_document(&entry.name));
-                solutions.extend(programs.map(|NamedPath { name, path }| KnownSolution {
-                    name: format!("{}/{name}", kind.name),
-                    source: path,
-                    verdict,
-                    language: None,
-                    entry: None,
-                    expectations: None,
-                }));
-            } else if !folder::is_document(&kind.name) {
-                let error = Error::input(
-                    "this is not in a folder that names a verdict, so it is not checked",
-                );
-                let error = error
-                    .at(&kind.path)
-                    .suggest(&kind.name, SOLUTION_FOLDERS.map(|(name, _)| name));
-                self.findings.push(Finding::from_error(
-                    &self.id,
-                    "unknown-solution-folder",
-                    &error,
-                ));
-            }
-        }
-        solutions.sort_by_key(|solution| solution.verdict);
-        Ok(solutions)
     }
 }

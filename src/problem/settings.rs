@@ -44,6 +44,9 @@ pub struct ProblemFile {
     /// Settings for folders of cases, by name: `small` is `cases/secret/small/`.
     #[schemars(with = "Option<BTreeMap<String, GroupTable>>")]
     pub(super) groups: Option<BTreeMap<Spanned<String>, GroupTable>>,
+    /// What solutions must earn, by their paths below `solutions/`.
+    #[schemars(with = "Option<BTreeMap<String, SolutionTable>>")]
+    pub(super) solutions: Option<BTreeMap<Spanned<String>, SolutionTable>>,
     /// Demands on how a program is written.
     pub(super) rules: Vec<RuleTable>,
     /// What a person judges, in `judge review`.
@@ -269,4 +272,23 @@ pub(super) enum GroupScoring {
     AllOrNothing,
     /// The points are multiplied by the lowest credit that a checker gave.
     WeakestCase,
+}
+
+/// What `judge verify` expects of a solution, besides the verdict of its folder.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SolutionTable {
+    /// The points that its cases must earn, or the least and the most.
+    pub points: StatedPoints,
+}
+
+/// A score, or a range of scores.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "points are a number, or a range such as [30, 60]"
+)]
+pub(super) enum StatedPoints {
+    Exactly(f64),
+    Between([f64; 2]),
 }

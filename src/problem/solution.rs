@@ -25,6 +25,8 @@ pub struct KnownSolution {
     pub verdict: Verdict,
     /// A Kattis package's finer rules, which hold in place of `verdict`. See `Problem::surprise`.
     pub expectations: Option<Vec<Expectation>>,
+    /// The least and the most that it must earn, where `problem.toml` says so.
+    pub points: Option<(f64, f64)>,
 }
 
 /// One of a Kattis package's rules about a solution's results.

@@ -70,7 +70,7 @@ impl<'a> InputTools<'a> {
     }
 
     /// `None` if the group has no constraints of its own.
-    fn spec_of_group(&self, group: &str) -> Result<Option<Spec>> {
+    pub fn spec_of_group(&self, group: &str) -> Result<Option<Spec>> {
         let mut narrowed: Option<Spec> = None;
         for path in self.problem.specs_of_group(group) {
             narrowed = Some(match narrowed.as_ref().or(self.spec.as_ref()) {
@@ -211,8 +211,23 @@ impl<'a> InputTools<'a> {
         generator: &Tool,
         seed: u64,
     ) -> Result<Vec<u8>> {
+        self.run_generator_with(runner, generator, seed, &[])
+    }
+
+    /// `args` follow the seed.
+    pub fn run_generator_with(
+        &self,
+        runner: &mut Runner,
+        generator: &Tool,
+        seed: u64,
+        args: &[String],
+    ) -> Result<Vec<u8>> {
         let invocation = Invocation {
-            args: vec![seed.to_string().into()],
+            args: [seed.to_string()]
+                .iter()
+                .chain(args)
+                .map(OsString::from)
+                .collect(),
             ..Invocation::default()
         };
         let run = runner.execute(&self.engine.build_tool(generator)?, &invocation)?;

@@ -6,11 +6,13 @@
 
 mod case_index;
 mod counterexample;
+pub mod generated;
 mod harden;
 mod inputs;
 mod mutants;
 mod pool;
 mod probe;
+mod series;
 mod set_cover;
 mod shrink;
 mod shrink_words;
@@ -18,6 +20,7 @@ mod stress;
 
 pub use case_index::{CaseIndex, fingerprint};
 pub use counterexample::{Counterexample, SearchEvent, SearchResult};
+pub use generated::prepare;
 pub use harden::{HardenOptions, Owner, Proposal, Suspect, harden};
 pub use inputs::InputTools;
 pub use mutants::{Change, Strength, StrengthenOptions, Survivor, near_miss, strengthen};

@@ -11,9 +11,7 @@ use crate::model::{Blame, Error, Result, Time, Verdict};
 use crate::problem::{CaseSettings, Problem};
 use crate::spec::Scale;
 
-/// Until this many inputs are tried, a large one gets only a short run: most mistakes show on
-/// small ones.
-const EARLY_INPUTS: u64 = 200;
+/// Where slowness does not count, most large inputs get only this long.
 const SHORT_RUN: Time = Time(Duration::from_millis(400));
 /// How much more than the answer is kept of a program's output.
 const EXTRA_OUTPUT: usize = 64 << 10;
@@ -30,8 +28,10 @@ pub enum FailureScope {
 
 /// An input to try.
 pub enum Probe {
-    /// The input at this place in the search's sequence.
-    Generate { index: u64, scale: Scale },
+    /// The spec's input for this seed.
+    Draw { seed: u64, scale: Scale },
+    /// The generator program's.
+    Generate { seed: u64 },
     /// A shrinker's candidate.
     Candidate(Vec<u8>),
 }
@@ -41,7 +41,7 @@ pub enum ProbeResult {
     Passed,
     /// The input could not be used. The error is why none could be generated.
     Skipped(Option<Error>),
-    Failed(Box<Counterexample>, Scale),
+    Failed(Box<Counterexample>),
 }
 
 /// Threads that try inputs for one `Prober`.
@@ -52,7 +52,6 @@ pub struct Prober<'a> {
     pub inputs: &'a InputTools<'a>,
     pub program: &'a Program,
     pub settings: &'a CaseSettings,
-    pub seed: u64,
     pub scope: FailureScope,
     /// Inputs that must not be the counterexample.
     pub avoid: Option<&'a CaseIndex>,
@@ -84,7 +83,8 @@ impl Prober<'_> {
         };
 
         let work = |runner: &mut Runner, probe| match probe {
-            Probe::Generate { index, scale } => self.try_generated(runner, index, scale, short_run),
+            Probe::Draw { seed, scale } => self.try_generated(runner, seed, Some(scale), short_run),
+            Probe::Generate { seed } => self.try_generated(runner, seed, None, short_run),
             Probe::Candidate(input) => self.try_candidate(runner, input),
         };
         with_pool(self.inputs.engine, work, |mut pool| drive(&mut pool))
@@ -97,7 +97,7 @@ impl Prober<'_> {
         input: Vec<u8>,
         answer: &Content,
     ) -> Result<ProbeResult> {
-        self.judge(runner, self.full_run(), input, answer, Scale::Max)
+        self.judge(runner, self.full_run(), input, answer)
     }
 
     fn full_run(&self) -> Conditions<'_> {
@@ -107,25 +107,21 @@ impl Prober<'_> {
         }
     }
 
+    /// Without a `scale`, the input is the generator program's.
     fn try_generated(
         &self,
         runner: &mut Runner,
-        index: u64,
-        scale: Scale,
+        seed: u64,
+        scale: Option<Scale>,
         short_run: Conditions,
     ) -> Result<ProbeResult> {
         let inputs = self.inputs;
-        let seed = self.seed.wrapping_add(index);
-        // A problem with both takes every third input from its generator.
-        let is_turn_of_spec = inputs.generator.is_none() || index % 3 != 2;
-        let (input, flags) = match (&inputs.spec, inputs.generator) {
-            (Some(spec), _) if is_turn_of_spec => {
-                match inputs.draw(runner, spec, seed, Some(scale), 1) {
-                    Ok(Some(input)) => (input, format!("--seed {seed} --size {scale}")),
-                    Err(error) if error.excerpt.is_none() => return Err(error),
-                    refused => return Ok(ProbeResult::Skipped(refused.err())),
-                }
-            }
+        let (input, flags) = match (inputs.spec.as_ref().zip(scale), inputs.generator) {
+            (Some((spec, scale)), _) => match inputs.draw(runner, spec, seed, Some(scale), 1) {
+                Ok(Some(input)) => (input, format!("--seed {seed} --size {scale}")),
+                Err(error) if error.excerpt.is_none() => return Err(error),
+                refused => return Ok(ProbeResult::Skipped(refused.err())),
+            },
             (_, Some(generator)) => (
                 inputs.run_generator(runner, generator, seed)?,
                 format!("--seed {seed}"),
@@ -142,19 +138,20 @@ impl Prober<'_> {
                 Some(_) => error,
             })?;
 
-        let is_short_run = self.gets_short_run(index, scale);
+        let ignores_slowness =
+            self.scope == FailureScope::WrongResults && scale != Some(Scale::Tiny);
+        let is_short_run = ignores_slowness && scale >= Some(Scale::Large) && seed % 4 != 2;
         let conditions = if is_short_run {
             short_run
         } else {
             self.full_run()
         };
-        let result = self.judge(runner, conditions, input, &answer, scale)?;
-        let ProbeResult::Failed(found, _) = &result else {
+        let result = self.judge(runner, conditions, input, &answer)?;
+        let ProbeResult::Failed(found) = &result else {
             return Ok(result);
         };
-        let ignores_slowness = self.scope == FailureScope::WrongResults && scale > Scale::Tiny;
         let is_excused = match found.verdict() {
-            Verdict::TimeLimit => is_short_run || ignores_slowness,
+            Verdict::TimeLimit => ignores_slowness,
             Verdict::MemoryLimit => is_short_run,
             _ => false,
         };
@@ -163,13 +160,6 @@ impl Prober<'_> {
         } else {
             result
         })
-    }
-
-    fn gets_short_run(&self, index: u64, scale: Scale) -> bool {
-        let is_large = self.inputs.spec.is_some() && scale >= Scale::Large;
-        // Where slowness does not count, only a quarter of the large inputs are worth a full run.
-        let saves_time = self.scope == FailureScope::WrongResults && index % 64 < 48;
-        is_large && (index < EARLY_INPUTS || saves_time)
     }
 
     fn try_candidate(&self, runner: &mut Runner, input: Vec<u8>) -> Result<ProbeResult> {
@@ -182,7 +172,7 @@ impl Prober<'_> {
             return Ok(ProbeResult::Skipped(None));
         }
         match self.inputs.answer(runner, &content) {
-            Ok(answer) => self.judge(runner, self.full_run(), input, &answer, Scale::Tiny),
+            Ok(answer) => self.judge(runner, self.full_run(), input, &answer),
             Err(error)
                 if error.blame == Blame::Machine || self.inputs.problem.reference.is_none() =>
             {
@@ -198,7 +188,6 @@ impl Prober<'_> {
         Conditions { problem, settings }: Conditions,
         input: Vec<u8>,
         answer: &Content,
-        scale: Scale,
     ) -> Result<ProbeResult> {
         let content = Content::from(input.clone());
         if let Some(avoided) = self.avoid
@@ -226,7 +215,7 @@ impl Prober<'_> {
                     actual,
                     result: trial.result,
                 };
-                Ok(ProbeResult::Failed(Box::new(found), scale))
+                Ok(ProbeResult::Failed(Box::new(found)))
             }
         }
     }

@@ -84,7 +84,7 @@ impl Oracle for FailureOracle<'_> {
                     bytes: self.smallest.input.len(),
                 });
                 match result {
-                    Ok(ProbeResult::Failed(found, _)) if found.fails_like(&self.smallest) => {
+                    Ok(ProbeResult::Failed(found)) if found.fails_like(&self.smallest) => {
                         return Break(Ok(*found));
                     }
                     Err(error) => return Break(Err(error)),

@@ -1,7 +1,7 @@
 //! A stress test: generated inputs are tried until the program fails on one, which is then shrunk.
 //!
-//! The inputs follow from the seed and are considered in order, so the result does not depend on
-//! the number of jobs.
+//! The inputs follow from the seed and are considered in order, and an early small input wins over
+//! any other. So the result seldom depends on the machine or on the number of jobs.
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::time::{Duration, Instant};
@@ -9,21 +9,23 @@ use std::time::{Duration, Instant};
 use super::case_index::CaseIndex;
 use super::counterexample::{Counterexample, SearchEvent, SearchResult};
 use super::inputs::InputTools;
-use super::probe::{FailureScope, Probe, ProbePool, ProbeResult, Prober};
+use super::probe::{FailureScope, ProbePool, ProbeResult, Prober};
+use super::series::{Series, Source};
 use super::shrink::shrink;
 use crate::engine::{Content, Engine, Program};
 use crate::language::Submission;
 use crate::model::{Error, Result};
 use crate::problem::{CaseSettings, Problem};
-use crate::spec::Scale;
 
-/// How many small inputs are tried after a large one has failed, before that one is shrunk.
-const INPUTS_AFTER_LARGE: u64 = 120;
+/// So many inputs of the first series are tried before a failure in another one is shrunk.
+const EARLY_INPUTS: u64 = 120;
+/// The first series has the search to itself for so many inputs, or for a quarter of the time.
+const HEAD_START: u64 = 60;
 /// Shrinking can end in an input that is not the smallest. One of more words than this is worth
 /// starting again from other failures.
 const FEW_WORDS: usize = 24;
 const RESTARTS: usize = 3;
-const INPUTS_PER_RESTART: u64 = 60;
+const INPUTS_PER_RESTART: usize = 60;
 /// A longer input explains nothing to a student.
 const LONGEST_FOR_STUDENTS: usize = 2048;
 
@@ -40,11 +42,45 @@ pub struct StressTest<'a> {
     pub avoid: Option<&'a CaseIndex>,
 }
 
-/// How far a search has come in its sequence of inputs.
-#[derive(Default)]
+/// How far a search has come.
 struct Position {
-    next_index: u64,
+    /// The one with the smallest inputs comes first.
+    series: Vec<Series>,
     tried: usize,
+    /// Why the spec made no input, the last time that it made none.
+    generator_error: Option<Error>,
+}
+
+impl Position {
+    /// Tries the next `count` inputs of a series, as far as `may_go_on` lets it, up to a failure.
+    fn advance(
+        &mut self,
+        at: usize,
+        count: usize,
+        may_go_on: impl Fn() -> bool,
+        pool: &mut ProbePool,
+        observe: &dyn Fn(SearchEvent),
+    ) -> Result<Option<Counterexample>> {
+        let (start, series) = (Instant::now(), &mut self.series[at]);
+        let probes = series.rest().take(count).take_while(|_| may_go_on());
+        let found = pool.each(probes, |result| {
+            series.done += 1;
+            observe(SearchEvent::Tried);
+            self.tried += usize::from(matches!(
+                result,
+                Ok(ProbeResult::Passed | ProbeResult::Failed(_))
+            ));
+            match result {
+                Ok(ProbeResult::Passed | ProbeResult::Skipped(None)) => {}
+                Ok(ProbeResult::Skipped(Some(error))) => self.generator_error = Some(error),
+                Ok(ProbeResult::Failed(found)) => return Break(Ok(*found)),
+                Err(error) => return Break(Err(error)),
+            }
+            Continue(())
+        });
+        series.spent += start.elapsed();
+        found.transpose()
+    }
 }
 
 /// A small failing input that a student may see, as it equals no secret case. The search and the
@@ -70,17 +106,6 @@ pub fn fresh_counterexample(
     Ok(found.filter(|found| found.input.len() <= LONGEST_FOR_STUDENTS))
 }
 
-/// The size of the input at `index`. Of every 16, one is large and most are small.
-fn scale_at(index: u64, may_be_large: bool) -> Scale {
-    match index % 16 {
-        15 if may_be_large && index % 48 == 47 => Scale::Large,
-        15 if may_be_large => Scale::Max,
-        7 | 11 if index > 8 => Scale::Medium,
-        0 | 1 | 4 | 8 | 12 => Scale::Tiny,
-        _ => Scale::Small,
-    }
-}
-
 impl<'a> StressTest<'a> {
     pub fn new(inputs: &'a InputTools<'a>, program: &'a Program, time: Duration) -> Self {
         let settings = &inputs.problem.settings;
@@ -100,7 +125,11 @@ impl<'a> StressTest<'a> {
             return Err(self.inputs.missing_tool("generator"));
         }
         self.prober().with_pool(|pool| {
-            let mut position = Position::default();
+            let mut position = Position {
+                series: self.series(),
+                tried: 0,
+                generator_error: None,
+            };
             let found = self.first_failure(pool, &mut position, observe)?;
             let shrunk =
                 found.map(|found| self.shrink_with_restarts(pool, found, &mut position, observe));
@@ -133,7 +162,7 @@ impl<'a> StressTest<'a> {
             return Err(error.help("run `judge verify`"));
         }
         let prober = self.prober();
-        let ProbeResult::Failed(found, _) = prober.try_answered(&mut runner, input, answer)? else {
+        let ProbeResult::Failed(found) = prober.try_answered(&mut runner, input, answer)? else {
             return Ok(SearchResult {
                 tried: 1,
                 ..SearchResult::default()
@@ -152,73 +181,72 @@ impl<'a> StressTest<'a> {
     }
 
     fn prober(&self) -> Prober<'a> {
-        let Self {
-            inputs,
-            program,
-            settings,
-            seed,
-            scope,
-            avoid,
-            time: _,
-        } = *self;
         Prober {
-            inputs,
-            program,
-            settings,
-            seed,
-            scope,
-            avoid,
+            inputs: self.inputs,
+            program: self.program,
+            settings: self.settings,
+            scope: self.scope,
+            avoid: self.avoid,
         }
     }
 
-    /// The first small failing input, or a large one if no small one follows it soon.
+    fn series(&self) -> Vec<Series> {
+        let has_spec = self.inputs.spec.is_some();
+        let sources = [
+            (Source::Small, has_spec),
+            (Source::Generator, self.inputs.generator.is_some()),
+            (Source::Medium, has_spec),
+            (
+                Source::Large,
+                has_spec && self.scope != FailureScope::SmallInputs,
+            ),
+        ];
+        let present = sources.into_iter().filter(|(_, is_present)| *is_present);
+        present
+            .map(|(source, _)| Series::new(source, self.seed))
+            .collect()
+    }
+
+    /// The first small failing input, or a larger one if no early small one fails.
     fn first_failure(
         &self,
         pool: &mut ProbePool,
         position: &mut Position,
         observe: &dyn Fn(SearchEvent),
     ) -> Result<Option<Counterexample>> {
+        // The first input has the problem's own programs built, which is no part of the search.
+        if let Some(generator) = self.inputs.generator {
+            self.inputs.engine.build_tool(generator)?;
+        }
+        if let Some(found) = position.advance(0, 1, || true, pool, observe)? {
+            return Ok(Some(found));
+        }
+        position.series[0].spent = Duration::ZERO;
+
         let deadline = Instant::now() + self.time;
-        let mut large_failure = None;
-        let mut end_index = u64::MAX;
-        let mut generator_error = None;
-        // Whether an input is large must not depend on how far ahead the other threads were.
-        for may_be_large in [self.scope != FailureScope::SmallInputs, false] {
-            let indices = (position.next_index..end_index)
-                .take_while(|&index| index == 0 || Instant::now() < deadline);
-            let probes = indices.map(|index| Probe::Generate {
-                index,
-                scale: scale_at(index, may_be_large),
-            });
-            let found = pool.each(probes, |result| {
-                position.next_index += 1;
-                observe(SearchEvent::Tried);
-                let was_judged =
-                    matches!(result, Ok(ProbeResult::Passed | ProbeResult::Failed(..)));
-                if was_judged && large_failure.is_none() {
-                    position.tried += 1;
+        let has_time = || Instant::now() < deadline;
+        while has_time() {
+            let series = &position.series;
+            let has_head_start = series[0].done < HEAD_START && series[0].spent < self.time / 4;
+            let neediest = (0..series.len()).min_by_key(|&at| series[at].used_share());
+            let at = neediest.filter(|_| !has_head_start).unwrap_or(0);
+            let count = series[at].turn_length() * self.inputs.engine.jobs();
+            // Slow inputs must not keep the other series waiting for a whole turn.
+            let turn_end = deadline.min(Instant::now() + self.time / 8);
+            match position.advance(at, count, || Instant::now() < turn_end, pool, observe)? {
+                Some(found) if at == 0 => return Ok(Some(found)),
+                Some(found) => {
+                    let count = EARLY_INPUTS.saturating_sub(position.series[0].done) as usize;
+                    let smaller = position.advance(0, count, has_time, pool, observe)?;
+                    return Ok(smaller.or(Some(found)));
                 }
-                match result {
-                    Ok(ProbeResult::Passed | ProbeResult::Skipped(None)) => {}
-                    Ok(ProbeResult::Skipped(Some(error))) => generator_error = Some(error),
-                    Ok(ProbeResult::Failed(found, scale)) => return Break(Ok((*found, scale))),
-                    Err(error) => return Break(Err(error)),
-                }
-                Continue(())
-            });
-            match found.transpose()? {
-                Some((found, scale)) if scale >= Scale::Large && self.inputs.spec.is_some() => {
-                    large_failure = Some(found);
-                    end_index = position.next_index + INPUTS_AFTER_LARGE;
-                }
-                Some((found, _)) => return Ok(Some(found)),
-                None => break,
+                None => {}
             }
         }
         if position.tried > 0 || self.avoid.is_some() {
-            return Ok(large_failure);
+            return Ok(None);
         }
-        Err(generator_error.unwrap_or_else(|| {
+        Err(position.generator_error.take().unwrap_or_else(|| {
             Error::input("the validator refuses every input that the spec generates")
                 .at(&self.inputs.problem.folder)
                 .help("tighten input.spec, or name a generator in problem.toml")
@@ -263,16 +291,12 @@ fn similar_failure(
     position: &mut Position,
     deadline: Instant,
 ) -> Option<Counterexample> {
-    let first = position.next_index;
-    let indices = (first..first + INPUTS_PER_RESTART).take_while(|_| Instant::now() < deadline);
-    let probes = indices.map(|index| Probe::Generate {
-        index,
-        scale: scale_at(index, false).min(Scale::Small),
-    });
-    pool.each(probes, |result| {
-        position.next_index += 1;
+    let series = &mut position.series[0];
+    let probes = series.rest().take(INPUTS_PER_RESTART);
+    pool.each(probes.take_while(|_| Instant::now() < deadline), |result| {
+        series.done += 1;
         match result {
-            Ok(ProbeResult::Failed(other, _)) if other.fails_like(known) => Break(*other),
+            Ok(ProbeResult::Failed(other)) if other.fails_like(known) => Break(*other),
             _ => Continue(()),
         }
     })

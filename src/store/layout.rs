@@ -22,6 +22,7 @@ pub const PROBES: &str = "probes";
 pub enum CacheKind {
     Builds,
     Accelerators,
+    Cases,
 }
 
 impl CacheKind {
@@ -29,6 +30,7 @@ impl CacheKind {
         match self {
             Self::Builds => "builds",
             Self::Accelerators => "aids",
+            Self::Cases => "cases",
         }
     }
 }

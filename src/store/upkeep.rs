@@ -72,6 +72,7 @@ pub(super) fn trim(home: &Path, bound: Size) {
     let kinds = [
         CacheKind::Builds.name(),
         CacheKind::Accelerators.name(),
+        CacheKind::Cases.name(),
         RESULTS,
     ];
     let kept = kinds.into_iter().flat_map(|kind| entries(home.join(kind)));

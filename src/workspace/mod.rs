@@ -97,7 +97,12 @@ impl Workspace {
     }
 
     pub fn load(&self, path: &Path) -> Result<Problem> {
-        let defaults = Defaults {
+        problem::load(path, &self.defaults())
+    }
+
+    fn defaults(&self) -> Defaults {
+        Defaults {
+            is_draft: false,
             limits: self.config.limits.over(Limits::default()),
             include_paths: self
                 .config
@@ -112,8 +117,7 @@ impl Workspace {
                 .flat_map(|language| language.extensions.clone())
                 .collect(),
             scratch: None,
-        };
-        problem::load(path, &defaults)
+        }
     }
 
     /// The rules and the rubric that an assignment adds to each of its problems.
@@ -131,25 +135,38 @@ impl Workspace {
 
     /// The problem with this id, alias, title or path.
     pub fn problem(&self, name: &str) -> Result<Problem> {
+        self.load(&self.path_of(name)?)
+    }
+
+    /// A problem that is to get new cases. Its groups may be empty, so it cannot score.
+    pub fn draft(&self, name: &str) -> Result<Problem> {
+        let defaults = Defaults {
+            is_draft: true,
+            ..self.defaults()
+        };
+        problem::load(&self.path_of(name)?, &defaults)
+    }
+
+    fn path_of(&self, name: &str) -> Result<PathBuf> {
         let (own, as_path) = (self.problems_folder().join(name), Path::new(name));
         let is_path = name.contains('/') || name.starts_with('.');
         if !is_path && !name.is_empty() && problem::is_problem(&own) {
-            return self.load(&own);
+            return Ok(own);
         }
         if is_path && as_path.exists() {
-            return self.load(as_path);
+            return Ok(as_path.to_owned());
         }
         let mut known = problems_in(&self.problems_folder())?;
         let mut found = find(name, &known)?;
         if found.is_none() && problem::is_problem(as_path) {
-            return self.load(as_path);
+            return Ok(as_path.to_owned());
         }
         if found.is_none() && self.file.is_none() {
             let bundled = problems_in(&bundled::unpack()?)?;
             found = find(name, &bundled)?;
             known.extend(bundled);
         }
-        self.load(&found.ok_or_else(|| no_problem(name, &known))?)
+        found.ok_or_else(|| no_problem(name, &known))
     }
 }
 

@@ -56,6 +56,7 @@ impl<'a> CaseCheck<'a> {
             .answer
             .as_ref()
             .filter(|_| !case.settings.comparison.sees_line_ends())
+            .filter(|_| problem.generated_case(&case.name).is_none())
         {
             self.check_how_saved(path)?;
         }
@@ -75,7 +76,10 @@ impl<'a> CaseCheck<'a> {
                     self.findings
                         .push(verifier.error(JUDGE_ERROR, path, message));
                 } else if let Some(why) = rejection(ruling) {
-                    let message = format!("the reference disagrees with this answer: {why}");
+                    let message = format!(
+                        "the reference disagrees with this answer: {why}; if the reference is right, run `judge reanswer {}`",
+                        problem.id
+                    );
                     self.findings
                         .push(verifier.error("wrong-answer", path, message));
                 }

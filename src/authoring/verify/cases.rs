@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use super::answers::{CaseCheck, FIX};
+use super::bounds;
 use super::verifier::{Verification, Verifier};
 use crate::authoring::findings::finding_of_error;
 use crate::engine::{Content, Runner};
@@ -13,7 +14,7 @@ use crate::model::{Finding, Result};
 use crate::problem::SavedCase;
 use crate::problem::case_list::ListedCase;
 use crate::search::{fingerprint, in_parallel};
-use crate::spec::{Remark, Scale, Spec, Validation};
+use crate::spec::{Spec, Validation};
 
 /// What the checks of all cases together need to know of one input.
 #[derive(Default)]
@@ -32,7 +33,12 @@ pub fn check(verifier: &Verifier, fix: bool, report: &mut Verification) {
         .collect();
     verifier.observer.expect(pairs.len());
     let checked = in_parallel(verifier.inputs.engine, pairs, |runner, (case, pair)| {
-        let mut check = CaseCheck::new(verifier, case, pair, fix);
+        let mut check = CaseCheck::new(
+            verifier,
+            case,
+            pair,
+            fix && problem.generated_case(&case.name).is_none(),
+        );
         let mut facts = InputFacts::default();
         let is_legal = check_input(&mut check, runner, &mut facts);
         if let Err(error) = is_legal.and_then(|is_legal| check.check_answer(runner, is_legal)) {
@@ -70,7 +76,7 @@ pub fn check(verifier: &Verifier, fix: bool, report: &mut Verification) {
             |spec: &Spec, case: &ListedCase| spec.validate(&*case.stdin.bytes().ok()?).ok();
         let of_listed = listed.filter_map(|case| validate(verifier.inputs.spec.as_ref()?, case));
         validations.extend(of_listed.filter(|validation| validation.violation.is_none()));
-        check_coverage(verifier, &validations, report);
+        bounds::check_problem(verifier, &validations, report);
     }
 }
 
@@ -127,40 +133,10 @@ fn check_input(check: &mut CaseCheck, runner: &mut Runner, facts: &mut InputFact
             .violation
             .map(|violation| violation.at(&pair.input)),
     );
+    // A group's spec that cannot be read has a finding of its own.
+    if is_legal && let Ok(Some(breach)) = inputs.breach_of_group(&case.group, &saved) {
+        check.findings.push(breach.at(&pair.input));
+    }
     facts.validation = validated.validation;
     Ok(is_legal)
-}
-
-/// Reports the bounds that no case reaches although some legal input does.
-fn check_coverage(verifier: &Verifier, validations: &[Validation], report: &mut Verification) {
-    let problem = verifier.inputs.problem;
-    let Some((spec, path)) = verifier.inputs.spec.as_ref().zip(problem.spec.as_ref()) else {
-        return;
-    };
-    for remark in spec.unreached(validations) {
-        if let Some(seed) = seed_that_reaches(spec, &remark) {
-            let (id, bound) = (&problem.id, &remark.text);
-            let command = format!(
-                "judge gen {id} --set '{bound}' --size tiny --seed {seed} | judge add {id} -"
-            );
-            let message = format!("no case has {bound}; add one with `{command}`");
-            report.findings.push(
-                verifier
-                    .warning("unreached-bound", path, message)
-                    .line(remark.line),
-            );
-        }
-    }
-}
-
-fn seed_that_reaches(spec: &Spec, bound: &Remark) -> Option<u64> {
-    let pinned = spec.pinned(std::slice::from_ref(&bound.text)).ok()?;
-    for seed in 1..=8 {
-        let input = pinned.generate(seed, Some(Scale::Tiny)).ok()?;
-        let validation = spec.validate(&input[..]).ok()?;
-        if !spec.unreached(&[validation]).contains(bound) {
-            return Some(seed);
-        }
-    }
-    None
 }

@@ -2,6 +2,8 @@
 
 use super::verifier::{Verification, Verifier};
 use crate::authoring::findings::finding_of_error;
+use crate::authoring::new_problem::is_from_template;
+use crate::files;
 use crate::model::{Finding, Result};
 use crate::problem::Tool;
 
@@ -25,7 +27,12 @@ pub fn check(verifier: &Verifier, report: &mut Verification) {
             );
         }
     }
-    if let Some(generator) = &problem.generator {
+    // A generator that is given arguments may not work without them.
+    let takes_args = problem
+        .generated
+        .iter()
+        .any(|case| !case.recipe.args.is_empty());
+    if let Some(generator) = problem.generator.as_ref().filter(|_| !takes_args) {
         report.findings.extend(check_generator(verifier, generator));
     }
 }
@@ -36,6 +43,7 @@ fn check_parts(verifier: &Verifier, findings: &mut Vec<Finding>) {
         let message = "the problem has no case; store one with `judge add`";
         findings.push(verifier.error("no-cases", &problem.folder, message));
     }
+    check_statements(verifier, findings);
     let is_reported = findings
         .iter()
         .any(|finding| finding.code == "missing-reference");
@@ -49,6 +57,38 @@ fn check_parts(verifier: &Verifier, findings: &mut Vec<Finding>) {
     if problem.spec.is_none() && problem.validators.is_empty() && !is_all_listed {
         let message = "nothing checks the inputs; describe them in input.spec";
         findings.push(verifier.warning("no-validator", &problem.folder, message));
+    }
+}
+
+/// A bare folder of cases has neither a statement nor samples, and needs none.
+fn check_statements(verifier: &Verifier, findings: &mut Vec<Finding>) {
+    let problem = verifier.inputs.problem;
+    for (_, path) in &problem.statements {
+        let text = files::read_text(path).unwrap_or_default();
+        if let Some(at) = text.lines().position(is_from_template) {
+            let message =
+                "this line is still the template's; write the statement, or remove the file";
+            findings.push(
+                verifier
+                    .warning("template-statement", path, message)
+                    .line(at + 1),
+            );
+        }
+    }
+    let is_for_students =
+        !problem.statements.is_empty() || problem.cases_folder.join("sample").is_dir();
+    if is_for_students
+        && !problem.cases.is_empty()
+        && !problem.cases.iter().any(|case| case.is_sample)
+    {
+        let message = match problem.suite.as_ref() {
+            Some(suite) => format!("students see no case; put a test in {}/sample/", suite.path),
+            None => format!(
+                "students see no case; store one with `judge add {} FILE --sample`",
+                problem.id
+            ),
+        };
+        findings.push(verifier.warning("no-sample", &problem.folder, message));
     }
 }
 

@@ -3,9 +3,11 @@
 //! A fault of the problem is a finding, and never stops the checks that do not depend on it.
 
 mod answers;
+mod bounds;
 mod cases;
 mod checker;
 mod contents;
+mod generated;
 mod lists;
 mod rules;
 mod solutions;
@@ -14,5 +16,5 @@ mod timing;
 mod verifier;
 mod workflow;
 
-pub use verifier::Verification;
+pub use verifier::{Verification, VerifyOptions};
 pub use workflow::{problems_to_verify, verify};

@@ -1,22 +1,24 @@
 //! Each known solution must get the verdict of its folder. For a wrong one that passes, a failing
 //! input is sought.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::timing::{self, JudgedSolution};
 use super::verifier::{SolutionResult, Verification, Verifier};
+use crate::authoring::destination::group_option;
 use crate::authoring::findings::{JUDGE_ERROR, finding_of_error};
 use crate::engine::Job;
 use crate::files;
 use crate::model::{Finding, Result, Verdict};
-use crate::problem::CaseKind;
+use crate::problem::{CaseKind, KnownSolution};
 use crate::search::StressTest;
 
 const SEARCH_TIME: Duration = Duration::from_secs(10);
 /// A counterexample up to this long is spelled out in the finding.
 const LONGEST_SPELLED: usize = 400;
 
-pub fn check(verifier: &Verifier, report: &mut Verification) {
+pub fn check(verifier: &Verifier, runs_all_cases: bool, report: &mut Verification) {
     let problem = verifier.inputs.problem;
     let mut known = Vec::new();
     for solution in problem
@@ -31,16 +33,35 @@ pub fn check(verifier: &Verifier, report: &mut Verification) {
                 .push(finding_of_error(problem, "broken-program", &error)),
         }
     }
-    let judgements = verifier.judge(problem, known.iter().map(|(_, submission)| submission));
+    // Each failure of a slow solution costs a whole time limit.
+    let stops_early = |solution: &KnownSolution| {
+        solution.verdict == Verdict::TimeLimit && solution.points.is_none() && !runs_all_cases
+    };
+    let mut judgements = [false, true].map(|stops| {
+        let alike = known
+            .iter()
+            .filter(|(solution, _)| stops_early(solution) == stops);
+        verifier
+            .judge(problem, alike.map(|(_, submission)| submission), stops)
+            .into_iter()
+    });
     let mut all_judged = Vec::new();
-    for ((solution, submission), judgement) in known.into_iter().zip(judgements) {
+    for (solution, submission) in known {
+        let Some(judgement) = judgements[usize::from(stops_early(solution))].next() else {
+            continue;
+        };
         let judged = JudgedSolution {
             solution,
             submission,
             judgement,
         };
-        let finding = unexpected_verdict(verifier, &judged);
-        report.solutions.push(summary(&judged, finding.is_none()));
+        let finding = unexpected_verdict(verifier, &judged).or_else(|| {
+            let mismatch = problem.unexpected_points(solution, &judged.judgement)?;
+            Some(verifier.error("unexpected-score", &solution.source, mismatch))
+        });
+        report
+            .solutions
+            .push(summary(&judged, &report.cases, finding.is_none()));
         report.findings.extend(finding);
         all_judged.push(judged);
     }
@@ -53,8 +74,15 @@ fn summary(
         judgement,
         ..
     }: &JudgedSolution,
+    cases: &[String],
     is_expected: bool,
 ) -> SolutionResult {
+    let by_name: HashMap<&String, Option<Verdict>> = judgement
+        .cases
+        .iter()
+        .map(|case| (&case.name, case.verdict))
+        .collect();
+    let verdicts: Vec<Option<Verdict>> = cases.iter().map(|name| *by_name.get(name)?).collect();
     let ran = judgement.cases.iter().filter(|case| case.verdict.is_some());
     let slowest = ran.max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
     SolutionResult {
@@ -67,6 +95,8 @@ fn summary(
             .or(slowest)
             .map(|case| case.name.clone()),
         cpu_ms: slowest.map_or(0.0, |case| case.cpu_ms),
+        score: judgement.raw_score.filter(|_| !verdicts.contains(&None)),
+        verdicts,
     }
 }
 
@@ -127,13 +157,17 @@ fn how_to_catch(
         ));
     };
     let (id, verdict) = (&inputs.problem.id, found.verdict());
+    let group = group_option(inputs, &found.input);
     Ok(match printf_command(&found.input) {
         Some(printf) => {
-            format!("this counterexample gives it {verdict}: `{printf} | judge add {id} -`")
+            format!("this counterexample gives it {verdict}: `{printf} | judge add {id} -{group}`")
         }
         None => {
             let path = files::shortened(&solution.source);
-            let command = format!("judge stress {id} '{}' --seed 1 --save", path.display());
+            let command = format!(
+                "judge stress {id} '{}' --seed 1 --save{group}",
+                path.display()
+            );
             format!(
                 "a counterexample of {} bytes gives it {verdict}: `{command}`",
                 found.input.len()

@@ -203,7 +203,7 @@ fn measure_beyond<'a>(
         limits.time = Time(limits.time.0.mul_f64(factor) + more_extra_time);
     }
     let judgement = verifier
-        .judge(&generous, [&judged.submission].into_iter())
+        .judge(&generous, [&judged.submission].into_iter(), true)
         .pop()?;
     if judgement.verdict != Verdict::Accepted {
         return None;

@@ -9,11 +9,21 @@ use crate::model::{Error, Finding, Judgement, Time, Verdict};
 use crate::problem::Problem;
 use crate::search::InputTools;
 
+/// How problems are verified.
+#[derive(Clone, Copy)]
+pub struct VerifyOptions {
+    /// Case files are cleaned, and missing answers are written.
+    pub fix: bool,
+    /// A solution that should be too slow goes on after its first failure, as the others do.
+    pub runs_all_cases: bool,
+}
+
 /// The result of verifying one problem.
 #[derive(Debug, Default)]
 pub struct Verification {
     pub problem: String,
-    pub cases: usize,
+    /// Their names, in their order.
+    pub cases: Vec<String>,
     pub solutions: Vec<SolutionResult>,
     pub timing: Option<Timing>,
     pub findings: Vec<Finding>,
@@ -34,6 +44,10 @@ pub struct SolutionResult {
     /// The case that decided, or for an accepted solution its slowest.
     pub case: Option<String>,
     pub cpu_ms: f64,
+    /// For each of the problem's cases; `None` where it was not run.
+    pub verdicts: Vec<Option<Verdict>>,
+    /// What its cases earn, if all were run.
+    pub score: Option<f64>,
 }
 
 /// A problem's time limit, and the one that its solutions suggest.
@@ -64,6 +78,7 @@ impl Verifier<'_> {
         &self,
         problem: &Problem,
         submissions: impl Iterator<Item = &'a Submission>,
+        stops_at_failure: bool,
     ) -> Vec<Judgement> {
         let can_be_judged =
             |&index: &usize| problem.cases[index].has_answer() || self.inputs.is_interactive();
@@ -74,9 +89,9 @@ impl Verifier<'_> {
             cases: Option::clone(&cases),
         };
         let jobs: Vec<Job> = submissions.map(job).collect();
-        // A package's rules speak of every case; a folder's name, only of the first that fails.
+        // A package's rules speak of every case.
         let mode = Mode {
-            fail_fast: !problem.is_package,
+            fail_fast: stops_at_failure && !problem.is_package,
             reuse_results: false,
             inspects: false,
         };

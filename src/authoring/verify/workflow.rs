@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::verifier::{Verification, Verifier};
-use super::{cases, checker, contents, lists, rules, solutions, suite};
+use super::verifier::{Verification, Verifier, VerifyOptions};
+use super::{bounds, cases, checker, contents, generated, lists, rules, solutions, suite};
 use crate::authoring::findings::{UNREADABLE, finding_of_error};
 use crate::authoring::progress::Observer;
 use crate::engine::Engine;
@@ -54,12 +54,11 @@ pub fn problems_to_verify(
     Ok(problems)
 }
 
-/// With `fix`, case files are cleaned and missing answers are written.
 pub fn verify(
     workspace: &Workspace,
     engine: &Engine,
     named: NamedProblem,
-    fix: bool,
+    options: VerifyOptions,
     observer: &dyn Observer,
 ) -> Verification {
     let mut problem = match named.problem {
@@ -76,7 +75,7 @@ pub fn verify(
     };
     let mut report = Verification {
         problem: problem.id.clone(),
-        cases: problem.cases.len(),
+        cases: problem.cases.iter().map(|case| case.name.clone()).collect(),
         findings: problem.findings.clone(),
         ..Verification::default()
     };
@@ -100,7 +99,7 @@ pub fn verify(
             engine,
             &mut problem,
             spec,
-            fix,
+            options,
             observer,
             &mut report,
         );
@@ -124,16 +123,21 @@ fn run_checks(
     engine: &Engine,
     problem: &mut Problem,
     spec: Option<Spec>,
-    fix: bool,
+    options: VerifyOptions,
     observer: &dyn Observer,
     report: &mut Verification,
 ) {
+    let fix = options.fix;
+    if !generated::check(engine, problem, fix, observer, report) {
+        return;
+    }
     let verifier = Verifier {
         inputs: InputTools::with_spec(engine, problem, spec),
         observer,
     };
     contents::check(&verifier, report);
     cases::check(&verifier, fix, report);
+    bounds::check_groups(&verifier, report);
     lists::check(&verifier, fix, report);
     suite::check(&verifier, report);
     checker::check(&verifier, report);
@@ -142,7 +146,15 @@ fn run_checks(
     let spec = verifier.inputs.spec;
     if !report.fixed.is_empty() {
         match workspace.load(&problem.folder) {
-            Ok(fixed) => *problem = fixed,
+            Ok(mut fixed) => {
+                for case in &problem.cases {
+                    if let (Some(pair), Some(_)) = (case.pair(), problem.generated_case(&case.name))
+                    {
+                        fixed.set_files(&case.name, pair.clone());
+                    }
+                }
+                *problem = fixed;
+            }
             Err(error) => {
                 return report
                     .findings
@@ -156,7 +168,7 @@ fn run_checks(
                 inputs: InputTools::with_spec(engine, problem, spec),
                 observer,
             };
-            solutions::check(&verifier, report);
+            solutions::check(&verifier, options.runs_all_cases, report);
             rules::check(workspace, &verifier, report);
         }
         Err(error) => report

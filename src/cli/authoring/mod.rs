@@ -4,6 +4,7 @@ mod add;
 mod common;
 mod generate;
 mod harden;
+mod reanswer;
 mod strengthen;
 mod stress;
 mod validate;
@@ -19,6 +20,7 @@ pub enum Command {
     Validate(validate::Args),
     Add(add::Args),
     Gen(generate::Args),
+    Reanswer(reanswer::Args),
     Stress(stress::Args),
     Strengthen(strengthen::Args),
     Harden(Box<harden::Args>),
@@ -31,6 +33,7 @@ impl Command {
             Self::Validate(args) => args.run(context),
             Self::Add(args) => args.run(context),
             Self::Gen(args) => args.run(context),
+            Self::Reanswer(args) => args.run(context),
             Self::Stress(args) => args.run(context),
             Self::Strengthen(args) => args.run(context),
             Self::Harden(args) => args.run(context),

@@ -36,8 +36,8 @@ pub struct Args {
     /// Add the counterexample to the problem's cases
     #[arg(long)]
     save: bool,
-    /// The folder of cases to save in [default: secret]
-    #[arg(long, requires = "save")]
+    /// Keep to the constraints and limits of this group, and with --save store there
+    #[arg(long)]
     group: Option<String>,
     /// The language, if not the one that the extension or shebang tells
     #[arg(short, long, value_name = "ID")]
@@ -110,6 +110,9 @@ impl Args {
         self.pins
             .iter()
             .for_each(|pin| option("--set", pin.clone()));
+        self.group
+            .iter()
+            .for_each(|group| option("--group", group.clone()));
         self.language
             .iter()
             .for_each(|language| option("--language", language.clone()));

@@ -21,6 +21,9 @@ pub struct Args {
     /// Input files or folders of them; - is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Hold the inputs to the constraints of this group too
+    #[arg(long)]
+    group: Option<String>,
     /// Fail on warnings too, such as CRLF or trailing blanks
     #[arg(long)]
     strict: bool,
@@ -34,9 +37,14 @@ pub struct Args {
 impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let problem = workspace.problem(&self.problem)?;
+        let problem = workspace.draft(&self.problem)?;
         let engine = self.engine.start(&workspace)?;
-        let report = validate(&engine, &problem, &or_standard_input(&self.files)?)?;
+        let report = validate(
+            &engine,
+            &problem,
+            &or_standard_input(&self.files)?,
+            self.group.as_deref(),
+        )?;
         let mut status = status_of(report.findings(), self.strict);
         for error in &report.unreadable {
             status = status.max(context.report(error));

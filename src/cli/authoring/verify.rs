@@ -1,7 +1,7 @@
 //! `judge verify`
 
 use super::common::status_of;
-use crate::authoring::verify::{problems_to_verify, verify};
+use crate::authoring::verify::{VerifyOptions, problems_to_verify, verify};
 use crate::cli::ci::CiArgs;
 use crate::cli::engine::EngineArgs;
 use crate::cli::{Context, Format, Status};
@@ -23,6 +23,9 @@ pub struct Args {
     /// Clean case files, and write missing answers with the reference
     #[arg(long)]
     fix: bool,
+    /// Run the slow solutions on every case too, to complete the matrix
+    #[arg(long)]
+    all_cases: bool,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -40,10 +43,14 @@ impl Args {
         let workspace = context.workspace()?;
         let problems = problems_to_verify(&workspace, &self.problems, self.fix)?;
         let engine = self.engine.start(&workspace)?;
+        let options = VerifyOptions {
+            fix: self.fix,
+            runs_all_cases: self.all_cases,
+        };
         let mut reports = Vec::new();
         for problem in problems {
             let progress = Progress::new(&format!("verifying {}", problem.name));
-            let report = verify(&workspace, &engine, problem, self.fix, &progress);
+            let report = verify(&workspace, &engine, problem, options, &progress);
             drop(progress);
             if let Some(error) = &report.unreadable {
                 context.report(error);

@@ -25,7 +25,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let problem = workspace.problem(&self.problem)?;
+        let problem = workspace.draft(&self.problem)?;
         if let Some(answer) = solve::with_builtin(&problem, &self.file)? {
             context.print(answer)?;
         } else {

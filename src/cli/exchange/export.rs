@@ -10,7 +10,7 @@ use crate::exchange::course::{self, Platform};
 use crate::exchange::sources;
 use crate::model::text::count;
 use crate::model::{Error, Result};
-use crate::problem::Problem;
+use crate::problem::{Extent, Problem};
 use crate::report::ci;
 use crate::report::terminal::one_line;
 use crate::workspace::Workspace;
@@ -126,12 +126,11 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
 
 impl Choice {
     fn selection(&self, workspace: &Workspace, context: &Context) -> Result<Selection> {
-        let mut selection = Selection::new(workspace, self.assignment.as_deref(), &self.problems)?;
+        let selection = Selection::new(workspace, self.assignment.as_deref(), &self.problems)?;
         warn(
             context,
             selection.problems.iter().flat_map(Problem::cautions),
         );
-        course::fix_time_limits(&mut selection, || self.engine.start(workspace))?;
         Ok(selection)
     }
 }
@@ -144,14 +143,19 @@ fn warn(context: &Context, warnings: impl IntoIterator<Item = String>) {
 
 fn handout(choice: &Choice, out: &Path, context: &Context) -> Result<()> {
     let workspace = context.workspace()?;
-    let selection = choice.selection(&workspace, context)?;
+    let mut selection = choice.selection(&workspace, context)?;
+    course::prepare(&mut selection, Extent::Samples, || {
+        choice.engine.start(&workspace)
+    })?;
     warn(context, course::handout(&workspace, &selection, out)?);
     announce(context, out, &selection)
 }
 
 fn gradescope(args: &GradescopeArgs, context: &Context) -> Result<()> {
     let workspace = context.workspace()?;
-    let selection = args.choice.selection(&workspace, context)?;
+    let mut selection = args.choice.selection(&workspace, context)?;
+    let start_engine = || args.choice.engine.start(&workspace);
+    let _engine = course::prepare(&mut selection, Extent::AllCases, start_engine)?;
     let binary = args.binary.clone().map_or_else(std::env::current_exe, Ok);
     let binary = binary.map_err(|error| {
         Error::io("find the judge's own file", &error).help("name it with --binary")

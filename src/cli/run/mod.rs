@@ -14,6 +14,7 @@ use crate::problem::Problem;
 use crate::report::ci::Report;
 use crate::report::run::{RunDocument, text};
 use crate::report::terminal::{Progress, View};
+use crate::search;
 
 /// Judge source files, source folders or executables on a problem
 #[derive(clap::Args)]
@@ -87,7 +88,7 @@ impl Args {
             .try_for_each(|path| path.metadata().map(drop).cannot("read", path))?;
         let engine = self.engine.start(&workspace)?;
         problem.cautions().for_each(|caution| context.warn(caution));
-        engine.infer_time_limit(&mut problem)?;
+        search::prepare(&engine, &mut problem)?;
         if let Some(input) = &self.input {
             problem = run::with_own_input(&engine, problem, input)?;
         }

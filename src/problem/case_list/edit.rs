@@ -26,6 +26,18 @@ pub struct Editor {
     new_files: BTreeMap<String, Vec<u8>>,
 }
 
+/// A new value for one thing that a case expects.
+pub enum Revision {
+    /// `file` is set for one of the files under `writes`.
+    Text {
+        key: &'static str,
+        file: Option<String>,
+        bytes: Vec<u8>,
+    },
+    Outcome(Outcome),
+    Exit(i32),
+}
+
 impl Editor {
     /// The list at `path`, or an empty one if there is none yet.
     pub fn open(path: &Path) -> Result<Self> {
@@ -105,6 +117,54 @@ impl Editor {
                 table.insert(key, value.into());
             }
         }
+        Ok(())
+    }
+
+    /// Changes one thing that the case at `position` expects.
+    pub fn revise(&mut self, position: usize, name: &str, revision: &Revision) -> Result<()> {
+        let (key, file, mut value) = match revision {
+            Revision::Text { key, file, bytes } => {
+                let place = file
+                    .as_ref()
+                    .map_or(format!("{key}.txt"), |file| format!("written/{file}"));
+                (
+                    *key,
+                    file.as_ref(),
+                    self.data(name, &place, &Data::Bytes(bytes.clone()))?,
+                )
+            }
+            Revision::Outcome(Outcome::Returns(value)) => ("returns", None, value.into()),
+            Revision::Outcome(Outcome::Raises(name)) => ("raises", None, name.into()),
+            Revision::Exit(status) => ("exit", None, i64::from(*status).into()),
+        };
+        let changed = self.changed();
+        let case = self
+            .document
+            .get_mut("case")
+            .and_then(|cases| cases.get_mut(position));
+        let table = case
+            .and_then(Item::as_table_like_mut)
+            .ok_or(changed.clone())?;
+        match key {
+            "returns" => table.remove("raises"),
+            "raises" => table.remove("returns"),
+            _ => None,
+        };
+        let mut item = table.entry(key).or_insert(Item::None);
+        if let Some(file) = file {
+            let mut written = item
+                .as_table_like_mut()
+                .into_iter()
+                .flat_map(|table| table.iter_mut());
+            item = written
+                .find(|(key, _)| paths::inside(key).as_ref() == Some(file))
+                .ok_or(changed)?
+                .1;
+        }
+        if let Some(old) = item.as_value() {
+            *value.decor_mut() = old.decor().clone();
+        }
+        *item = value.into();
         Ok(())
     }
 

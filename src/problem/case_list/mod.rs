@@ -6,9 +6,9 @@ mod format;
 mod listed;
 mod read;
 
-pub use edit::Editor;
+pub use edit::{Editor, Revision};
 pub use format::CaseListFile;
-pub use listed::{Data, Expectation, Expectations, LARGEST_FILE, ListedCase};
+pub use listed::{Data, Expectation, Expectations, LARGEST_FILE, ListPlace, ListedCase};
 pub use read::read;
 
 /// The name of the file, in any folder of cases.

@@ -256,6 +256,7 @@ fn read(package: &mut Package) -> Result<Problem> {
         limits: metadata.limits,
         inferred_time: metadata.inferred_time,
         scoring: scoring.root,
+        generated: Vec::new(),
         empty_groups: Vec::new(),
         copies: package.copies.clone(),
         region: Default::default(),

@@ -122,6 +122,7 @@ pub fn read(
                     language: language.map(|code| programs::language_ids(code)[0].to_owned()),
                     entry: entry.map(String::from),
                     expectations: Some(expectations),
+                    points: None,
                     name,
                 });
             }

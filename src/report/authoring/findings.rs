@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use console::{Style, style};
 
+use super::matrix::matrix;
 use crate::authoring::addition::Addition;
 use crate::authoring::validate::ValidatedFile;
 use crate::authoring::verify::Verification;
@@ -43,7 +44,7 @@ fn line(finding: &Finding) -> String {
     )
 }
 
-fn lines(findings: &[Finding]) -> String {
+pub fn lines(findings: &[Finding]) -> String {
     let mut text = String::new();
     for (at, finding) in findings.iter().enumerate() {
         let of_kind = |findings: &[Finding]| {
@@ -117,7 +118,7 @@ pub fn verification(report: &Verification) -> String {
             mark,
         ]);
     }
-    let mut body = table.to_string();
+    let mut body = table.to_string() + &matrix(report);
     if let Some(timing) = &report.timing {
         let suggestion = timing
             .suggested
@@ -133,7 +134,7 @@ pub fn verification(report: &Verification) -> String {
     );
     body += &lines(&report.findings);
     let (cases, solutions) = (
-        count(report.cases, "case"),
+        count(report.cases.len(), "case"),
         count(report.solutions.len(), "solution"),
     );
     format!(

@@ -26,7 +26,8 @@ pub struct FindingsDocument<'a> {
 struct Verified<'a> {
     problem: &'a str,
     cases: usize,
-    solutions: Vec<Solution<'a>>,
+    case_names: &'a [String],
+    solutions: Vec<VerifiedSolution<'a>>,
     time_ms: Option<u128>,
     suggested_time_ms: Option<u128>,
     fixed: Vec<String>,
@@ -37,6 +38,16 @@ struct Solution<'a> {
     name: &'a str,
     expected: Verdict,
     verdict: Verdict,
+}
+
+#[derive(Serialize)]
+struct VerifiedSolution<'a> {
+    name: &'a str,
+    expected: Verdict,
+    verdict: Verdict,
+    score: Option<f64>,
+    /// In the order of `case_names`.
+    cases: &'a [Option<Verdict>],
 }
 
 #[derive(Serialize)]
@@ -69,11 +80,14 @@ impl<'a> FindingsDocument<'a> {
     pub fn of_verifications(reports: &'a [Verification]) -> Self {
         let verified = |report: &'a Verification| Verified {
             problem: &report.problem,
-            cases: report.cases,
+            cases: report.cases.len(),
+            case_names: &report.cases,
             solutions: report
                 .solutions
                 .iter()
-                .map(|it| Solution {
+                .map(|it| VerifiedSolution {
+                    score: it.score,
+                    cases: &it.verdicts,
                     name: &it.name,
                     expected: it.expected,
                     verdict: it.verdict,
