@@ -97,8 +97,13 @@ pub fn make(
     };
     make().map_err(|error: Error| {
         let error = error.within(&format!("the case {} cannot be made", case.name));
-        match error.path {
-            Some(_) => error,
+        match &error.path {
+            Some(path) if path.exists() => error,
+            // A constraint under `set` has no file of its own.
+            Some(_) => error
+                .help
+                .iter()
+                .fold(case.error(&error.message), Error::help),
             None => error.at(&case.place.file).line(case.place.line),
         }
     })

@@ -13,6 +13,8 @@ struct Quota<'a> {
     aggregate: &'a Aggregate,
     least: Vec<Expr>,
     most: Vec<Expr>,
+    /// How many rules they come from.
+    rules: usize,
 }
 
 /// The quotas of each field.
@@ -43,7 +45,9 @@ impl<'a> Quota<'a> {
     fn of(spec: &Spec, aggregate: &'a Aggregate) -> Self {
         let result = Expr::Slot(aggregate.result);
         let (mut least, mut most) = (Vec::new(), Vec::new());
+        let mut rules = 0;
         for rule in &spec.rules {
+            let before = least.len() + most.len();
             let pairs = match (&rule.test, rule.test.as_bound()) {
                 (_, Some(bound)) => vec![bound],
                 (Expr::Compare(Relation::Equal, sides), _) => {
@@ -59,8 +63,10 @@ impl<'a> Quota<'a> {
                     most.push(greater.clone().with(Operator::Subtract, gap));
                 }
             }
+            rules += usize::from(least.len() + most.len() > before);
         }
         Self {
+            rules,
             aggregate,
             least,
             most,
@@ -121,6 +127,14 @@ impl<'a> Quotas<'a> {
                 .map(|field| field.aggregates.iter().map(quota).collect())
                 .collect(),
         )
+    }
+
+    /// Whether its quotas are all that the writer has to foresee at a field.
+    pub fn foresee_all(&self, spec: &Spec, index: usize) -> bool {
+        let field = &spec.fields[index];
+        let counts = self.0[index].iter().filter(|quota| quota.counts());
+        field.lookahead.tests.len()
+            == field.rules.len() + counts.map(|quota| quota.rules).sum::<usize>()
     }
 
     /// The test that the next value should pass. Each round that is left is as likely to be chosen.

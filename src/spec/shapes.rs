@@ -127,25 +127,36 @@ impl Sketch<'_> {
         (1..self.size).for_each(|vertex| self.add(vertex - 1, vertex, Some(weight)));
     }
 
-    /// Each spoke is farther from the start than the one before, and yet a shorter way to the hub.
+    /// Half of the edges leave the hub, and the others are ever shorter ways to it: first twins
+    /// from the start, then spokes that lie ever farther from the start.
     fn hub(&mut self) {
         let (lightest, heaviest) = (self.lightest(), self.room.weights.1);
         let steps = usize::try_from(heaviest - lightest).unwrap_or(usize::MAX);
-        let spare = match self.room.rules.connected {
-            _ if self.room.rules.forest.is_some() => 1,
-            Some(_) => self.room.edges + 2 - self.size,
-            None => self.room.edges / 4,
+        let budget = steps.min(self.room.edges / 2);
+        let cycles = match self.room.rules.connected {
+            _ if self.room.rules.forest.is_some() => 0,
+            Some(_) => self.room.edges + 1 - self.size,
+            None => budget,
         };
-        let spokes = spare.min(self.size / 2 - 1).min(steps / 2).max(1);
+        // A spoke costs two edges and two steps of weight, and a twin one of each.
+        let spokes = budget / if self.allows_twins() { 8 } else { 2 };
+        let spokes = spokes.min(self.size / 2 - 1).min(cycles + 1).max(1);
+        let twins = budget.saturating_sub(2 * spokes).min(cycles + 1 - spokes);
+        let twins = if self.allows_twins() {
+            twins as i128
+        } else {
+            0
+        };
         let hub = spokes + 1;
-        for step in 0..spokes {
-            self.add(0, step + 1, Some(lightest + step as i128));
-            self.add(step + 1, hub, Some(heaviest - 2 * step as i128));
-        }
-        // Twin edges use up a narrow range of weights one by one, and spokes two by two.
-        if self.allows_twins() && spare > spokes && steps < 4 * spokes {
-            (0..steps.min(spare - spokes))
-                .for_each(|step| self.add(0, hub, Some(heaviest - step as i128)));
+        (0..twins).for_each(|step| self.add(0, hub, Some(heaviest - step)));
+        for spoke in 1..=spokes {
+            let step = spoke as i128 - 1;
+            self.add(0, spoke, Some(lightest + step));
+            self.add(
+                spoke,
+                hub,
+                Some(heaviest - twins - 2 * step - i128::from(twins > 0)),
+            );
         }
         (hub + 1..self.size)
             .rev()

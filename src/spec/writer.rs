@@ -168,6 +168,10 @@ impl<'a> InputWriter<'a> {
 
     /// Writes `value` if it is legal and leaves the constraints ahead possible.
     fn attempt(&mut self, field: usize, value: &Value) -> bool {
+        self.attempt_with(field, value, self.spec.fields[field].lookahead.looks_ahead)
+    }
+
+    fn attempt_with(&mut self, field: usize, value: &Value, looks_ahead: bool) -> bool {
         let variable = self.spec.variable_at(field);
         let lookahead = &self.spec.fields[field].lookahead;
         let numbers = value.numbers();
@@ -176,7 +180,7 @@ impl<'a> InputWriter<'a> {
             (variable.measure, Number::Whole(numbers.1 as i128)),
         ];
         let is_fit = self.state.offer(field, value, numbers).is_ok()
-            && (!lookahead.looks_ahead
+            && (!looks_ahead
                 || Narrower::new(self.spec, Some(&self.state)).narrow(lookahead, &assumed));
         if !is_fit {
             self.refusals += 1;
@@ -263,9 +267,10 @@ impl<'a> InputWriter<'a> {
         if !matches!(self.spec.variable_at(field).kind, Kind::Character(_)) {
             return false;
         }
+        let looks_ahead = !self.quotas.foresee_all(self.spec, field);
         (0..DRAWS / 4).any(|draw| {
             let value = self.draw(field, Domain::ANY, draw);
-            !self.is_premature(field, &value) && self.attempt(field, &value)
+            !self.is_premature(field, &value) && self.attempt_with(field, &value, looks_ahead)
         })
     }
 

@@ -196,7 +196,7 @@ fn a_generator_takes_arguments_and_a_list_may_be_written_by_hand() {
     bench.write("problems/max/cases/secret/input.spec", "N <= 100\n");
     judge(&bench, "verify max")
         .exits(1)
-        .prints("generated.toml:2")
+        .prints("the case secret/up cannot be made")
         .prints("N = 200 breaks `N <= 100`");
 }
 

@@ -87,7 +87,7 @@ fn fireballs_has_a_case_in_which_all_vanish_before_the_last_move() {
     if !have(&["python3"]) {
         return;
     }
-    let wrong = common::repository("problems/fireballs/solutions/wrong_answer/stale_total.py");
+    let wrong = common::repository("problems/fireballs/solutions/wrong_answer/leaves_early.py");
     Bench::new()
         .judge(&[
             "run",
