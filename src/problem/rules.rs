@@ -51,7 +51,7 @@ pub enum Check {
 }
 
 /// A rule that has been read. It is serialised as a table that reads the same.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Rule {
     pub name: String,
     #[serde(serialize_with = "as_written")]

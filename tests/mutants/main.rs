@@ -24,7 +24,7 @@ int main(void) {
 }
 "#;
 
-/// The problem `marks`: how many of the marks are at least 60? No case has a mark near 60.
+/// The problem `marks`: how many of the marks are at least 60? No case has the mark 60.
 fn marks_problem(name: &str, solution: &str) -> Bench {
     let bench = Bench::workspace();
     bench.write(
@@ -33,9 +33,9 @@ fn marks_problem(name: &str, solution: &str) -> Bench {
     );
     let reference = format!("reference = \"solutions/accepted/{name}\"\n");
     bench.write("problems/marks/problem.toml", reference);
-    let spec = "N\nA[N]\n---\n1 <= N <= 30\n55 <= A <= 65\n";
+    let spec = "N\nA[N]\n---\n1 <= N <= 4\n59 <= A <= 65\n";
     bench.write("problems/marks/input.spec", spec);
-    add_case(&bench, "sample/1", "3\n55 65 64\n", "2\n");
+    add_case(&bench, "sample/1", "3\n59 65 64\n", "2\n");
     bench
 }
 

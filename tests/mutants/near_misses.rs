@@ -52,10 +52,15 @@ fn a_wrong_boundary_is_found_in_each_language() {
         ("python3", "a.py", RIGHT_PYTHON, 2),
     ];
     for (_, name, right, line) in programs.into_iter().filter(|it| have(&["gcc", it.0])) {
-        let result = result(&problem(), name, right.replace(">= 60", "> 60"));
+        let mut result = result(&problem(), name, right.replace(">= 60", "> 60"));
         let after = right.lines().nth(line - 1).unwrap();
         let before = after.replace(">= 60", "> 60");
         let wanted = json!({"file": name, "line": line, "before": before, "after": after, "edit": "`>` → `>=`"});
+        let fresh = result["near_miss"]
+            .as_object_mut()
+            .unwrap()
+            .remove("fresh_inputs");
+        assert!(fresh.unwrap().as_u64().unwrap() >= 5);
         assert_eq!(result["near_miss"], wanted);
         assert_eq!(
             (&result["verdict"], &result["score"]),
@@ -81,7 +86,7 @@ fn only_a_wrong_program_that_runs_is_searched_and_only_on_request() {
     assert_eq!(bench.result("marks", "a.c")["near_miss"], Value::Null);
     judge(&bench, "run marks a.c --near-misses --case secret/1")
         .exits(1)
-        .prints("passes with one edit, at a.c:7")
+        .prints("needs one edit, at a.c:7")
         .prints("+ if (mark >= 60) passed++;");
 }
 
@@ -100,6 +105,42 @@ fn an_edit_that_only_fits_the_cases_is_refuted_by_fresh_inputs() {
         result(&bench, "a.c", &wrong)["near_miss"]["edit"],
         "`>` → `>=`"
     );
+}
+
+#[test]
+fn an_edit_that_passes_by_reading_beyond_an_array_is_no_repair() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let bench = Bench::workspace();
+    add_case(&bench, "secret/1", "1\n", "7\n");
+    add_case(&bench, "secret/2", "2\n", "0\n");
+    let source = r#"#include <stdio.h>
+#include <stdlib.h>
+int main(void) {
+    int *marks = calloc(SIZE, sizeof(int)), n = getchar() - '0';
+    marks[1] = 7;
+    printf("%d\n", n < sizeof(short) ? marks[n] : 'x');
+}
+"#;
+    // The second mark is 0 either way, as the heap has room to spare.
+    let found = |size| result(&bench, "a.c", source.replace("SIZE", size))["near_miss"].take();
+    assert_eq!(found("'\\3'")["edit"], "`<` → `<=`");
+    assert_eq!(found("'\\2'"), Value::Null);
+}
+
+#[test]
+fn a_loop_that_never_ends_is_mended() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let bench = problem();
+    let settings = bench.read("problems/marks/problem.toml") + "[limits]\ntime = '0.2s'\n";
+    bench.write("problems/marks/problem.toml", settings);
+    let wrong = RIGHT_C.replace("int i = 0; i < n; i++", "volatile long i = 0; i < n; i--");
+    let found = result(&bench, "a.c", wrong);
+    assert_eq!(found["verdict"], "TLE");
+    assert_eq!(found["near_miss"]["edit"], "`--` → `++`");
 }
 
 #[test]

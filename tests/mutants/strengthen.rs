@@ -37,7 +37,7 @@ fn the_missing_cases_are_found_shrunk_and_saved() {
     assert_eq!(boundary["line"], 7);
     let case = &before["cases"][boundary["exposed_by"].as_u64().unwrap() as usize];
     let words = Vec::from_iter(case["input"].as_str().unwrap().split_whitespace());
-    assert!(words.contains(&"60") && words.len() <= 6, "{case}");
+    assert!(words.contains(&"60") && words.len() <= 4, "{case}");
     assert!(!bench.path("problems/marks/cases/secret").exists());
 
     judge(&bench, &format!("{STRENGTHEN} --save"))
@@ -92,8 +92,8 @@ fn new_cases_keep_the_constraints_of_their_group() {
         return;
     }
     let bench = marks_problem("right.c", RIGHT_C);
-    add_case(&bench, "secret/small/1", "2\n55 65\n", "1\n");
-    add_case(&bench, "secret/large/1", "3\n55 65 65\n", "2\n");
+    add_case(&bench, "secret/small/1", "2\n59 65\n", "1\n");
+    add_case(&bench, "secret/large/1", "3\n59 65 65\n", "2\n");
     bench.write("problems/marks/cases/secret/small/input.spec", "N <= 2\n");
     let command = format!("{STRENGTHEN} --group small --save --format json");
     let document = judge(&bench, &command).exits(0).json();

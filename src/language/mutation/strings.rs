@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use tree_sitter::Node;
 
 use super::edit::{Mismatch, Slip};
-use super::tree::{Collector, parent_kind};
+use super::tree::{Collector, ancestors, parent_kind};
 
 /// A longer text is a forgotten statement, not a slip.
 const LONGEST_INSERTION: usize = 40;
@@ -47,6 +47,8 @@ pub fn collect(found: &mut Collector, nodes: &[Node], mismatches: &[Mismatch]) {
             &found.source[inside.clone()],
             &found.source[inside.end..][..1],
         );
+        let call = ancestors(node).find(|it| it.kind() == "call_expression");
+        let is_scanned = call.is_some_and(|call| found.text(call).starts_with("scanf"));
         let mut put = |part: Range<usize>, with: String, rank| {
             let range = inside.start + part.start..inside.start + part.end;
             let whole = [
@@ -62,6 +64,16 @@ pub fn collect(found: &mut Collector, nodes: &[Node], mismatches: &[Mismatch]) {
                 let rewritten = alignment.rewrite(literal, &pieces, quote, takes_edges);
                 put(0..literal.len(), rewritten, 0);
             }
+            if let Some((opening, closing)) = alignment.missing_pair() {
+                let (body, ending) = literal.split_at(literal.trim_end_matches("\\n").len());
+                let wrapped = [
+                    &escaped(opening, quote),
+                    body,
+                    &escaped(closing, quote),
+                    ending,
+                ];
+                put(0..literal.len(), wrapped.concat(), 2);
+            }
             for (place, text) in alignment.changes.iter().take(2) {
                 if place.is_empty() && is_wording(text) {
                     let ends = pieces.iter().flat_map(|piece| [piece.end, piece.start]);
@@ -71,7 +83,9 @@ pub fn collect(found: &mut Collector, nodes: &[Node], mismatches: &[Mismatch]) {
         }
         for format in PLACEHOLDER.find_iter(literal) {
             let others = FORMATS.iter().filter(|(it, _)| *it == format.as_str());
-            for other in others.flat_map(|(_, others)| *others) {
+            let others = others.flat_map(|(_, others)| *others);
+            // A number that is read as a letter spoils what follows, and passes only by luck.
+            for other in others.filter(|it| !(is_scanned && **it == "%c")) {
                 put(format.range(), (*other).into(), 4);
             }
         }
@@ -180,6 +194,15 @@ impl Alignment {
                     .collect(),
             }
         })
+    }
+
+    /// The first two changes, if both only add wording, as a pair of brackets does.
+    fn missing_pair(&self) -> Option<(&str, &str)> {
+        let [first, second] =
+            self.changes.first_chunk()?.each_ref().map(|(place, text)| {
+                (place.is_empty() && is_wording(text)).then_some(text.as_str())
+            });
+        first.zip(second)
     }
 
     /// The literal with each piece as the right output has it. With `takes_edges`, what is missing

@@ -70,9 +70,33 @@ fn a_literal_is_rewritten_as_the_answer_has_it() {
         Aim::Repair(&wrong),
         &["'합계: {x", "{x:.2f}"],
     );
+    let wrong = mismatch("(1,2)\n", "1,2\n");
+    let pair = r#"int main() { printf("%d,%d\n", a, b); }"#;
+    assert_makes(pair, C, Aim::Repair(&wrong), &[r"(%d,%d)\n"]);
     let wrong = mismatch("42\n", "none\n");
     let all = edits(SUM, C, Aim::Repair(&wrong));
     assert!(all.iter().all(|it| !it.replacement.contains("42")));
+}
+
+#[test]
+fn a_slip_that_is_made_twice_in_a_line_is_undone_at_once() {
+    let source = "int f(int c) { if (c <= 1 || c >= 9) return abs(c) * abs(c + 2); }";
+    let wanted = ["c < 1 || c > 9", "fabs(c) * fabs(c + 2)"];
+    assert_makes(source, C, Aim::Repair(&[]), &wanted);
+}
+
+#[test]
+fn nothing_is_compared_with_itself() {
+    let source = "int f(int *a, int i, int j) { return a[i] < a[j]; }";
+    let all = edits(source, C, Aim::Repair(&[]));
+    assert!(
+        all.iter()
+            .any(|it| it.apply(source).contains("a[i] <= a[j]"))
+    );
+    assert!(
+        all.iter()
+            .all(|it| !it.apply(source).contains("a[j] < a[j]"))
+    );
 }
 
 #[test]

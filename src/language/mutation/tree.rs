@@ -69,13 +69,38 @@ impl<'a> Collector<'a> {
             return;
         }
         let holds_it = |host: &Host| host.range.start <= range.start && range.end <= host.range.end;
-        self.edits.push(Edit {
+        let edit = Edit {
             host: self.host_of(node).filter(holds_it),
             range,
             replacement,
             slip,
             rank,
-        });
+        };
+        if !self.compares_with_itself(node, &edit) {
+            self.edits.push(edit);
+        }
+    }
+
+    /// Whether the edit makes something like `a[1] >= a[1]`, which nobody means.
+    fn compares_with_itself(&self, node: Node, edit: &Edit) -> bool {
+        let kinds = ["binary_expression", "comparison_operator"];
+        let mut operations = ancestors(node).filter(|it| kinds.contains(&it.kind()));
+        operations.any(|operation| {
+            let [left, right] = operands(operation)[..] else {
+                return false;
+            };
+            let sign = self.source[left.end_byte()..right.start_byte()].trim();
+            let edited = |side: Node| {
+                let side = side.byte_range();
+                match side.start <= edit.range.start && edit.range.end <= side.end {
+                    true => edit.apply_within(self.source, &side),
+                    false => self.source[side].to_owned(),
+                }
+            };
+            ["<", "<=", ">", ">=", "==", "!="].contains(&sign)
+                && self.text(left) != self.text(right)
+                && edited(left) == edited(right)
+        })
     }
 
     /// In Python it is the whole source, which is edited as it starts.

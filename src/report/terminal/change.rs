@@ -43,11 +43,12 @@ pub fn near_miss(judgement: &Judgement) -> String {
         return String::new();
     };
     format!(
-        "\n{}: {} passes with one edit, at {}:{}\n{}",
+        "\n{}: {} needs one edit, at {}:{}\n{}  That passes {}.\n",
         style("near miss").cyan().bold(),
         one_line(&judgement.submission),
         one_line(&found.file),
         found.line,
-        indented(&changed_lines(&found.before, &found.after), 2)
+        indented(&changed_lines(&found.before, &found.after), 2),
+        found.proof()
     )
 }

@@ -1,7 +1,8 @@
 //! Two seeded series of generated cases, one small and one large, each made when it is first needed.
 
+use std::collections::HashSet;
 use std::io::Write;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use tempfile::NamedTempFile;
 
@@ -28,6 +29,8 @@ pub struct Examples<'a> {
     at_bounds: Vec<Spec>,
     /// The small series, and then the large one.
     made: Vec<OnceLock<Result<Option<Touchstone>>>>,
+    /// The hashes of the inputs. Small ones repeat often, and each is run only once.
+    seen: Mutex<HashSet<blake3::Hash>>,
 }
 
 impl<'a> Examples<'a> {
@@ -44,6 +47,7 @@ impl<'a> Examples<'a> {
             made: (0..SMALL_INPUTS + LARGE_INPUTS)
                 .map(|_| OnceLock::new())
                 .collect(),
+            seen: Mutex::default(),
         }
     }
 
@@ -70,10 +74,22 @@ impl<'a> Examples<'a> {
         all.filter_map(|(index, made)| Some((index, made.get()?.as_ref().ok()?.as_ref()?)))
     }
 
-    /// The case at `index`, made afresh.
+    /// The indices of the first small and large inputs that aim at each bound of the spec.
+    pub fn aimed_at_bounds(&self) -> impl Iterator<Item = usize> + use<> {
+        let small = (1..SMALL_INPUTS).step_by(4).take(self.at_bounds.len());
+        small.chain(SMALL_INPUTS..SMALL_INPUTS + 2)
+    }
+
+    /// The case at `index`, which is not kept. `None` if its input has been made before.
     pub fn make(&self, runner: &mut Runner, index: usize) -> Result<Option<Case>> {
+        let is_new = |input: &[u8]| {
+            let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+            seen.insert(blake3::hash(input))
+        };
         match self.input(runner, index)? {
-            Some(input) if (self.is_wanted)(&input) => self.answered(runner, input).map(Some),
+            Some(input) if is_new(&input) && (self.is_wanted)(&input) => {
+                self.answered(runner, input).map(Some)
+            }
             _ => Ok(None),
         }
     }

@@ -67,7 +67,7 @@ impl Hunt {
                 population.fate(runner, self.member, example)?.is_caught()
             }
             Some(example) => population.surely_fails(runner, self.member, example)?,
-            None => false,
+            None => return Ok(false),
         };
         self.series[usize::from(index >= SMALL_INPUTS)].1 += start.elapsed();
         self.results.insert(index, has_failed);

@@ -21,6 +21,13 @@ const JAVA_BATCH: usize = 60;
 /// The compilations that one batch may take, before the rest of it is built one by one.
 const MOST_COMPILATIONS: usize = 10;
 
+/// Judges up to the first failure, and looks at no rule.
+pub const QUICKLY: Mode = Mode {
+    fail_fast: true,
+    reuse_results: false,
+    inspects: false,
+};
+
 /// One edit of one of a program's sources.
 pub struct Mutant {
     /// Its index among the program's sources.
@@ -220,13 +227,14 @@ impl<'a> Family<'a> {
         edit.summary(&self.original.source(*file).text())
     }
 
-    /// Judges a copy of the submission that has the edit, as any submission is judged, up to its
-    /// first failure. `None` if the edited file cannot be told among those handed in.
+    /// Judges a copy of the submission that has the edit, as any submission is judged. `None` if
+    /// the edited file cannot be told among those handed in.
     pub fn judge(
         &self,
         index: usize,
         problem: &Problem,
         cases: Option<Vec<usize>>,
+        mode: Mode,
     ) -> Result<Option<Judgement>> {
         let Mutant { file, edit, .. } = &self.mutants[index];
         let source = self.original.source(*file);
@@ -253,29 +261,31 @@ impl<'a> Family<'a> {
             root: folder.path().to_owned(),
             ..self.submission.clone()
         };
-        Ok(self.judge_copy(submission, problem, cases))
-    }
-
-    pub fn judge_original(&self, problem: &Problem, cases: Vec<usize>) -> Option<Judgement> {
-        self.judge_copy(self.submission.clone(), problem, Some(cases))
-    }
-
-    fn judge_copy(
-        &self,
-        submission: Submission,
-        problem: &Problem,
-        cases: Option<Vec<usize>>,
-    ) -> Option<Judgement> {
-        let mode = Mode {
-            fail_fast: true,
-            ..Mode::default()
-        };
         let job = Job {
             problem,
             submission,
             cases,
         };
+        Ok(self.engine.judge(&[job], mode, &mut |_| {}).pop())
+    }
+
+    pub fn judge_original(
+        &self,
+        problem: &Problem,
+        cases: Vec<usize>,
+        mode: Mode,
+    ) -> Option<Judgement> {
+        let job = Job {
+            problem,
+            submission: self.submission.clone(),
+            cases: Some(cases),
+        };
         self.engine.judge(&[job], mode, &mut |_| {}).pop()
+    }
+
+    pub fn is_native(&self) -> bool {
+        let mut sources = self.original.own_sources();
+        sources.any(|(_, source)| matches!(source.grammar(), Some(Grammar::C | Grammar::Cpp)))
     }
 }
 

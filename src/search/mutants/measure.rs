@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use super::family::QUICKLY;
 use super::trials::{Fate, Member, Population, TIME_FOR_TESTS, Touchstone};
 use crate::engine::Runner;
 use crate::model::{Error, Result, Verdict};
@@ -75,7 +76,8 @@ impl<'a> Gauge<'a> {
         families
             .filter(|_| !self.others.is_empty())
             .find_map(|(index, family)| {
-                let judgement = family.judge_original(&self.hurried, self.others.clone())?;
+                let judgement =
+                    family.judge_original(&self.hurried, self.others.clone(), QUICKLY)?;
                 let case = judgement
                     .deciding_case()
                     .map_or("a case", |case| &case.name);
@@ -163,8 +165,12 @@ impl<'a> Gauge<'a> {
                 .built(member.mutant)?
                 .map_or(Fate::Unbuilt, |_| Fate::Passed));
         }
-        let Some(judgement) =
-            family.judge(member.mutant, &self.hurried, Some(self.others.clone()))?
+        let Some(judgement) = family.judge(
+            member.mutant,
+            &self.hurried,
+            Some(self.others.clone()),
+            QUICKLY,
+        )?
         else {
             return Ok(Fate::Unbuilt);
         };

@@ -1,12 +1,14 @@
 //! Runs the mutants of a program: to measure a problem's cases, and to repair a wrong program.
 //!
 //! `family` builds them, `trials` runs them, and `examples` makes up inputs. `measure`, `expose` and
-//! `propose` are the three steps of `strengthen`. `near_miss` repairs, with `screens` and a `budget`.
+//! `propose` are the three steps of `strengthen`. `near_miss` seeks a repair within a `budget`:
+//! `screens` turn most candidates away, and `luck` those that only fit the cases.
 
 mod budget;
 mod examples;
 mod expose;
 mod family;
+mod luck;
 mod measure;
 mod near_miss;
 mod propose;

@@ -104,7 +104,20 @@ pub fn for_mutants(
 
 /// The fewest examples that reach the bounds which none of the `present` inputs does. A mutant
 /// stands for one slip; these are for the mistakes that no single edit makes.
-pub fn for_bounds(spec: &Spec, examples: &Examples, present: &[Content]) -> Result<Vec<NewCase>> {
+pub fn for_bounds(
+    population: &Population,
+    spec: &Spec,
+    examples: &Examples,
+    present: &[Content],
+    deadline: Instant,
+) -> Result<Vec<NewCase>> {
+    let mut runner = examples.inputs.engine.runner();
+    for index in examples
+        .aimed_at_bounds()
+        .take_while(|_| Instant::now() < deadline)
+    {
+        examples.get(&mut runner, index, |case| population.touchstone(case))?;
+    }
     let read = |input: &Content| -> Result<Validation> {
         spec.validate(input.open()?)
             .map_err(|error| Error::io("read an input", &error))

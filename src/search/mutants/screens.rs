@@ -3,8 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::family::Built;
-use super::trials::{Fate, Referee, cpu_time, patience};
+use super::trials::{Referee, cpu_time, patience};
 use crate::engine::{Case, Engine, Program, Runner};
 use crate::language::mutation::Mismatch;
 use crate::model::{CaseResult, Judgement, Result, Verdict};
@@ -13,6 +12,8 @@ use crate::problem::{CaseKind, Problem, SavedCase};
 /// How many of the cases that the program has failed are taken, and of those that it has passed.
 const FAILED_CASES: usize = 3;
 const PASSED_CASES: usize = 2;
+/// The bytes of input that are taken to keep a program busy for its whole time limit.
+const INPUT_FOR_A_LIMIT: f64 = 5e6;
 /// How much of an output is read, and how much is compared to find the wrong text in it.
 const READ_OUTPUT: usize = 1 << 20;
 const COMPARED_OUTPUT: usize = 600;
@@ -32,9 +33,11 @@ impl Screens {
         let mut ran: Vec<_> = results
             .filter_map(|result| Some((usable_case(problem, &result.name)?, result)))
             .collect();
-        ran.sort_by_key(|(_, it)| (!has_ended(it), cpu_time(it).as_millis() / 20));
-        let ended = judgement.cases.iter().filter(|it| has_ended(it));
-        let slowest = ended.map(cpu_time).max().unwrap_or_default();
+        // Times that differ by noise leave the cases in their order, which has the samples first.
+        ran.sort_by_key(|(_, it)| (!has_ended(it), own_time(it).map(|it| it.as_millis() / 20)));
+        let mut times = Vec::from_iter(ran.iter().filter_map(|(_, it)| own_time(it)));
+        times.sort();
+        let usual = times.get(times.len() / 2).copied();
         let failed = ran.iter().filter(|(_, it)| it.failed()).take(FAILED_CASES);
         let passed = ran.iter().filter(|(_, it)| !it.failed()).take(PASSED_CASES);
 
@@ -47,19 +50,16 @@ impl Screens {
                 let (expected, actual) = (answer.head(READ_OUTPUT)?, actual.head(READ_OUTPUT)?);
                 mismatches.push(mismatch(&expected, &actual));
             }
-            // A crash says nothing of how long a right run takes, and a wrong run may have cut the
-            // work short.
-            let time = match result.failed() {
-                true => slowest.max(
-                    program
-                        .allowance(problem)
-                        .apply(case.settings.limits)
-                        .time
-                        .0
-                        / 40,
-                ),
-                false => cpu_time(result),
-            };
+            // A wrong run may have cut its work short, so a right one's time must be guessed. The
+            // guess is low, because most mutants of a program that loops will loop too.
+            let limit = program
+                .allowance(problem)
+                .apply(case.settings.limits)
+                .time
+                .0;
+            let by_size = limit.mul_f64((case.stdin.size().0 as f64 / INPUT_FOR_A_LIMIT).min(1.0));
+            let guess = usual.unwrap_or(limit / 60).max(by_size);
+            let time = own_time(result).unwrap_or_default().max(guess);
             screens.push((case, patience(time)));
         }
         Ok((Self(screens.into()), mismatches))
@@ -78,11 +78,11 @@ impl Screens {
         &self,
         runner: &mut Runner,
         referee: &Referee,
-        mutant: &Built,
+        mutant: &Program,
     ) -> Result<bool> {
         let screens = self.all().clone();
         for (case, time) in &screens {
-            if referee.run_mutant(runner, mutant, case, *time)? != Fate::Passed {
+            if referee.run(runner, mutant, case, *time)?.failed() {
                 return Ok(false);
             }
         }
@@ -94,6 +94,11 @@ impl Screens {
 pub fn usable_case<'a>(problem: &'a Problem, name: &str) -> Option<&'a SavedCase> {
     let saved = problem.cases.iter().find(|saved| saved.name == name)?;
     (saved.kind() == problem.first_kind() && saved.kind() != CaseKind::Test).then_some(saved)
+}
+
+/// `None` for a run that was stopped.
+fn own_time(result: &CaseResult) -> Option<Duration> {
+    (has_ended(result) || result.verdict == Some(Verdict::RuntimeError)).then(|| cpu_time(result))
 }
 
 fn has_ended(result: &CaseResult) -> bool {

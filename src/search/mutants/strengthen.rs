@@ -15,8 +15,9 @@ use crate::language::{SourceFile, Submission};
 use crate::model::{Error, Result};
 use crate::search::inputs::InputTools;
 
-/// The shares of the time by which measuring, searching, choosing and shrinking must each end.
-const MILESTONES: [f64; 4] = [0.45, 0.72, 0.8, 0.9];
+/// The shares of the time by which measuring, searching, choosing, shrinking and reaching the
+/// bounds must each end. The rest is for saving.
+const MILESTONES: [f64; 5] = [0.45, 0.72, 0.8, 0.88, 0.92];
 /// A guess, by which the accelerators are chosen.
 const RUNS_OF_A_MUTANT: usize = 3;
 
@@ -62,7 +63,7 @@ pub fn strengthen(
     options: &StrengthenOptions,
 ) -> Result<Strength> {
     let start = Instant::now();
-    let [measure_by, search_by, choose_by, shrink_by] =
+    let [measure_by, search_by, choose_by, shrink_by, end] =
         MILESTONES.map(|share| start + options.time.mul_f64(share));
     let mut strength = Strength {
         has_searched: Examples::can_be_made(inputs),
@@ -122,9 +123,8 @@ pub fn strengthen(
                 present.push(inputs.engine.load_case(inputs.problem, saved)?.stdin);
             }
         }
-        strength
-            .cases
-            .extend(propose::for_bounds(spec, &examples, &present)?);
+        let for_bounds = propose::for_bounds(&population, spec, &examples, &present, end)?;
+        strength.cases.extend(for_bounds);
     }
     for (member, passed) in survivors {
         strength.survivors.push(Survivor {
