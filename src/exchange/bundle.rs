@@ -86,6 +86,8 @@ fn copy(part: &Part, into: &mut impl Write) -> io::Result<()> {
 
 fn is_executable(part: &Part) -> bool {
     match part {
+        // The cache marks all its files as executable, and so those of a generated case.
+        Part::File(source) if source.ends_with("case.in") || source.ends_with("case.out") => false,
         Part::File(source) => permissions::is_executable(source),
         Part::Text(text) => text.starts_with("#!"),
         Part::Bytes(_) => false,

@@ -204,6 +204,12 @@ impl<'a> Lexer<'a> {
                 pattern_text::after_matches(line)
             }
             [.., (Token::Class(_), _)] => None,
+            // `over [A-Z][a-z]` gives the first letter and the rest their alphabets.
+            [.., (Token::Name(word), _)]
+                if word == "over" && pattern_text::is_two_alphabets(line) =>
+            {
+                None
+            }
             _ if line.starts_with('[') && self.expects_class() && !is_interval(line) => {
                 pattern_text::for_alphabet(line)
             }

@@ -28,6 +28,9 @@ static WORD: LazyLock<Regex> =
 static NAMED_ALPHABET: LazyLock<Regex> = LazyLock::new(|| {
     regex(r#"^(?:(?:lowercase|uppercase|letters|digits|binary|alphanumeric)\b|\{\s*["“'])"#)
 });
+/// After a word such as `in`, a comment may touch the alphabet.
+static BEFORE_COMMENT: LazyLock<Regex> =
+    LazyLock::new(|| regex(&format!(r"^{CLASS}{LENGTH}?(?:#|//)")));
 /// What no alphabet in quotes would hold.
 static SYNTAX: LazyLock<Regex> = LazyLock::new(|| regex(r"\[.+\]|\\[dw]|\w\|\w|\{\d"));
 
@@ -61,7 +64,14 @@ pub fn after_matches(line: &str) -> Option<(&str, usize)> {
 /// The pattern that stands where an alphabet is expected, as in `S in [0-9]{2}:[0-9]{2}`.
 pub fn for_alphabet(line: &str) -> Option<(&str, usize)> {
     let written = WORD.find(line)?.as_str();
-    let is_alphabet =
-        ALPHABETS.is_match(line) || ALPHABETS.is_match(written) || !written.contains(']');
+    let is_alphabet = ALPHABETS.is_match(line)
+        || ALPHABETS.is_match(written)
+        || BEFORE_COMMENT.is_match(line)
+        || !written.contains(']');
     (!is_alphabet).then_some((written, written.len()))
+}
+
+pub fn is_two_alphabets(line: &str) -> bool {
+    static TWO: LazyLock<Regex> = LazyLock::new(|| regex(&format!(r"^{CLASS}{CLASS}(?:$|[\s;,])")));
+    TWO.is_match(line)
 }

@@ -97,5 +97,5 @@ fn fireballs_has_a_case_in_which_all_vanish_before_the_last_move() {
             "*vanish*",
         ])
         .exits(1)
-        .prints("27-all-vanish-early");
+        .prints("03-all-vanish");
 }

@@ -34,7 +34,7 @@ fn check(text: &str, inputs: &[(&str, &str)]) {
 
 #[test]
 fn a_pattern_means_what_it_says() {
-    let patterns: [(&str, &[&str], &[&str]); 17] = [
+    let patterns: [(&str, &[&str], &[&str]); 19] = [
         (
             "matches [0-9]{2}:[0-9]{2}",
             &["12:34"],
@@ -66,6 +66,8 @@ fn a_pattern_means_what_it_says() {
         ("matches [가-힣]{2,3}님", &["길동님"], &["길동"]),
         ("matches [a-z]", &["a"], &["ab"]),
         // These are alphabets with lengths.
+        ("over [A-Z][a-z] of length 3", &["Kim"], &["kim", "Ki"]),
+        ("in [a-z]+#name", &["kim"], &["kim#name"]),
         ("matches [1-9][0-9]*", &["10"], &["01"]),
         ("matches [a-z]+ of length 3", &["abc"], &["ab"]),
         ("matches \"ACGT\"", &["TTA"], &["U"]),
