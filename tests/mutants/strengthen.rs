@@ -71,9 +71,9 @@ int main(void) {
 }
 "#;
     let bench = marks_problem("right.c", source);
-    let spec = "N\nA[N]\n---\n1 <= N <= 5000\n1 <= A <= 1000000\n";
+    let spec = "N\nA[N]\n---\n1 <= N <= 120\n20000000 <= A <= 20000000\n";
     bench.write("problems/marks/input.spec", spec);
-    add_case(&bench, "sample/1", "2\n3 4\n", "7\n");
+    add_case(&bench, "sample/1", "2\n20000000 20000000\n", "40000000\n");
     let document = judge(&bench, &format!("{STRENGTHEN} --format json"))
         .exits(1)
         .json();

@@ -10,9 +10,9 @@ use std::sync::{Arc, Mutex};
 use serde::{Deserialize, Serialize};
 
 use super::compile::Compilation;
-use super::compile_servers::CompileServers;
-use super::recipe::{BuildRecord, Recipe};
-use super::sandbox::BuildSandbox;
+use super::compile_servers::{CompileServers, FirstTry};
+use super::recipe::Recipe;
+use super::sandbox::{BuildSandbox, CompileFailure};
 use crate::engine::host::Host;
 use crate::engine::launcher::Launcher;
 use crate::engine::once::{Once, locked};
@@ -181,20 +181,23 @@ impl Accelerators {
             .flatten()
     }
 
-    /// The build, if an accelerator applies and the sources compile with it.
-    pub(super) fn compile(&self, compilation: Compilation) -> Option<CacheEntry<BuildRecord>> {
+    /// `None` if no accelerator applies, or the compiler came to no end with it.
+    pub(super) fn compile(&self, compilation: Compilation) -> Option<FirstTry> {
         if compile_server::suits(compilation.recipe.language()) {
             let servers = locked(&self.servers).clone();
             return servers.compile(compilation);
         }
         let order = AcceleratorOrder::for_compiling(compilation.recipe)?;
         let made = self.find(&order)?;
-        Compilation {
+        let accelerated = Compilation {
             accelerator: Some((&order.accelerator, &made.folder)),
             ..compilation
+        };
+        match accelerated.run() {
+            Ok(build) => Some(Ok(build)),
+            Err(CompileFailure::Refused(message)) => Some(Err(message)),
+            Err(_) => None,
         }
-        .run()
-        .ok()
     }
 
     /// The launcher for a built program, if an accelerator has been made that can start it.

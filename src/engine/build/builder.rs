@@ -272,8 +272,17 @@ impl Builder {
 
     fn compile(&self, recipe: &Recipe) -> Result<CacheEntry<BuildRecord>, BuildFailure> {
         let mut compilation = Compilation::new(&self.host, recipe, recipe.installed.variant());
-        if let Some(build) = self.accelerators.compile(compilation) {
-            return Ok(build);
+        let can_repair = |message: &str| {
+            runtime::of(recipe.language())
+                .repair(&recipe.sources, message)
+                .is_some()
+        };
+        match self.accelerators.compile(compilation) {
+            Some(Ok(build)) => return Ok(build),
+            Some(Err(message)) if recipe.takes_first_refusal && !can_repair(&message) => {
+                return Err(BuildFailure::Rejected(message));
+            }
+            _ => {}
         }
         let mut result = compilation.run();
         if let Err(CompileFailure::Broken(_)) = result {

@@ -24,6 +24,9 @@ const FEWEST: usize = 3;
 /// The compilations that repay one more server.
 const SHARE: usize = 100;
 
+/// What a compiler has made with an accelerator, or else its complaints.
+pub type FirstTry = Result<CacheEntry<BuildRecord>, String>;
+
 /// The servers for one batch of compilations.
 #[derive(Default)]
 pub struct CompileServers {
@@ -55,8 +58,8 @@ impl CompileServers {
         self.expected.fetch_add(1, Relaxed);
     }
 
-    /// The build, if there is a server and the sources compile in it.
-    pub fn compile(&self, compilation: Compilation) -> Option<CacheEntry<BuildRecord>> {
+    /// The build or the compiler's complaints, if there is a server.
+    pub fn compile(&self, compilation: Compilation) -> Option<FirstTry> {
         let Compilation { host, recipe, .. } = compilation;
         let expected = self
             .expected
@@ -73,10 +76,11 @@ impl CompileServers {
             return None;
         };
         let built = match server.compile(recipe)? {
-            Reply::Compiled { diagnostics } => {
-                compilation.keep(&server.sandbox.folder, &diagnostics).ok()
-            }
-            Reply::Refused => None,
+            Reply::Compiled { diagnostics } => compilation
+                .keep(&server.sandbox.folder, &diagnostics)
+                .ok()
+                .map(Ok),
+            Reply::Refused { diagnostics } => Some(Err(diagnostics)),
             Reply::Broken => return None,
         };
         let is_needed_again = self.expected.load(Relaxed) >= self.places.len();

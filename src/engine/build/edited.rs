@@ -44,6 +44,11 @@ pub fn build(
     if is_draft && is_native && !language.has_own_build {
         sources.extra_args.extend(["-w", "-O1"].map(String::from));
     }
-    let recipe = Recipe::new(program.installed().clone(), sources);
+    // A harness with calls that do not compile is refused at first, whatever the edit.
+    let mut units = program.units().iter();
+    let recipe = Recipe {
+        takes_first_refusal: units.all(|unit| program.why_unbuilt(&unit.case).is_none()),
+        ..Recipe::new(program.installed().clone(), sources)
+    };
     builder.build_or_load(recipe, true, &mut BuildInfo::default())
 }

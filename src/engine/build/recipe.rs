@@ -36,6 +36,8 @@ pub struct Recipe {
     pub(super) allow_read: Vec<PathBuf>,
     /// An executable with companions runs where it lies, as it may look for them beside itself.
     pub(super) in_place: Option<PathBuf>,
+    /// No verdict rests on a mutant, so an accelerated compiler's refusal needs no second opinion.
+    pub(super) takes_first_refusal: bool,
 }
 
 /// What the cache knows of a build, beside its files.
@@ -128,6 +130,7 @@ impl Recipe {
             sources,
             allow_read: Vec::new(),
             in_place: None,
+            takes_first_refusal: false,
         }
     }
 

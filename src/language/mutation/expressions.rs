@@ -37,7 +37,6 @@ const OPPOSITES: &[[&str; 2]] = &[
 const REPAIRS: &[[&str; 2]] = &[
     ["print", "println"],
     ["abs", "fabs"],
-    ["nextInt", "nextLong"],
     ["next", "nextLine"],
     ["int", "float"],
 ];
@@ -270,6 +269,16 @@ fn word(found: &mut Collector, node: Node) {
         "call" | "call_expression" | "qualified_identifier" => true,
         _ => node.kind() != "field_identifier" && !text.starts_with(char::is_lowercase),
     };
+    // Only a variable of that type can take the result.
+    let mut declarations = ancestors(node).filter(|it| it.kind().ends_with("_declaration"));
+    if found.is_repair
+        && text == "nextInt"
+        && declarations
+            .next()
+            .is_some_and(|it| found.text(it).contains("long"))
+    {
+        found.replace(node, "nextLong", Slip::Width, 3);
+    }
     let is_truth = ["true", "false"].contains(&node.kind()) && !is_condition(node);
     let repairs = REPAIRS.iter().filter(|_| found.is_repair);
     let pairs: Vec<_> = OPPOSITES.iter().chain(repairs).collect();

@@ -45,6 +45,9 @@ pub struct Schema {
     pub numbers: Vec<usize>,
     /// For each edit, the lines of `text` that hold its copy of the code.
     lines: Vec<RangeInclusive<usize>>,
+    /// For each edit, the line at which its host's choice begins. A copy of the wrong type is
+    /// reported there.
+    heads: Vec<usize>,
 }
 
 /// What is put between two bytes of the source. Where several meet, they come in this order.
@@ -86,6 +89,7 @@ impl Schema {
             text: String::new(),
             numbers: vec![0; edits.len()],
             lines: vec![0..=0; edits.len()],
+            heads: vec![0; edits.len()],
         };
         let (mut copied, mut numbered) = (0, 0);
         for ((at, ..), insertion) in insertions {
@@ -126,6 +130,7 @@ impl Schema {
             text: [head, &literal(source), &tail.replace("EDITS", &entries)].concat(),
             numbers: (1..=edits.len()).collect(),
             lines: Vec::new(),
+            heads: Vec::new(),
         }
     }
 
@@ -140,6 +145,7 @@ impl Schema {
             _ => format!("({is_here} ? (\n"),
         };
         let mut line = 1 + self.text.matches('\n').count();
+        let head = line - 1;
         for (number, (index, code)) in (first..).zip(copies) {
             let copy = match (role, number == last) {
                 (Role::Statement, false) => {
@@ -151,6 +157,7 @@ impl Schema {
             };
             let height = copy.matches('\n').count();
             (self.numbers[index], self.lines[index]) = (number, line..=line + height - 1);
+            self.heads[index] = head;
             line += height;
             self.text += &copy;
         }
@@ -170,9 +177,12 @@ impl Schema {
             .filter(is_error)
             .filter_map(number)
             .collect();
-        (0..self.lines.len())
-            .filter(|&index| lines.iter().any(|line| self.lines[index].contains(line)))
-            .collect()
+        let is_blamed = |&index: &usize| {
+            let is_its =
+                |line: &usize| self.lines[index].contains(line) || self.heads[index] == *line;
+            lines.iter().any(is_its)
+        };
+        (0..self.lines.len()).filter(is_blamed).collect()
     }
 }
 

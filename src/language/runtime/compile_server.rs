@@ -20,7 +20,9 @@ pub enum Reply {
     Compiled {
         diagnostics: String,
     },
-    Refused,
+    Refused {
+        diagnostics: String,
+    },
     /// It failed in itself, and is of no more use.
     Broken,
 }
@@ -68,7 +70,9 @@ pub fn reply(received: &[u8]) -> Option<Reply> {
         [b'0', diagnostics @ ..] => Reply::Compiled {
             diagnostics: String::from_utf8_lossy(diagnostics).into(),
         },
-        [b'1', ..] => Reply::Refused,
+        [b'1', diagnostics @ ..] => Reply::Refused {
+            diagnostics: String::from_utf8_lossy(diagnostics).into(),
+        },
         _ => Reply::Broken,
     })
 }
