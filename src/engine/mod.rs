@@ -28,6 +28,7 @@ pub mod reference;
 mod rules;
 mod runner;
 mod schedule;
+mod sieve;
 mod suite;
 mod time_limit;
 mod toolchains;

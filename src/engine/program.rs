@@ -100,6 +100,10 @@ impl Program {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
+    pub(super) fn main_class(&self) -> &str {
+        &self.0.class
+    }
+
     pub(super) fn key(&self) -> Key {
         self.0.key
     }

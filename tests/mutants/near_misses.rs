@@ -70,6 +70,23 @@ fn a_wrong_boundary_is_found_in_each_language() {
 }
 
 #[test]
+fn mutants_of_java_that_loop_or_crash_do_not_hide_the_repair() {
+    if !have(&["gcc", "javac"]) {
+        return;
+    }
+    let delay = "int[] steps = {1};\n        for (long i = 9; i != 0; i -= steps[0]);\n";
+    let wrong = RIGHT_JAVA
+        .replace("int passed = 0;", &format!("{delay}int passed = 0;"))
+        .replace("passed++", "passed--");
+    let found = result(
+        &problem(),
+        "Homework.java",
+        format!("package hw.one;{wrong}"),
+    );
+    assert_eq!(found["near_miss"]["edit"], "`--` → `++`");
+}
+
+#[test]
 fn only_a_wrong_program_that_runs_is_searched_and_only_on_request() {
     if !have(&["gcc"]) {
         return;

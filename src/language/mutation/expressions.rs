@@ -134,7 +134,7 @@ fn number(found: &mut Collector, node: Node) {
         found.replace_range(node, range.clone(), value.to_string(), slip, rank)
     };
     if value >= 100 || (is_size && value >= 10) {
-        put(if is_repair { value * 10 } else { value / 10 }, Capacity, 3);
+        put(if is_repair { value * 10 } else { value / 10 }, Capacity, 1);
         if !is_repair {
             put(value / 2, Capacity, 3);
         }

@@ -16,4 +16,4 @@ mod tree;
 
 pub use catalogue::edits;
 pub use edit::{Aim, Edit, Mismatch, Slip};
-pub use schema::{SWITCH, Schema};
+pub use schema::{JAVA_SIEVE, SWITCH, Schema};

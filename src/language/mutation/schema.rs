@@ -11,6 +11,9 @@ use crate::language::syntax::Grammar;
 /// The variable that holds the number of the edit to make. With 0, none is made.
 pub const SWITCH: &str = "JUDGE_MUTANT";
 
+/// A program that runs all mutants of a shared build of Java in one JVM.
+pub const JAVA_SIEVE: &str = include_str!("Sieve.java");
+
 /// It includes no header, which could clash with the program's own names.
 const NATIVE_SWITCH: &str = r#"
 #ifndef JUDGE_SWITCH
@@ -25,7 +28,8 @@ __attribute__((constructor(101))) static void judge_choose(void) {
 "#;
 const JAVA_SWITCH: &str = r#"
 final class JudgeSwitch {
-    static final int MUTANT = java.lang.Integer.parseInt(java.lang.System.getenv().getOrDefault("JUDGE_MUTANT", "0"));
+    static final int MUTANT = java.lang.Integer.parseInt(
+        java.lang.System.getProperty("judge.mutant", java.lang.System.getenv("JUDGE_MUTANT")));
 }
 "#;
 

@@ -197,7 +197,7 @@ fn is_scanned(found: &Collector, kind: Node) -> bool {
 fn first_value(found: &mut Collector, name: Node) {
     let is_local = ancestors(name).any(|it| it.kind() == "compound_statement");
     if is_local && parent_kind(name) == "declaration" && is_field(name, "declarator") {
-        found.replace(name, format!("{} = 0", found.text(name)), Omission, 4);
+        found.replace(name, format!("{} = 0", found.text(name)), Omission, 1);
     } else if is_field(name, "value") && parent_kind(name).ends_with("_declarator") {
         shift(found, name, 5);
     }

@@ -1,9 +1,9 @@
 //! A program and its mutants, each of which is built when it is first asked for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
@@ -17,7 +17,7 @@ use crate::problem::Problem;
 
 /// The mutants in one build. The JVM does not optimise a method that has grown too long.
 const NATIVE_BATCH: usize = 160;
-const JAVA_BATCH: usize = 60;
+const JAVA_BATCH: usize = 100;
 /// The compilations that one batch may take, before the rest of it is built one by one.
 const MOST_COMPILATIONS: usize = 10;
 
@@ -41,8 +41,17 @@ pub struct Mutant {
 #[derive(Clone)]
 pub struct Built {
     pub program: Program,
-    /// If it shares its build with others, that build with no edit switched on.
-    pub unswitched: Option<Program>,
+    /// The build that it shares with others, and its number there.
+    pub shared: Option<(Arc<SharedBuild>, usize)>,
+}
+
+/// One build of many mutants, which are numbered from 1.
+pub struct SharedBuild {
+    /// With no edit switched on.
+    pub unswitched: Program,
+    pub size: usize,
+    /// The numbers of those that a sieve has turned away.
+    pub sifted_out: OnceLock<Result<HashSet<usize>>>,
 }
 
 /// An edit as a person reads it.
@@ -142,6 +151,16 @@ impl<'a> Family<'a> {
         self.built_alone(index)
     }
 
+    /// While one thread builds a batch, the thread with its second mutant would only wait. This is a
+    /// mutant of the next batch, for that thread to build meanwhile.
+    pub fn ahead_of(&self, index: usize) -> Option<usize> {
+        let batch = self.mutants[index].batch.filter(|batch| batch % 2 == 0)?;
+        let is_waiting =
+            self.engine.jobs() > 1 && self.batches[batch].members.get(1) == Some(&index);
+        let next = self.batches.get(batch + 1).filter(|_| is_waiting)?;
+        next.members.first().copied()
+    }
+
     /// The mutant as it would be built if its author had made the edit.
     pub fn built_alone(&self, index: usize) -> Result<Option<Built>> {
         let Mutant {
@@ -152,7 +171,7 @@ impl<'a> Family<'a> {
             match self.engine.build_edited(&self.original, *file, text, false) {
                 Ok(program) => Ok(Some(Built {
                     program,
-                    unswitched: None,
+                    shared: None,
                 })),
                 Err(BuildFailure::Rejected(_)) => Ok(None),
                 Err(BuildFailure::Broken(error)) => Err(error),
@@ -178,18 +197,17 @@ impl<'a> Family<'a> {
                 .engine
                 .build_edited(&self.original, file, schema.text.clone(), true)
             {
-                Ok(shared) => {
+                Ok(program) => {
                     let switched =
-                        |number: usize| shared.with_variable(SWITCH, &number.to_string());
+                        |number: usize| program.with_variable(SWITCH, &number.to_string());
+                    let shared = Arc::new(SharedBuild {
+                        unswitched: switched(0),
+                        size: members.len(),
+                        sifted_out: OnceLock::new(),
+                    });
                     for (&member, &number) in members.iter().zip(&schema.numbers) {
-                        let (program, unswitched) = (switched(number), Some(switched(0)));
-                        built.insert(
-                            member,
-                            Some(Built {
-                                program,
-                                unswitched,
-                            }),
-                        );
+                        let (program, shared) = (switched(number), Some((shared.clone(), number)));
+                        built.insert(member, Some(Built { program, shared }));
                     }
                 }
                 Err(BuildFailure::Rejected(message)) => {

@@ -20,7 +20,7 @@ use crate::search::inputs::InputTools;
 use crate::search::pool::with_pool;
 
 /// The CPU time after which no new edit is tried, and how much longer those tried are confirmed.
-const SEARCH_TIME: Duration = Duration::from_secs(10);
+const SEARCH_TIME: Duration = Duration::from_secs(8);
 const GRACE: Duration = Duration::from_secs(2);
 
 /// The search for one program's repair.
@@ -92,7 +92,7 @@ pub fn near_miss(
 /// one, and the line of a crash is a likely place.
 fn priority(source: &SourceFile, edit: &Edit, crash: Option<&Location>) -> u8 {
     let is_at_crash = crash.is_some_and(|it| it.line == edit.line(&source.text()));
-    let surcharge = 2 * u8::from(!edit.can_be_switched());
+    let surcharge = 4 * u8::from(!edit.can_be_switched());
     (edit.rank + surcharge).saturating_sub(2 * u8::from(is_at_crash))
 }
 
@@ -110,6 +110,9 @@ impl Search<'_> {
         let family = &self.wrong.family;
         family.engine.expect_edits(&[family.workload(0)]);
         let screen = |runner: &mut Runner, index| -> Result<Option<usize>> {
+            if let Some(later) = family.ahead_of(index).filter(|_| self.hurried.is_none()) {
+                self.passes_screens(runner, later)?;
+            }
             Ok(self.passes_screens(runner, index)?.then_some(index))
         };
         let grace = budget.extended(GRACE);
@@ -138,7 +141,7 @@ impl Search<'_> {
             return Ok(judgement.is_some_and(|it| it.verdict == Verdict::Accepted));
         }
         match family.built(index)? {
-            Some(mutant) => self.screens.are_passed_by(runner, referee, &mutant.program),
+            Some(mutant) => self.screens.are_passed_by(runner, referee, &mutant),
             None => Ok(false),
         }
     }

@@ -112,8 +112,8 @@ impl<'a> Referee<'a> {
         let is_slow = |result: &CaseResult| result.verdict == Some(Verdict::TimeLimit);
         let mut result = self.run(runner, &mutant.program, case, time)?;
         // The switches themselves, or a busy machine, may be what is slow.
-        if let Some(unswitched) = mutant.unswitched.as_ref().filter(|_| is_slow(&result)) {
-            let unedited = cpu_time(&self.run(runner, unswitched, case, time)?);
+        if let Some((shared, _)) = mutant.shared.as_ref().filter(|_| is_slow(&result)) {
+            let unedited = cpu_time(&self.run(runner, &shared.unswitched, case, time)?);
             if unedited > time / 2 {
                 result = self.run(runner, &mutant.program, case, patience(unedited))?;
             }
