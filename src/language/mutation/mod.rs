@@ -16,4 +16,4 @@ mod tree;
 
 pub use catalogue::edits;
 pub use edit::{Aim, Edit, Mismatch, Slip};
-pub use schema::{JAVA_SIEVE, SWITCH, Schema};
+pub use schema::{JAVA_SIEVE, SWITCH, Schema, blamed_for_flow};

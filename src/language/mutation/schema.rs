@@ -4,6 +4,9 @@
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::edit::{Edit, Host, Role};
 use crate::language::syntax::Grammar;
@@ -41,6 +44,22 @@ exec(compile(
         *[(0, 0, ""), EDITS][int(__import__("os").environ.get("JUDGE_MUTANT", "0"))]),
     globals().get("__file__", "mutant"), "exec"))
 "#;
+
+/// Java reports these errors far from their cause. Each comes with the code whose change can cause it.
+static FLOW_ERRORS: LazyLock<[(Regex, Regex); 2]> = LazyLock::new(|| {
+    [
+        (r"variable \w+ might|final variable", r"\w+\s*=[^=]"),
+        (
+            r"missing return|unreachable",
+            r"\b(return|break|continue|throw|while|true)\b",
+        ),
+    ]
+    .map(|(error, cause)| {
+        [error, cause]
+            .map(|it| Regex::new(it).expect("it is valid"))
+            .into()
+    })
+});
 
 /// A source with switches.
 pub struct Schema {
@@ -188,6 +207,24 @@ impl Schema {
         };
         (0..self.lines.len()).filter(is_blamed).collect()
     }
+}
+
+/// The edits that may have caused an error in the flow of a Java program.
+pub fn blamed_for_flow(source: &str, edits: &[&Edit], message: &str) -> Vec<usize> {
+    let reported = FLOW_ERRORS
+        .iter()
+        .filter(|(error, _)| error.is_match(message));
+    let causes = Vec::from_iter(reported.map(|(_, cause)| cause));
+    let changes = |edit: &Edit, cause: &Regex| {
+        let lines = edit.lines(source);
+        let edited = edit.apply_within(source, &lines);
+        let before = cause
+            .find_iter(&source[lines])
+            .map(|it| it.as_str().trim_end());
+        before.ne(cause.find_iter(&edited).map(|it| it.as_str().trim_end()))
+    };
+    let is_blamed = |&index: &usize| causes.iter().any(|cause| changes(edits[index], cause));
+    (0..edits.len()).filter(is_blamed).collect()
 }
 
 /// A precompiled header is used only if nothing comes before it.

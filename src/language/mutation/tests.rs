@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::{Aim, Edit, Mismatch, Schema, edits};
+use super::{Aim, Edit, Mismatch, Schema, blamed_for_flow, edits};
 use crate::language::syntax::Grammar::{self, C, Cpp, Java, Python};
 
 const SUM: &str = "#include <stdio.h>\nint a[1000];\nint main() {\n  int n, m; long long s = 0;\n  \
@@ -114,6 +114,18 @@ fn a_compiler_s_error_is_traced_to_its_edit() {
     assert_eq!(
         Vec::from_iter(blamed.iter().map(|&it| &*switched[it].replacement)),
         ["-="]
+    );
+}
+
+#[test]
+fn a_final_field_without_a_value_is_blamed_on_the_edits_of_assignments() {
+    let source = "class A {\n final int a;\n A(int b) {\n this.a = b + 1;\n }\n}";
+    let all = edits(source, Java, Aim::Break);
+    let message = "A.java:9: error: variable a might not have been initialized";
+    let blamed = blamed_for_flow(source, &Vec::from_iter(&all), message);
+    assert_eq!(
+        Vec::from_iter(blamed.iter().map(|&it| &*all[it].replacement)),
+        [";"]
     );
 }
 

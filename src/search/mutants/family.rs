@@ -211,7 +211,10 @@ impl<'a> Family<'a> {
                     }
                 }
                 Err(BuildFailure::Rejected(message)) => {
-                    let blamed = schema.blamed(source.base_name(), &message);
+                    let mut blamed = schema.blamed(source.base_name(), &message);
+                    if blamed.is_empty() {
+                        blamed = mutation::blamed_for_flow(&text, &edits, &message);
+                    }
                     if blamed.is_empty() {
                         waiting.push(members.split_off(members.len() / 2));
                     }
