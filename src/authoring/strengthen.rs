@@ -10,8 +10,8 @@ use crate::engine::{Engine, Job};
 use crate::files::{self, paths};
 use crate::language::Submission;
 use crate::model::{Result, Verdict};
-use crate::problem::{Problem, Reference};
-use crate::search::{self, InputTools, Strength, StrengthenOptions};
+use crate::problem::{Problem, Reference, SavedCase};
+use crate::search::{self, InputTools, NewCase, Strength, StrengthenOptions};
 use crate::workspace::Workspace;
 
 /// What to strengthen, and what to do with the new cases.
@@ -33,6 +33,15 @@ pub struct Strengthened {
     pub saved: Result<Vec<Addition>>,
 }
 
+/// The groups that a new case may join.
+struct Groups<'a> {
+    /// Each one's name and inputs. Those with constraints of their own come first.
+    all: Vec<(String, InputTools<'a>)>,
+    whole: InputTools<'a>,
+    /// The user has named the only one.
+    is_named: bool,
+}
+
 pub fn strengthen(
     workspace: &Workspace,
     engine: &Engine,
@@ -47,77 +56,84 @@ pub fn strengthen(
         problem.require_answers(None)?;
         search::prepare(engine, &mut problem)?;
     }
-    let whole = InputTools::open(engine, &problem)?;
-    // Where there are several groups and none is named, each case joins the narrowest that takes it.
-    let names = match Destination::new(&problem, request.group) {
-        Ok(destination) => vec![destination.group().to_owned()],
-        Err(error) if request.group.is_some() => return Err(error),
-        Err(_) => secret_groups(&problem),
-    };
-    let mut groups = Vec::new();
-    for name in names {
-        groups.push((InputTools::open(engine, &problem)?.within(&name)?, name));
-    }
-    groups.sort_by_key(|(_, name)| problem.specs_of_group(name).is_empty());
-    let group_of = |input: &[u8]| {
-        let takes_it =
-            |inputs: &InputTools| inputs.spec.as_ref().is_none_or(|spec| spec.is_legal(input));
-        groups
-            .iter()
-            .find(|(inputs, _)| takes_it(inputs))
-            .map(|(_, name)| name.as_str())
-    };
-    let is_measured = |&index: &usize| {
-        let group = &problem.cases[index].group;
-        request.group.is_none() || *group == groups[0].1 || paths::is_within(group, &groups[0].1)
-    };
+    let groups = Groups::open(engine, &problem, request.group)?;
+    let is_measured = |&index: &usize| groups.are_measured_by(&problem.cases[index]);
     let options = StrengthenOptions {
         seed: request.seed,
         time: request.time,
         cases: (0..problem.cases.len()).filter(is_measured).collect(),
-        is_wanted: &|input| group_of(input).is_some(),
+        is_wanted: &|input| groups.taking(input).is_some(),
         done: &|what| {
             observer.expect(1);
             observer.advance(what);
         },
     };
-    let inputs = if let [(only, _)] = &groups[..] {
-        only
-    } else {
-        &whole
-    };
-    let strength = search::strengthen(inputs, right_programs(&problem)?, &options)?;
+    let strength = search::strengthen(groups.inputs(), right_programs(&problem)?, &options)?;
     let save = || {
         let mut saved = Vec::new();
-        let to_save = if request.save {
-            &strength.cases[..]
-        } else {
-            &[]
-        };
-        for alike in to_save.chunk_by(|a, b| group_of(&a.input) == group_of(&b.input)) {
+        let group_of = |case: &NewCase| groups.taking(&case.input);
+        for alike in strength.cases.chunk_by(|a, b| group_of(a) == group_of(b)) {
             // Read again, so that the names of the cases just stored are known.
             let mut problem = workspace.draft(request.problem)?;
             if !problem.cases.is_empty() {
                 search::prepare(engine, &mut problem)?;
             }
+            let inputs = InputTools::open(engine, &problem)?;
             let found = alike.iter().map(|case| case.input.clone()).collect();
             let group = request
                 .group
-                .or(group_of(&alike[0].input).filter(|_| groups.len() > 1));
-            saved.extend(add_counterexamples(
-                &InputTools::open(engine, &problem)?,
-                found,
-                group,
-                observer,
-            )?);
+                .or(group_of(&alike[0]).filter(|_| groups.all.len() > 1));
+            saved.extend(add_counterexamples(&inputs, found, group, observer)?);
         }
         Ok(saved)
     };
     Ok(Strengthened {
         problem: problem.id.clone(),
-        saved: save(),
+        saved: if request.save { save() } else { Ok(Vec::new()) },
         strength,
     })
+}
+
+impl<'a> Groups<'a> {
+    fn open(engine: &'a Engine, problem: &'a Problem, asked: Option<&str>) -> Result<Self> {
+        let mut names = match Destination::new(problem, asked) {
+            Ok(destination) => vec![destination.group().to_owned()],
+            Err(error) if asked.is_some() => return Err(error),
+            Err(_) => secret_groups(problem),
+        };
+        names.sort_by_key(|name| problem.specs_of_group(name).is_empty());
+        let mut all = Vec::new();
+        for name in names {
+            let inputs = InputTools::open(engine, problem)?.within(&name)?;
+            all.push((name, inputs));
+        }
+        Ok(Self {
+            all,
+            whole: InputTools::open(engine, problem)?,
+            is_named: asked.is_some(),
+        })
+    }
+
+    /// The means to make up an input for any of them.
+    fn inputs(&self) -> &InputTools<'a> {
+        match &self.all[..] {
+            [(_, only)] => only,
+            _ => &self.whole,
+        }
+    }
+
+    /// The first group whose constraints an input keeps.
+    fn taking(&self, input: &[u8]) -> Option<&str> {
+        let takes_it =
+            |inputs: &InputTools| inputs.spec.as_ref().is_none_or(|it| it.is_legal(input));
+        let group = self.all.iter().find(|(_, inputs)| takes_it(inputs));
+        group.map(|(name, _)| name.as_str())
+    }
+
+    fn are_measured_by(&self, case: &SavedCase) -> bool {
+        let holds_it = |name: &String| case.group == *name || paths::is_within(&case.group, name);
+        !self.is_named || self.all.iter().any(|(name, _)| holds_it(name))
+    }
 }
 
 /// The accepted solutions, and the reference if it is none of them.

@@ -1,4 +1,5 @@
-//! What `verify`, `validate`, `add`, `stress`, `strengthen` and `harden` print, for people and as JSON.
+//! What `verify`, `validate`, `add`, `stress`, `strengthen` and `harden` print, for people and as
+//! JSON.
 
 mod answers;
 mod counterexample;

@@ -18,4 +18,5 @@ mod trials;
 
 pub use family::Change;
 pub use near_miss::near_miss;
+pub use propose::NewCase;
 pub use strengthen::{Strength, StrengthenOptions, Survivor, strengthen};
