@@ -5,6 +5,7 @@ mod chromium;
 mod client;
 #[path = "../common/mod.rs"]
 mod common;
+mod credit;
 #[allow(dead_code, reason = "other tests use the rest")]
 #[path = "../similar/generator.rs"]
 mod generator;
