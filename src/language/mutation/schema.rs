@@ -4,12 +4,18 @@
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::edit::{Edit, Host, Role};
 use crate::language::syntax::Grammar;
 
 /// The variable that holds the number of the edit to make. With 0, none is made.
 pub const SWITCH: &str = "JUDGE_MUTANT";
+
+/// A program that runs all mutants of a shared build of Java in one JVM.
+pub const JAVA_SIEVE: &str = include_str!("Sieve.java");
 
 /// It includes no header, which could clash with the program's own names.
 const NATIVE_SWITCH: &str = r#"
@@ -25,7 +31,8 @@ __attribute__((constructor(101))) static void judge_choose(void) {
 "#;
 const JAVA_SWITCH: &str = r#"
 final class JudgeSwitch {
-    static final int MUTANT = java.lang.Integer.parseInt(java.lang.System.getenv().getOrDefault("JUDGE_MUTANT", "0"));
+    static final int MUTANT = java.lang.Integer.parseInt(
+        java.lang.System.getProperty("judge.mutant", java.lang.System.getenv("JUDGE_MUTANT")));
 }
 "#;
 
@@ -38,6 +45,22 @@ exec(compile(
     globals().get("__file__", "mutant"), "exec"))
 "#;
 
+/// Java reports these errors far from their cause. Each comes with the code whose change can cause it.
+static FLOW_ERRORS: LazyLock<[(Regex, Regex); 2]> = LazyLock::new(|| {
+    [
+        (r"variable \w+ might|final variable", r"\w+\s*=[^=]"),
+        (
+            r"missing return|unreachable",
+            r"\b(return|break|continue|throw|while|true)\b",
+        ),
+    ]
+    .map(|(error, cause)| {
+        [error, cause]
+            .map(|it| Regex::new(it).expect("it is valid"))
+            .into()
+    })
+});
+
 /// A source with switches.
 pub struct Schema {
     pub text: String,
@@ -45,6 +68,9 @@ pub struct Schema {
     pub numbers: Vec<usize>,
     /// For each edit, the lines of `text` that hold its copy of the code.
     lines: Vec<RangeInclusive<usize>>,
+    /// For each edit, the line at which its host's choice begins. A copy of the wrong type is
+    /// reported there.
+    heads: Vec<usize>,
 }
 
 /// What is put between two bytes of the source. Where several meet, they come in this order.
@@ -86,6 +112,7 @@ impl Schema {
             text: String::new(),
             numbers: vec![0; edits.len()],
             lines: vec![0..=0; edits.len()],
+            heads: vec![0; edits.len()],
         };
         let (mut copied, mut numbered) = (0, 0);
         for ((at, ..), insertion) in insertions {
@@ -126,6 +153,7 @@ impl Schema {
             text: [head, &literal(source), &tail.replace("EDITS", &entries)].concat(),
             numbers: (1..=edits.len()).collect(),
             lines: Vec::new(),
+            heads: Vec::new(),
         }
     }
 
@@ -140,6 +168,7 @@ impl Schema {
             _ => format!("({is_here} ? (\n"),
         };
         let mut line = 1 + self.text.matches('\n').count();
+        let head = line - 1;
         for (number, (index, code)) in (first..).zip(copies) {
             let copy = match (role, number == last) {
                 (Role::Statement, false) => {
@@ -151,6 +180,7 @@ impl Schema {
             };
             let height = copy.matches('\n').count();
             (self.numbers[index], self.lines[index]) = (number, line..=line + height - 1);
+            self.heads[index] = head;
             line += height;
             self.text += &copy;
         }
@@ -170,10 +200,31 @@ impl Schema {
             .filter(is_error)
             .filter_map(number)
             .collect();
-        (0..self.lines.len())
-            .filter(|&index| lines.iter().any(|line| self.lines[index].contains(line)))
-            .collect()
+        let is_blamed = |&index: &usize| {
+            let is_its =
+                |line: &usize| self.lines[index].contains(line) || self.heads[index] == *line;
+            lines.iter().any(is_its)
+        };
+        (0..self.lines.len()).filter(is_blamed).collect()
     }
+}
+
+/// The edits that may have caused an error in the flow of a Java program.
+pub fn blamed_for_flow(source: &str, edits: &[&Edit], message: &str) -> Vec<usize> {
+    let reported = FLOW_ERRORS
+        .iter()
+        .filter(|(error, _)| error.is_match(message));
+    let causes = Vec::from_iter(reported.map(|(_, cause)| cause));
+    let changes = |edit: &Edit, cause: &Regex| {
+        let lines = edit.lines(source);
+        let edited = edit.apply_within(source, &lines);
+        let before = cause
+            .find_iter(&source[lines])
+            .map(|it| it.as_str().trim_end());
+        before.ne(cause.find_iter(&edited).map(|it| it.as_str().trim_end()))
+    };
+    let is_blamed = |&index: &usize| causes.iter().any(|cause| changes(edits[index], cause));
+    (0..edits.len()).filter(is_blamed).collect()
 }
 
 /// A precompiled header is used only if nothing comes before it.
