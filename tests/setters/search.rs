@@ -50,7 +50,7 @@ fn the_largest_input_gets_its_whole_time_limit_early() {
         "slow.sh",
         "#!/bin/sh\nread n; [ $n = 1000000 ] && while :; do :; done; echo 1\n",
     );
-    let found = counterexample(&bench, "max slow.sh --time 10min");
+    let found = counterexample(&bench, "max slow.sh --time 10min --jobs 2");
     assert_eq!(found["counterexample"]["verdict"], "TLE");
     assert!(found["tried"].as_u64().unwrap() < 200, "{found}");
 }
