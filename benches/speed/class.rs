@@ -11,6 +11,17 @@ use crate::common::{Site, Timed, succeed};
 const JAVA: &str = include_str!("programs/Main.java");
 const CPP: &str = include_str!("programs/main.cpp");
 const CASES: usize = 20;
+const LOOPS: [(&str, &str); 3] = [
+    (
+        "Main.java",
+        "class Main { public static void main(String[] args) { while (args != null) {} } }",
+    ),
+    ("main.py", "while True:\n    pass\n"),
+    (
+        "main.c",
+        "int main(void) { for (volatile unsigned turn = 0;; turn++) {} }",
+    ),
+];
 
 pub struct Class {
     site: Site,
@@ -77,6 +88,33 @@ impl Class {
             class.files.push(name);
         }
         class
+    }
+
+    /// Three more students never get out of a loop, one each in Java, Python and C.
+    pub fn with_loops(students: usize) -> Self {
+        let class = Self::new(students - LOOPS.len());
+        class
+            .site
+            .write("problems/ring/problem.toml", "[limits]\ntime = '500ms'\n");
+        for (name, source) in LOOPS {
+            class
+                .site
+                .write(format!("class/loop-{name}/{name}"), source);
+        }
+        class
+    }
+
+    /// Returns the seconds, and the least that the looping cases' verdicts could take.
+    pub fn grade_loops(&self) -> (f64, f64) {
+        let timed = self.site.judge(&["grade", "class"]);
+        let looping = Vec::from_iter(timed.results().iter().filter(|it| it["verdict"] == "TLE"));
+        assert_eq!(looping.len(), LOOPS.len());
+        let limits: f64 = looping
+            .iter()
+            .map(|it| it["limits"]["time_ms"].as_f64().unwrap() / 1e3)
+            .sum();
+        let cores = std::thread::available_parallelism().unwrap().get();
+        (timed.seconds, limits * CASES as f64 / cores as f64)
     }
 
     /// The seconds for the class's programs in C and C++ alone, with these lines in `problem.toml`.

@@ -1,6 +1,6 @@
 //! The judge's speed, as ratios measured in one run.
 //!
-//! `cargo bench --bench speed [class] [suites] [rules] [scale] [cases] [output] [start]`; with no
+//! `cargo bench --bench speed [class] [loops] [suites] [rules] [scale] [cases] [output] [start]`; with no
 //! word, all of them.
 
 mod class;
@@ -40,14 +40,22 @@ fn class() {
     compare(
         "The same by the judge, every cache empty",
         class.grade().seconds,
-        2.0,
+        5.0,
     );
     class.add_case(21, 500);
-    compare("Again after one new case", class.grade().seconds, 30.0);
+    compare("Again after one new case", class.grade().seconds, 80.0);
     compare(
         "Again with nothing changed",
         median((0..5).map(|_| class.grade().seconds).collect()),
-        200.0,
+        1000.0,
+    );
+}
+
+fn loops() {
+    let (seconds, least) = Class::with_loops(40).grade_loops();
+    let ratio = seconds / least;
+    println!(
+        "| 40 students, of whom 3 loop on every case | {seconds:.1} s, {ratio:.2} × those cases' time limits on all cores | |"
     );
 }
 
@@ -143,8 +151,8 @@ fn cases() {
         row(
             &format!("A case of a static A+B against a bare start, `{level}`"),
             measured,
-            "2.5 ×",
-            judged / bare <= 2.5,
+            "1.6 ×",
+            judged / bare <= 1.6,
         );
     }
 }
@@ -209,6 +217,7 @@ fn main() {
     println!("| Work | Measured | Target |\n| --- | --- | --- |");
     common::measure_wanted(&[
         ("class", class),
+        ("loops", loops),
         ("suites", suites),
         ("rules", rules),
         ("scale", scale),

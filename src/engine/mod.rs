@@ -30,15 +30,18 @@ mod rules;
 mod runner;
 mod schedule;
 mod series;
+mod sieve;
 mod suite;
 mod time_limit;
 mod toolchains;
 mod trial;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use build::Builder;
+pub use build::edited::Workload;
 pub use case::Case;
 use case_files::CaseFiles;
 pub use content::Content;
@@ -57,8 +60,8 @@ use serde::de::DeserializeOwned;
 use crate::language::{BuildFailure, Language, Submission};
 use crate::model::{Error, Judgement, Result, SandboxLevel};
 use crate::problem::{Problem, SavedCase, Tool};
-use crate::sandbox::Enforcement;
-use crate::store::Key;
+use crate::sandbox::{self, Enforcement};
+use crate::store::{CacheEntry, CacheKind, Key};
 use crate::workspace::Workspace;
 
 /// The one way in for every command that builds or runs a program.
@@ -88,6 +91,28 @@ impl Engine {
         submission: &Submission,
     ) -> Result<Program, BuildFailure> {
         self.builder.build(problem, submission)
+    }
+
+    /// Builds `program` again, with `text` in place of its source at `position`. A draft is
+    /// compiled sooner, and may run a little slower.
+    pub fn build_edited(
+        &self,
+        program: &Program,
+        position: usize,
+        text: String,
+        is_draft: bool,
+    ) -> Result<Program, BuildFailure> {
+        build::edited::build(&self.builder, program, position, text, is_draft)
+    }
+
+    /// Gets ready for the builds and runs of some programs' mutants.
+    pub fn expect_edits(&self, workloads: &[Workload]) {
+        build::edited::expect(&self.builder, workloads);
+    }
+
+    /// The CPU time of all builds and runs so far. A busy machine hardly changes it.
+    pub fn cpu_used(&self) -> Duration {
+        sandbox::cpu_used()
     }
 
     /// Builds a problem's checker, interactor, validator or generator, once.
@@ -185,6 +210,21 @@ impl Engine {
     /// system folder.
     pub fn hide(&self, folder: &Path) {
         self.host.sandbox.hide(folder);
+    }
+
+    /// The folder in which the cache has the files of a case, if they are all undamaged.
+    pub fn kept_case(&self, key: Key) -> Option<PathBuf> {
+        let kept = self.host.store.find::<()>(CacheKind::Cases, key);
+        kept.filter(CacheEntry::is_whole).map(|kept| kept.folder)
+    }
+
+    /// Copies the files of a case into the cache, and returns their folder there.
+    pub fn keep_case(&self, key: Key, from: &Path) -> Result<PathBuf> {
+        Ok(self
+            .host
+            .store
+            .keep(CacheKind::Cases, key, (), Some(from))?
+            .folder)
     }
 
     /// What `find` gave for this key, in this command or an earlier one.

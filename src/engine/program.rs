@@ -10,7 +10,7 @@ use super::content::Content;
 use super::launcher::Launcher;
 use super::looping::LoopWatch;
 use super::toolchains::InstalledLanguage;
-use crate::language::{Language, Origin, Sources, Unit, Values};
+use crate::language::{Language, Origin, SourceFile, Sources, Unit, Values};
 use crate::model::{Allowance, Error, Limits, Result, Size};
 use crate::problem::Problem;
 use crate::sandbox::{Policy, Request, TEMP_FROM_WORK};
@@ -21,7 +21,10 @@ pub const SCRATCH: Size = Size::mib(64);
 
 /// A submission or a problem's tool, built and ready to run. Its clones are the same program.
 #[derive(Clone, Debug)]
-pub struct Program(Arc<ProgramParts>);
+pub struct Program(Arc<ProgramParts>, Option<Variable>);
+
+/// `NAME=value`, for the environment of each run.
+type Variable = Arc<str>;
 
 /// What a [`Program`] is made of.
 #[derive(Debug)]
@@ -55,7 +58,7 @@ pub(super) struct DataFile {
 
 impl From<ProgramParts> for Program {
     fn from(parts: ProgramParts) -> Self {
-        Self(parts.into())
+        Self(parts.into(), None)
     }
 }
 
@@ -79,8 +82,39 @@ impl Program {
         &self.0.loop_watch
     }
 
+    /// The sources that its author wrote, each with its position among all of them.
+    pub fn own_sources(&self) -> impl Iterator<Item = (usize, &SourceFile)> {
+        let Sources { files, twins, .. } = self.sources();
+        let is_copy = |file: &SourceFile| twins.iter().any(|[copy, _]| *copy == file.name);
+        let all = files.iter().enumerate();
+        all.filter(move |(_, file)| file.origin == Origin::Submitted && !is_copy(file))
+    }
+
+    pub fn source(&self, position: usize) -> &SourceFile {
+        &self.sources().files[position]
+    }
+
+    /// The same build, started with one more variable in its environment.
+    pub fn with_variable(&self, name: &str, value: &str) -> Self {
+        Self(self.0.clone(), Some(format!("{name}={value}").into()))
+    }
+
+    /// Whether it is one of many mutants in a shared build. No verdict rests on such a run.
+    pub(super) fn is_switched(&self) -> bool {
+        self.1.is_some()
+    }
+
+    /// This build, started with the variable that `other` has.
+    pub(super) fn started_like(self, other: &Self) -> Self {
+        Self(self.0, other.1.clone())
+    }
+
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(super) fn main_class(&self) -> &str {
+        &self.0.class
     }
 
     pub(super) fn key(&self) -> Key {
@@ -246,6 +280,7 @@ impl Program {
         };
         let mut request = installed.request(&installed.language.run, &values, allowed);
         request.args.extend_from_slice(args);
+        request.env.extend(self.1.as_deref().map(OsString::from));
         request
     }
 }

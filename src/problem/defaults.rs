@@ -28,6 +28,8 @@ pub struct Defaults {
     pub extensions: Vec<String>,
     /// Where a zipped package is unpacked; `None` is the system's temporary folder.
     pub scratch: Option<PathBuf>,
+    /// The problem is loaded to get new cases, and not to judge by, so a group may be empty.
+    pub is_draft: bool,
 }
 
 /// The names that a problem goes by.
@@ -37,3 +39,6 @@ pub struct Identity {
     pub title: String,
     pub aliases: Vec<String>,
 }
+
+/// The file that describes the inputs of a problem, or constrains those of a group.
+pub const SPEC: &str = "input.spec";

@@ -60,6 +60,43 @@ impl<'a> InputTools<'a> {
         Ok(())
     }
 
+    /// Narrows the inputs to those of a group, if it has constraints of its own. A generator program
+    /// cannot follow them, so it is not used.
+    pub fn within(mut self, group: &str) -> Result<Self> {
+        if let Some(spec) = self.spec_of_group(group)? {
+            (self.spec, self.generator) = (Some(spec), None);
+        }
+        Ok(self)
+    }
+
+    /// `None` if the group has no constraints of its own.
+    pub fn spec_of_group(&self, group: &str) -> Result<Option<Spec>> {
+        let mut narrowed: Option<Spec> = None;
+        for path in self.problem.specs_of_group(group) {
+            narrowed = Some(match narrowed.as_ref().or(self.spec.as_ref()) {
+                Some(outer) => outer.narrowed(&path)?,
+                None => Spec::read(&path)?,
+            });
+        }
+        Ok(narrowed)
+    }
+
+    /// Why an input does not belong in a group. The caller adds the file.
+    pub fn breach_of_group(&self, group: &str, input: &Content) -> Result<Option<Finding>> {
+        let Some(spec) = self.spec_of_group(group)? else {
+            return Ok(None);
+        };
+        let validation = spec
+            .validate(input.open()?)
+            .map_err(|error| Error::io("read the input", &error))?;
+        Ok(validation.violation.map(|violation| Finding {
+            column: Some(violation.column),
+            ..self
+                .illegal(&format!("in the group {group}, {}", violation.message))
+                .line(violation.line)
+        }))
+    }
+
     /// The validators' arguments for an input that is in no group: those of the last, most general,
     /// case.
     pub fn usual_args(&self) -> &'a [Vec<OsString>] {
@@ -174,8 +211,23 @@ impl<'a> InputTools<'a> {
         generator: &Tool,
         seed: u64,
     ) -> Result<Vec<u8>> {
+        self.run_generator_with(runner, generator, seed, &[])
+    }
+
+    /// `args` follow the seed.
+    pub fn run_generator_with(
+        &self,
+        runner: &mut Runner,
+        generator: &Tool,
+        seed: u64,
+        args: &[String],
+    ) -> Result<Vec<u8>> {
         let invocation = Invocation {
-            args: vec![seed.to_string().into()],
+            args: [seed.to_string()]
+                .iter()
+                .chain(args)
+                .map(OsString::from)
+                .collect(),
             ..Invocation::default()
         };
         let run = runner.execute(&self.engine.build_tool(generator)?, &invocation)?;

@@ -14,6 +14,7 @@ use crate::problem::Problem;
 use crate::report::ci::Report;
 use crate::report::run::{RunDocument, text};
 use crate::report::terminal::{Progress, View};
+use crate::search;
 
 /// Judge source files, source folders or executables on a problem
 #[derive(clap::Args)]
@@ -43,6 +44,9 @@ pub struct Args {
     /// Shrink the case that a submission fails on to a small input that fails in the same way
     #[arg(long)]
     shrink: bool,
+    /// Look for the one small edit that makes a wrong submission pass every case
+    #[arg(long, conflicts_with = "input")]
+    near_misses: bool,
     /// Stop a submission at its first failing case
     #[arg(long)]
     fail_fast: bool,
@@ -84,7 +88,7 @@ impl Args {
             .try_for_each(|path| path.metadata().map(drop).cannot("read", path))?;
         let engine = self.engine.start(&workspace)?;
         problem.cautions().for_each(|caution| context.warn(caution));
-        engine.infer_time_limit(&mut problem)?;
+        search::prepare(&engine, &mut problem)?;
         if let Some(input) = &self.input {
             problem = run::with_own_input(&engine, problem, input)?;
         }
@@ -96,6 +100,7 @@ impl Args {
             allow_read: self.allow_read.clone(),
             fail_fast: self.fail_fast,
             shrink: self.shrink,
+            near_misses: self.near_misses,
         };
         let judge = || {
             let report = request.run(&engine, &workspace.languages, &Progress::new("judging"));
@@ -130,6 +135,9 @@ impl Args {
             .filter_map(|shrunk| shrunk.as_ref().err())
         {
             context.warn(format!("not shrunk: {error}"));
+        }
+        for error in &report.unsearched {
+            context.warn(format!("no search for a near miss: {error}"));
         }
         match self.format {
             Format::Human => context.print(text(report, &self.view(context, problem)))?,

@@ -147,14 +147,15 @@ impl Builder {
         let Some(sources) = runtime::of(program.language()).unbuffered(program.sources()) else {
             return Ok(None);
         };
-        self.unbuffered.get(program.key(), || {
+        let built = self.unbuffered.get(program.key(), || {
             let recipe = Recipe::new(program.installed().clone(), sources);
             match self.build_or_load(recipe, true, &mut BuildInfo::default()) {
                 Ok(program) => Ok(Some(program)),
                 Err(BuildFailure::Rejected(_)) => Ok(None),
                 Err(BuildFailure::Broken(error)) => Err(error),
             }
-        })
+        });
+        Ok(built?.map(|built| built.started_like(program)))
     }
 
     /// Fills in `info` as far as it gets, so that a failure can be reported with its language.
@@ -271,8 +272,17 @@ impl Builder {
 
     fn compile(&self, recipe: &Recipe) -> Result<CacheEntry<BuildRecord>, BuildFailure> {
         let mut compilation = Compilation::new(&self.host, recipe, recipe.installed.variant());
-        if let Some(build) = self.accelerators.compile(compilation) {
-            return Ok(build);
+        let can_repair = |message: &str| {
+            runtime::of(recipe.language())
+                .repair(&recipe.sources, message)
+                .is_some()
+        };
+        match self.accelerators.compile(compilation) {
+            Some(Ok(build)) => return Ok(build),
+            Some(Err(message)) if recipe.takes_first_refusal && !can_repair(&message) => {
+                return Err(BuildFailure::Rejected(message));
+            }
+            _ => {}
         }
         let mut result = compilation.run();
         if let Err(CompileFailure::Broken(_)) = result {

@@ -1,0 +1,160 @@
+//! Measures a problem's cases against mutants of its right programs, and can add those it lacks.
+
+use std::time::Duration;
+
+use super::add::add_counterexamples;
+use super::addition::Addition;
+use super::destination::{Destination, secret_groups};
+use super::progress::Observer;
+use crate::engine::{Engine, Job};
+use crate::files::{self, paths};
+use crate::language::Submission;
+use crate::model::{Result, Verdict};
+use crate::problem::{Problem, Reference, SavedCase};
+use crate::search::{self, InputTools, NewCase, Strength, StrengthenOptions};
+use crate::workspace::Workspace;
+
+/// What to strengthen, and what to do with the new cases.
+pub struct StrengthenRequest<'a> {
+    /// An id, an alias or a folder.
+    pub problem: &'a str,
+    pub seed: u64,
+    pub time: Duration,
+    pub save: bool,
+    /// The only group to measure and to add to.
+    pub group: Option<&'a str>,
+}
+
+/// How strong the cases are, and what was done about it.
+pub struct Strengthened {
+    pub problem: String,
+    pub strength: Strength,
+    /// One for each new case, if they were to be saved. A failure to save must not hide the cases.
+    pub saved: Result<Vec<Addition>>,
+}
+
+/// The groups that a new case may join.
+struct Groups<'a> {
+    /// Each one's name and inputs. Those with constraints of their own come first.
+    all: Vec<(String, InputTools<'a>)>,
+    whole: InputTools<'a>,
+    /// The user has named the only one.
+    is_named: bool,
+}
+
+pub fn strengthen(
+    workspace: &Workspace,
+    engine: &Engine,
+    request: &StrengthenRequest,
+    observer: &dyn Observer,
+) -> Result<Strengthened> {
+    let mut problem = workspace.draft(request.problem)?;
+    if request.save {
+        workspace.require_writable(&problem)?;
+    }
+    if !problem.cases.is_empty() {
+        problem.require_answers(None)?;
+        search::prepare(engine, &mut problem)?;
+    }
+    let groups = Groups::open(engine, &problem, request.group)?;
+    let is_measured = |&index: &usize| groups.are_measured_by(&problem.cases[index]);
+    let options = StrengthenOptions {
+        seed: request.seed,
+        time: request.time,
+        cases: (0..problem.cases.len()).filter(is_measured).collect(),
+        is_wanted: &|input| groups.taking(input).is_some(),
+        done: &|what| {
+            observer.expect(1);
+            observer.advance(what);
+        },
+    };
+    let strength = search::strengthen(groups.inputs(), right_programs(&problem)?, &options)?;
+    let save = || {
+        let mut saved = Vec::new();
+        let group_of = |case: &NewCase| groups.taking(&case.input);
+        for alike in strength.cases.chunk_by(|a, b| group_of(a) == group_of(b)) {
+            // Read again, so that the names of the cases just stored are known.
+            let mut problem = workspace.draft(request.problem)?;
+            if !problem.cases.is_empty() {
+                search::prepare(engine, &mut problem)?;
+            }
+            let inputs = InputTools::open(engine, &problem)?;
+            let found = alike.iter().map(|case| case.input.clone()).collect();
+            let group = request
+                .group
+                .or(group_of(&alike[0]).filter(|_| groups.all.len() > 1));
+            saved.extend(add_counterexamples(&inputs, found, group, observer)?);
+        }
+        Ok(saved)
+    };
+    Ok(Strengthened {
+        problem: problem.id.clone(),
+        saved: if request.save { save() } else { Ok(Vec::new()) },
+        strength,
+    })
+}
+
+impl<'a> Groups<'a> {
+    fn open(engine: &'a Engine, problem: &'a Problem, asked: Option<&str>) -> Result<Self> {
+        let mut names = match Destination::new(problem, asked) {
+            Ok(destination) => vec![destination.group().to_owned()],
+            Err(error) if asked.is_some() => return Err(error),
+            Err(_) => secret_groups(problem),
+        };
+        names.sort_by_key(|name| problem.specs_of_group(name).is_empty());
+        let mut all = Vec::new();
+        for name in names {
+            let inputs = InputTools::open(engine, problem)?.within(&name)?;
+            all.push((name, inputs));
+        }
+        Ok(Self {
+            all,
+            whole: InputTools::open(engine, problem)?,
+            is_named: asked.is_some(),
+        })
+    }
+
+    /// The means to make up an input for any of them.
+    fn inputs(&self) -> &InputTools<'a> {
+        match &self.all[..] {
+            [(_, only)] => only,
+            _ => &self.whole,
+        }
+    }
+
+    /// The first group whose constraints an input keeps.
+    fn taking(&self, input: &[u8]) -> Option<&str> {
+        let takes_it =
+            |inputs: &InputTools| inputs.spec.as_ref().is_none_or(|it| it.is_legal(input));
+        let group = self.all.iter().find(|(_, inputs)| takes_it(inputs));
+        group.map(|(name, _)| name.as_str())
+    }
+
+    fn are_measured_by(&self, case: &SavedCase) -> bool {
+        let holds_it = |name: &String| case.group == *name || paths::is_within(&case.group, name);
+        !self.is_named || self.all.iter().any(|(name, _)| holds_it(name))
+    }
+}
+
+/// The accepted solutions, and the reference if it is none of them.
+fn right_programs(problem: &Problem) -> Result<Vec<Submission>> {
+    let accepted = || {
+        problem
+            .solutions
+            .iter()
+            .filter(|it| it.verdict == Verdict::Accepted)
+    };
+    let mut programs = Vec::new();
+    for solution in accepted() {
+        programs.push(Job::of_solution(problem, solution)?.submission);
+    }
+    if let Some(Reference::Source(source)) = &problem.reference
+        && accepted().all(|solution| solution.source != *source)
+    {
+        programs.push(Submission {
+            label: files::name_of(source.strip_prefix(&problem.folder).unwrap_or(source)),
+            ..Submission::at(source)?
+        });
+    }
+    Ok(programs)
+}
