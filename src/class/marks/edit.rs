@@ -208,7 +208,7 @@ impl WorkEdit {
                     let error = Error::input("partial credit is for a program, and there is none");
                     return Err(error.help("set a score instead"));
                 }
-                if ![None, credit, cost(was)?].contains(&marks.credit) {
+                if ![None, credit, typed::cost(was)?].contains(&marks.credit) {
                     return Ok(false);
                 }
                 marks.credit = credit;

@@ -28,7 +28,7 @@ pub fn credit(typed: &str, most: f64) -> Result<Option<Cost>> {
         return Ok(None);
     }
     let most = round_score(most);
-    match typed.parse::<Cost>() {
+    match narrow(typed).parse::<Cost>() {
         Ok(credit) if round_score(credit.points(most)) <= most => Ok(Some(credit)),
         _ => Err(Error::input(format!(
             "partial credit is from 0 to {most} points, or a share such as 70%"
