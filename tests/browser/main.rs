@@ -100,6 +100,14 @@ fn the_pages_work_in_chromium() {
 }
 
 #[test]
+fn partial_credit_is_given_in_chromium() {
+    let program = Chromium::find();
+    if available("chromium", program.is_some()) {
+        credit::a_group_gets_partial_credit(&program.unwrap());
+    }
+}
+
+#[test]
 fn a_class_is_marked_in_chromium() {
     let program = Chromium::find();
     if available("chromium", program.is_some()) {
