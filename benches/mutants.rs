@@ -61,7 +61,9 @@ fn bundled() {
     println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
     let mut slowest = 0f64;
     for id in names_in(&bundled_folder()) {
-        let timed = Site::new().judge(&["strengthen", &id]);
+        let site = Site::new();
+        copy_problem(&site, &id, |_| true);
+        let timed = site.judge(&["strengthen", &id]);
         println!("| {id} | {} | {} |", counts(&timed), times(&timed));
         slowest = slowest.max(timed.seconds);
     }
@@ -122,6 +124,7 @@ fn near_misses() {
     println!("| Program | Lines | Fault | Found | Wall | User CPU |");
     println!("| --- | ---: | --- | --- | ---: | ---: |");
     let (site, mut slowest) = (Site::new(), 0f64);
+    copy_problem(&site, "fireballs", |_| true);
     let accepted = bundled_folder().join("fireballs/solutions/accepted");
     for (name, right, slip) in SLIPS {
         let source = fs::read_to_string(accepted.join(name)).unwrap();
