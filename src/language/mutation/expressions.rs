@@ -142,7 +142,7 @@ fn number(found: &mut Collector, node: Node) {
     if whole.is_some() && (is_repair || !is_size) {
         put(value + 1, OffByOne, 2);
     }
-    if whole.is_some() && (value != 0 || is_repair || !is_size) && !(is_repair && is_size) {
+    if whole.is_some() && (!is_size || (value != 0 && !is_repair)) {
         // A bare minus could join the one before it.
         let lower = if value == 0 {
             "(-1)".into()

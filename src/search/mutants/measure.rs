@@ -1,6 +1,7 @@
 //! The first step of `strengthen`: which mutants do today's cases catch?
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::family::QUICKLY;
@@ -95,18 +96,23 @@ impl<'a> Gauge<'a> {
         .help(format!("run `judge verify {}`", problem.id))
     }
 
-    /// Tries mutants until `deadline`. The families share the time evenly, so a slow language has
-    /// fewer of its mutants tried.
-    pub fn measure(&self, deadline: Instant, done: &(dyn Fn(&str) + Sync)) -> Result<Measurement> {
+    /// Tries mutants until the `deadline` for the number of survivors so far. The families share the
+    /// time evenly, so a slow language has fewer of its mutants tried.
+    pub fn measure(
+        &self,
+        deadline: &(dyn Fn(usize) -> Instant + Sync),
+        done: &(dyn Fn(&str) + Sync),
+    ) -> Result<Measurement> {
         let families = &self.population.families;
         let turns = Mutex::new(vec![Turn::default(); families.len()]);
+        let survivors = AtomicUsize::new(0);
         let take_turn = |last: Option<(usize, Duration)>| {
             let mut turns = turns.lock().ok()?;
             if let Some((family, spent)) = last {
                 turns[family].spent += spent;
             }
             // However short the time, each family gets to show one mutant.
-            let has_time = Instant::now() < deadline;
+            let has_time = Instant::now() < deadline(survivors.load(Relaxed));
             let is_open = |&it: &usize| {
                 turns[it].next < families[it].mutants.len() && (has_time || turns[it].next == 0)
             };
@@ -124,7 +130,9 @@ impl<'a> Gauge<'a> {
             let (mut fates, mut last) = (Vec::new(), None);
             while let Some(member) = take_turn(last) {
                 let start = Instant::now();
-                fates.push((member, self.fate(runner, member)?));
+                let fate = self.fate(runner, member)?;
+                survivors.fetch_add(usize::from(fate == Fate::Passed), Relaxed);
+                fates.push((member, fate));
                 last = Some((member.family, start.elapsed()));
                 done(&families[member.family].submission.label);
             }

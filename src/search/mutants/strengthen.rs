@@ -15,9 +15,15 @@ use crate::language::{SourceFile, Submission};
 use crate::model::{Error, Result};
 use crate::search::inputs::InputTools;
 
-/// The shares of the time by which measuring, searching, choosing, shrinking and reaching the
-/// bounds must each end. The rest is for saving.
-const MILESTONES: [f64; 5] = [0.45, 0.72, 0.8, 0.88, 0.92];
+/// Measuring may take this share of the time. Each survivor takes some of that for its search, down
+/// to the least.
+const MOST_FOR_MEASURING: f64 = 0.85;
+const FOR_A_SURVIVOR: f64 = 0.02;
+const LEAST_FOR_MEASURING: f64 = 0.45;
+/// The share that is kept for saving.
+const FOR_SAVING: f64 = 0.08;
+/// The shares of what is left by which searching, choosing and shrinking must each end.
+const MILESTONES: [f64; 3] = [0.65, 0.78, 0.94];
 /// A guess, by which the accelerators are chosen.
 const RUNS_OF_A_MUTANT: usize = 3;
 
@@ -63,22 +69,26 @@ pub fn strengthen(
     options: &StrengthenOptions,
 ) -> Result<Strength> {
     let start = Instant::now();
-    let [measure_by, search_by, choose_by, shrink_by, end] =
-        MILESTONES.map(|share| start + options.time.mul_f64(share));
+    let at_share = |share: f64| start + options.time.mul_f64(share);
     let mut strength = Strength {
         has_searched: Examples::can_be_made(inputs),
         ..Strength::default()
     };
     let population = populate(inputs, solutions, options.seed, &mut strength.warnings)?;
     let gauge = Gauge::new(&population, &options.cases)?;
-    let measured = gauge.measure(
-        if strength.has_searched {
-            measure_by
-        } else {
-            shrink_by
-        },
-        options.done,
-    )?;
+    let for_a_survivor = if strength.has_searched {
+        FOR_A_SURVIVOR
+    } else {
+        0.0
+    };
+    let measure_by = |survivors: usize| {
+        let share = MOST_FOR_MEASURING - for_a_survivor * survivors as f64;
+        at_share(share.max(LEAST_FOR_MEASURING))
+    };
+    let measured = gauge.measure(&measure_by, options.done)?;
+    let (now, end) = (Instant::now(), at_share(1.0 - FOR_SAVING));
+    let left = end.saturating_duration_since(now);
+    let [search_by, choose_by, shrink_by] = MILESTONES.map(|share| now + left.mul_f64(share));
     let name = |family: usize| population.families[family].submission.label.clone();
     strength.caught = (0..population.families.len())
         .map(name)
