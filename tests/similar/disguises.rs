@@ -179,8 +179,15 @@ fn a_copy_that_does_not_compile_is_found() {
         let bench = honest_class(5, language);
         let (name, text) = generator::program(1, language, &[Disguise::Rename]).remove(0);
         assert!(text.contains(right));
-        bench.write(format!("class/t1/{name}"), text.replace(right, wrong));
+        bench.write(format!("class/t1/{name}"), text.replacen(right, wrong, 1));
         assert_eq!(suspects(&bench, "class"), "s1+t1", "{wrong}");
+        // With the slip wherever it can be, the copy need not be suspect, but it still comes first.
+        bench.write(format!("class/t1/{name}"), text.replace(right, wrong));
+        assert_eq!(
+            names(&pairs(&bench, "class --all")[..1]),
+            ["s1+t1"],
+            "{wrong}"
+        );
     }
 }
 

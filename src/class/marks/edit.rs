@@ -224,7 +224,10 @@ impl WorkEdit {
             Self::Extension { .. } => {}
         }
         // New points for the same hand-in were given in view of what the cases give now.
-        let sets_points = matches!(self, Self::Score { .. } | Self::Adjust { .. });
+        let sets_points = matches!(
+            self,
+            Self::Score { .. } | Self::Adjust { .. } | Self::Credit { .. }
+        );
         if sets_points && marks.made_for.source_hash == cell.source_hash() {
             marks.made_for = target.hand_in();
         }

@@ -191,7 +191,7 @@ impl Overlay<'_> {
         let other_worth = marks
             .made_for
             .out_of
-            .filter(|&it| sets_points && it != worth);
+            .filter(|&it| (sets_points || marks.credit.is_some()) && it != worth);
         let remedy = "they still count; check them in `judge review`";
         if is_replaced && marks.has_effect() {
             self.warn(&format!(
