@@ -87,7 +87,9 @@ pub fn source(bytes: &[u8]) {
     }
     syntax::includes(&source);
     class_file::main_class(bytes);
-    class_file::needs_only_base(bytes);
+    for name in class_file::names(bytes).unwrap_or_default() {
+        class_file::stays_within_base(&name);
+    }
 }
 
 #[cfg(test)]
