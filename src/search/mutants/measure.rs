@@ -1,7 +1,7 @@
 //! The first step of `strengthen`: which mutants do today's cases catch?
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::family::QUICKLY;
@@ -24,8 +24,32 @@ pub struct Measurement {
 /// How far one family has come.
 #[derive(Clone, Default)]
 struct Turn {
+    mutants: usize,
     next: usize,
     spent: Duration,
+    /// The least time that the original has taken on a case. It tells a slow language.
+    shortest_run: Duration,
+}
+
+/// The next mutant of the family that has had least time. One thread `wants_quickest` instead, so
+/// that the survivors in slow languages cannot hold up all threads.
+fn take_turn(turns: &mut [Turn], has_time: bool, wants_quickest: bool) -> Option<Member> {
+    // However short the time, each family gets to show one mutant.
+    let is_open = |turn: &Turn| turn.next < turn.mutants && (has_time || turn.next == 0);
+    let cost = |turn: &Turn| match wants_quickest {
+        true => turn.shortest_run,
+        false => turn.spent,
+    };
+    let open = turns
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, turn)| is_open(turn));
+    let (family, turn) = open.min_by_key(|(_, turn)| (cost(turn), turn.next))?;
+    turn.next += 1;
+    Some(Member {
+        family,
+        mutant: turn.next - 1,
+    })
 }
 
 /// The cases that mutants are measured against.
@@ -96,44 +120,38 @@ impl<'a> Gauge<'a> {
         .help(format!("run `judge verify {}`", problem.id))
     }
 
-    /// Tries mutants until the `deadline` for the number of survivors so far. The families share the
-    /// time evenly, so a slow language has fewer of its mutants tried.
+    /// Tries mutants until the `deadline` for the number of survivors so far.
     pub fn measure(
         &self,
         deadline: &(dyn Fn(usize) -> Instant + Sync),
         done: &(dyn Fn(&str) + Sync),
     ) -> Result<Measurement> {
         let families = &self.population.families;
-        let turns = Mutex::new(vec![Turn::default(); families.len()]);
+        let turns = Mutex::new(Vec::from_iter(families.iter().map(|family| Turn {
+            mutants: family.mutants.len(),
+            ..Turn::default()
+        })));
+        let turns = || turns.lock().unwrap_or_else(PoisonError::into_inner);
         let survivors = AtomicUsize::new(0);
-        let take_turn = |last: Option<(usize, Duration)>| {
-            let mut turns = turns.lock().ok()?;
-            if let Some((family, spent)) = last {
-                turns[family].spent += spent;
-            }
-            // However short the time, each family gets to show one mutant.
-            let has_time = Instant::now() < deadline(survivors.load(Relaxed));
-            let is_open = |&it: &usize| {
-                turns[it].next < families[it].mutants.len() && (has_time || turns[it].next == 0)
-            };
-            let family = (0..families.len())
-                .filter(is_open)
-                .min_by_key(|&it| (turns[it].spent, turns[it].next))?;
-            turns[family].next += 1;
-            Some(Member {
-                family,
-                mutant: turns[family].next - 1,
-            })
-        };
+        let has_time = || Instant::now() < deadline(survivors.load(Relaxed));
         let engine = families[0].engine;
-        let work = |runner: &mut Runner, _| -> Result<Vec<(Member, Fate)>> {
-            let (mut fates, mut last) = (Vec::new(), None);
-            while let Some(member) = take_turn(last) {
+        let work = |runner: &mut Runner, thread: usize| -> Result<Vec<(Member, Fate)>> {
+            let mut fates = Vec::new();
+            let take = || take_turn(&mut turns(), has_time(), thread == 1);
+            while let Some(member) = take() {
                 let start = Instant::now();
-                let fate = self.fate(runner, member)?;
-                survivors.fetch_add(usize::from(fate == Fate::Passed), Relaxed);
-                fates.push((member, fate));
-                last = Some((member.family, start.elapsed()));
+                let may_go_on = || member.mutant == 0 || has_time();
+                if let Some(fate) = self.fate(runner, member, &may_go_on)? {
+                    survivors.fetch_add(usize::from(fate == Fate::Passed), Relaxed);
+                    fates.push((member, fate));
+                }
+                let times = self
+                    .direct
+                    .iter()
+                    .filter_map(|(_, it)| it.time_of(member.family));
+                let mut turns = turns();
+                turns[member.family].spent += start.elapsed();
+                turns[member.family].shortest_run = times.min().unwrap_or_default();
                 done(&families[member.family].submission.label);
             }
             Ok(fates)
@@ -157,17 +175,30 @@ impl<'a> Gauge<'a> {
         Ok(measurement)
     }
 
-    fn fate(&self, runner: &mut Runner, member: Member) -> Result<Fate> {
-        let family = &self.population.families[member.family];
+    /// `None` if the time ran out before its last case.
+    fn fate(
+        &self,
+        runner: &mut Runner,
+        member: Member,
+        may_go_on: &dyn Fn() -> bool,
+    ) -> Result<Option<Fate>> {
         let mut cases: Vec<_> = self.direct.iter().collect();
         cases.sort_by_cached_key(|(_, case)| case.price(member.family));
         for (saved, case) in cases {
+            if !may_go_on() {
+                return Ok(None);
+            }
             match self.population.fate(runner, member, case)? {
                 Fate::Passed => {}
                 Fate::Void => return Err(self.not_accepted(member.family, &saved.name)),
-                fate => return Ok(fate),
+                fate => return Ok(Some(fate)),
             }
         }
+        self.fate_on_other_cases(member).map(Some)
+    }
+
+    fn fate_on_other_cases(&self, member: Member) -> Result<Fate> {
+        let family = &self.population.families[member.family];
         if self.others.is_empty() {
             return Ok(family
                 .built(member.mutant)?

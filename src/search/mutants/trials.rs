@@ -205,11 +205,15 @@ impl Population<'_> {
 }
 
 impl Touchstone {
+    /// The time of an original, if it has been run here and has passed.
+    pub fn time_of(&self, family: usize) -> Option<Duration> {
+        self.times[family].get().and_then(|it| *it.as_ref().ok()?)
+    }
+
     /// The time that a kill has cost here. The lowest is the case to run first.
     pub fn price(&self, family: usize) -> Duration {
         let guess = || Duration::from_micros(10_000 + self.case.stdin.size().0 * 10);
-        let known = self.times[family].get().and_then(|it| *it.as_ref().ok()?);
-        (known.unwrap_or_else(guess) + Duration::from_millis(2))
+        (self.time_of(family).unwrap_or_else(guess) + Duration::from_millis(2))
             / (1 + self.kills.load(Relaxed) as u32)
     }
 
