@@ -142,7 +142,8 @@ fn number(found: &mut Collector, node: Node) {
     if whole.is_some() && (is_repair || !is_size) {
         put(value + 1, OffByOne, 2);
     }
-    if whole.is_some() && (!is_size || (value != 0 && !is_repair)) {
+    // `n - 1` becomes `n` by losing a side, and never `n - 0`.
+    if whole.is_some() && (!is_size || (value != 0 && !is_repair)) && !is_step(found, node) {
         // A bare minus could join the one before it.
         let lower = if value == 0 {
             "(-1)".into()
@@ -164,6 +165,12 @@ fn number(found: &mut Collector, node: Node) {
     }
 }
 
+/// Whether it is the `1` of `n + 1` or `n - 1`.
+fn is_step(found: &Collector, node: Node) -> bool {
+    let sign = node.prev_sibling().map_or("", |it| found.text(it));
+    found.text(node) == "1" && parent_kind(node).starts_with("binary") && ["+", "-"].contains(&sign)
+}
+
 /// One side is forgotten: a term, a `%`, or half of a condition.
 fn operation(found: &mut Collector, node: Node) {
     let ([left, right], Some(sign)) = (&operands(node)[..], node.child_by_field_name("operator"))
@@ -175,8 +182,9 @@ fn operation(found: &mut Collector, node: Node) {
         "+" | "-" | "*" | "%" | "/" | "//" => vec![left],
         _ => Vec::new(),
     };
+    let rank = if is_step(found, *right) { 2 } else { 4 };
     for side in kept {
-        found.replace(node, found.text(*side), Omission, 4);
+        found.replace(node, found.text(*side), Omission, rank);
     }
     if found.is_repair && ["<", "<=", ">", ">=", "=="].contains(&sign.kind()) {
         shift(found, *right, 6);

@@ -196,12 +196,12 @@ impl Alignment {
         })
     }
 
-    /// The first two changes, if both only add wording, as a pair of brackets does.
+    /// The first two changes, if both only add signs or words, as a pair of brackets does.
     fn missing_pair(&self) -> Option<(&str, &str)> {
-        let [first, second] =
-            self.changes.first_chunk()?.each_ref().map(|(place, text)| {
-                (place.is_empty() && is_wording(text)).then_some(text.as_str())
-            });
+        let [first, second] = self.changes.first_chunk()?.each_ref().map(|(place, text)| {
+            (place.is_empty() && is_wording(text) && !text.trim().is_empty())
+                .then_some(text.as_str())
+        });
         first.zip(second)
     }
 
