@@ -139,7 +139,7 @@ pub fn strength(problem: &str, strength: &Strength, is_saved: bool, is_verbose: 
             0 => format!("reaches {}", one_line(&case.reaches.join(", "))),
             mutants => format!("catches {}", count(mutants, "more mutant")),
         };
-        let body = quoted("input", &case.input) + &diffs(&exposed, for_case);
+        let body = quoted("input", &case.input) + &diffs(&exposed, for_case, true);
         let title = style(format!("new case {}", index + 1)).yellow().bold();
         text += &format!("\n{title} {purpose}\n{}", indented(&body, 2));
     }
@@ -152,7 +152,7 @@ pub fn strength(problem: &str, strength: &Strength, is_saved: bool, is_verbose: 
         let title = style(count(alike.len(), "mutant")).bold();
         text += &format!(
             "\n{title} {verdict}\n{}",
-            indented(&diffs(&alike, of_rest), 2)
+            indented(&diffs(&alike, of_rest, strength.has_searched), 2)
         );
     }
     if !is_saved && !strength.cases.is_empty() {
@@ -184,17 +184,21 @@ fn table(strength: &Strength) -> String {
     table.to_string()
 }
 
-fn diffs(survivors: &[&Survivor], most: usize) -> String {
+fn diffs(survivors: &[&Survivor], most: usize, has_searched: bool) -> String {
     let mut text = String::new();
-    for Survivor {
-        solution, change, ..
-    } in survivors.iter().take(most)
-    {
+    for survivor in survivors.iter().take(most) {
+        let Survivor {
+            solution, change, ..
+        } = survivor;
         let place = match solution.ends_with(&change.file) {
             true => format!("{solution}:{}", change.line),
             false => format!("{solution}/{}:{}", change.file, change.line),
         };
-        text += &format!("{}: {}\n", one_line(&place), change.kind.describe());
+        text += &format!("{}: {}", one_line(&place), change.kind.describe());
+        if has_searched && survivor.exposed_by.is_none() {
+            text += &format!(", passed {}", count(survivor.passed, "generated input"));
+        }
+        text.push('\n');
         text += &indented(&changed_lines(&change.before, &change.after), 2);
     }
     if survivors.len() > most {
