@@ -11,7 +11,7 @@ use super::marks::MarkBook;
 use super::plan::Plan;
 use super::record::{Candidate, Index, Record, Records};
 use super::request::OutputFolder;
-use super::results::{Graded, Results};
+use super::results::{Graded, Results, Warning};
 use super::score::CorrectionTable;
 use super::similarity::{self, Background, Listing};
 use super::{class_lists, marks, score, share};
@@ -74,7 +74,7 @@ impl Revision {
         }
 
         score::apply(&mut results, &corrections, plan.earlier.as_ref());
-        plan.marks.follow(&results.students);
+        plan.marks.follow(&results);
         marks::apply(&mut results, &plan.marks);
         let record = std::mem::take(&mut plan.record);
         let background = Background::of(&plan);
@@ -114,7 +114,7 @@ impl Revision {
         if let Some(mut present) = earlier.clone().filter(|_| record.index.merged == hashes) {
             let (index, corrections) = (record.index.clone(), score::corrections_in(&present));
             score::apply(&mut present, &corrections, earlier.as_ref());
-            book.follow(&present.students);
+            book.follow(&present);
             marks::apply(&mut present, &book);
             return Ok(Self::new(
                 present,
@@ -159,7 +159,7 @@ impl Revision {
         index.problems = problem_ids(&results);
 
         score::apply(&mut results, &corrections, earlier.as_ref());
-        book.follow(&results.students);
+        book.follow(&results);
         marks::apply(&mut results, &book);
         Ok(Self::new(
             results,
@@ -199,10 +199,16 @@ impl Revision {
     /// Compares all the programs that count, those of earlier runs too. If that is not wanted, the
     /// results have no pairs.
     pub fn find_copies(&mut self, is_wanted: bool) {
-        self.results.similar = is_wanted.then(|| {
+        self.results.similar = None;
+        if is_wanted {
             let programs = similarity::Program::all_in(&self.results);
-            similarity::compare(&programs, &self.background, Listing::Suspects).pairs
-        });
+            let found = similarity::compare(&programs, &self.background, Listing::Suspects);
+            self.results.similar = Some(found.pairs);
+            self.results
+                .warnings
+                .extend(found.warnings.into_iter().map(Warning::general));
+            self.results.sort_warnings();
+        }
     }
 
     /// Stores the hand-ins and sources. The results themselves are written with the reports.

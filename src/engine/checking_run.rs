@@ -31,8 +31,8 @@ pub struct CheckingRun<'a> {
     pub program: &'a Program,
     pub saved: &'a SavedCase,
     pub case: &'a Case,
-    /// Whether the plain build has run out of stack.
-    pub is_too_deep: bool,
+    /// As after the plain build has run out of stack.
+    pub has_small_stack: bool,
 }
 
 impl CheckingRun<'_> {
@@ -45,7 +45,7 @@ impl CheckingRun<'_> {
             memory: Size(grown.0 + OWN_MEMORY.0),
             output: Some(stated.output_cap(self.case.expected.size())),
         };
-        let stack = match self.is_too_deep {
+        let stack = match self.has_small_stack {
             true => SMALL_STACK,
             false => grown.min(LARGEST_STACK),
         };
@@ -59,7 +59,7 @@ impl CheckingRun<'_> {
             let said = Clip::of(stderr.trim().as_bytes(), 300).text;
             let ending = ending::describe(&facts, limits, "");
             Error::machine(format!("the checks did not start ({ending}) {said}"))
-                .help("a Makefile must call its compiler by name, and not by a path")
+                .help("a Makefile must build the program with cc, gcc, g++ or clang")
         })?;
         Ok(CheckReport {
             is_cut_short: facts.stop.is_some(),

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::case::Case;
 use super::content::Content;
 use super::launcher::Launcher;
+use super::looping::LoopWatch;
 use super::toolchains::InstalledLanguage;
 use crate::language::{Language, Origin, SourceFile, Sources, Unit, Values};
 use crate::model::{Allowance, Error, Limits, Result, Size};
@@ -44,6 +45,7 @@ pub(super) struct ProgramParts {
     /// What each run finds in its current folder.
     pub data_files: Vec<DataFile>,
     pub launcher: Option<Launcher>,
+    pub loop_watch: LoopWatch,
 }
 
 /// A file that came with a program, under one of the names that a run finds it by.
@@ -67,6 +69,17 @@ impl Program {
         } else {
             Allowance::NONE
         }
+    }
+
+    /// With the language's allowance, and the cap on output worked out.
+    pub(super) fn limits_on(&self, problem: &Problem, case: &Case) -> Limits {
+        let mut limits = self.allowance(problem).apply(case.settings.limits);
+        limits.output = Some(limits.output_cap(case.expected.size()));
+        limits
+    }
+
+    pub(super) fn loop_watch(&self) -> &LoopWatch {
+        &self.0.loop_watch
     }
 
     /// The sources that its author wrote, each with its position among all of them.

@@ -8,6 +8,7 @@ mod export;
 mod guards;
 mod marks;
 mod pages;
+mod placing;
 mod survival;
 
 use client::Review;

@@ -1,6 +1,6 @@
 //! `marks.json`: every mark of one assignment.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -8,12 +8,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::class::corrections::Corrections;
-use crate::class::intake::{Catalog, is_like_a_group};
+use crate::class::intake::Catalog;
 use crate::class::record::Record;
 use crate::class::results::{Cell, Correction, LineComment, ProblemSummary, Student};
-use crate::class::roster::names_conflict;
 use crate::files;
-use crate::model::{Cost, Error, Result, RubricItem, Size};
+use crate::model::{Cost, Error, Result, RubricItem, Size, round_score};
 
 pub const FILE_NAME: &str = "marks.json";
 const FORMAT: u32 = 1;
@@ -40,6 +39,9 @@ pub struct OwnItem {
     /// The cost that the problem or the assignment gave the item then.
     #[serde(default, skip_serializing_if = "is_default")]
     pub in_place_of: Option<Cost>,
+    /// What the problem was worth then.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub out_of: Option<f64>,
 }
 
 /// Whose a file or folder is and what it is for, as a row with a `path` says it in the corrections.
@@ -100,6 +102,12 @@ pub struct HandIn {
     /// Empty for missing work.
     pub source_hash: String,
     pub raw_score: Option<f64>,
+    /// What the problem was worth.
+    #[serde(skip_serializing_if = "is_default")]
+    pub out_of: Option<f64>,
+    /// Where the program lay in the download. It is empty for a team's, which never changes hands.
+    #[serde(skip_serializing_if = "is_default")]
+    pub path: String,
 }
 
 /// A value that the corrections file can give too. Whichever of the two was changed last counts.
@@ -137,6 +145,7 @@ impl HandIn {
         Self {
             source_hash: cell.source_hash().to_owned(),
             raw_score: judgement.and_then(|judgement| judgement.raw_score),
+            ..Self::default()
         }
     }
 }
@@ -236,55 +245,27 @@ impl MarkBook {
     }
 
     /// The problem's own rubric with what was changed while marking. Of two costs, the one that was
-    /// changed last counts.
+    /// changed last counts. A cost keeps its share when the problem's points change.
     pub fn rubric_of(&self, problem: &ProblemSummary) -> Vec<RubricItem> {
         let mut items = problem.rubric.clone();
+        let due = |cost: Option<Cost>| cost.map(|cost| round_score(cost.points(problem.points)));
         for own in self.rubric.get(&problem.id).into_iter().flatten() {
+            let then = own.out_of.filter(|&points| points > 0.0);
+            let factor = then.map_or(1.0, |then| problem.points / then);
+            let [cost, in_place_of] =
+                [own.cost, own.in_place_of].map(|it| Some(it?.scaled(factor)));
             match items.iter_mut().find(|item| item.name == own.name) {
-                Some(item) if item.cost == own.in_place_of => item.cost = own.cost,
+                Some(item) if due(item.cost) == due(in_place_of) => item.cost = cost,
                 Some(_) => {}
                 // It has been taken out of the rubric since.
                 None if own.in_place_of.is_some() => {}
                 None => items.push(RubricItem {
                     name: own.name.clone(),
-                    cost: own.cost,
+                    cost,
                 }),
             }
         }
         items
-    }
-
-    /// Files the marks under the students' present ids, which a roster can change. Marks whose id
-    /// has become somebody else's are moved out of that student's way.
-    pub fn follow(&mut self, students: &[Student]) {
-        let mut known_as: HashMap<&str, Vec<&Student>> = HashMap::new();
-        for student in students {
-            for id in student.ids() {
-                known_as.entry(id).or_default().push(student);
-            }
-        }
-        let candidates = |id: &str, marks: &StudentMarks| {
-            let all = known_as.get(id).into_iter().flatten().copied();
-            Vec::from_iter(all.filter(|student| !marks.cannot_be_for(student)))
-        };
-        let is_in_place = |id: &String, marks: &mut StudentMarks| {
-            candidates(id, marks).iter().any(|it| it.id == *id)
-        };
-        let displaced = self.students.extract_if(.., |id, it| !is_in_place(id, it));
-        for (mut id, mut marks) in Vec::from_iter(displaced) {
-            let ids = [&id].into_iter().chain(&marks.other_ids);
-            let mut heirs: Vec<&Student> = ids.flat_map(|id| candidates(id, &marks)).collect();
-            heirs.dedup_by_key(|student| &student.id);
-            match heirs[..] {
-                [heir] if !self.students.contains_key(&heir.id) => id.clone_from(&heir.id),
-                _ if students.iter().any(|student| student.id == id) => {
-                    marks.other_ids.push(id.clone());
-                    id = format!("{id} ({})", marks.name);
-                }
-                _ => {}
-            }
-            self.students.insert(id, marks);
-        }
     }
 
     /// The student's entry, which is made if there is none.
@@ -302,15 +283,5 @@ impl MarkBook {
             marks.problems.retain(|_, work| !work.is_empty());
             marks.extension.is_some() || !marks.problems.is_empty()
         });
-    }
-}
-
-impl StudentMarks {
-    fn cannot_be_for(&self, student: &Student) -> bool {
-        let is_named = !self.name.is_empty() && !student.name.is_empty();
-        let was_a_group = is_like_a_group(&self.name);
-        self.name != student.name
-            && is_named
-            && (was_a_group || names_conflict(&self.name, &student.name))
     }
 }

@@ -7,9 +7,10 @@ use super::evidence::{self, Stretch};
 use super::fingerprint::Fingerprint;
 use super::pool::Pool;
 use super::program::{Family, Program, grammar_of};
+use super::scale::Scale;
 use super::suspicion::Suspicion;
 use super::teams::{self, Entry};
-use super::{clusters, rarity};
+use super::{clusters, rarity, widespread};
 use crate::class::results::{Lines, Region, SimilarPair};
 use crate::language::normal_form;
 
@@ -24,6 +25,7 @@ pub enum Listing {
 pub struct Comparison {
     /// The most similar first.
     pub pairs: Vec<SimilarPair>,
+    pub warnings: Vec<String>,
     /// The positions of the programs that have no source text.
     pub unread: Vec<usize>,
 }
@@ -40,7 +42,7 @@ pub fn compare(programs: &[Program], background: &Background, listing: Listing) 
     let problems: BTreeSet<_> = of_class
         .map(|(program, _)| program.problem.as_deref())
         .collect();
-    let mut pairs = Vec::new();
+    let (mut pairs, mut warnings) = (Vec::new(), Vec::new());
     for problem in problems {
         let mut families: BTreeMap<Family, [Vec<Entry>; 2]> = BTreeMap::new();
         for (program, fingerprint) in read() {
@@ -58,9 +60,16 @@ pub fn compare(programs: &[Program], background: &Background, listing: Listing) 
             let class_size = entries.len();
             entries.extend(teams::join(guests, &[]));
             let members = Vec::from_iter(entries.iter().map(|entry| entry.fingerprint));
-            let pool = Pool::new(&members, class_size, &background.provided(problem, &family));
-            pairs.extend(pairs_in(pool, &entries, listing, pairs.len()));
+            let provided = background.provided(problem, &family);
+            let found = pairs_in(
+                Pool::new(&members, class_size, &provided),
+                &entries,
+                listing,
+                pairs.len(),
+            );
             entries.truncate(class_size);
+            warnings.extend(widespread::warnings(&entries, &provided, &found));
+            pairs.extend(found);
             if listing == Listing::All {
                 pairs.extend(unrelated(classes.iter().flatten(), &entries));
             }
@@ -72,6 +81,7 @@ pub fn compare(programs: &[Program], background: &Background, listing: Listing) 
     let positions = 0..programs.len();
     Comparison {
         pairs,
+        warnings,
         unread: positions
             .filter(|&it| fingerprints[it].files.is_empty())
             .collect(),
@@ -114,6 +124,7 @@ fn pairs_in(
 ) -> Vec<SimilarPair> {
     let may_pair = |a: usize, b: usize| !entries[a].is_partner_of(&entries[b]);
     let independent = rarity::weigh(&mut pool);
+    let scale = Scale::of(&pool, &independent);
     let suspicion = Suspicion::new(&pool, &independent, may_pair);
     let clusters = clusters::of(suspicion.pairs.iter().copied());
     let cluster_of: HashMap<usize, usize> = (clusters.iter().enumerate())
@@ -134,7 +145,7 @@ fn pairs_in(
         let cluster =
             cluster.filter(|&it| clusters[it].contains(&b) && suspicion.is_raised_by(overlap));
         SimilarPair {
-            similarity: (overlap.similarity() * 1e4).round() / 1e4,
+            similarity: scale.similarity(overlap),
             suspect: cluster.is_some(),
             regions: pair.regions().into_iter().map(region).collect(),
             cluster: cluster.map(|cluster| first_cluster + cluster),

@@ -10,10 +10,10 @@ use crate::class::results::SharedWording;
 /// This many statements may have been changed or inserted within one region.
 const LONGEST_GAP: usize = 2;
 /// A lighter match is an everyday line.
-const LIGHTEST_REGION: f64 = 2.0;
+const LIGHTEST_REGION: f32 = 1.5;
 /// A common trait proves nothing, but it tells which statements belong together.
-const COMMON_WEIGHT: f64 = 0.001;
-const MOST_OF_A_KIND: usize = 6;
+const COMMON_WEIGHT: f32 = 0.001;
+const MOST_OF_A_KIND: usize = 20;
 
 /// Two members of a pool.
 #[derive(Clone, Copy)]
@@ -34,34 +34,33 @@ pub struct Stretch {
 impl Pair<'_> {
     /// In the order of the first program.
     pub fn regions(self) -> Vec<[Stretch; 2]> {
-        let mut regions: Vec<([Stretch; 2], f64)> = Vec::new();
-        for (statements, weight) in self.matching_statements() {
-            let new = [0, 1].map(|side| Stretch::of(self.fingerprints[side], statements[side]));
-            let recent = regions.iter_mut().rev().take(LONGEST_GAP + 1);
-            match recent
-                .into_iter()
-                .find(|(old, _)| old[0].is_near(&new[0]) && old[1].is_near(&new[1]))
-            {
-                Some((old, sum)) => {
-                    old.iter_mut()
-                        .zip(&new)
-                        .for_each(|(old, new)| old.extend(new));
-                    *sum += weight;
-                }
-                None => regions.push((new, weight)),
-            }
-        }
+        let stretches = |statements: [usize; 2]| {
+            [0, 1].map(|side| Stretch::of(self.fingerprints[side], statements[side]))
+        };
+        let matches = self.matching_statements().into_iter();
+        let matches = matches.map(|(statements, weight)| (stretches(statements), weight));
+        // Two regions can grow towards each other, so they are joined once more.
+        let mut regions = joined(joined(matches));
         regions.retain(|&(_, weight)| weight >= LIGHTEST_REGION);
-        regions.into_iter().map(|(region, _)| region).collect()
+        // A stray line may match something far away, within a region that is larger.
+        let is_within =
+            |[a, b]: &[Stretch; 2], [c, d]: &[Stretch; 2]| a.lies_within(c) || b.lies_within(d);
+        let all = Vec::from_iter(regions.into_iter().map(|(region, _)| region));
+        let is_stray = |region| all.iter().any(|other| is_within(region, other));
+        all.iter()
+            .filter(|region| !is_stray(region))
+            .cloned()
+            .collect()
     }
 
     /// Each statement goes with the one of the other program that it shares most with.
-    fn matching_statements(self) -> Vec<([usize; 2], f64)> {
-        let mut weights: BTreeMap<[usize; 2], f64> = BTreeMap::new();
+    fn matching_statements(self) -> Vec<([usize; 2], f32)> {
+        let mut weights: BTreeMap<[usize; 2], f32> = BTreeMap::new();
         for shared in self.pool.shared_structure(self.members[0], self.members[1]) {
             let statement =
                 |side: usize| self.fingerprints[side].structure[shared.positions[side]].1 as usize;
-            *weights.entry([0, 1].map(statement)).or_default() += shared.weight + COMMON_WEIGHT;
+            *weights.entry([0, 1].map(statement)).or_default() +=
+                shared.weight.rare_structure + COMMON_WEIGHT;
         }
         let mut matches = Vec::from_iter(weights);
         matches.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -100,6 +99,24 @@ impl Pair<'_> {
     }
 }
 
+/// Joins the weighted matches that lie near each other in both programs.
+fn joined(matches: impl IntoIterator<Item = ([Stretch; 2], f32)>) -> Vec<([Stretch; 2], f32)> {
+    let mut regions: Vec<([Stretch; 2], f32)> = Vec::new();
+    for (new, weight) in matches {
+        let mut recent = regions.iter_mut().rev().take(LONGEST_GAP + 1);
+        match recent.find(|(old, _)| old[0].is_near(&new[0]) && old[1].is_near(&new[1])) {
+            Some((old, sum)) => {
+                old.iter_mut()
+                    .zip(&new)
+                    .for_each(|(old, new)| old.extend(new));
+                *sum += weight;
+            }
+            None => regions.push((new, weight)),
+        }
+    }
+    regions
+}
+
 impl Stretch {
     fn of(program: &Fingerprint, statement: usize) -> Self {
         let (file, lines) = program.places[statement].clone();
@@ -111,10 +128,14 @@ impl Stretch {
     }
 
     fn is_near(&self, other: &Self) -> bool {
-        let (own, other_start) = (&self.statements, *other.statements.start());
-        self.file == other.file
-            && other_start <= own.end() + LONGEST_GAP + 1
-            && other_start + LONGEST_GAP + 1 >= *own.start()
+        let reaches =
+            |a: &Self, b: &Self| *b.statements.start() <= a.statements.end() + LONGEST_GAP + 1;
+        self.file == other.file && reaches(self, other) && reaches(other, self)
+    }
+
+    fn lies_within(&self, other: &Self) -> bool {
+        let (own, around) = (&self.statements, &other.statements);
+        around.start() < own.start() && own.end() < around.end()
     }
 
     fn extend(&mut self, other: &Self) {

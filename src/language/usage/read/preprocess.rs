@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::conditions::{Truth, evaluate};
+use super::conditions::{GUESS, Truth, evaluate};
 use super::tokens::{Origin, Token, tokens};
 use crate::language::syntax::Grammar;
 use crate::language::usage::source::Source;
@@ -45,16 +45,23 @@ struct Branch {
 struct Preprocessor<'a> {
     sources: &'a [Source<'a>],
     grammar: Grammar,
+    build_words: &'a HashSet<&'a str>,
     macros: HashMap<Rc<str>, Rc<Macro>>,
     included: HashSet<&'a str>,
     tokens_left: usize,
     is_cut_short: bool,
 }
 
-pub fn expand<'a>(source: &Source<'a>, sources: &'a [Source<'a>], grammar: Grammar) -> Expanded {
+pub fn expand<'a>(
+    source: &Source<'a>,
+    sources: &'a [Source<'a>],
+    grammar: Grammar,
+    build_words: &'a HashSet<&'a str>,
+) -> Expanded {
     let mut preprocessor = Preprocessor {
         sources,
         grammar,
+        build_words,
         macros: HashMap::new(),
         included: HashSet::from([source.name]),
         tokens_left: MOST_EXPANDED_TOKENS,
@@ -72,7 +79,7 @@ pub fn expand<'a>(source: &Source<'a>, sources: &'a [Source<'a>], grammar: Gramm
         }
         // The grammar of C does not know `main() {`, where the type is left out.
         let is_untyped = at == 0 || code[at - 1].is(";") || code[at - 1].is("}");
-        if is_untyped && depth == 0 && grammar == Grammar::C && token.is("main") {
+        if is_untyped && depth == 0 && grammar == Grammar::C && opens_function(&code[at..]) {
             text.push_str("int ");
         }
         depth += i32::from(token.is("{")) - i32::from(token.is("}"));
@@ -85,6 +92,15 @@ pub fn expand<'a>(source: &Source<'a>, sources: &'a [Source<'a>], grammar: Gramm
         last_origin = token.origin.clone();
     }
     expanded
+}
+
+/// Whether the tokens start with `main`, or with `name(...) {`.
+fn opens_function(tokens: &[Token]) -> bool {
+    let has_body = || {
+        let after = split_arguments(&tokens[1..], None).and_then(|(_, after)| after.first());
+        after.is_some_and(|it| it.is("{"))
+    };
+    tokens[0].is("main") || (tokens[0].is_word() && has_body())
 }
 
 impl Preprocessor<'_> {
@@ -157,7 +173,10 @@ impl Preprocessor<'_> {
     fn branch(&mut self, directive: &str, condition: &[Token], branches: &mut Vec<Branch>) {
         let name = condition.first().map_or("", |it| &it.text);
         let truth = match directive {
-            "endif" => return drop(branches.pop()),
+            "endif" => {
+                branches.pop();
+                return;
+            }
             "else" => Truth::sure(true),
             "ifdef" => self.is_defined(name),
             "ifndef" => self.is_defined(name).not(),
@@ -180,6 +199,7 @@ impl Preprocessor<'_> {
         match name {
             _ if self.macros.contains_key(name) => Truth::sure(true),
             "__cplusplus" => Truth::sure(self.grammar == Grammar::Cpp),
+            _ if self.build_words.contains(name) => GUESS,
             _ => Truth::of_foreign(name),
         }
     }
