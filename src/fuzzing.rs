@@ -87,7 +87,7 @@ pub fn source(bytes: &[u8]) {
     }
     syntax::includes(&source);
     class_file::main_class(bytes);
-    class_file::needs_only_base(bytes);
+    class_file::names(bytes);
 }
 
 #[cfg(test)]
