@@ -102,22 +102,28 @@ pub fn for_mutants(
     Ok(cases)
 }
 
+/// Makes the examples that `for_bounds` will choose from, so that a long search cannot crowd them out.
+pub fn prepare_bounds(
+    population: &Population,
+    examples: &Examples,
+    deadline: Instant,
+) -> Result<()> {
+    let indices = examples
+        .aimed_at_bounds()
+        .take_while(|_| Instant::now() < deadline);
+    let make = |runner: &mut Runner, index| {
+        examples
+            .get(runner, index, |case| population.touchstone(case))
+            .map(drop)
+    };
+    in_parallel(examples.inputs.engine, indices, make)
+        .into_iter()
+        .collect()
+}
+
 /// The fewest examples that reach the bounds which none of the `present` inputs does. A mutant
 /// stands for one slip; these are for the mistakes that no single edit makes.
-pub fn for_bounds(
-    population: &Population,
-    spec: &Spec,
-    examples: &Examples,
-    present: &[Content],
-    deadline: Instant,
-) -> Result<Vec<NewCase>> {
-    let mut runner = examples.inputs.engine.runner();
-    for index in examples
-        .aimed_at_bounds()
-        .take_while(|_| Instant::now() < deadline)
-    {
-        examples.get(&mut runner, index, |case| population.touchstone(case))?;
-    }
+pub fn for_bounds(spec: &Spec, examples: &Examples, present: &[Content]) -> Result<Vec<NewCase>> {
     let read = |input: &Content| -> Result<Validation> {
         spec.validate(input.open()?)
             .map_err(|error| Error::io("read an input", &error))

@@ -23,7 +23,7 @@ const LEAST_FOR_MEASURING: f64 = 0.45;
 /// The share that is kept for saving.
 const FOR_SAVING: f64 = 0.08;
 /// The shares of what is left by which searching, choosing and shrinking must each end.
-const MILESTONES: [f64; 3] = [0.65, 0.78, 0.94];
+const MILESTONES: [f64; 3] = [0.68, 0.8, 0.97];
 /// A guess, by which the accelerators are chosen.
 const RUNS_OF_A_MUTANT: usize = 3;
 
@@ -102,6 +102,9 @@ pub fn strengthen(
     } else {
         start
     };
+    if !measured.survivors.is_empty() {
+        propose::prepare_bounds(&population, &examples, search_by)?;
+    }
     let hunts = expose(
         &population,
         &examples,
@@ -133,7 +136,7 @@ pub fn strengthen(
                 present.push(inputs.engine.load_case(inputs.problem, saved)?.stdin);
             }
         }
-        let for_bounds = propose::for_bounds(&population, spec, &examples, &present, end)?;
+        let for_bounds = propose::for_bounds(spec, &examples, &present)?;
         strength.cases.extend(for_bounds);
     }
     for (member, passed) in survivors {
