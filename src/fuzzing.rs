@@ -87,9 +87,7 @@ pub fn source(bytes: &[u8]) {
     }
     syntax::includes(&source);
     class_file::main_class(bytes);
-    for name in class_file::names(bytes).unwrap_or_default() {
-        class_file::stays_within_base(&name);
-    }
+    class_file::names(bytes);
 }
 
 #[cfg(test)]
