@@ -2,31 +2,16 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
-
 use super::results::{Counterexample, Results, Warning};
+use super::search_key;
 use crate::engine::{Engine, Event};
 use crate::language::Submission;
-use crate::model::{AppliedLimits, Judgement, Result, Verdict};
+use crate::model::{Judgement, Result, Verdict};
 use crate::problem::Problem;
 use crate::search::fresh_counterexample;
-use crate::store::{Key, hash_file};
 
 /// For one program's search, and again for the shrinking.
 const TIME: Duration = Duration::from_secs(5);
-
-/// All that a search depends on.
-#[derive(Serialize)]
-struct Search<'a> {
-    /// Grows when a counterexample comes to tell more.
-    form: u32,
-    problem: Key,
-    /// The name and the hash of each source and data file.
-    files: Vec<(&'a String, blake3::Hash)>,
-    language: &'a Option<String>,
-    toolchain: &'a Option<String>,
-    limits: &'a Option<AppliedLimits>,
-}
 
 /// `submissions` are those of `results.results`, in their order.
 pub fn attach(
@@ -64,26 +49,7 @@ pub fn attach(
     let problem_key = problem.verdict_key()?;
     on_event(Event::Planned { cases: wrong.len() });
     for (job, (graded, submission)) in wrong.into_iter().enumerate() {
-        let Judgement {
-            language,
-            toolchain,
-            limits,
-            ..
-        } = &graded.judgement;
-        let hashes = graded
-            .locations
-            .iter()
-            .map(|path| hash_file(path))
-            .collect::<Result<Vec<_>>>()?;
-        let files = graded.files.iter().zip(hashes).collect();
-        let key = Key::for_input(&Search {
-            form: 2,
-            problem: problem_key,
-            files,
-            language,
-            toolchain,
-            limits,
-        });
+        let key = search_key::of("counterexample 2", graded, problem_key)?;
         match engine.remembered(key, || search(engine, problem, submission)) {
             Ok(found) => graded.counterexample = found,
             Err(error) => {

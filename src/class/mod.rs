@@ -28,6 +28,7 @@ mod revision;
 pub mod roster;
 mod scope;
 pub mod score;
+mod search_key;
 mod selection;
 pub mod shard;
 pub mod share;

@@ -73,6 +73,10 @@ const PHRASES: &[(&str, &str)] = &[
         "the checker rejected the output",
         "채점 프로그램이 오답으로 판정했습니다",
     ),
+    (
+        "the test gave {} of its points",
+        "이 테스트 점수의 {0}만 받았습니다",
+    ),
     ("{} of {} points: {}", "{1}점 중 {0}점: {2}"),
     ("{} of {} points", "{1}점 중 {0}점"),
     (
@@ -89,7 +93,6 @@ const PHRASES: &[(&str, &str)] = &[
         "{0}: 읽을 수 있는 일반 파일이 아닙니다",
     ),
     // Calls and tests.
-    ("{*}; expected `{}`", "{0}. 필요한 선언: `{1}`"),
     ("{*}, but it should raise {}", "{0} (예상: {1} 예외)"),
     ("{*}, but {} was expected", "{0} (예상: {1})"),
     ("returned {}", "{0} 반환"),
@@ -101,10 +104,6 @@ const PHRASES: &[(&str, &str)] = &[
     (
         "exited with status {} before the test ended",
         "테스트가 끝나기 전에 종료 코드 {0}(으)로 끝났습니다",
-    ),
-    (
-        "the test gave {} of its points",
-        "이 테스트 점수의 {0}만 받았습니다",
     ),
     (
         "the framework did not run this test; its file may not load, or an #if may hide it",
@@ -276,6 +275,8 @@ const PHRASES: &[(&str, &str)] = &[
     ),
     // A message about one of the student's files.
     ("{}: {*}", "{0}: {1}"),
+    // Last, because a difference in one of those files ends in the same way.
+    ("{*}; expected `{}`", "{0}. 필요한 선언: `{1}`"),
 ];
 
 /// Deeper than any of the judge's messages. A program's own text could otherwise nest without end.
