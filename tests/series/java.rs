@@ -91,8 +91,10 @@ fn java_programs_get_the_results_of_plain_runs() {
         ),
         program(
             "the order of a set",
-            "AC",
-            "Set<Node> all = new HashSet<>(List.of(new Node(), new Node())); System.out.println(sum)",
+            "WA",
+            "Set<Node> all = new HashSet<>(); Node first = new Node(); all.add(first);
+            for (int i = 0; i < 50; i++) all.add(new Node());
+            System.out.println(a > 4 ? sum : 100 + new ArrayList<>(all).indexOf(first))",
         ),
         program(
             "telling the difference",

@@ -11,8 +11,9 @@ fn program(what: &'static str, verdict: &'static str, body: &str) -> Program {
     )
 }
 
-/// True in a child of the fork server, whose start has frozen the collector.
-const IS_FORKED: &str = "eval('__imp' 'ort__')('gc').get_freeze_count() > 1000";
+/// True in a child of the fork server, which does not lead its process group.
+const IS_FORKED: &str =
+    "(lambda os: eval('os.getpid() != os.getpgrp()'))(eval('__imp' 'ort__')('os'))";
 
 #[test]
 fn python_programs_get_the_results_of_plain_runs() {
@@ -20,6 +21,16 @@ fn python_programs_get_the_results_of_plain_runs() {
         return;
     }
     let programs = [
+        program(
+            "a file that is flushed at exit",
+            "AC",
+            "import os\ndef f(): pass\nout = os.fdopen(1, 'wb')\nout.write(b'%d' % (a + b))\nif a > 2: out.flush()",
+        ),
+        program(
+            "a generator that ends at exit",
+            "AC",
+            "def f():\n    try: yield\n    finally: print(a + b)\ng = f()\nnext(g)\nif a > 2: g.close()",
+        ),
         program("nothing", "AC", "print(a + b)"),
         program("a wrong case", "WA", "print(a + b if a != 2 else 0)"),
         program(
@@ -45,7 +56,7 @@ fn python_programs_get_the_results_of_plain_runs() {
         program(
             "input as a file",
             "AC",
-            "import os\nprint(a + b + len(open('/dev/stdin').read()) - os.fstat(0).st_size)",
+            "import os\nprint(a + b + len(eval('open')('/dev/stdin').read()) - os.fstat(0).st_size)",
         ),
         program(
             "input that is sought",
@@ -55,7 +66,7 @@ fn python_programs_get_the_results_of_plain_runs() {
         program(
             "a file that is left",
             "AC",
-            "f = open('seen', 'a+')\nf.write('x')\nf.seek(0)\nprint(a + b + len(f.read()) - 1)",
+            "f = eval('open')('seen', 'a+')\nf.write('x')\nf.seek(0)\nprint(a + b + len(f.read()) - 1)",
         ),
         program(
             "a seed",

@@ -68,7 +68,7 @@ impl Accelerator {
     /// Whether a program would surely run the same with it.
     pub fn can_start(&self, sources: &Sources, artifact: &Artifact) -> bool {
         !matches!(self, Self::SlimJvm { .. })
-            || (artifact.needs_only_base && sources.are_all_compiled())
+            || (artifact.fits_slim_jvm && sources.are_all_compiled())
     }
 
     /// Whether sources would surely compile the same with it, where its files are in `folder`.

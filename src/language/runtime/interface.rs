@@ -50,8 +50,8 @@ pub struct Artifact {
     /// The jars and folders that hold more of its classes.
     #[serde(default)]
     pub libraries: Vec<String>,
-    /// Its classes would run the same on a JVM that has only the base module.
-    pub needs_only_base: bool,
+    /// Its classes would run the same on a JVM that has only the base module and starts from an archive.
+    pub fits_slim_jvm: bool,
     /// Nothing in its classes could tell that their JVM has run them before.
     #[serde(default)]
     pub can_share_runtime: bool,

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::class_file::{self, MainClass};
 use super::interface::{Artifact, Runtime};
-use super::resident;
+use super::{identity_hash, resident};
 use crate::files::paths;
 use crate::language::source_file::{Origin, SourceFile};
 use crate::language::sources::Sources;
@@ -141,12 +141,18 @@ impl Runtime for Jvm {
                 .as_ref()
                 .is_some_and(|all| all.iter().flatten().all(|it| test(it)))
         };
+        // The judge's own driver compares collections in any order.
+        let is_judged =
+            |file: &&SourceFile| file.origin == Origin::Submitted || sources.units.is_none();
+        let judged = sources.files.iter().filter(is_judged);
+        let code = String::from_iter(judged.map(|file| file.outline().bare_code.as_str()));
         Ok(Artifact {
             class,
             libraries: jars(sources),
-            needs_only_base: all_names(class_file::stays_within_base),
+            fits_slim_jvm: all_names(class_file::stays_within_base)
+                && !identity_hash::may_show_in(&code),
             can_share_runtime: all_names(|name| !resident::java::is_telling(name))
-                && resident::java::is_repeatable(sources),
+                && !resident::java::prints_stack_trace(&code),
             notes: note.into_iter().filter(|_| is_students_choice).collect(),
             ..Artifact::default()
         })

@@ -5,6 +5,7 @@ pub mod class_file;
 pub mod compile_server;
 pub mod crash;
 pub mod diagnostics;
+mod identity_hash;
 mod interface;
 mod jvm;
 mod native;

@@ -4,7 +4,6 @@ It is installed as `sitecustomize`. A child returns from that import, so Python 
 program, with no frame of this file below it. Standard error leads to the judge.
 """
 
-import gc
 import os
 import sys
 
@@ -55,6 +54,4 @@ def serve() -> None:
 step_aside()
 if not preload(os.environ.pop("JUDGE_PRELOAD")):
     os._exit(0)
-# A child's collector would otherwise write to every object, and so copy all of their pages.
-gc.freeze()
 serve()

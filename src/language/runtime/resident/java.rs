@@ -2,12 +2,8 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use crate::language::definition::Language;
-use crate::language::sources::Sources;
 
 pub const CLASS: &str = "JudgeResident";
 pub const SOURCE: &str = include_str!("JudgeResident.java");
@@ -29,10 +25,6 @@ const TELLING_CLASSES: &str = "lang/Thread lang/InheritableThreadLocal lang/Stac
 const TELLING_METHODS: &str = "getRuntime setProperty clearProperty setProperties getenv identityHashCode intern \
     finalize parallel parallelStream parallelSort parallelSetAll parallelPrefix findStatic findVirtual \
     findConstructor findStaticSetter findStaticVarHandle inheritedChannel";
-/// Types whose hash does not come from an object's identity.
-const VALUES: &str =
-    "String Integer Long Short Byte Character Boolean Double Float BigInteger BigDecimal";
-const COLLECTIONS: &str = "List ArrayList LinkedList Set HashSet TreeSet";
 
 pub fn suits(language: &Language) -> bool {
     let has = |flag: &str| language.run.iter().any(|word| word == flag);
@@ -66,57 +58,10 @@ pub fn is_telling(name: &str) -> bool {
         || TELLING_METHODS.split_whitespace().any(|it| it == name)
 }
 
-/// Whether the sources show that no order depends on identity hashes, which a fresh JVM hands out
-/// in one sequence and a used one in another. Nor may they print a stack trace as their output.
-pub fn is_repeatable(sources: &Sources) -> bool {
-    sources
-        .files
-        .iter()
-        .all(|file| is_repeatable_code(&file.outline().bare_code))
-}
-
-fn is_repeatable_code(code: &str) -> bool {
-    static KEY: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"\b(?:Hash)?(?:Map|Set|table)\s*<\s*(?:(\w+)\s*<\s*)?(\w+)\s*([\[<]?)";
-        Regex::new(pattern).expect("it is valid")
-    });
-    static OTHER: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"\b(groupingBy|toSet|toMap)\b|printStackTrace\s*\(\s*\w|new\s+Hash(Map|Set|table)\s*\(";
-        Regex::new(pattern).expect("it is valid")
-    });
-    let is_among = |names: &str, name: &str| names.split_whitespace().any(|it| it == name);
-    let keys_are_values = KEY.captures_iter(code).all(|key| {
-        let outer = key
-            .get(1)
-            .is_none_or(|it| is_among(COLLECTIONS, it.as_str()));
-        outer && is_among(VALUES, &key[2]) && key[3].is_empty()
-    });
-    keys_are_values && !OTHER.is_match(code)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_keys_with_a_hash_of_their_own_value_are_repeatable() {
-        for code in [
-            "Map<String, Node> m = new HashMap<>();",
-            "HashSet < List<Integer> > seen;",
-            "TreeSet<Node> s; TreeMap<Node, Node> m; Map.Entry<Node, Node> e; e.printStackTrace();",
-        ] {
-            assert!(is_repeatable_code(code), "{code}");
-        }
-        for code in [
-            "Set<Node> s = new HashSet<>();",
-            "HashMap<int[], String> m;",
-            "Set<List<Node>> s;",
-            "Set<Pair<Integer, Node>> s;",
-            "Set s = new HashSet();",
-            "var s = nodes.stream().collect(Collectors.toSet());",
-            "e.printStackTrace(System.out);",
-        ] {
-            assert!(!is_repeatable_code(code), "{code}");
-        }
-    }
+/// Its frames would show how the program was started.
+pub fn prints_stack_trace(code: &str) -> bool {
+    let calls = code.split("printStackTrace").skip(1);
+    calls
+        .filter_map(|rest| rest.trim_start().strip_prefix('('))
+        .any(|args| !args.trim_start().starts_with(')'))
 }

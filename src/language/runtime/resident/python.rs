@@ -8,7 +8,7 @@ use regex_lite::Regex;
 
 use crate::language::definition::Language;
 use crate::language::sources::Sources;
-use crate::language::syntax::{Grammar, ImportKind};
+use crate::language::syntax::{self, Grammar, ImportKind};
 
 /// The server's source, and the name under which Python loads it by itself.
 pub const SOURCE: (&str, &str) = ("sitecustomize.py", include_str!("fork_server.py"));
@@ -18,8 +18,8 @@ const EVERYDAY: &str = "__future__ abc array bisect cmath collections copy datac
     fractions functools heapq io itertools json math operator os pprint queue random re statistics string sys \
     textwrap time typing";
 /// Names by which a program could see its process, or when its garbage is collected.
-const TELLING: &str = "getpid getppid fork forkpty kill killpg system popen environ getenv modules __del__ \
-    process_time process_time_ns thread_time times";
+const TELLING: &str = "getpid getppid getpgrp getpgid fork forkpty kill killpg system popen environ getenv modules \
+    process_time process_time_ns thread_time times __del__ fdopen FileIO BufferedWriter TextIOWrapper";
 
 pub fn suits(language: &Language) -> bool {
     let [program, flags @ .., main] = &language.run[..] else {
@@ -37,16 +37,26 @@ pub fn suits(language: &Language) -> bool {
 pub fn preload(sources: &Sources) -> Option<Vec<String>> {
     static ADDRESS: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\bid\s*\(|=\s*id\b").expect("it is valid"));
-    static CLASS: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\bclass\b").expect("it is valid"));
+    // What a file of its own still holds at the end is written or lost by the collector's order.
+    static OPENING: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\bopen\s*\([^0]").expect("it is valid"));
     let outlines = || sources.files.iter().map(|file| file.outline());
     let mentions = |name: &str| outlines().any(|it| it.mentions.contains(name));
     let has = |pattern: &Regex| outlines().any(|it| pattern.is_match(&it.bare_code));
+    let has_word =
+        |word: &str| outlines().any(|it| syntax::words(&it.bare_code).any(|it| it == word));
     // An object without a hash of its own stands in a set by its address.
-    let hashes_objects = has(&CLASS) && ["set", "frozenset", "hash"].into_iter().any(mentions);
+    let hashes_objects =
+        has_word("class") && ["set", "frozenset", "hash"].into_iter().any(mentions);
+    let depends_on_collector = has(&OPENING) || (has_word("yield") && has_word("finally"));
     let is_known =
         outlines().all(|it| it.is_complete && !it.loads_by_name && !it.changes_search_path);
-    if !is_known || hashes_objects || has(&ADDRESS) || TELLING.split_whitespace().any(mentions) {
+    if !is_known
+        || hashes_objects
+        || depends_on_collector
+        || has(&ADDRESS)
+        || TELLING.split_whitespace().any(mentions)
+    {
         return None;
     }
     let mut modules = Vec::new();
