@@ -98,25 +98,26 @@ fn warnings_are_in_the_result_and_shown_with_verbose() {
         return;
     }
     let bench = Bench::workspace().with_sum_problem();
-    let add = "int add(int a, int b) { int spare; return a + b; }\n";
+    let add = "int add(int a, int b) { int spare; if (spare = 0) a++; return a + b; }\n";
     bench.write("a.c", format!("#include <stdio.h>\n{add}{MAIN}"));
     bench.write(
         "clean.c",
         format!(
             "#include <stdio.h>\n{}{MAIN}",
-            add.replace("int spare;", "")
+            add.replace("if (spare = 0) a++;", "")
         )
         .replace("scanf(", "(void)!scanf("),
     );
     bench.write("a.py", "1 is 1\nprint(sum(map(int, input().split())))\n");
     bench.write(
         "A.java",
-        "class A { public static void main(String[] a) { new java.util.ArrayList().add(1); } }",
+        "class A { public static void main(String[] a) { if (a == null); var in = new java.util.Scanner(System.in); \
+         System.out.print(in.nextInt() + in.nextInt()); } }",
     );
     for (file, words) in [
         ("a.c", "spare"),
         ("a.py", "SyntaxWarning"),
-        ("A.java", "unchecked"),
+        ("A.java", "empty statement"),
     ] {
         assert!(
             bench.result("sum", file)["warnings"]
