@@ -135,7 +135,7 @@ fn warnings_are_in_the_result_and_shown_with_verbose() {
 
     bench.write(
         "problems/sum/provided/main.c",
-        format!("#include <stdio.h>\nstatic int secret;\n{MAIN}"),
+        format!("#include <stdio.h>\nint secret(void) {{}}\n{MAIN}"),
     );
     bench.write("add.c", add);
     let warnings = bench.result("sum", "add.c")["warnings"].to_string();

@@ -187,7 +187,10 @@ fn a_german_worksheet_is_read_and_filled() {
         lines(&results, "results", "student name score"),
         ["12 Jörg Müller 90"]
     );
-    assert_eq!(bench.read("grades/filled-sheet.csv"), sheet("90"));
+    let comment = "Results: 두 수의 합 90/100 (accepted, 100 from the cases, 10 h 38 min late: −10 (10%)). \
+                   Total: 90/100";
+    let filled = sheet("90").replace("-,\n", &format!("-,\"{comment}\"\n"));
+    assert_eq!(bench.read("grades/filled-sheet.csv"), filled);
 }
 
 #[test]

@@ -47,8 +47,8 @@ fn a_sample_shows_its_command_and_a_secret_case_only_its_hint_and_points() {
         "a b.txt&#39; &#39;&#60;i&#62;",
         "SAMPLE_TEXT",
         "Think of &#60;b&#62;",
-        "<dd>0 / 4</dd>",
-        "<dd>6 / 6</dd>",
+        "<dd>0 / 4 <small>0 of 1 passed",
+        "<dd>6 / 6 <small>1 of 1 passed",
     ];
     assert_shows(&page, &shown, &["SECRET_", "UNEARNED_HINT"]);
     for of_teacher in ["grades/report.html", "out.xml"] {
