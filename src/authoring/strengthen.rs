@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use super::add::add_counterexamples;
 use super::addition::Addition;
-use super::destination::{Destination, secret_groups};
+use super::destination::{Destination, known_group, secret_groups};
 use super::progress::Observer;
 use crate::engine::{Engine, Job};
 use crate::files::{self, paths};
 use crate::language::Submission;
 use crate::model::{Result, Verdict};
 use crate::problem::{Problem, Reference, SavedCase};
-use crate::search::{self, InputTools, NewCase, Strength, StrengthenOptions};
+use crate::search::{self, BoundedGroup, InputTools, NewCase, Strength, StrengthenOptions};
 use crate::workspace::Workspace;
 
 /// What to strengthen, and what to do with the new cases.
@@ -62,7 +62,8 @@ pub fn strengthen(
         seed: request.seed,
         time: request.time,
         cases: (0..problem.cases.len()).filter(is_measured).collect(),
-        is_wanted: &|input| groups.taking(input).is_some(),
+        group_of: &|input| groups.taking(input),
+        bounded_groups: groups.bounded(),
         done: &|what| {
             observer.expect(1);
             observer.advance(what);
@@ -71,7 +72,10 @@ pub fn strengthen(
     let strength = search::strengthen(groups.inputs(), right_programs(&problem)?, &options)?;
     let save = || {
         let mut saved = Vec::new();
-        let group_of = |case: &NewCase| groups.taking(&case.input);
+        let group_of = |case: &NewCase| {
+            let first_fit = || groups.taking(&case.input).map(str::to_owned);
+            case.group.clone().or_else(first_fit)
+        };
         for alike in strength.cases.chunk_by(|a, b| group_of(a) == group_of(b)) {
             // Read again, so that the names of the cases just stored are known.
             let mut problem = workspace.draft(request.problem)?;
@@ -80,9 +84,8 @@ pub fn strengthen(
             }
             let inputs = InputTools::open(engine, &problem)?;
             let found = alike.iter().map(|case| case.input.clone()).collect();
-            let group = request
-                .group
-                .or(group_of(&alike[0]).filter(|_| groups.all.len() > 1));
+            let chosen = group_of(&alike[0]).filter(|_| groups.all.len() > 1);
+            let group = request.group.or(chosen.as_deref());
             saved.extend(add_counterexamples(&inputs, found, group, observer)?);
         }
         Ok(saved)
@@ -96,10 +99,10 @@ pub fn strengthen(
 
 impl<'a> Groups<'a> {
     fn open(engine: &'a Engine, problem: &'a Problem, asked: Option<&str>) -> Result<Self> {
-        let mut names = match Destination::new(problem, asked) {
-            Ok(destination) => vec![destination.group().to_owned()],
-            Err(error) if asked.is_some() => return Err(error),
-            Err(_) => secret_groups(problem),
+        let mut names = match asked {
+            Some(asked) => vec![known_group(problem, asked)?],
+            None => Destination::new(problem, None)
+                .map_or_else(|_| secret_groups(problem), |it| vec![it.group().to_owned()]),
         };
         names.sort_by_key(|name| problem.specs_of_group(name).is_empty());
         let mut all = Vec::new();
@@ -122,6 +125,26 @@ impl<'a> Groups<'a> {
         }
     }
 
+    /// Those with constraints of their own.
+    fn bounded(&self) -> Vec<BoundedGroup<'_>> {
+        let problem = self.whole.problem;
+        let mut bounded = Vec::new();
+        for (name, inputs) in &self.all {
+            if problem.specs_of_group(name).is_empty() {
+                continue;
+            }
+            let is_its_case = |&index: &usize| is_in(&problem.cases[index], name);
+            let inherited = self.whole.spec.iter().flat_map(|spec| spec.unreached(&[]));
+            bounded.push(BoundedGroup {
+                name,
+                inputs,
+                cases: (0..problem.cases.len()).filter(is_its_case).collect(),
+                inherited: inherited.map(|bound| bound.text).collect(),
+            });
+        }
+        bounded
+    }
+
     /// The first group whose constraints an input keeps.
     fn taking(&self, input: &[u8]) -> Option<&str> {
         let takes_it =
@@ -131,9 +154,12 @@ impl<'a> Groups<'a> {
     }
 
     fn are_measured_by(&self, case: &SavedCase) -> bool {
-        let holds_it = |name: &String| case.group == *name || paths::is_within(&case.group, name);
-        !self.is_named || self.all.iter().any(|(name, _)| holds_it(name))
+        !self.is_named || self.all.iter().any(|(name, _)| is_in(case, name))
     }
+}
+
+fn is_in(case: &SavedCase, group: &str) -> bool {
+    case.group == group || paths::is_within(&case.group, group)
 }
 
 /// The accepted solutions, and the reference if it is none of them.

@@ -49,6 +49,9 @@ impl<'a> RunDocument<'a> {
 pub fn text(report: &RunReport, view: &View) -> String {
     let mut text = terminal::judgements(&report.judgements, view);
     text.extend(report.judgements.iter().map(terminal::near_miss));
+    for &index in &report.unrepaired {
+        text += &terminal::no_near_miss(&report.judgements[index]);
+    }
     text.extend(
         report
             .results()

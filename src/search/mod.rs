@@ -23,7 +23,9 @@ pub use counterexample::{Counterexample, SearchEvent, SearchResult};
 pub use generated::prepare;
 pub use harden::{HardenOptions, Owner, Proposal, Suspect, harden};
 pub use inputs::InputTools;
-pub use mutants::{Change, NewCase, Strength, StrengthenOptions, Survivor, near_miss, strengthen};
+pub use mutants::{
+    BoundedGroup, Change, NewCase, Strength, StrengthenOptions, Survivor, near_miss, strengthen,
+};
 pub use pool::in_parallel;
 pub use probe::FailureScope;
 pub use stress::{StressTest, fresh_counterexample};

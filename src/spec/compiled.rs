@@ -29,6 +29,8 @@ pub struct Spec {
     pub(super) collections: Vec<Collection>,
     /// Slots that `--set` holds at their highest (`true`) or lowest.
     pub(super) extremes: Vec<(Slot, bool)>,
+    /// Integers that the generator takes wherever they fit, most of the time.
+    pub(super) favourites: Vec<i128>,
     /// The texts that formulas compare with.
     pub(super) quoted: Vec<String>,
     /// The list of edges that the generator can give a shape.

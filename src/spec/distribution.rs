@@ -2,9 +2,9 @@
 //! legal.
 
 use super::alphabet::Alphabet;
-use super::compiled::{Field, Kind, Lookahead, Slot, Spec, Variable};
+use super::compiled::{Expr, Field, Kind, Lookahead, Slot, Spec, Variable};
 use super::narrow::Narrower;
-use super::number::{Interval, Number};
+use super::number::{Interval, Number, Operator};
 use super::sampler::{Sampler, Scale, Shape, Style};
 use super::state::State;
 use super::value::Value;
@@ -16,6 +16,8 @@ const USUAL_MAGNITUDE: i128 = 1_000_000_000;
 const USUAL_SIZE: i128 = 1000;
 /// After this many refused values, a variable is drawn uniformly.
 const FAILURES_IN_STYLE: usize = 3;
+/// A larger favourite is not taken for a count, so that the input stays small.
+const LARGEST_FAVOURITE_SIZE: i128 = 100;
 
 /// What a variable's value and its length or decimal places can be.
 #[derive(Clone, Copy)]
@@ -169,6 +171,23 @@ impl<'a> Distribution<'a> {
             .any(|(slot, _)| *slot == variable.value)
     }
 
+    /// Whether a field that `--set` holds at an end must take the legal integer nearest to it.
+    /// The elements of a list mostly cannot: they may have to differ, or to share a sum.
+    pub fn keeps_to_end(&self, field: usize) -> bool {
+        let (variable, field) = (self.spec.variable_at(field), &self.spec.fields[field]);
+        let is_about_divisors = || {
+            let mut asks =
+                |part: &Expr| matches!(part, Expr::Prime(_) | Expr::Arithmetic(Operator::Gcd, _));
+            let is_gcd = |&at: &usize| self.spec.aggregates[at].operator == Operator::Gcd;
+            field.lookahead.tests.iter().any(|test| test.has(&mut asks))
+                || field.aggregates.iter().any(is_gcd)
+        };
+        self.is_pinned(variable)
+            && variable.kind == Kind::Integer
+            && variable.options.is_empty()
+            && (field.loops.is_empty() || (field.collections.is_empty() && is_about_divisors()))
+    }
+
     fn counts_tests(&self, slot: Slot) -> bool {
         let is_inside = |field: &Field| {
             field
@@ -197,6 +216,11 @@ impl<'a> Distribution<'a> {
         share: i128,
         failures: usize,
     ) -> Value {
+        if failures == 0
+            && let Some(favourite) = self.favourite(variable, domain.value, share)
+        {
+            return Value::Integer(favourite);
+        }
         let style = if failures < FAILURES_IN_STYLE {
             self.styles[variable.value]
         } else {
@@ -257,6 +281,21 @@ impl<'a> Distribution<'a> {
                 })
             }
         }
+    }
+
+    /// One of the spec's favourites, if one fits and chance wants it.
+    fn favourite(&mut self, variable: &Variable, range: Interval, share: i128) -> Option<i128> {
+        let favourites = &self.spec.favourites;
+        if favourites.is_empty() || variable.kind != Kind::Integer {
+            return None;
+        }
+        let favourite = favourites[self.sampler.below(favourites.len())];
+        let is_wanted = match self.spec.slots[variable.value].is_size {
+            true => favourite <= share.min(LARGEST_FAVOURITE_SIZE) && self.sampler.one_in(2),
+            false => !self.sampler.one_in(5),
+        };
+        let (low, high) = ends(range, 0);
+        (is_wanted && (low..=high).contains(&favourite)).then_some(favourite)
     }
 
     fn integer(

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::compile::compile;
-use super::compiled::{Slot, Spec};
+use super::compiled::{Kind, Slot, Spec};
+use super::distribution::ends;
 use super::lexer::{self, SpecError, Token};
 use super::sampler::Shape;
 use crate::files;
@@ -94,6 +95,18 @@ impl Spec {
         bounds
             .filter_map(|bound| self.pinned(&[bound.text]).ok())
             .collect()
+    }
+
+    /// The spec of inputs that are full of these integers. `None` if no value can be one of them.
+    pub fn favouring(&self, favourites: &[i128]) -> Option<Self> {
+        let integers = self.variables.iter().filter(|it| it.kind == Kind::Integer);
+        integers
+            .map(|variable| ends(self.slots[variable.value].range, 0))
+            .find(|&(low, high)| favourites.iter().any(|it| (low..=high).contains(it)))?;
+        Some(Self {
+            favourites: favourites.to_vec(),
+            ..self.pinned(&[]).ok()?
+        })
     }
 
     /// Its text, ready for more constraints.

@@ -232,6 +232,15 @@ impl<'a> InputWriter<'a> {
             {
                 return Ok(());
             }
+            if self.distribution.keeps_to_end(field) {
+                // The way to the nearest legal value is no sign of a hopeless attempt.
+                let refusals = self.refusals;
+                if !self.attempt_near(field, &value, domain) {
+                    return Err(DeadEnd::Field(field));
+                }
+                self.refusals = refusals;
+                return Ok(());
+            }
             last = Some(value);
         }
         let is_written = last.is_some_and(|last| self.attempt_near(field, &last, domain))

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod extremes;
 mod near_misses;
 mod strengthen;
 

@@ -263,3 +263,17 @@ fn the_report_groups_by_the_edit_and_a_student_sees_at_most_the_line() {
     assert_shows(bench.read("hw/feedback/cho.html"), &shown, &["SECRET"]);
     assert_shows(bench.read("hw/feedback/dan.html"), &[], &["Nearly right"]);
 }
+
+#[test]
+fn a_search_that_finds_nothing_says_so() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let bench = problem();
+    bench.write("empty.c", "int main(void) {}\n");
+    judge(&bench, "run marks empty.c --near-misses")
+        .exits(1)
+        .prints("no near miss: no single edit was found that makes empty.c right");
+    let unasked = judge(&bench, "run marks empty.c");
+    assert_shows(unasked.stdout, &[], &["near miss"]);
+}

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::common::{Bench, have};
+use crate::common::{Bench, assert_shows, have};
 use crate::{RIGHT_C, RIGHT_PYTHON, add_case, judge, marks_problem};
 
 const STRENGTHEN: &str = "strengthen marks --time 600s";
@@ -144,4 +144,102 @@ fn a_problem_without_a_right_solution_is_refused() {
     judge(&bench, "strengthen sum")
         .exits(2)
         .complains("solutions/accepted/");
+}
+
+#[test]
+fn a_survivor_that_was_not_searched_is_untried() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    // With no case, the one mutant that is always measured survives.
+    let bench = marks_problem("right.c", RIGHT_C);
+    std::fs::remove_dir_all(bench.path("problems/marks/cases/sample")).unwrap();
+    let document = judge(&bench, "strengthen marks --time 1ms --format json")
+        .exits(0)
+        .json();
+    assert!(count(&document, "untried") > 0);
+    assert_eq!(count(&document, "alike"), 0, "{document}");
+    let ran = judge(&bench, "strengthen marks --time 1ms");
+    let shown = ["the time ran out", "--time gives more", "the cases miss 1"];
+    assert_shows(ran.stdout, &shown, &["may be right"]);
+}
+
+#[test]
+fn a_mistyped_group_is_refused() {
+    let bench = marks_problem("right.c", RIGHT_C);
+    judge(&bench, "strengthen marks --group nope --save")
+        .exits(2)
+        .complains("has no group `nope`");
+    assert!(!bench.path("problems/marks/cases/secret").exists());
+}
+
+/// A problem whose input is one number, so that it has few mutants and each is soon exposed.
+fn threshold_problem(threshold: u32, spec: &str) -> Bench {
+    let source = format!(
+        "#include <stdio.h>\nint main(void) {{\n    int x;\n    scanf(\"%d\", &x);\n    \
+         putchar(x > {threshold} ? 'y' : 'n');\n}}\n"
+    );
+    let bench = marks_problem("right.c", &source);
+    bench.write("problems/marks/input.spec", format!("x\n---\n{spec}\n"));
+    add_case(&bench, "sample/1", "2\n", "n\n");
+    bench
+}
+
+#[test]
+fn the_programs_own_numbers_are_tried() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let bench = threshold_problem(7777, "1 <= x <= 10^9");
+    let document = judge(&bench, &format!("{STRENGTHEN} --format json"))
+        .exits(1)
+        .json();
+    for slip in ["x >= 7777", "x > 7776", "x > 7778"] {
+        assert!(survivor(&document, slip)["exposed_by"].is_u64(), "{slip}");
+    }
+}
+
+#[test]
+fn bounds_get_cases_though_no_mutant_is_exposed() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let bench = threshold_problem(4, "1 <= x <= 9");
+    add_case(&bench, "secret/small/1", "4\n", "n\n");
+    add_case(&bench, "secret/small/2", "5\n", "y\n");
+    add_case(&bench, "secret/large/1", "8\n", "y\n");
+    // The only input at this group's bound is a case of another, and cannot be stored twice.
+    bench.write("problems/marks/cases/secret/large/input.spec", "x >= 5\n");
+    bench.write("problems/marks/cases/secret/small/input.spec", "x <= 7\n");
+    judge(&bench, STRENGTHEN)
+        .exits(0)
+        .prints("reaches x = 1")
+        .prints("reaches x = 9")
+        .prints("reaches x = 7 in secret/small");
+    judge(&bench, &format!("{STRENGTHEN} --save")).exits(0);
+    assert_eq!(bench.read("problems/marks/cases/secret/small/3.in"), "7\n");
+    assert_shows(judge(&bench, STRENGTHEN).stdout, &[], &["new case"]);
+}
+
+#[test]
+fn a_failure_of_the_shared_build_alone_exposes_nothing() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    // A stray index differs between builds only by luck. This program does so for certain: with
+    // `x >= 9` it fails only if the variable of a shared build has chosen that edit.
+    let source = r#"#include <stdio.h>
+#include <stdlib.h>
+int main(void) {
+    int x;
+    scanf("%d", &x);
+    if (x > 9) if (getenv("JUDGE_MUTANT")) abort();
+    puts("ok");
+}
+"#;
+    let bench = marks_problem("right.c", source);
+    bench.write("problems/marks/input.spec", "x\n---\n1 <= x <= 9\n");
+    add_case(&bench, "sample/1", "1\n", "ok\n");
+    let document = judge(&bench, &format!("{STRENGTHEN} --format json")).json();
+    assert_eq!(survivor(&document, "x >= 9")["exposed_by"], Value::Null);
 }

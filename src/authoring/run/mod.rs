@@ -41,6 +41,8 @@ pub struct RunReport {
     pub judgements: Vec<Judgement>,
     /// For each judgement, its failing case cut down, if that was asked for and there is one.
     pub shrunk: Vec<Result<Option<SearchResult>>>,
+    /// The indices of the judgements for which a near miss was sought, and none was found.
+    pub unrepaired: Vec<usize>,
     /// Why some search for a near miss could not be finished.
     pub unsearched: Vec<Error>,
 }
@@ -77,10 +79,11 @@ impl RunRequest<'_> {
             }
             Event::Judged(_) => {}
         });
-        for (job, judgement) in jobs.iter().zip(&mut report.judgements) {
+        for (index, (job, judgement)) in jobs.iter().zip(&mut report.judgements).enumerate() {
             if self.near_misses {
                 observer.expect(1);
                 match near_miss(engine, self.problem, &job.submission, judgement) {
+                    Ok(None) => report.unrepaired.push(index),
                     Ok(found) => judgement.near_miss = found,
                     Err(error) => report.unsearched.push(error),
                 }

@@ -73,7 +73,7 @@ impl Args {
         }
         let saved = saved?;
         announce_saved(context, &saved, self.format)?;
-        Ok(match self.save || strength.cases.is_empty() {
+        Ok(match self.save || !strength.has_exposed() {
             true => status_of(saved.iter().flat_map(|it| &it.findings), false),
             false => Status::Failed,
         })

@@ -118,18 +118,23 @@ impl<'a> StrengthDocument<'a> {
 
 pub fn strength(problem: &str, strength: &Strength, is_saved: bool, is_verbose: bool) -> String {
     let all = Counts::of(strength, None);
+    let share = (100 * all.caught).checked_div(all.total);
     let mut text = format!(
-        "{}: the cases catch {} of {} ({}%)\n{}",
+        "{}: the cases catch {} of {}{}\n{}",
         style(one_line(problem)).bold(),
         all.caught,
         count(all.total, "mutant"),
-        (100 * all.caught).checked_div(all.total).unwrap_or(100),
+        share.map_or_else(String::new, |share| format!(" ({share}%)")),
         indented(&table(strength), 2)
     );
     if all.untried > 0 {
+        let untried = count(all.untried, "more mutant");
+        text += &format!("  the time ran out with {untried} untried; --time gives more\n");
+    }
+    if strength.unsearched > 0 {
         text += &format!(
-            "  there was no time for {} more; --time gives more\n",
-            all.untried
+            "  the cases miss {} of those, which may well be wrong\n",
+            strength.unsearched
         );
     }
     let [for_case, of_rest] = SHOWN.map(|most| if is_verbose { usize::MAX } else { most });
@@ -139,9 +144,11 @@ pub fn strength(problem: &str, strength: &Strength, is_saved: bool, is_verbose: 
             0 => format!("reaches {}", one_line(&case.reaches.join(", "))),
             mutants => format!("catches {}", count(mutants, "more mutant")),
         };
+        let place = case.group.as_deref().map(one_line);
+        let place = place.map_or_else(String::new, |group| format!(" in {group}"));
         let body = quoted("input", &case.input) + &diffs(&exposed, for_case, true);
         let title = style(format!("new case {}", index + 1)).yellow().bold();
-        text += &format!("\n{title} {purpose}\n{}", indented(&body, 2));
+        text += &format!("\n{title} {purpose}{place}\n{}", indented(&body, 2));
     }
     let alike = exposed_by(strength, None);
     if !alike.is_empty() {

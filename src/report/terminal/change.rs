@@ -52,3 +52,15 @@ pub fn near_miss(judgement: &Judgement) -> String {
         found.proof()
     )
 }
+
+/// What to say when a near miss was asked for and there is none. Empty for a right program.
+pub fn no_near_miss(judgement: &Judgement) -> String {
+    let name = one_line(&judgement.submission);
+    if judgement.may_be_near_miss() {
+        format!("\nno near miss: no single edit was found that makes {name} right\n")
+    } else if judgement.did_not_build() {
+        format!("\nno near miss: {name} does not compile, so no edit was tried\n")
+    } else {
+        String::new()
+    }
+}

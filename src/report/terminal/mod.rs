@@ -18,7 +18,7 @@ mod table;
 mod tests;
 
 pub use block::{block, indented};
-pub use change::{changed_lines, near_miss};
+pub use change::{changed_lines, near_miss, no_near_miss};
 pub use difference::{difference, later_differences};
 pub use judgement::{View, judgements};
 pub use progress::Progress;

@@ -16,6 +16,8 @@ use crate::spec::Spec;
 /// The length of each series.
 pub const SMALL_INPUTS: usize = 1000;
 pub const LARGE_INPUTS: usize = 40;
+/// So many of the programs' own integers get an input each.
+const MOST_FAVOURITES: usize = 60;
 /// A longer input waits on the disk.
 const LONGEST_IN_MEMORY: usize = 256 << 10;
 
@@ -27,6 +29,8 @@ pub struct Examples<'a> {
     pub is_wanted: &'a (dyn Fn(&[u8]) -> bool + Sync),
     /// For each bound of the spec, the spec in which it is reached.
     at_bounds: Vec<Spec>,
+    /// For each favoured integer, the spec of inputs that are full of it. The last mixes them all.
+    favouring: Vec<Spec>,
     /// The small series, and then the large one.
     made: Vec<OnceLock<Result<Option<Touchstone>>>>,
     /// The hashes of the inputs. Small ones repeat often, and each is run only once.
@@ -44,11 +48,40 @@ impl<'a> Examples<'a> {
             seed,
             is_wanted,
             at_bounds: inputs.spec.iter().flat_map(Spec::at_bounds).collect(),
+            favouring: Vec::new(),
             made: (0..SMALL_INPUTS + LARGE_INPUTS)
                 .map(|_| OnceLock::new())
                 .collect(),
             seen: Mutex::default(),
         }
+    }
+
+    /// Puts these integers into every other one of the first small inputs, in this order.
+    pub fn favouring(mut self, values: &[i128]) -> Self {
+        if let Some(spec) = &self.inputs.spec {
+            let fitting = values
+                .iter()
+                .filter_map(|&it| Some((it, spec.favouring(&[it])?)));
+            let (values, specs): (Vec<_>, Vec<_>) = fitting.take(MOST_FAVOURITES).unzip();
+            self.favouring = specs;
+            self.favouring.extend(spec.favouring(&values));
+        }
+        self
+    }
+
+    /// Once each favourite has had its input, they take only every eighth.
+    fn favouring_at(&self, index: usize) -> Option<&Spec> {
+        if !(1..SMALL_INPUTS).contains(&index) || index % 2 == 1 {
+            return None;
+        }
+        let later = match index % 16 {
+            0 => self.favouring.last(),
+            8 => self
+                .favouring
+                .get((index / 16).checked_rem(self.favouring.len())?),
+            _ => None,
+        };
+        self.favouring.get(index / 2 - 1).or(later)
     }
 
     /// Whether the problem can make up inputs and answer them.
@@ -121,6 +154,7 @@ impl<'a> Examples<'a> {
             .spec
             .as_ref()
             .filter(|_| inputs.generator.is_none() || index % 3 != 2);
+        let spec = self.favouring_at(index).or(spec);
         match (spec, inputs.generator) {
             (Some(spec), _) => {
                 let turn = (index / 4).checked_rem(self.at_bounds.len());

@@ -12,6 +12,8 @@ use crate::search::pool::in_parallel;
 
 /// How long one mutant is tried before the one that has had least time takes over.
 const SLICE: Duration = Duration::from_millis(60);
+/// A mutant that has not come so far in the small series has not been searched.
+const FEWEST_INPUTS: usize = 16;
 
 /// The search for an input that one mutant fails on.
 pub struct Hunt {
@@ -31,6 +33,42 @@ struct HuntQueue {
 impl Hunt {
     pub fn is_exposed(&self) -> bool {
         self.results.values().any(|&has_failed| has_failed)
+    }
+
+    /// How many examples it has passed.
+    pub fn passed(&self) -> usize {
+        self.results.values().filter(|failed| !**failed).count()
+    }
+
+    /// Whether the time ran out before anything could be said of the mutant.
+    pub fn is_untried(&self) -> bool {
+        !self.is_exposed() && (self.series[0].0 < FEWEST_INPUTS || self.passed() == 0)
+    }
+
+    /// Whether it has come to the end of both series.
+    pub fn is_complete(&self) -> bool {
+        self.series.map(|(done, _)| done) == [SMALL_INPUTS, LARGE_INPUTS]
+    }
+
+    /// Repeats its failures with a plain build, which serves for all later runs. `None` if that
+    /// does not compile.
+    fn confirmed(
+        mut self,
+        runner: &mut Runner,
+        population: &Population,
+        examples: &Examples,
+    ) -> Result<Option<Self>> {
+        let family = &population.families[self.member.family];
+        if family.built_alone(self.member.mutant)?.is_none() {
+            return Ok(None);
+        }
+        let (failures, passes): (BTreeMap<_, _>, _) =
+            self.results.iter().partition(|(_, failed)| **failed);
+        self.results = passes;
+        for index in failures.into_keys() {
+            self.try_on(runner, population, examples, index)?;
+        }
+        Ok(Some(self))
     }
 
     /// What has exposed another mutant comes first. Then small inputs get twice the time of large
@@ -75,12 +113,12 @@ impl Hunt {
     }
 }
 
-/// Hunts each of `survivors` until it is exposed, has passed every example, or `deadline` comes.
+/// Searches until `search_by`, and confirms what it has found with plain builds until `confirm_by`.
 pub fn expose(
     population: &Population,
     examples: &Examples,
     survivors: &[Member],
-    deadline: Instant,
+    [search_by, confirm_by]: [Instant; 2],
     done: &(dyn Fn(&str) + Sync),
 ) -> Result<Vec<Hunt>> {
     let hunt = |&member: &Member| Hunt {
@@ -88,8 +126,39 @@ pub fn expose(
         results: BTreeMap::new(),
         series: Default::default(),
     };
+    let hunts = survivors.iter().map(hunt).collect();
+    let (mut exposed, mut hunts): (Vec<_>, Vec<_>) =
+        search(population, examples, hunts, search_by, done)?
+            .into_iter()
+            .partition(Hunt::is_exposed);
+    // Only in C and C++ does a stray index meet whatever the build has put there.
+    exposed.sort_by_key(|hunt| !population.families[hunt.member.family].is_native());
+    let confirm = |runner: &mut Runner, hunt: Hunt| match Instant::now() < confirm_by {
+        true => hunt.confirmed(runner, population, examples),
+        false => Ok(Some(hunt)),
+    };
+    let mut refuted = Vec::new();
+    for hunt in in_parallel(examples.inputs.engine, exposed, confirm) {
+        match hunt? {
+            Some(hunt) if hunt.is_exposed() => hunts.push(hunt),
+            hunt => refuted.extend(hunt),
+        }
+    }
+    hunts.extend(search(population, examples, refuted, confirm_by, done)?);
+    hunts.sort_by_key(|hunt| hunt.member);
+    Ok(hunts)
+}
+
+/// Goes on with each hunt until its mutant is exposed, has passed every example, or `deadline` comes.
+fn search(
+    population: &Population,
+    examples: &Examples,
+    waiting: Vec<Hunt>,
+    deadline: Instant,
+    done: &(dyn Fn(&str) + Sync),
+) -> Result<Vec<Hunt>> {
     let queue = Mutex::new(HuntQueue {
-        waiting: survivors.iter().map(hunt).collect(),
+        waiting,
         finds: Vec::new(),
     });
     let locked_queue = || {
@@ -132,6 +201,5 @@ pub fn expose(
         hunts.extend(finished?);
     }
     hunts.append(&mut locked_queue().waiting);
-    hunts.sort_by_key(|hunt| hunt.member);
     Ok(hunts)
 }

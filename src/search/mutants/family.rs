@@ -151,6 +151,12 @@ impl<'a> Family<'a> {
         self.built_alone(index)
     }
 
+    /// Its plain build if that has been made, as a shared one lays out memory otherwise.
+    pub fn truest_build(&self, index: usize) -> Result<Option<Built>> {
+        let plain = self.mutants[index].alone.get().cloned();
+        plain.unwrap_or_else(|| self.built(index))
+    }
+
     /// While one thread builds a batch, the thread with its second mutant would only wait. This is a
     /// mutant of the next batch, for that thread to build meanwhile.
     pub fn ahead_of(&self, index: usize) -> Option<usize> {

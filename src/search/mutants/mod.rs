@@ -1,13 +1,15 @@
 //! Runs the mutants of a program: to measure a problem's cases, and to repair a wrong program.
 //!
-//! `family` builds them, `trials` runs them, and `examples` makes up inputs. `measure`, `expose` and
-//! `propose` are the three steps of `strengthen`. `near_miss` seeks a repair within a `budget`:
-//! `screens` turn most candidates away, and `luck` those that only fit the cases.
+//! `family` builds them, `trials` runs them, and `examples` makes up inputs, some with the
+//! programs' `literals`. `measure`, `expose` and `propose` are the three steps of `strengthen`.
+//! `near_miss` seeks a repair within a `budget`: `screens` turn most candidates away, and `luck`
+//! those that only fit the cases.
 
 mod budget;
 mod examples;
 mod expose;
 mod family;
+mod literals;
 mod luck;
 mod measure;
 mod near_miss;
@@ -19,4 +21,4 @@ mod trials;
 pub use family::Change;
 pub use near_miss::near_miss;
 pub use propose::NewCase;
-pub use strengthen::{Strength, StrengthenOptions, Survivor, strengthen};
+pub use strengthen::{BoundedGroup, Strength, StrengthenOptions, Survivor, strengthen};

@@ -5,13 +5,18 @@ use std::time::Instant;
 
 use super::examples::Examples;
 use super::expose::Hunt;
+use super::strengthen::BoundedGroup;
 use super::trials::{Member, Population};
 use crate::engine::{Case, Content, Runner};
 use crate::model::{Blame, Error, Result};
+use crate::search::inputs::InputTools;
 use crate::search::pool::in_parallel;
 use crate::search::set_cover::{WeightedSet, smallest_cover};
 use crate::search::shrink::shrink_input;
-use crate::spec::{Oracle, Spec, Stop, Validation};
+use crate::spec::{Oracle, Remark, Scale, Spec, Stop};
+
+/// How often an input for a group's bound is drawn, while it is refused or is a case already.
+const DRAWS_FOR_A_BOUND: u64 = 8;
 
 /// A case that the problem lacks.
 pub struct NewCase {
@@ -21,6 +26,8 @@ pub struct NewCase {
     pub(super) exposes: Vec<Member>,
     /// The bounds of the spec that it is needed for, such as `N = 1`.
     pub reaches: Vec<String>,
+    /// The group that it must join, if the bounds are that group's own.
+    pub group: Option<String>,
 }
 
 impl NewCase {
@@ -30,6 +37,7 @@ impl NewCase {
             answer: case.answer().to_vec()?,
             exposes,
             reaches,
+            group: None,
         })
     }
 }
@@ -123,19 +131,21 @@ pub fn prepare_bounds(
 
 /// The fewest examples that reach the bounds which none of the `present` inputs does. A mutant
 /// stands for one slip; these are for the mistakes that no single edit makes.
-pub fn for_bounds(spec: &Spec, examples: &Examples, present: &[Content]) -> Result<Vec<NewCase>> {
-    let read = |input: &Content| -> Result<Validation> {
-        spec.validate(input.open()?)
-            .map_err(|error| Error::io("read an input", &error))
-    };
-    let unreached = spec.unreached(&present.iter().map(read).collect::<Result<Vec<_>>>()?);
+pub fn for_bounds(
+    spec: &Spec,
+    examples: &Examples,
+    present: &[Content],
+    taken: &[Content],
+) -> Result<Vec<NewCase>> {
+    let unreached = unreached_by(spec, present)?;
     let usable = examples
         .made()
-        .filter(|(_, it)| !unreached.is_empty() && it.failed_by().count() == 0);
+        .filter(|(_, it)| !unreached.is_empty() && it.failed_by().count() == 0)
+        .filter(|(_, it)| !is_among(&it.case.stdin, taken));
     let cases: Vec<&Case> = usable.map(|(_, example)| &example.case).collect();
     let mut sets = Vec::new();
     for case in &cases {
-        let missed = spec.unreached(&[read(&case.stdin)?]);
+        let missed = unreached_by(spec, std::slice::from_ref(&case.stdin))?;
         sets.push(WeightedSet {
             members: (0..unreached.len())
                 .filter(|&at| !missed.contains(&unreached[at]))
@@ -148,6 +158,88 @@ pub fn for_bounds(spec: &Spec, examples: &Examples, present: &[Content]) -> Resu
         NewCase::of(cases[set], Vec::new(), reaches.collect())
     };
     cover(&sets).into_iter().map(new_case).collect()
+}
+
+/// Small cases for the bounds that a group adds, and that none of its `present` inputs reaches.
+pub fn for_group(
+    group: &BoundedGroup,
+    examples: &Examples,
+    present: &[Content],
+    taken: &[Content],
+    seed: u64,
+    deadline: Instant,
+) -> Result<Vec<NewCase>> {
+    let (inputs, mut cases) = (group.inputs, Vec::new());
+    let Some(spec) = &inputs.spec else {
+        return Ok(cases);
+    };
+    let mut runner = inputs.engine.runner();
+    let mut open = unreached_by(spec, present)?;
+    open.retain(|bound| !group.inherited.contains(&bound.text));
+    for bound in Vec::from_iter(open.iter().map(|it| it.text.clone())) {
+        if Instant::now() > deadline || open.iter().all(|it| it.text != bound) {
+            continue;
+        }
+        let Some(input) = new_input_at(&bound, inputs, &mut runner, taken, seed)? else {
+            continue;
+        };
+        let missed = unreached_by(spec, &[input.clone().into()])?;
+        let reached = open.extract_if(.., |bound| !missed.contains(bound));
+        let reaches: Vec<String> = reached.map(|bound| bound.text).collect();
+        if !reaches.is_empty() {
+            cases.push(NewCase {
+                group: Some(group.name.to_owned()),
+                ..NewCase::of(&examples.answered(&mut runner, input)?, Vec::new(), reaches)?
+            });
+        }
+    }
+    Ok(cases)
+}
+
+/// `None` if the other constraints rule the bound out, or leave only inputs that are `taken`.
+fn new_input_at(
+    bound: &str,
+    inputs: &InputTools,
+    runner: &mut Runner,
+    taken: &[Content],
+    seed: u64,
+) -> Result<Option<Vec<u8>>> {
+    let Some(Ok(pinned)) = inputs
+        .spec
+        .as_ref()
+        .map(|it| it.pinned(&[bound.to_owned()]))
+    else {
+        return Ok(None);
+    };
+    for draw in 0..DRAWS_FOR_A_BOUND {
+        match inputs.draw(
+            runner,
+            &pinned,
+            seed.wrapping_add(draw),
+            Some(Scale::Tiny),
+            1,
+        ) {
+            Ok(Some(input)) if !is_among(&input.clone().into(), taken) => return Ok(Some(input)),
+            Ok(_) => {}
+            Err(error) if error.blame == Blame::Machine => return Err(error),
+            Err(_) => break,
+        }
+    }
+    Ok(None)
+}
+
+/// A problem stores no input twice, even in different groups.
+fn is_among(input: &Content, taken: &[Content]) -> bool {
+    let mut alike = taken.iter().filter(|it| it.size() == input.size());
+    alike.any(|it| it.to_vec().ok() == input.to_vec().ok())
+}
+
+fn unreached_by(spec: &Spec, inputs: &[Content]) -> Result<Vec<Remark>> {
+    let read = |input: &Content| {
+        spec.validate(input.open()?)
+            .map_err(|error| Error::io("read an input", &error))
+    };
+    Ok(spec.unreached(&inputs.iter().map(read).collect::<Result<Vec<_>>>()?))
 }
 
 /// The fewest sets, lightest first, each with the members that no earlier one holds.

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::examples::Examples;
 use super::expose::{Hunt, expose};
 use super::family::{Change, Family};
+use super::literals::telling_values;
 use super::measure::Gauge;
 use super::propose::{self, NewCase};
 use super::trials::{Member, Population, Referee};
@@ -22,8 +23,8 @@ const FOR_A_SURVIVOR: f64 = 0.02;
 const LEAST_FOR_MEASURING: f64 = 0.45;
 /// The share that is kept for saving.
 const FOR_SAVING: f64 = 0.08;
-/// The shares of what is left by which searching, choosing and shrinking must each end.
-const MILESTONES: [f64; 3] = [0.68, 0.8, 0.97];
+/// The shares of what is left by which searching, confirming, choosing and shrinking must each end.
+const MILESTONES: [f64; 4] = [0.62, 0.72, 0.82, 0.97];
 /// A guess, by which the accelerators are chosen.
 const RUNS_OF_A_MUTANT: usize = 3;
 
@@ -33,10 +34,21 @@ pub struct StrengthenOptions<'a> {
     pub time: Duration,
     /// The indices of the cases to measure.
     pub cases: Vec<usize>,
-    /// Whether an input could be stored among the cases.
-    pub is_wanted: &'a (dyn Fn(&[u8]) -> bool + Sync),
+    /// The group that an input would join. `None` if it could not be stored.
+    pub group_of: &'a (dyn Fn(&[u8]) -> Option<&'a str> + Sync),
+    pub bounded_groups: Vec<BoundedGroup<'a>>,
     /// Is told of each step that is done.
     pub done: &'a (dyn Fn(&str) + Sync),
+}
+
+/// A group with constraints of its own.
+pub struct BoundedGroup<'a> {
+    pub name: &'a str,
+    pub inputs: &'a InputTools<'a>,
+    /// The indices of its cases.
+    pub cases: Vec<usize>,
+    /// The bounds of the whole problem, which a case of any group may reach.
+    pub inherited: Vec<String>,
 }
 
 /// How strong a problem's cases are, and what would make them stronger.
@@ -47,10 +59,18 @@ pub struct Strength {
     pub survivors: Vec<Survivor>,
     /// The mutants that there was no time for. They are in no other count.
     pub untried: usize,
+    /// How many of the untried pass every case, and lacked only the time for a search.
+    pub unsearched: usize,
     pub cases: Vec<NewCase>,
     /// Whether inputs could be made up at all.
     pub has_searched: bool,
     pub warnings: Vec<String>,
+}
+
+impl Strength {
+    pub fn has_exposed(&self) -> bool {
+        self.survivors.iter().any(|it| it.exposed_by.is_some())
+    }
 }
 
 /// A mutant that passes every case.
@@ -88,7 +108,8 @@ pub fn strengthen(
     let measured = gauge.measure(&measure_by, options.done)?;
     let (now, end) = (Instant::now(), at_share(1.0 - FOR_SAVING));
     let left = end.saturating_duration_since(now);
-    let [search_by, choose_by, shrink_by] = MILESTONES.map(|share| now + left.mul_f64(share));
+    let [search_by, confirm_by, choose_by, shrink_by] =
+        MILESTONES.map(|share| now + left.mul_f64(share));
     let name = |family: usize| population.families[family].submission.label.clone();
     strength.caught = (0..population.families.len())
         .map(name)
@@ -96,48 +117,38 @@ pub fn strengthen(
         .collect();
     strength.untried = measured.untried;
 
-    let examples = Examples::new(inputs, options.seed, options.is_wanted);
+    let is_wanted = |input: &[u8]| (options.group_of)(input).is_some();
+    let examples = Examples::new(inputs, options.seed, &is_wanted)
+        .favouring(&telling_values(&population, &measured.survivors));
     let search_by = if strength.has_searched {
         search_by
     } else {
         start
     };
-    if !measured.survivors.is_empty() {
+    if inputs.spec.is_some() {
         propose::prepare_bounds(&population, &examples, search_by)?;
     }
-    let hunts = expose(
+    let mut hunts = expose(
         &population,
         &examples,
         &measured.survivors,
-        search_by,
+        [search_by, confirm_by],
         options.done,
     )?;
-    let passed = |hunt: &Hunt| {
-        (
-            hunt.member,
-            hunt.results.values().filter(|failed| !**failed).count(),
-        )
-    };
-    let survivors: Vec<(Member, usize)> = hunts.iter().map(passed).collect();
+    // If every input was refused, more time would not help.
+    if hunts.iter().any(Hunt::is_complete) && examples.made().next().is_none() {
+        strength.has_searched = false;
+    }
+    if strength.has_searched {
+        strength.unsearched = hunts.extract_if(.., |hunt| hunt.is_untried()).count();
+        strength.untried += strength.unsearched;
+    }
+    let survivors: Vec<(Member, usize)> = hunts.iter().map(|it| (it.member, it.passed())).collect();
     let exposed: Vec<Hunt> = hunts.into_iter().filter(Hunt::is_exposed).collect();
     strength.cases = propose::for_mutants(&population, &examples, exposed, [choose_by, shrink_by])?;
-    if let Some(spec) = inputs.spec.as_ref().filter(|_| !strength.cases.is_empty()) {
-        let mut present: Vec<Content> = strength
-            .cases
-            .iter()
-            .map(|it| it.input.clone().into())
-            .collect();
-        for saved in options
-            .cases
-            .iter()
-            .map(|&index| &inputs.problem.cases[index])
-        {
-            if saved.is_plain_input() {
-                present.push(inputs.engine.load_case(inputs.problem, saved)?.stdin);
-            }
-        }
-        let for_bounds = propose::for_bounds(spec, &examples, &present)?;
-        strength.cases.extend(for_bounds);
+    if strength.has_searched {
+        let deadline = at_share(1.0 - FOR_SAVING / 2.0);
+        reach_bounds(&examples, options, &mut strength.cases, deadline)?;
     }
     for (member, passed) in survivors {
         strength.survivors.push(Survivor {
@@ -161,6 +172,42 @@ pub fn strengthen(
         )
     }));
     Ok(strength)
+}
+
+/// Adds cases for the bounds that neither today's cases nor the new `cases` reach.
+fn reach_bounds(
+    examples: &Examples,
+    options: &StrengthenOptions,
+    cases: &mut Vec<NewCase>,
+    deadline: Instant,
+) -> Result<()> {
+    let inputs = examples.inputs;
+    let saved_inputs = |indices: &[usize]| -> Result<Vec<Content>> {
+        let saved = indices.iter().map(|&index| &inputs.problem.cases[index]);
+        saved
+            .filter(|case| case.is_plain_input())
+            .map(|case| Ok(inputs.engine.load_case(inputs.problem, case)?.stdin))
+            .collect()
+    };
+    let input_of = |case: &NewCase| Content::from(case.input.clone());
+    let mut taken = saved_inputs(&Vec::from_iter(0..inputs.problem.cases.len()))?;
+    taken.extend(cases.iter().map(input_of));
+    for group in &options.bounded_groups {
+        let joins_it = |case: &&NewCase| {
+            case.group.is_none() && (options.group_of)(&case.input) == Some(group.name)
+        };
+        let mut present = saved_inputs(&group.cases)?;
+        present.extend(cases.iter().filter(joins_it).map(input_of));
+        let found = propose::for_group(group, examples, &present, &taken, options.seed, deadline)?;
+        taken.extend(found.iter().map(input_of));
+        cases.extend(found);
+    }
+    if let Some(spec) = &inputs.spec {
+        let mut present = saved_inputs(&options.cases)?;
+        present.extend(cases.iter().map(input_of));
+        cases.extend(propose::for_bounds(spec, examples, &present, &taken)?);
+    }
+    Ok(())
 }
 
 fn populate<'a>(

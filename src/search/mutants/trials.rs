@@ -193,7 +193,7 @@ impl Population<'_> {
         on: &Touchstone,
         limit: fn(Duration) -> Duration,
     ) -> Result<Fate> {
-        let Some(mutant) = self.families[member.family].built(member.mutant)? else {
+        let Some(mutant) = self.families[member.family].truest_build(member.mutant)? else {
             return Ok(Fate::Unbuilt);
         };
         let Some(time) = self.baseline(runner, member.family, on)? else {
