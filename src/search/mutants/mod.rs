@@ -20,5 +20,5 @@ mod trials;
 
 pub use family::Change;
 pub use near_miss::near_miss;
-pub use propose::NewCase;
-pub use strengthen::{BoundedGroup, Strength, StrengthenOptions, Survivor, strengthen};
+pub use propose::{BoundedGroup, NewCase};
+pub use strengthen::{Strength, StrengthenOptions, Survivor, strengthen};

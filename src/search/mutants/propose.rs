@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use super::examples::Examples;
 use super::expose::Hunt;
-use super::strengthen::BoundedGroup;
 use super::trials::{Member, Population};
 use crate::engine::{Case, Content, Runner};
 use crate::model::{Blame, Error, Result};
@@ -17,6 +16,16 @@ use crate::spec::{Oracle, Remark, Scale, Spec, Stop};
 
 /// How often an input for a group's bound is drawn, while it is refused or is a case already.
 const DRAWS_FOR_A_BOUND: u64 = 8;
+
+/// A group with constraints of its own.
+pub struct BoundedGroup<'a> {
+    pub name: &'a str,
+    pub inputs: &'a InputTools<'a>,
+    /// The indices of its cases.
+    pub cases: Vec<usize>,
+    /// The bounds of the whole problem, which a case of any group may reach.
+    pub inherited: Vec<String>,
+}
 
 /// A case that the problem lacks.
 pub struct NewCase {

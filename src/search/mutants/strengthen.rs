@@ -8,7 +8,7 @@ use super::expose::{Hunt, expose};
 use super::family::{Change, Family};
 use super::literals::telling_values;
 use super::measure::Gauge;
-use super::propose::{self, NewCase};
+use super::propose::{self, BoundedGroup, NewCase};
 use super::trials::{Member, Population, Referee};
 use crate::engine::Content;
 use crate::language::mutation::{Aim, Edit};
@@ -39,16 +39,6 @@ pub struct StrengthenOptions<'a> {
     pub bounded_groups: Vec<BoundedGroup<'a>>,
     /// Is told of each step that is done.
     pub done: &'a (dyn Fn(&str) + Sync),
-}
-
-/// A group with constraints of its own.
-pub struct BoundedGroup<'a> {
-    pub name: &'a str,
-    pub inputs: &'a InputTools<'a>,
-    /// The indices of its cases.
-    pub cases: Vec<usize>,
-    /// The bounds of the whole problem, which a case of any group may reach.
-    pub inherited: Vec<String>,
 }
 
 /// How strong a problem's cases are, and what would make them stronger.
