@@ -159,7 +159,7 @@ pub fn for_bounds(
             members: (0..unreached.len())
                 .filter(|&at| !missed.contains(&unreached[at]))
                 .collect(),
-            weight: case.stdin.size().0 as usize,
+            weight: dullness(&case.stdin.to_vec()?),
         });
     }
     let new_case = |(set, own): (usize, Vec<usize>)| {
@@ -167,6 +167,14 @@ pub fn for_bounds(
         NewCase::of(cases[set], Vec::new(), reaches.collect())
     };
     cover(&sets).into_iter().map(new_case).collect()
+}
+
+/// The size, times how often a word repeats. The shortest input at a bound has only small values,
+/// and would let through the slips that no mutant stands for.
+fn dullness(input: &[u8]) -> usize {
+    let words = input.split(u8::is_ascii_whitespace);
+    let distinct = std::collections::HashSet::<&[u8]>::from_iter(words.clone()).len();
+    input.len().saturating_mul(words.count()) / distinct
 }
 
 /// Small cases for the bounds that a group adds, and that none of its `present` inputs reaches.
