@@ -337,3 +337,18 @@ impl Oracle for KillOracle<'_, '_> {
         Ok(None)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn varied_values_are_preferred_to_short_ones_but_not_to_a_small_input() {
+        let input = |value: fn(usize) -> usize| {
+            String::from_iter((0..1000).map(|at| format!("{} ", value(at))))
+        };
+        let (varied, short) = (input(|at| at), input(|at| at % 3));
+        assert!(dullness(varied.as_bytes()) < dullness(short.as_bytes()));
+        assert!(dullness(b"2\n1 1\n") < dullness(varied.as_bytes()));
+    }
+}
