@@ -3,12 +3,10 @@ fn main() {
     println!("cargo::rerun-if-changed=problems");
     println!("cargo::rerun-if-changed=examples/class");
     let target = |name| std::env::var(name).unwrap_or_default();
-    if target("CARGO_CFG_TARGET_OS") != "linux"
+    let system = target("CARGO_CFG_TARGET_OS");
+    if !["linux", "windows", "macos"].contains(&&*system)
         || !["x86_64", "aarch64"].contains(&&*target("CARGO_CFG_TARGET_ARCH"))
     {
-        println!(
-            "cargo::error=judge runs on 64-bit Linux only, as its sandbox is made of Linux features. \
-             On Windows, build it inside WSL2; on macOS, inside Docker."
-        );
+        println!("cargo::error=judge runs only on Linux, Windows and macOS, on x86-64 and ARM64.");
     }
 }

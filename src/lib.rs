@@ -26,5 +26,11 @@ mod workspace;
 /// Runs the `judge` command with the process's arguments.
 pub fn main() -> std::process::ExitCode {
     sandbox::prepare_process();
-    cli::main()
+    if !cfg!(windows) {
+        return cli::main();
+    }
+    // The limits on nesting count on the 8 MB of stack that other systems give the first thread.
+    let thread = std::thread::Builder::new().stack_size(8 << 20);
+    let ended = thread.spawn(cli::main).map(|thread| thread.join());
+    ended.ok().and_then(Result::ok).unwrap_or(101.into())
 }

@@ -250,7 +250,7 @@ fn a_handout_judges_by_the_same_rules_and_holds_no_secret() {
             && !files.iter().any(|file| file.contains("secret"))
     );
     assert!(
-        ["WSL2", "Docker"]
+        ["Windows", "macOS", "judge run"]
             .iter()
             .all(|word| bench.read("handout/README.md").contains(word))
     );

@@ -6,7 +6,7 @@ use super::addition::{Addition, try_solutions};
 use super::destination::Destination;
 use super::progress::Observer;
 use super::recording::{answered, at_case, save_answers};
-use crate::files::paths;
+use crate::files::{RealPath, paths};
 use crate::model::{Error, Finding, PathContext, Result};
 use crate::problem::case_list::{self, Editor, ListedCase};
 use crate::problem::{CaseContent, SavedCase};
@@ -50,8 +50,8 @@ impl ListAdder<'_> {
 
     /// Adds the cases of another list. Naming one of the problem's own lists answers its cases.
     pub fn add_list(&self, path: &Path) -> Result<Vec<Addition>> {
-        let real = path.canonicalize().cannot("read", path)?;
-        let own_cases = self.inputs.problem.cases_folder.canonicalize();
+        let real = path.real_path().cannot("read", path)?;
+        let own_cases = self.inputs.problem.cases_folder.real_path();
         if own_cases.is_ok_and(|folder| real.starts_with(folder))
             && real.ends_with(case_list::FILE_NAME)
         {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::destination::known_group;
 use super::input_files::{InputFile, inputs_at};
 use crate::engine::{Engine, Runner};
-use crate::files;
+use crate::files::{self, RealPath};
 use crate::model::{Error, Finding, Result};
 use crate::problem::Problem;
 use crate::search::{InputTools, in_parallel};
@@ -75,12 +75,8 @@ fn validate_file(
 }
 
 fn group_of(problem: &Problem, path: &Path) -> Option<String> {
-    let folder = std::path::absolute(path)
-        .ok()?
-        .parent()?
-        .canonicalize()
-        .ok()?;
-    let below = folder.strip_prefix(problem.cases_folder.canonicalize().ok()?);
+    let folder = std::path::absolute(path).ok()?.parent()?.real_path().ok()?;
+    let below = folder.strip_prefix(problem.cases_folder.real_path().ok()?);
     below.ok().map(files::name_of)
 }
 

@@ -21,6 +21,7 @@ use super::selection::{distinct, settings};
 use super::sorting::{self, Sorted};
 use super::terms::Deadlines;
 use super::{additions, history, marks, refusals, students};
+use crate::files::RealPath;
 use crate::model::{Error, PathContext, Result};
 use crate::problem::{Problem, is_same_name};
 use crate::workspace::Workspace;
@@ -331,7 +332,7 @@ fn own_files(workspace: &Workspace, request: &Request, asked: &[Problem]) -> Res
         .chain(assigned.map(|path| workspace.root.join(path)))
         .chain(problems)
         .chain(folders);
-    Ok(all.filter_map(|path| path.canonicalize().ok()).collect())
+    Ok(all.filter_map(|path| path.real_path().ok()).collect())
 }
 
 /// Runs the programs whose paths do not tell their problems.

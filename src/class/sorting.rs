@@ -15,6 +15,7 @@ use super::results::Warning;
 use super::scope::{Inquiry, Scope};
 use super::selection::{accepted_languages, pattern_of};
 use super::{additions, class_lists};
+use crate::files::RealPath;
 use crate::model::{Error, PathContext, Result};
 use crate::problem::Problem;
 
@@ -157,7 +158,7 @@ fn read_corrections(
     };
     let mut corrections = Corrections::read(std::slice::from_ref(&file), catalog, problems.only())?;
     for unread in class_lists::edited_corrections_in(&record.folder) {
-        if unread.canonicalize().ok() != file.canonicalize().ok() {
+        if unread.real_path().ok() != file.real_path().ok() {
             let (unread, file) = (unread.display(), crate::files::shortened(&file));
             let message = format!(
                 "{unread} is not read, because the corrections are in {}",

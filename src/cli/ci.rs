@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::Context;
-use crate::files;
+use crate::files::{self, RealPath};
 use crate::model::{PathContext, Result};
 use crate::report::ci::{self, Report};
 
@@ -34,7 +34,7 @@ impl CiArgs {
         if self.annotations {
             let repository =
                 env::var_os("GITHUB_WORKSPACE").map_or_else(|| ".".into(), PathBuf::from);
-            let repository = repository.canonicalize().unwrap_or(repository);
+            let repository = repository.real_path().unwrap_or(repository);
             ci::annotations(&report, &repository)
                 .lines()
                 .for_each(|line| context.tell(line));

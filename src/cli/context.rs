@@ -47,12 +47,14 @@ impl Context {
         self.workspace.as_deref()
     }
 
-    /// The user's language, from the variables that gettext reads and in its order.
+    /// The user's language, from the variables that gettext reads and in its order, or else from the
+    /// system's settings.
     pub fn locale(&self) -> Locale {
         let variables = ["LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"]
             .map(|name| std::env::var(name).unwrap_or_default());
-        let chosen = variables.iter().find(|value| !value.is_empty());
-        if chosen.is_some_and(|value| value.split(['_', '.', ':']).next() == Some("ko")) {
+        let chosen = variables.into_iter().find(|value| !value.is_empty());
+        let chosen = chosen.or_else(sys_locale::get_locale);
+        if chosen.is_some_and(|value| value.split(['_', '-', '.', ':']).next() == Some("ko")) {
             Locale::Ko
         } else {
             Locale::En

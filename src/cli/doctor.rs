@@ -39,7 +39,7 @@ impl Args {
         } else {
             named
         };
-        let engine = self.engine.start(&workspace)?;
+        let engine = self.engine.start(context, &workspace)?;
         let progress = Progress::new("testing");
         progress.set_total(languages.len());
         let languages =

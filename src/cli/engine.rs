@@ -1,6 +1,7 @@
 //! The options of every command that runs programs, and the progress bar for a batch.
 
-use crate::engine::{Engine, Event, Options};
+use super::context::Context;
+use crate::engine::{Authors, Engine, Event, Options};
 use crate::model::{Result, SandboxLevel};
 use crate::report::terminal::Progress;
 use crate::workspace::Workspace;
@@ -40,7 +41,21 @@ pub struct EngineArgs {
 }
 
 impl EngineArgs {
-    pub fn start(&self, workspace: &Workspace) -> Result<Engine> {
+    /// For a command that runs the user's own programs.
+    pub fn start(&self, context: &Context, workspace: &Workspace) -> Result<Engine> {
+        let options = Options {
+            authors: Authors::User,
+            ..self.options()
+        };
+        let engine = Engine::new(workspace, options)?;
+        if options.sandbox.is_none() && engine.level() == SandboxLevel::None {
+            context.tell("Programs run unconfined on this system. Run only your own.");
+        }
+        Ok(engine)
+    }
+
+    /// For a command that runs what others have handed in.
+    pub fn start_for_class(&self, workspace: &Workspace) -> Result<Engine> {
         Engine::new(workspace, self.options())
     }
 
@@ -56,6 +71,7 @@ impl EngineArgs {
             cache: !self.no_cache,
             sandbox,
             accelerators: !self.no_aids,
+            authors: Authors::Others,
         }
     }
 }

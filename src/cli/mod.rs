@@ -22,9 +22,22 @@ use status::Status;
 
 use crate::model::{Blame, Result};
 
+const HELP_LAYOUT: &str = "\
+{about-with-newline}
+{usage-heading} {usage}
+
+Start with these:
+  judge init course                 Make a workspace, with problems and a class to try
+  judge new stack                   Start a problem of your own
+  judge run stack Main.java         Judge one program
+  judge grade download.zip          Grade a class
+  judge review                      Mark it in the browser
+
+{all-args}";
+
 /// A batch judge and grader: grade a class, validate test cases, check reference solutions in CI.
 #[derive(Parser)]
-#[command(name = "judge", version, max_term_width = 100)]
+#[command(name = "judge", version, max_term_width = 100, help_template = HELP_LAYOUT)]
 struct Cli {
     /// The workspace [default: the nearest folder, from here up, with a judge.toml]
     #[arg(

@@ -5,10 +5,18 @@ use std::sync::Arc;
 use super::gate::Gate;
 use super::once::Once;
 use crate::check::Dialogue;
-use crate::model::{Result, SandboxLevel};
-use crate::sandbox::Sandbox;
+use crate::model::{Error, Result, SandboxLevel};
+use crate::sandbox::{CAN_CONFINE, Sandbox};
 use crate::store::{Key, Store};
 use crate::workspace::Workspace;
+
+/// Whose programs a command runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Authors {
+    /// The user's own, and those of the user's problems.
+    User,
+    Others,
+}
 
 /// How the user wants programs to be run.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +27,7 @@ pub struct Options {
     /// `None` is the strongest that works.
     pub sandbox: Option<SandboxLevel>,
     pub accelerators: bool,
+    pub authors: Authors,
 }
 
 impl Default for Options {
@@ -28,6 +37,7 @@ impl Default for Options {
             cache: true,
             sandbox: None,
             accelerators: true,
+            authors: Authors::Others,
         }
     }
 }
@@ -36,6 +46,7 @@ impl Default for Options {
 pub struct Host {
     /// How many programs may run at once.
     pub jobs: usize,
+    pub authors: Authors,
     pub gate: Gate,
     pub sandbox: Sandbox,
     /// How each program prompted on the cases that it was tried on for that.
@@ -46,6 +57,13 @@ pub struct Host {
 
 impl Host {
     pub fn open(workspace: &Workspace, options: Options) -> Result<Self> {
+        if !CAN_CONFINE && options.authors == Authors::Others && options.sandbox.is_none() {
+            let why =
+                "this runs other people's programs, and only on Linux can the judge confine them";
+            return Err(Error::machine(why).help(
+                "run it in WSL2 or Docker; or, only for code that you trust, pass --sandbox none",
+            ));
+        }
         let store = Store::open(options.cache, workspace.config.cache_size())?;
         let sandbox = Sandbox::open(options.sandbox, store.temp())?;
         sandbox.hide(store.home());
@@ -60,6 +78,7 @@ impl Host {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         Ok(Self {
             jobs: options.jobs.unwrap_or_else(cores),
+            authors: options.authors,
             gate: Gate::new(),
             sandbox,
             dialogues: Once::default(),

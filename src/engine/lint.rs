@@ -87,7 +87,12 @@ fn run_once(host: &Host, installed: &Arc<InstalledLanguage>, sources: &Sources) 
     let run = run_undisturbed(host, limits, || {
         let mut sandbox = BuildSandbox::open(host, installed, None)?;
         sources.lay_out(&sandbox.folder)?;
-        inside = format!("{}/", sandbox.cell.work_folder_inside().display());
+        inside = sandbox
+            .cell
+            .work_folder_inside()
+            .join("")
+            .display()
+            .to_string();
         sandbox.execute(&installed.language.compile, values, limits)
     })?;
     let (Exit::Code(status), None) = (run.facts.exit, run.facts.stop) else {

@@ -48,7 +48,7 @@ pub use content::Content;
 pub use executor::{Execution, Invocation};
 pub use health::{FrameworkHealth, Health, LanguageHealth};
 use host::Host;
-pub use host::Options;
+pub use host::{Authors, Options};
 pub use program::Program;
 pub use rules::is_about_unchecked_rule;
 pub use runner::Runner;
@@ -78,7 +78,7 @@ impl Engine {
             builder: Builder::new(
                 host.clone(),
                 workspace.languages.clone(),
-                options.accelerators,
+                options.accelerators && sandbox::CAN_CONFINE,
             ),
             host,
         })

@@ -166,9 +166,10 @@ impl Program {
 
     /// What it printed, less the folder in the paths of its own files.
     pub(super) fn without_folder(&self, printed: &[u8]) -> Vec<u8> {
-        let folder = [self.0.folder.as_os_str().as_encoded_bytes(), b"/"].concat();
+        let folder = self.0.folder.join("");
+        let folder = folder.as_os_str().as_encoded_bytes();
         let (mut kept, mut from) = (Vec::new(), 0);
-        for at in memchr::memmem::find_iter(printed, &folder) {
+        for at in memchr::memmem::find_iter(printed, folder) {
             kept.extend_from_slice(&printed[from..at]);
             from = at + folder.len();
         }

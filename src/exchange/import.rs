@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::draft::Draft;
 use super::{case_folder, classroom, companion};
-use crate::files::{self, archive};
+use crate::files::{self, RealPath, archive};
 use crate::model::{Error, Limits, PathContext, Result, Size, Time, text};
 use crate::problem;
 use crate::workspace::Workspace;
@@ -83,7 +83,7 @@ fn read(source: &Path) -> Result<Draft> {
             .cannot("read", name)?;
         return read_json(&json, name);
     }
-    let real = source.canonicalize().cannot("read", source)?;
+    let real = source.real_path().cannot("read", source)?;
     let name = files::name_of(
         source
             .file_name()

@@ -59,9 +59,9 @@ pub fn create_folder(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Res
     if path.symlink_metadata().is_ok() {
         return Ok(false);
     }
-    let staged = tempfile::Builder::new()
+    let staged = Access::OrdinaryFolder
+        .builder()
         .prefix(STAGED)
-        .permissions(Access::OrdinaryFolder.into())
         .tempdir_in(made_parent(path)?)
         .cannot("create the folder", path)?;
     fill(staged.path())?;
@@ -113,9 +113,9 @@ fn stage_with_access(
     access: Access,
     write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> Result<NamedTempFile> {
-    let staged = tempfile::Builder::new()
+    let staged = access
+        .builder()
         .prefix(STAGED)
-        .permissions(access.into())
         .tempfile_in(made_parent(path)?)
         .cannot("write", path)?;
     let mut writer = BufWriter::new(staged.as_file());

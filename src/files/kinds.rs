@@ -1,4 +1,4 @@
-//! What a file is, as far as its name tells.
+//! What a file is, as far as its name or its first bytes tell.
 
 use super::paths;
 
@@ -33,6 +33,16 @@ pub fn is_build_output(name: &str) -> bool {
 /// A program that was built for Windows or for the JVM.
 pub fn is_built_program(name: &str) -> bool {
     has_extension(name, "exe jar")
+}
+
+/// The system that machine code is for, by its first bytes.
+pub fn system_of_program(head: &[u8]) -> Option<&'static str> {
+    match head {
+        [0x7f, b'E', b'L', b'F', ..] => Some("Linux"),
+        [b'M', b'Z', ..] => Some("Windows"),
+        [0xcf, 0xfa, 0xed, 0xfe, ..] => Some("macOS"),
+        _ => None,
+    }
 }
 
 /// A file that an IDE or a build tool keeps, known by its whole name.

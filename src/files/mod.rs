@@ -11,8 +11,8 @@ mod toml_file;
 pub mod words;
 
 use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::io::{self, Read};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 pub use atomic::{
@@ -44,7 +44,7 @@ pub fn read_bytes(path: &Path, limit: Size) -> Result<Vec<u8>> {
 /// Opens a file that was named on the command line, where `-` is standard input.
 pub fn open_or_stdin(path: &Path) -> Result<Box<dyn Read>> {
     Ok(if path == "-" {
-        Box::new(std::io::stdin())
+        Box::new(io::stdin())
     } else {
         Box::new(File::open(path).cannot("read", path)?)
     })
@@ -56,9 +56,21 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(text::unix_newlines(&text::decode(&bytes).0).into_owned())
 }
 
-/// A name from the file system as text: composed, and decoded if Korean Windows wrote it.
+/// A name from the file system as text: composed, decoded if Korean Windows wrote it, and with `/`
+/// between its parts.
 pub fn name_of(path: &Path) -> String {
-    text::decode_file_name(path.as_os_str().as_encoded_bytes())
+    text::decode_file_name(path.as_os_str().as_encoded_bytes()).replace(MAIN_SEPARATOR, "/")
+}
+
+/// `canonicalize`, without the prefix on Windows that compilers and people do not understand.
+pub trait RealPath {
+    fn real_path(&self) -> io::Result<PathBuf>;
+}
+
+impl RealPath for Path {
+    fn real_path(&self) -> io::Result<PathBuf> {
+        dunce::canonicalize(self)
+    }
 }
 
 /// When a file was last changed, in seconds since 1970.

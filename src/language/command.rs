@@ -9,6 +9,9 @@ use crate::model::{Error, Size};
 /// The file that `{program}` names.
 pub const PROGRAM: &str = "program";
 
+/// What stands between the entries of `PATH` and of a class path.
+pub const PATH_LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+
 const PLACEHOLDERS: [&str; 13] = [
     "sources",
     "includes",
@@ -47,10 +50,11 @@ impl Values<'_> {
     fn file(&self, name: &str) -> OsString {
         // `./` keeps a name such as `-o.c` or `@x.java` from being read as an option.
         let is_plain = name.starts_with(char::is_alphanumeric) && name != PROGRAM;
-        self.dir
-            .unwrap_or(Path::new(if is_plain { "" } else { "." }))
-            .join(name)
-            .into()
+        match self.dir {
+            Some(folder) => folder.join(name).into(),
+            None if is_plain || Path::new(name).is_absolute() => name.into(),
+            None => format!("./{name}").into(),
+        }
     }
 
     /// A runtime needs some of the limit for itself.
@@ -71,7 +75,7 @@ impl Values<'_> {
             "classpath" => {
                 let libraries = self.libraries.iter().map(|name| self.file(name));
                 let entries = Vec::from_iter(self.get("dir").into_iter().chain(libraries));
-                entries.join(":".as_ref())
+                entries.join(PATH_LIST_SEPARATOR.as_ref())
             }
             "memory_mb" => number((self.memory.0 >> 20).max(1)),
             "heap_mb" => number(self.heap_mb()),

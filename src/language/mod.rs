@@ -14,6 +14,7 @@ pub mod linter;
 pub mod mutation;
 pub mod normal_form;
 pub mod own_build;
+pub mod platform;
 mod preparation;
 mod project;
 mod registry;

@@ -6,6 +6,7 @@ use std::path::Path;
 use toml::Spanned;
 
 use super::definition::{Language, extension};
+use super::platform;
 use super::table::LanguageTable;
 use crate::files::TomlFile;
 use crate::model::{Error, Result};
@@ -51,7 +52,7 @@ impl Languages {
         Ok(Self(
             known
                 .into_iter()
-                .map(|(id, table)| Language::new(&id, table))
+                .map(|(id, table)| platform::fit_commands(Language::new(&id, table)))
                 .collect(),
         ))
     }

@@ -10,9 +10,9 @@ use super::definition::Language;
 use super::registry::Languages;
 use super::shebang::Shebang;
 use super::syntax;
-use crate::files::{self, is_litter, name_of};
+use crate::files::{self, is_litter, kinds, name_of};
 use crate::model::text::natural_cmp;
-use crate::model::{Error, PathContext, Result};
+use crate::model::{Error, PathContext, Result, SYSTEM};
 
 /// The most entries that a folder may have to be searched for sources.
 const MOST_ENTRIES: usize = 20_000;
@@ -139,7 +139,7 @@ impl Submission {
         }
         let is_runnable = |file: &&PathBuf| {
             let head = self.head(file).unwrap_or_default();
-            head.starts_with(b"#!") || head.starts_with(b"\x7fELF")
+            head.starts_with(b"#!") || kinds::system_of_program(&head) == Some(SYSTEM)
         };
         let mut runnable = self.files.iter().filter(is_runnable);
         self.entry.as_deref().or_else(|| {
@@ -160,16 +160,14 @@ impl Submission {
 
     fn form_by_content<'a>(&self, file: &Path, languages: &'a Languages) -> Result<Form<'a>> {
         let (path, head) = (self.root.join(file), self.head(file)?);
-        match (Shebang::of(&head), &head[..]) {
+        match (Shebang::of(&head), kinds::system_of_program(&head)) {
             (Some(shebang), _) => Ok(languages
                 .of_interpreter(&shebang.name())
                 .map_or(Form::Script(shebang), Form::Source)),
-            (_, [0x7f, b'E', b'L', b'F', ..]) => Ok(Form::Executable),
-            (_, [b'M', b'Z', ..] | [0xcf, 0xfa, 0xed, 0xfe, ..]) => {
-                Err(Error::input("this program was built for Windows or macOS")
-                    .at(path)
-                    .help("hand in its source"))
-            }
+            (_, Some(SYSTEM)) => Ok(Form::Executable),
+            (_, Some(other)) => Err(Error::input(format!("this program was built for {other}"))
+                .at(path)
+                .help("hand in its source")),
             _ => self
                 .form_of_headers(languages)
                 .ok_or_else(|| self.unknown("cannot tell its language")),

@@ -11,8 +11,10 @@ use serde::Serialize;
 use wait_timeout::ChildExt;
 use walkdir::WalkDir;
 
+use super::command::PATH_LIST_SEPARATOR;
 use super::definition::Language;
 use super::shebang::Shebang;
+use crate::files::RealPath;
 use crate::model::{Error, Result};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -57,6 +59,32 @@ impl FileStamp {
     }
 }
 
+/// The names that a program has on this system, in the order in which they are tried.
+fn local_names(name: &str) -> Vec<&str> {
+    match name {
+        _ if !cfg!(windows) => vec![name],
+        "python3" => vec!["python", "py", name],
+        "make" => vec![name, "mingw32-make"],
+        "cc" | "gcc" => vec![name, "gcc", "clang"],
+        "c++" | "g++" => vec![name, "g++", "clang++"],
+        _ => vec![name],
+    }
+}
+
+/// Finds a program that a language's commands name, behind any shim or launcher.
+fn locate(name: &str, language: &Language) -> Option<PathBuf> {
+    let can_ask = language.locate.first().is_some_and(|first| first == name);
+    let mut found = local_names(name).into_iter().filter_map(find_program);
+    found.find_map(
+        |found| match can_ask.then(|| behind_shim(&found, &language.locate)) {
+            Some(Some(real)) => Some(real),
+            // Windows comes with a `python` that only advertises the real one.
+            Some(None) if cfg!(windows) => None,
+            _ => behind_version_manager(&found).or(Some(found)),
+        },
+    )
+}
+
 /// Searches `PATH` as a shell does. A relative entry could lead into a submission, and ccache needs
 /// its cache.
 fn find_program(name: &str) -> Option<PathBuf> {
@@ -94,7 +122,7 @@ impl Toolchain {
             if toolchain.programs.contains_key(name) {
                 continue;
             }
-            let found = find_program(name).ok_or_else(|| {
+            let real = locate(name, language).ok_or_else(|| {
                 let remedy = language
                     .install
                     .clone()
@@ -105,12 +133,6 @@ impl Toolchain {
                 ))
                 .help(remedy)
             })?;
-            let real = (language.locate.first() == Some(name))
-                .then(|| behind_shim(&found, &language.locate))
-                .flatten();
-            let real = real
-                .or_else(|| behind_version_manager(&found))
-                .unwrap_or(found);
             if let Some(interpreter) = interpreter_of(&real) {
                 toolchain.let_read(&interpreter, language.is_improvised);
             }
@@ -121,7 +143,7 @@ impl Toolchain {
     }
 
     fn let_read(&mut self, path: &Path, sparingly: bool) {
-        for program in [Some(path.to_owned()), path.canonicalize().ok()]
+        for program in [Some(path.to_owned()), path.real_path().ok()]
             .into_iter()
             .flatten()
         {
@@ -151,21 +173,22 @@ impl Toolchain {
     }
 
     pub fn search_path(&self) -> OsString {
-        let mut folders: Vec<&OsStr> = self
-            .programs
-            .values()
-            .filter_map(|path| Some(path.parent()?.as_os_str()))
-            .collect();
-        folders.extend(SYSTEM_PATH.map(OsStr::new));
+        let own = self.programs.values().filter_map(|path| path.parent());
+        let mut folders = Vec::from_iter(own.map(OsString::from));
+        // Windows has no folders for all programs, and finds libraries by this path too.
+        match cfg!(windows) {
+            true => folders.extend(std::env::var_os("PATH")),
+            false => folders.extend(SYSTEM_PATH.map(OsString::from)),
+        }
         folders.dedup();
-        folders.join(OsStr::new(":"))
+        folders.join(OsStr::new(PATH_LIST_SEPARATOR))
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
         let programs = self
             .programs
             .values()
-            .flat_map(|path| [Some(path.clone()), path.canonicalize().ok()])
+            .flat_map(|path| [Some(path.clone()), path.real_path().ok()])
             .flatten();
         let files_in = |library| {
             WalkDir::new(library)
@@ -218,7 +241,7 @@ fn installation(program: &Path, sparingly: bool) -> Vec<PathBuf> {
     ];
     let settings = settings
         .iter()
-        .filter_map(|name| prefix.join(name).canonicalize().ok());
+        .filter_map(|name| prefix.join(name).real_path().ok());
     let settings = settings
         .filter(|real| real.starts_with("/etc"))
         .map(|real| real.iter().take(3).collect());
@@ -228,7 +251,7 @@ fn installation(program: &Path, sparingly: bool) -> Vec<PathBuf> {
 /// Asks a program where it really is. A shim reads its own settings under the home folder, so this
 /// one call, which sees nothing of any submission, is made outside the sandbox.
 fn behind_shim(found: &Path, locate: &[String]) -> Option<PathBuf> {
-    if found.starts_with("/usr/bin") && !found.canonicalize().ok()?.ends_with("rustup") {
+    if found.starts_with("/usr/bin") && !found.real_path().ok()?.ends_with("rustup") {
         return None;
     }
     ask_for_program(found, &locate[1..], found.file_name()?)

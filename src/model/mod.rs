@@ -30,3 +30,10 @@ pub use near_miss::NearMiss;
 pub use rounding::{round_score, round_score_of, serialize_optional_score, serialize_score};
 pub use units::{Size, Time};
 pub use verdict::{Ending, Ruling, Verdict};
+
+/// The operating system that this judge was built for.
+pub const SYSTEM: &str = match (cfg!(windows), cfg!(target_os = "macos")) {
+    (true, _) => "Windows",
+    (_, true) => "macOS",
+    _ => "Linux",
+};

@@ -10,7 +10,7 @@ use super::{
     CaseContent, Extent, FilePair, LimitsTable, Problem, Reference, SavedCase, case_list, folder,
     native,
 };
-use crate::files::{self, TomlFile, paths};
+use crate::files::{self, RealPath, TomlFile, paths};
 use crate::model::{Error, Limits, Result};
 
 /// One file of an excerpt: a copy of a file, or a text that was made for it.
@@ -184,7 +184,7 @@ impl Problem {
 
     /// A checker's folder, or a link among the provided files, can hold what must stay behind.
     fn refuse_secrets(&self, parts: &Parts, extent: Extent) -> Result<()> {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = |path: &Path| path.real_path().unwrap_or_else(|_| path.to_owned());
         let mut secrets: Vec<PathBuf> = self
             .solutions
             .iter()

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::{Defaults, Tool};
 use crate::check::Protocol;
-use crate::files;
+use crate::files::{self, RealPath};
 use crate::language::syntax;
 use crate::model::{Error, PathContext, Result, text};
 
@@ -26,7 +26,7 @@ pub fn own_name(path: &Path) -> Result<String> {
     let named = if path.file_name().is_some() {
         path.to_owned()
     } else {
-        path.canonicalize().cannot("read", path)?
+        path.real_path().cannot("read", path)?
     };
     Ok(files::name_of(Path::new(
         named.file_name().unwrap_or_default(),

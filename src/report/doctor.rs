@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::terminal::{Align, Cell, Table, indented, one_line};
 use crate::engine::{Engine, FrameworkHealth, Health, LanguageHealth};
 use crate::model::text::printable;
-use crate::model::{SCHEMA, SandboxLevel};
+use crate::model::{SCHEMA, SYSTEM, SandboxLevel};
 
 const ALLOW_NAMESPACES: &str = "allow unprivileged user namespaces: on Ubuntu 24.04, set the sysctl \
     kernel.apparmor_restrict_unprivileged_userns to 0; in Docker, pass --security-opt for seccomp=unconfined, \
@@ -61,12 +61,14 @@ impl Checkup {
 
 impl fmt::Display for Checkup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let landlock = self
-            .landlock_abi
-            .map_or("no Landlock".into(), |abi| format!("Landlock {abi}"));
+        let landlock = match self.landlock_abi {
+            Some(abi) => format!(", Landlock {abi}"),
+            None if SYSTEM == "Linux" => ", no Landlock".into(),
+            None => String::new(),
+        };
         writeln!(
             f,
-            "Sandbox: {} (Linux {}, {landlock})",
+            "Sandbox: {} ({SYSTEM} {}{landlock})",
             console::style(self.sandbox).bold(),
             self.kernel
         )?;

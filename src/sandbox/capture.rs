@@ -8,6 +8,9 @@ use tempfile::NamedTempFile;
 
 use crate::model::Size;
 
+/// Debugging prints cost time, but beyond this they are a flood.
+pub const MOST_STDERR: Size = Size::mib(256);
+
 /// Standard output: in memory while it is small, then in a temporary file.
 #[derive(Debug)]
 pub enum Output {
@@ -85,6 +88,7 @@ pub struct SuspensionDetector {
 
 impl SuspensionDetector {
     /// A reader must `look` at least this often.
+    #[allow(dead_code, reason = "a reader that polls looks far more often")]
     pub const INTERVAL: Duration = Duration::from_millis(200);
     const LONGEST_GAP: Duration = Duration::from_millis(700);
 

@@ -69,6 +69,17 @@ pub struct Facts {
     pub written: u64,
 }
 
+/// What a process tree has used so far.
+#[cfg(any(not(target_os = "linux"), feature = "unconfined"))]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    pub cpu: Duration,
+    /// The most that was resident at one time.
+    pub memory: u64,
+    /// Those that are alive now.
+    pub processes: usize,
+}
+
 impl Facts {
     pub fn succeeded(&self) -> bool {
         self.exit == Exit::Code(0) && self.stop.is_none()

@@ -1,11 +1,13 @@
 //! What a caller asks of the sandbox: what a program may reach, and how it is started.
 
 use std::ffi::OsString;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::facts::Ask;
 use crate::model::Size;
 
 pub const MOST_PROCESSES: usize = 64;
@@ -76,7 +78,37 @@ pub struct Typing<'a> {
     pub most_lines: usize,
     /// Whether each word waits for an ask of its own, and counts as a line.
     pub by_word: bool,
+    /// Only the confining sandbox has terminals.
+    #[allow(dead_code, reason = "each platform reads one of these two")]
     pub terminal: Terminal,
+    /// Whether the program may act on the first byte of a line without waiting for the rest.
+    #[allow(dead_code, reason = "each platform reads one of these two")]
+    pub reads_characters: bool,
+}
+
+impl Typing<'_> {
+    /// The part of the input that answers the ask after these.
+    pub(super) fn next_part(&self, asks: &[Ask]) -> Range<usize> {
+        let start = asks.last().map_or(0, |ask| ask.typed.end);
+        let rest = &self.input[start..];
+        let length = match self.by_word {
+            _ if asks.len() >= self.most_lines => rest.len(),
+            true => word_length(first_line(rest)),
+            false => first_line(rest).len(),
+        };
+        start..start + length
+    }
+}
+
+fn first_line(text: &[u8]) -> &[u8] {
+    memchr::memchr(b'\n', text).map_or(text, |at| &text[..=at])
+}
+
+/// The length of the first word with the white space around it.
+fn word_length(line: &[u8]) -> usize {
+    let word = line.trim_ascii_start();
+    let after = word.iter().position(u8::is_ascii_whitespace);
+    line.len() - after.map_or(0, |at| word[at..].trim_ascii_start().len())
 }
 
 /// Divides a run into laps, each with a time limit of its own.

@@ -12,7 +12,7 @@ use super::key::{Key, hash_file};
 use super::layout::{CacheKind, make_folder, touch};
 use super::open::Store;
 use super::seal::{seal, unseal};
-use crate::files::permissions::{is_executable, make_executable};
+use crate::files::permissions::{is_executable, make_executable, open_folder};
 use crate::model::{PathContext, Result};
 use crate::sandbox::remove_tree;
 
@@ -48,7 +48,7 @@ impl Store {
     pub fn find<T: DeserializeOwned>(&self, kind: CacheKind, key: Key) -> Option<CacheEntry<T>> {
         let place = self.place(kind, key);
         let kept: CacheEntry<T> = unseal(&fs::read(place.join(MANIFEST)).ok()?)?;
-        touch(&File::open(&place).ok()?);
+        touch(&open_folder(&place).ok()?);
         Some(CacheEntry {
             folder: place.join(FILES),
             ..kept

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use etcetera::BaseStrategy;
 
-use crate::files::permissions;
+use crate::files::{RealPath, permissions};
 use crate::model::{Error, PathContext, Result};
 
 /// The judge touches nothing in the cache's folder but this one, whose name changes with its
@@ -60,7 +60,7 @@ fn create_in(folder: &Path) -> Result<PathBuf> {
     fs::create_dir_all(folder)
         .and_then(|()| permissions::create_private_folder(&home))
         .and_then(|()| permissions::check_writable(&home))
-        .and_then(|()| home.canonicalize())
+        .and_then(|()| home.real_path())
         .cannot("create the cache in", folder)
 }
 

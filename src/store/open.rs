@@ -32,6 +32,8 @@ impl Store {
         let lock = upkeep::lock_file(&home)?;
         if lock.try_lock().is_ok() {
             upkeep::sweep(&home);
+            // Windows adds a second lock to the first, where Unix replaces it.
+            let _ = lock.unlock();
         }
         // A file system without locks still serves; nothing is then trimmed.
         let _ = lock.lock_shared();
@@ -87,6 +89,7 @@ impl Store {
 impl Drop for Store {
     fn drop(&mut self) {
         remove_tree(&self.temp);
+        let _ = self.lock.unlock();
         if *self.grew.get_mut() && self.root == self.home && self.lock.try_lock().is_ok() {
             upkeep::trim(&self.home, self.bound);
         }

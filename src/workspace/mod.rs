@@ -10,7 +10,7 @@ use assignment::Assignment;
 pub use bundled::{BUNDLED, files_of};
 pub use config::Config;
 
-use crate::files::{self, TomlFile, is_litter, name_of};
+use crate::files::{self, RealPath, TomlFile, is_litter, name_of};
 use crate::language::Languages;
 use crate::model::text::{fold, natural_cmp};
 use crate::model::{Error, Limits, PathContext, Result};
@@ -38,7 +38,7 @@ impl Workspace {
                     .at(file)
                     .help("name the folder that holds judge.toml"));
             }
-            Some(folder) => folder.canonicalize().cannot("open the workspace", folder)?,
+            Some(folder) => folder.real_path().cannot("open the workspace", folder)?,
             None => {
                 let here = std::env::current_dir().cannot("read the current folder", ".")?;
                 Self::around(&here).unwrap_or(&here).to_owned()

@@ -96,25 +96,29 @@ fn only_the_top_layers_print() {
 }
 
 #[test]
-fn unix_is_known_only_to_the_sandbox_and_to_file_permissions() {
+fn a_systems_calls_are_known_only_to_the_sandbox_and_to_file_permissions() {
     let words = [
         "os::unix",
         "os::linux",
         "os::fd",
+        "os::windows",
+        "windows_sys::",
         "libc::",
         "rustix::",
         "landlock::",
         "\"/proc/",
         "\"/sys/",
     ];
-    let allowed =
-        |module: &str| module.starts_with("sandbox::linux") || module == "files::permissions";
+    let places = ["linux", "unix", "windows", "signal"].map(|it| format!("sandbox::{it}"));
+    let allowed = |module: &str| {
+        places.iter().any(|it| module.starts_with(it)) || module.starts_with("files::permissions")
+    };
     assert_eq!(misplaced(&words, allowed), [""; 0]);
 }
 
 #[test]
 fn unsafe_code_is_only_in_the_sandboxs_system_calls() {
-    let allowed = |module: &str| module.starts_with("sandbox::linux::sys");
+    let allowed = |module: &str| module.starts_with("sandbox::") && module.contains("::sys");
     assert_eq!(
         misplaced(&["unsafe_code", "unsafe {", "unsafe fn"], allowed),
         [""; 0]

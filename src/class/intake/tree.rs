@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::noise;
 use crate::files::archive::{self, DEEPEST_PATH, EntryStatus, Limits, UnpackedEntry};
-use crate::files::{self};
+use crate::files::{self, RealPath};
 use crate::model::{Blame, Error, PathContext, Result, Size, text};
 
 const CLASS_ARCHIVE: Limits = Limits {
@@ -129,7 +129,7 @@ struct Nesting<'a> {
 
 impl Reader<'_> {
     pub fn read(&mut self, source: &Path) -> Result<Vec<Node>> {
-        let location = source.canonicalize().cannot("read", source)?;
+        let location = source.real_path().cannot("read", source)?;
         let mut nodes = if location.is_dir() {
             self.folder(&location, "", 0)?
         } else if archive::is_archive(&files::name_of(source)) && location.is_file() {

@@ -10,7 +10,7 @@ use super::pattern::Pattern;
 use super::rules::source_name;
 use super::tree::{Node, Reader};
 use crate::class::roster::Roster;
-use crate::files;
+use crate::files::{self, RealPath};
 use crate::language::Languages;
 use crate::model::{PathContext, Result, text};
 
@@ -53,7 +53,7 @@ impl<'a> Unpacked<'a> {
         let name = files::name_of(source.file_name().unwrap_or_default().as_ref());
         Ok(Self {
             languages,
-            source: files::name_of(&source.canonicalize().cannot("read", source)?),
+            source: files::name_of(&source.real_path().cannot("read", source)?),
             title: files::archive::stem(&name).unwrap_or(&name).to_owned(),
             nodes,
         })

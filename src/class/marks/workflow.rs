@@ -12,6 +12,7 @@ use super::{overlay, sheet};
 use crate::class::record::{Lock, RESULTS, Record, Records};
 use crate::class::results::Results;
 use crate::class::score;
+use crate::files::RealPath;
 use crate::files::permissions::{Stamp, stamp};
 use crate::model::{Error, PathContext, Result};
 use crate::workspace::Workspace;
@@ -68,7 +69,7 @@ impl MarkedClass {
             return Err(Error::input("there are grades of several assignments")
                 .help(format!("name one folder: {}", names.join(" or "))));
         }
-        folder.canonicalize().cannot("open", folder)
+        folder.real_path().cannot("open", folder)
     }
 
     /// Waits for any other judge that writes in the folder.

@@ -20,7 +20,7 @@ impl Lock {
     pub fn acquire(folder: &Path) -> Result<Self> {
         let created = (!folder.exists()).then(|| folder.to_owned());
         files::create_private_folder(folder)?;
-        let handle = File::open(folder).cannot("open", folder)?;
+        let handle = files::permissions::open_folder_to_lock(folder).cannot("open", folder)?;
         // Some network file systems have no locks. Each file is still replaced whole there.
         let _ = handle.lock();
         let lock = Self {

@@ -60,7 +60,7 @@ pub struct Args {
 impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let engine = self.engine.start(&workspace)?;
+        let engine = self.engine.start(context, &workspace)?;
         let request = AddRequest {
             problem: &self.problem,
             paths: &self.files,

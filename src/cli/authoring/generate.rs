@@ -70,7 +70,7 @@ impl Args {
             return Err(error.help("add --out FOLDER for files, or --save for cases"));
         }
         let workspace = context.workspace()?;
-        let engine = self.engine.start(&workspace)?;
+        let engine = self.engine.start(context, &workspace)?;
         let seed = self.seed.unwrap_or_else(any_seed);
         let request = GenerateRequest {
             problem: &self.problem,

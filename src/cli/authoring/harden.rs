@@ -67,7 +67,7 @@ fn show(context: &Context, hardened: &Hardened, format: Format) -> Result<Status
 impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let engine = self.engine.start(&workspace)?;
+        let engine = self.engine.start_for_class(&workspace)?;
         let plan = self.class.plan(&workspace, Some(&engine))?;
         let seed = self.seed.unwrap_or_else(any_seed);
         let scope = if self.slow {

@@ -55,7 +55,7 @@ pub struct Args {
 impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let engine = self.engine.start(&workspace)?;
+        let engine = self.engine.start(context, &workspace)?;
         let seed = self.seed.unwrap_or_else(any_seed);
         let request = StressRequest {
             problem: &self.problem,

@@ -38,7 +38,7 @@ impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
         let problem = workspace.draft(&self.problem)?;
-        let engine = self.engine.start(&workspace)?;
+        let engine = self.engine.start(context, &workspace)?;
         let report = validate(
             &engine,
             &problem,

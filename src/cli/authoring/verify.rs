@@ -42,7 +42,7 @@ impl Args {
     pub fn run(&self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
         let problems = problems_to_verify(&workspace, &self.problems, self.fix)?;
-        let engine = self.engine.start(&workspace)?;
+        let engine = self.engine.start(context, &workspace)?;
         let options = VerifyOptions {
             fix: self.fix,
             runs_all_cases: self.all_cases,

@@ -29,7 +29,7 @@ impl Args {
         if let Some(answer) = solve::with_builtin(&problem, &self.file)? {
             context.print(answer)?;
         } else {
-            let engine = self.engine.start(&workspace)?;
+            let engine = self.engine.start(context, &workspace)?;
             let answer = solve::with_program(&engine, &problem, &self.file)?;
             let mut answer = answer.open()?;
             context.print_with(|stdout| io::copy(&mut answer, stdout).map(drop))?;

@@ -86,7 +86,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Status> {
     if args.dry_run {
         return show_plan(args, context, Plan::new(&workspace, &request, None)?);
     }
-    let engine = args.engine.start(&workspace)?;
+    let engine = args.engine.start_for_class(&workspace)?;
     let grading = with_progress("matching", &engine, |judging| {
         Grading::prepare(&workspace, &request, judging)
     })?;

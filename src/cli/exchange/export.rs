@@ -9,7 +9,7 @@ use crate::cli::{Context, EngineArgs, Status};
 use crate::exchange::course::{self, Platform};
 use crate::exchange::sources;
 use crate::model::text::count;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, SYSTEM};
 use crate::problem::{Extent, Problem};
 use crate::report::ci;
 use crate::report::terminal::one_line;
@@ -145,16 +145,20 @@ fn handout(choice: &Choice, out: &Path, context: &Context) -> Result<()> {
     let workspace = context.workspace()?;
     let mut selection = choice.selection(&workspace, context)?;
     course::prepare(&mut selection, Extent::Samples, || {
-        choice.engine.start(&workspace)
+        choice.engine.start(context, &workspace)
     })?;
     warn(context, course::handout(&workspace, &selection, out)?);
     announce(context, out, &selection)
 }
 
 fn gradescope(args: &GradescopeArgs, context: &Context) -> Result<()> {
+    if SYSTEM != "Linux" && args.binary.is_none() {
+        let why = format!("Gradescope runs Linux, and this judge is for {SYSTEM}");
+        return Err(Error::input(why).help("download the one for Linux, and name it with --binary"));
+    }
     let workspace = context.workspace()?;
     let mut selection = args.choice.selection(&workspace, context)?;
-    let start_engine = || args.choice.engine.start(&workspace);
+    let start_engine = || args.choice.engine.start(context, &workspace);
     let _engine = course::prepare(&mut selection, Extent::AllCases, start_engine)?;
     let binary = args.binary.clone().map_or_else(std::env::current_exe, Ok);
     let binary = binary.map_err(|error| {

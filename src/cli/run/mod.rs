@@ -86,7 +86,7 @@ impl Args {
         self.allow_read
             .iter()
             .try_for_each(|path| path.metadata().map(drop).cannot("read", path))?;
-        let engine = self.engine.start(&workspace)?;
+        let engine = self.engine.start(context, &workspace)?;
         problem.cautions().for_each(|caution| context.warn(caution));
         search::prepare(&engine, &mut problem)?;
         if let Some(input) = &self.input {

@@ -9,6 +9,7 @@ use crate::engine::host::Host;
 use crate::engine::toolchains::Variant;
 use crate::language::harness::RUNNER_OBJECT;
 use crate::language::own_build::OwnBuild;
+use crate::language::platform::{self, LocalBuild};
 use crate::language::runtime::{self, Accelerator, diagnostics};
 use crate::language::{Sources, Values};
 use crate::model::PathContext;
@@ -52,6 +53,7 @@ impl<'a> Compilation<'a> {
             let folder =
                 tempfile::tempdir_in(host.store.temp()).cannot("write in", host.store.temp())?;
             self.sources.lay_out(folder.path())?;
+            self.local().prepare(folder.path(), Vec::new())?;
             return self.keep(folder.path(), "");
         }
         let (sandbox, said) = self.compile()?;
@@ -67,6 +69,9 @@ impl<'a> Compilation<'a> {
             ..
         } = self;
         let language = recipe.language();
+        if let Some(message) = self.local().refusal() {
+            return Err(CompileFailure::Refused(message));
+        }
         let _permit = host.gate.enter(BuildSandbox::MEMORY, self.alone);
         let mut sandbox = BuildSandbox::open(
             host,
@@ -75,6 +80,7 @@ impl<'a> Compilation<'a> {
         )?;
         sandbox.is_for_harness = sources.units.is_some();
         sources.lay_out(&sandbox.folder)?;
+        let command = self.local().prepare(&sandbox.folder, self.command())?;
         let compiled: Vec<&str> = sources.compiled.iter().map(String::as_str).collect();
         let includes = &sources.include_args(language);
         let main = sources.main.as_deref().unwrap_or_default();
@@ -99,10 +105,19 @@ impl<'a> Compilation<'a> {
             );
         }
         if !language.compile.is_empty() {
-            said.push(sandbox.run(&self.command(), values)?.stderr);
+            said.push(sandbox.run(&command, values)?.stderr);
+            platform::enlarge_stacks(&sandbox.folder);
         }
         said.retain(|words| !words.is_empty());
         Ok((sandbox, said.join("\n")))
+    }
+
+    fn local(&self) -> LocalBuild<'a> {
+        LocalBuild {
+            language: self.recipe.language(),
+            sources: self.sources,
+            version: self.recipe.installed.version.as_deref(),
+        }
     }
 
     fn command(&self) -> Vec<String> {
@@ -141,6 +156,7 @@ impl<'a> Compilation<'a> {
         sources.remove_withheld(folder);
         let repairs = &sources.notes[recipe.sources.notes.len()..];
         artifact.notes.splice(..0, repairs.iter().cloned());
+        artifact.notes.extend(self.local().cautions());
         artifact.unbuilt.clone_from(self.unbuilt);
         // A warning can quote a secret test, and the runner is linked in by now.
         let said = if sources.units.is_some() { "" } else { said };

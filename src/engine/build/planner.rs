@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::recipe::{BuildInfo, Recipe};
 use crate::engine::toolchains::Toolchains;
-use crate::files::{self, name_of, paths};
+use crate::files::{self, RealPath, name_of, paths};
 use crate::language::harness::{self, Framework, Harness, RUNNER_OBJECT};
 use crate::language::own_build::{self, OwnBuild};
 use crate::language::{
@@ -344,7 +344,7 @@ impl Planner {
         let start_file = (!is_source && !allow_read.is_empty())
             .then(|| submission.start_file())
             .flatten();
-        let in_place = start_file.and_then(|file| submission.root.join(file).canonicalize().ok());
+        let in_place = start_file.and_then(|file| submission.root.join(file).real_path().ok());
         Ok(Recipe {
             allow_read,
             in_place,

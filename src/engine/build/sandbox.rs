@@ -121,7 +121,12 @@ impl BuildSandbox {
         let run = self.execute(command, values, limits)?;
         let stdout = String::from_utf8_lossy(&Content::from(run.stdout).head(2 * LONGEST_MESSAGE)?)
             .into_owned();
-        let inside = format!("{}/", self.cell.work_folder_inside().display());
+        let inside = self
+            .cell
+            .work_folder_inside()
+            .join("")
+            .display()
+            .to_string();
         let stderr = diagnostics::without_option_remarks(&run.stderr.replace(&inside, ""));
         if run.facts.succeeded() {
             return Ok(Printed { stdout, stderr });

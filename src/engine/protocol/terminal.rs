@@ -18,6 +18,16 @@ const MOST_LINES: usize = 1000;
 /// What the wall limit grows by for each of those, as the judge takes time to see an ask.
 const TIME_TO_TYPE: Duration = Duration::from_millis(20);
 
+/// A program whose source has none of these waits for a whole word or line whenever it reads.
+const CHARACTER_READS: [&str; 6] = [
+    "char",
+    "getc",
+    ".read(",
+    ".peek(",
+    ".ignore(",
+    "process.stdin",
+];
+
 /// Types the input as a person at a terminal would.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Typed {
@@ -47,6 +57,7 @@ impl Protocol for Typed {
             most_lines: MOST_LINES,
             by_word,
             terminal: terminal_for(program),
+            reads_characters: mentions(program, &CHARACTER_READS),
         };
         let mut request = attempt.request.clone();
         let ends_part = |byte: &&u8| **byte == b'\n' || (by_word && byte.is_ascii_whitespace());

@@ -7,6 +7,7 @@ use super::checks::Checks;
 use super::job::Job;
 use super::part::{JudgedPart, Part, Steps};
 use crate::engine::build::CheckingBuilds;
+use crate::engine::host::Authors;
 use crate::engine::once::Once;
 use crate::engine::program::Program;
 use crate::engine::rules::{self, Breaking, Names};
@@ -16,6 +17,7 @@ use crate::language::{Language, Origin, Submission};
 use crate::model::text::count;
 use crate::model::{Breach, CaseResult, Deduction, Defect, Error, Hint, Result, Verdict};
 use crate::problem::{Check, Reference, Rule};
+use crate::sandbox::CAN_CONFINE;
 
 /// The inspections of one batch of jobs.
 #[derive(Default)]
@@ -101,7 +103,7 @@ impl Inspection {
 impl Inspected<'_> {
     /// A line is only advice, so a checking build that fails costs nothing here.
     fn place_crashes(&mut self) {
-        if !checking::suits(self.program.language()) {
+        if !CAN_CONFINE || !checking::suits(self.program.language()) {
             return;
         }
         let mut poisoned = None;
@@ -171,6 +173,14 @@ impl Inspected<'_> {
             Check::Memory => Defect::is_memory_error,
             Check::Leaks => Defect::is_leak,
         };
+        if !CAN_CONFINE {
+            let doubt = "the memory checks work only on Linux";
+            if self.steps.host.authors == Authors::Others {
+                return Err(Error::machine(doubt).help("grade in WSL2 or Docker"));
+            }
+            self.notes.push(rules::unchecked(rule, doubt));
+            return Ok(None);
+        }
         let (mut whole, mut cut_short) = (0, 0);
         for &case in &self.part.cases {
             let verdict = self.results[case].as_ref().and_then(|it| it.verdict);

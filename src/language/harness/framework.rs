@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::files::{name_of, paths};
+use crate::files::{RealPath, name_of, paths};
 use crate::language::definition::Language;
 use crate::model::{Error, Result};
 
@@ -158,7 +158,7 @@ impl Framework {
                 )
             });
             named
-                .filter_map(|path| path.canonicalize().ok())
+                .filter_map(|path| path.real_path().ok())
                 .map(|path| name_of(&path))
                 .collect()
         };

@@ -8,12 +8,12 @@ use serde::Serialize;
 use walkdir::WalkDir;
 
 use super::tools;
-use crate::files::{name_of, paths};
+use crate::files::{kinds, name_of, paths};
 use crate::language::definition::Language;
 use crate::language::registry::Languages;
 use crate::language::runtime::{Artifact, class_file};
 use crate::language::sources::Sources;
-use crate::model::{Result, Time};
+use crate::model::{Result, SYSTEM, Time};
 
 /// CMake tries the compilers before it builds anything.
 const BUILD_TIME: Time = Time::secs(120);
@@ -47,6 +47,10 @@ impl OwnBuild {
             .extend(tools::outside_system(&self.commands, sources));
         language.compile = match &self.commands[..] {
             [only] => only.clone(),
+            several if cfg!(windows) => {
+                let shell = vec!["cmd".into(), "/c".into()];
+                [shell, several.join(&String::from("&&"))].concat()
+            }
             several => {
                 let quoted =
                     |words: &Vec<String>| shlex::try_join(words.iter().map(String::as_str));
@@ -98,6 +102,9 @@ impl OwnBuild {
             path.push(part);
             path.is_symlink()
         });
+        if !path.is_file() {
+            path.as_mut_os_string().push(std::env::consts::EXE_SUFFIX);
+        }
         if has_link || !path.is_file() {
             return Err(format!(
                 "the build ended well, but it left no file `{name}` to run; {}",
@@ -124,7 +131,8 @@ impl OwnBuild {
                 .extend(name.strip_suffix(&below_root).map(String::from));
         } else if language.run == ["{main}"] && !can_start(&path) {
             return Err(format!(
-                "the build left `{name}`, but that is not a program for Linux"
+                "the build left `{name}`, but that is not a program for {}",
+                SYSTEM
             ));
         }
         Ok(artifact)
@@ -135,7 +143,8 @@ impl OwnBuild {
 fn can_start(path: &Path) -> bool {
     let mut head = Vec::new();
     let _ = File::open(path).and_then(|file| file.take(18).read_to_end(&mut head));
-    head.starts_with(b"#!") || (head.starts_with(b"\x7fELF") && matches!(head.get(16), Some(2 | 3)))
+    let is_object = head.starts_with(b"\x7fELF") && !matches!(head.get(16), Some(2 | 3));
+    head.starts_with(b"#!") || (kinds::system_of_program(&head) == Some(SYSTEM) && !is_object)
 }
 
 /// Says which programs a build has made in `folder`, as one of them may only be misnamed.

@@ -4,6 +4,7 @@
 
 use std::path::PathBuf;
 
+use crate::files::RealPath;
 use crate::language::command::{Values, expand};
 use crate::language::definition::Language;
 use crate::language::sources::Sources;
@@ -39,7 +40,7 @@ pub fn suits(language: &Language) -> bool {
 pub fn command(toolchain: &Toolchain) -> Option<(PathBuf, Vec<String>)> {
     let java = toolchain
         .path_of("javac")
-        .canonicalize()
+        .real_path()
         .ok()?
         .with_file_name("java");
     Some((java, COMMAND.split_whitespace().map(String::from).collect()))

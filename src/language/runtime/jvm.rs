@@ -10,6 +10,7 @@ use super::class_file::{self, MainClass};
 use super::interface::{Artifact, Runtime};
 use super::{identity_hash, resident};
 use crate::files::paths;
+use crate::language::command::PATH_LIST_SEPARATOR;
 use crate::language::source_file::{Origin, SourceFile};
 use crate::language::sources::Sources;
 use crate::language::syntax::{Grammar, Visibility};
@@ -43,7 +44,8 @@ impl Runtime for Jvm {
     fn adapt(&self, sources: &mut Sources) {
         let jars = jars(sources);
         if !jars.is_empty() {
-            sources.extra_args = vec!["-cp".into(), format!(".:{}", jars.join(":"))];
+            let entries = [vec![".".into()], jars].concat();
+            sources.extra_args = vec!["-cp".into(), entries.join(PATH_LIST_SEPARATOR)];
         }
     }
 

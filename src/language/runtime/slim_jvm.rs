@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use super::interface::BuildCommands;
 use super::resident::java as resident;
+use crate::files::RealPath;
 use crate::files::permissions::make_executable;
 use crate::language::command::Values;
 use crate::language::definition::{EntryPoint, Language};
@@ -96,7 +97,7 @@ fn run_tool(commands: &mut dyn BuildCommands, name: &str, args: &str) -> Option<
         "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Djava.io.tmpdir={temp}";
     let tool = commands
         .program("java")
-        .canonicalize()
+        .real_path()
         .ok()?
         .with_file_name(name);
     run(commands, &tool.to_string_lossy(), &format!("{lean} {args}"))

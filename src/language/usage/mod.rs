@@ -31,6 +31,7 @@ mod value;
 
 pub use answers::Usage;
 pub use feature::Feature;
+pub use read::preprocessed_for_linux;
 #[allow(unused_imports, reason = "callers reach it through `Answer`")]
 pub use source::Use;
 pub use source::{Answer, Setting, Source};

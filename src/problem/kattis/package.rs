@@ -10,8 +10,8 @@ use regex_lite::{Captures, Regex};
 use tempfile::TempDir;
 
 use super::yaml::Node;
-use crate::files;
 use crate::files::archive::{self, EntryStatus};
+use crate::files::{self, RealPath};
 use crate::model::{Error, Finding, Level, PathContext, Result, text};
 use crate::problem::folder::{self, NamedPath};
 use crate::problem::{ARCHIVE_LIMITS, Copies, Defaults, UNSUPPORTED};
@@ -179,9 +179,9 @@ impl<'a> Package<'a> {
         for entry in allowed.iter().filter(|entry| entry.path.is_symlink()) {
             let target = entry
                 .path
-                .canonicalize()
+                .real_path()
                 .cannot("follow the link", &entry.path)?;
-            if !target.starts_with(self.root.canonicalize().cannot("read", &self.root)?) {
+            if !target.starts_with(self.root.real_path().cannot("read", &self.root)?) {
                 let error = Error::input("this link leads out of the package").at(&entry.path);
                 return Err(error.help("put the file itself in its place"));
             }

@@ -3,6 +3,7 @@
 use std::path::{Path, absolute};
 
 use super::{Check, Report, State, Suite};
+use crate::files::RealPath;
 use crate::model::text::printable;
 
 /// A line for each remark. GitHub finds files by their paths from `repository`.
@@ -21,7 +22,7 @@ fn line(suite: &Suite, check: &Check, repository: &Path) -> String {
     let path = check
         .path
         .as_deref()
-        .and_then(|path| path.canonicalize().or_else(|_| absolute(path)).ok());
+        .and_then(|path| path.real_path().or_else(|_| absolute(path)).ok());
     let file = path.and_then(|path| {
         Some(
             path.strip_prefix(repository)

@@ -13,7 +13,7 @@ use super::names::{CSV, EARLIER_REPORT, EDITED, FEEDBACK, REPORT, SIMILAR, XLSX}
 use super::{feedback, fill};
 use crate::class::record::{self, RESULTS};
 use crate::class::{corrections, marks, share};
-use crate::files;
+use crate::files::{self, RealPath};
 use crate::model::{PathContext, Result};
 use crate::store::hash_file;
 
@@ -160,13 +160,13 @@ impl Folder {
     /// Renames the sheets that earlier runs filled, so that nobody uploads old grades. Returns
     /// their new names.
     pub fn retire_sheets(&self, in_use: &[Fill]) -> Result<Vec<String>> {
-        let in_use = Vec::from_iter(in_use.iter().map(|fill| fill.path().canonicalize().ok()));
+        let in_use = Vec::from_iter(in_use.iter().map(|fill| fill.path().real_path().ok()));
         let mut retired = Vec::new();
         for path in files_in(&self.root) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             if let Some(rest) = name.strip_prefix(fill::PREFIX)
                 && !self.current.contains_key(&*name)
-                && !in_use.contains(&path.canonicalize().ok())
+                && !in_use.contains(&path.real_path().ok())
             {
                 let new_name = format!("{OUTDATED}{rest}");
                 fs::rename(&path, self.root.join(&new_name)).cannot("rename", &path)?;

@@ -12,16 +12,13 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use super::inherited;
 use super::input::Input;
 use super::view::remove_tree;
 use super::wire::{self, HELPER_NAME, Order, Report, Setup, TEMP, WORK};
-use super::{inherited, machine};
 use crate::model::{Error, Result, SandboxLevel, Size};
-use crate::sandbox::capture::{SuspensionDetector, Tail};
+use crate::sandbox::capture::{MOST_STDERR, SuspensionDetector, Tail};
 use crate::sandbox::{Caps, Facts, Lap, Laps, Output, Request, RunOutput, Stop, usage};
-
-/// Debugging prints cost time, but beyond this they are a flood.
-pub(super) const MOST_STDERR: Size = Size::mib(256);
 
 /// One program's confinement. It serves run after run for as long as none leaves a trace in it.
 pub struct Cell {
@@ -48,6 +45,11 @@ pub(super) struct HelperProcess {
     socket: UnixStream,
 }
 
+/// The path of the running binary. It stays valid while a newer judge is installed over it.
+pub fn judge_binary() -> PathBuf {
+    "/proc/self/exe".into()
+}
+
 pub(super) fn broken(error: impl Into<io::Error>) -> Error {
     Error::machine(format!("the sandbox failed: {}", error.into()))
 }
@@ -68,7 +70,7 @@ impl HelperProcess {
         let (socket, theirs) = UnixStream::pair().map_err(broken)?;
         // In a group of its own, Ctrl-C does not reach the helper: it sees the socket close, and
         // ends its run.
-        let process = Command::new(machine::judge_binary())
+        let process = Command::new(judge_binary())
             .arg0(HELPER_NAME)
             .env_clear()
             .current_dir("/")
@@ -133,7 +135,7 @@ impl Cell {
     }
 
     /// Notes a file that was put in, so that it does not count as written by the run.
-    pub(super) fn note_given(&mut self, length: u64) {
+    pub(in crate::sandbox) fn note_given(&mut self, length: u64) {
         self.given += length;
     }
 

@@ -11,9 +11,9 @@ use super::cell::{Cell, HelperProcess};
 use super::input::Input;
 use super::view::View;
 use super::wire::Setup;
-use super::{inherited, machine, sys};
+use super::{inherited, sys};
 use crate::model::{Error, PathContext, Result, SandboxLevel, Size};
-use crate::sandbox::{Caps, Enforcement, Exit, Facts, Policy, Purpose, Request};
+use crate::sandbox::{Caps, Enforcement, Exit, Facts, Policy, Purpose, Request, machine};
 
 /// The maker of cells, at one proven level.
 pub struct Sandbox {

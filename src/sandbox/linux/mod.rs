@@ -6,31 +6,28 @@
 //! judge, not even its size.
 
 mod cell;
-mod folder;
 mod helper;
 mod inherited;
 mod input;
 mod keyboard;
 mod levels;
-mod machine;
 mod relay;
 mod resident;
 mod server;
-mod signal;
 mod sys;
 mod typist;
 mod view;
 mod wire;
 
-pub use cell::Cell;
+pub use cell::{Cell, judge_binary};
 pub use input::Input;
 pub use levels::Sandbox;
-pub use machine::{free_memory, host_name, judge_binary};
 pub use relay::{Relay, Side};
 pub use resident::ResidentRun;
 pub use server::Server;
-pub use signal::{signal_kind, signal_name};
 pub use view::remove_tree;
+
+pub const CAN_CONFINE: bool = true;
 
 /// Call it first in `main`. If this process was started as a cell's helper, it never returns.
 pub fn prepare_process() {

@@ -6,11 +6,11 @@ use std::os::fd::AsFd;
 
 use rustix::event::{PollFd, PollFlags};
 
-use super::cell::{Cell, MOST_STDERR, broken, wait_for};
+use super::cell::{Cell, broken, wait_for};
 use super::keyboard::{Connection, Keyboard, non_blocking, pipe};
 use super::wire::{Order, Report};
 use crate::model::{Result, Size};
-use crate::sandbox::capture::{SuspensionDetector, Tail};
+use crate::sandbox::capture::{MOST_STDERR, SuspensionDetector, Tail};
 use crate::sandbox::{Ask, Facts, Output, Request, RunOutput, Stop, Typing};
 
 /// A run may ask again and again after the end of its input. So many of those asks are noted.
@@ -136,21 +136,8 @@ impl Typist<'_> {
     fn answer_ask(&mut self) -> Result<()> {
         // A run that has input to read is waiting for something else.
         if !self.keyboard.has_unread().map_err(broken)? {
-            let Typing {
-                input,
-                most_lines,
-                by_word,
-                ..
-            } = self.typing;
-            let start = self.asks.last().map_or(0, |ask| ask.typed.end);
-            let rest = &input[start..];
-            let length = match by_word {
-                _ if self.asks.len() >= most_lines => rest.len(),
-                true => word_length(first_line(rest)),
-                false => first_line(rest).len(),
-            };
-            let typed = start..start + length;
-            self.keyboard.enter(&input[typed.clone()]);
+            let typed = self.typing.next_part(&self.asks);
+            self.keyboard.enter(&self.typing.input[typed.clone()]);
             let asks_at_end = self
                 .asks
                 .iter()
@@ -167,17 +154,6 @@ impl Typist<'_> {
         }
         self.cell.order(&Order::TellWhenWaiting)
     }
-}
-
-fn first_line(text: &[u8]) -> &[u8] {
-    memchr::memchr(b'\n', text).map_or(text, |at| &text[..=at])
-}
-
-/// The length of the first word with the white space around it.
-fn word_length(line: &[u8]) -> usize {
-    let word = line.trim_ascii_start();
-    let after = word.iter().position(u8::is_ascii_whitespace);
-    line.len() - after.map_or(0, |at| word[at..].trim_ascii_start().len())
 }
 
 /// Reads what is there now. At the end of the stream, closes it.

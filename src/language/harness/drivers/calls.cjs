@@ -49,7 +49,7 @@ async function load(name) {
   Object.assign(process.stdout, { write: () => true });
   Object.assign(process, { exit: stop });
   /** @type {(file: fs.PathOrFileDescriptor, options?: BufferEncoding) => unknown} */
-  const readNoInput = (file, options) => readFileSync(file === 0 || file === "/dev/stdin" ? "/dev/null" : file, options);
+  const readNoInput = (file, options) => readFileSync(file === 0 || file === "/dev/stdin" ? require("node:os").devNull : file, options);
   Object.assign(fs, { readFileSync: readNoInput });
   try {
     const module = await import(address);

@@ -35,7 +35,14 @@ public:
         }
     }
 
-    void send(const std::string &event) const { dprintf(channel, "\n%s %s\n", secret.c_str(), event.c_str()); }
+    void send(const std::string &event) const {
+        const std::string line = "\n" + secret + " " + event + "\n";
+        for (size_t sent = 0; sent < line.size();) {
+            const auto length = write(channel, line.data() + sent, line.size() - sent);
+            if (length <= 0) return;
+            sent += length;
+        }
+    }
 
     void start(int number) const { send("start " + std::to_string(number)); }
 

@@ -38,6 +38,14 @@ pub fn is_of(source: &Source, grammar: Grammar) -> bool {
     source.grammar == grammar || (is_native(source.grammar) && is_native(grammar))
 }
 
+/// A source in C or C++ with its own macros expanded and every token on its line, and the system's
+/// headers that it includes, each with its line.
+pub fn preprocessed_for_linux(source: &Source, all: &[Source]) -> (String, Vec<(String, usize)>) {
+    let no_build_words = Default::default();
+    let expanded = preprocess::expand(source, all, source.grammar, &no_build_words);
+    (expanded.text, expanded.includes)
+}
+
 /// Files of another language than the student's first are left out.
 pub fn program(sources: &[Source], setting: &Setting) -> Option<Program> {
     let mut program = Program::new(grammar_of(sources)?);

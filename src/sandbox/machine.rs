@@ -1,7 +1,5 @@
 //! Facts about this machine.
 
-use std::path::Path;
-
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::model::Size;
@@ -40,9 +38,4 @@ pub fn host_name() -> String {
 
 pub fn kernel_release() -> String {
     System::kernel_version().unwrap_or_default()
-}
-
-/// The path of the running binary. It stays valid while a newer judge is installed over it.
-pub fn judge_binary() -> &'static Path {
-    Path::new("/proc/self/exe")
 }

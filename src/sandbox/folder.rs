@@ -8,9 +8,8 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::cell::Cell;
+use super::{Cell, LeftFile};
 use crate::model::Size;
-use crate::sandbox::LeftFile;
 
 fn stays_inside(name: &Path) -> bool {
     name.components()

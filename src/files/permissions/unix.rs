@@ -1,28 +1,14 @@
-//! Who may do what with a file. Outside the sandbox, only this file knows how Unix says that.
+//! Modes and owners.
 
 use std::fs::{self, DirBuilder, File, Metadata, Permissions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-/// What a new file or folder is for. The user's umask narrows each of these.
-#[derive(Clone, Copy)]
-pub enum Access {
-    OrdinaryFile,
-    OrdinaryFolder,
-    /// A file that only its owner may read.
-    PrivateFile,
-}
-
-impl From<Access> for Permissions {
-    fn from(access: Access) -> Self {
-        Self::from_mode(match access {
-            Access::OrdinaryFile => 0o666,
-            Access::OrdinaryFolder => 0o777,
-            Access::PrivateFile => 0o600,
-        })
-    }
+pub fn builder(mode: u32) -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.permissions(Permissions::from_mode(mode));
+    builder
 }
 
 pub fn is_executable(path: &Path) -> bool {
@@ -81,18 +67,16 @@ pub fn disk_usage(metadata: &Metadata) -> u64 {
     metadata.blocks() * 512
 }
 
-/// A value that differs after a file is written or replaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp {
-    inode: u64,
-    length: u64,
-    modified: Option<SystemTime>,
+/// What tells a file from one that has taken its place.
+pub fn identity(metadata: &Metadata) -> u64 {
+    metadata.ino()
 }
 
-pub fn stamp(metadata: &Metadata) -> Stamp {
-    Stamp {
-        inode: metadata.ino(),
-        length: metadata.len(),
-        modified: metadata.modified().ok(),
-    }
+/// Opens a folder, so that its time can be set.
+pub fn open_folder(path: &Path) -> io::Result<File> {
+    File::open(path)
+}
+
+pub fn open_folder_to_lock(path: &Path) -> io::Result<File> {
+    File::open(path)
 }
