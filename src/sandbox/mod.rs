@@ -47,4 +47,10 @@ pub use request::{
 pub use signal::{signal_kind, signal_name};
 pub use usage::cpu_used;
 #[cfg(windows)]
-pub use windows::{signal_kind, signal_name};
+pub use windows::{name_for_programs, signal_kind, signal_name};
+
+/// On Unix, programs can use any name of a folder.
+#[cfg(unix)]
+pub fn name_for_programs(folder: std::path::PathBuf) -> std::path::PathBuf {
+    folder
+}

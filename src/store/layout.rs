@@ -8,6 +8,7 @@ use etcetera::BaseStrategy;
 
 use crate::files::{RealPath, permissions};
 use crate::model::{Error, PathContext, Result};
+use crate::sandbox::name_for_programs;
 
 /// The judge touches nothing in the cache's folder but this one, whose name changes with its
 /// layout.
@@ -61,6 +62,7 @@ fn create_in(folder: &Path) -> Result<PathBuf> {
         .and_then(|()| permissions::create_private_folder(&home))
         .and_then(|()| permissions::check_writable(&home))
         .and_then(|()| home.real_path())
+        .map(name_for_programs)
         .cannot("create the cache in", folder)
 }
 

@@ -90,6 +90,17 @@ fn a_function_that_is_missing_costs_only_its_calls() {
 }
 
 #[test]
+fn an_exception_in_cpp_is_known_by_its_bases() {
+    let list = "[[case]]\ncall = 'fail()'\nraises = 'std::logic_error'\n[[case]]\ncall = 'fail()'\nraises = 'std::bad_alloc'";
+    let source = "#include <stdexcept>\nstruct Tag { int id; };
+        struct Empty : Tag, std::out_of_range { Empty() : out_of_range(\"\") {} };\nint fail() { throw Empty(); }";
+    for system in systems() {
+        let bench = problem("limits.time = '3s'", &[("cases/sample/cases.toml", list)]);
+        system.check(&bench, &[("a.cpp", source, "AC WA")]);
+    }
+}
+
+#[test]
 fn suites_run_with_their_frameworks() {
     let unittest = "import unittest\nfrom calc import twice\nclass T(unittest.TestCase):
     def test_a(self): self.assertEqual(twice(2), 4)\n    def test_b(self): self.assertEqual(twice(3), 6)";

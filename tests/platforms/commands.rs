@@ -18,7 +18,7 @@ fn class() -> Bench {
 fn only_ones_own_programs_run_unasked() {
     for system in laptops() {
         let bench = class();
-        for command in [&["grade", "제출 파일"][..], &["harden", "p", "제출 파일"]] {
+        for command in [&["grade", "제출 파일"][..], &["harden", "제출 파일"]] {
             let refusal = system.judge(&bench, command).exits(3);
             refusal
                 .complains("WSL2 or Docker")
@@ -76,7 +76,7 @@ fn a_problem_is_made_checked_and_handed_out() {
     for system in laptops() {
         let bench = sum("reference = 'solutions/accepted/sum.py'");
         bench.write("problems/p/solutions/accepted/sum.py", PYTHON);
-        bench.write("problems/p/input.spec", "int A 1..100\nint B 1..100\n");
+        bench.write("problems/p/input.spec", "A\nB\n---\n1 <= A, B <= 100\n");
         bench.write("새 입력.in", "5\r\n6\r\n");
         bench.write("product.c", c(&ADD.replace('+', "*")));
         let judge = |args: &[&str]| system.judge(&bench, args);

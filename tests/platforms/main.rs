@@ -112,8 +112,8 @@ impl System {
         }
         let results = self.judge(bench, &args).json()["results"].take();
         for (result, (name, _, expected)) in results.as_array().unwrap().iter().zip(rows) {
-            let found = match result["verdict"].as_str() {
-                Some("CE") => "CE".into(),
+            let found = match *expected {
+                "CE" => result["verdict"].as_str().unwrap().into(),
                 _ => verdicts(result),
             };
             assert_eq!(found, *expected, "{name} on {self:?}: {result:#}");

@@ -101,7 +101,8 @@ fn bisect(
     refusal: &str,
     found: &mut Reasons,
 ) -> Result<(), CompileFailure> {
-    if units.len() == 1 || !refusal.contains("undefined reference") {
+    let is_linkers = ["undefined reference", "Undefined symbols"].map(|it| refusal.contains(it));
+    if units.len() == 1 || !is_linkers.contains(&true) {
         found.extend(units.iter().map(|&position| (position, refusal.to_owned())));
         return Ok(());
     }

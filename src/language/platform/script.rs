@@ -1,4 +1,4 @@
-//! Python and Node on Windows, which has other line ends and no `/dev/stdin`.
+//! Python and Node. Windows has other line ends for them, and no `/dev/stdin`.
 
 use crate::language::definition::Language;
 use crate::language::syntax::Grammar;
@@ -6,6 +6,13 @@ use crate::language::syntax::Grammar;
 const FOLDER: &str = "judge-platform";
 
 pub fn fit_commands(language: &mut Language) {
+    // Node must not count on more stack than the system gives it.
+    let stack_kb = if cfg!(windows) { 7_500 } else { 60_000 };
+    for word in &mut language.run {
+        if word == "--stack-size={stack_kb}" {
+            *word = format!("--stack-size={stack_kb}");
+        }
+    }
     match language.grammar().filter(|_| cfg!(windows)) {
         Some(Grammar::Python) => {
             if !language.locate.is_empty() {

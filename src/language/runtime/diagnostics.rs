@@ -6,13 +6,14 @@ use crate::language::sources::Sources;
 use crate::model::Hint;
 
 /// How compilers and linkers say that a header, a library or a package is not there.
-const MISSING_DEPENDENCY: [&str; 12] = [
+const MISSING_DEPENDENCY: [&str; 13] = [
     "No such file or directory",
     "Permission denied",
     "file not found",
     "cannot find -l",
     "undefined reference",
     "undefined symbol",
+    "Undefined symbols",
     "does not exist",
     "cannot access",
     "cannot find package",

@@ -5,6 +5,8 @@ mod job;
 mod pipes;
 mod sys;
 
+use std::path::PathBuf;
+
 pub use exception::{STACK_OVERFLOW, signal_kind, signal_name};
 pub use job::ProcessTree;
 pub use pipes::{Inlet, Outlet};
@@ -23,4 +25,12 @@ pub const TEMP_VARIABLES: [&str; 3] = ["TMPDIR", "TEMP", "TMP"];
 
 pub fn prepare_process() {
     sys::show_no_error_boxes();
+}
+
+/// Another name for a folder. Java and GCC can name only what the system's code page can spell, and
+/// an English Windows cannot spell a user's name in Hangul.
+pub fn name_for_programs(folder: PathBuf) -> PathBuf {
+    let is_plain = folder.as_os_str().is_ascii();
+    let short = (!is_plain).then(|| sys::short_path(&folder)).flatten();
+    short.unwrap_or(folder)
 }

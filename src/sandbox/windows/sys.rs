@@ -1,12 +1,16 @@
 //! The calls that have no safe wrapper.
 #![allow(unsafe_code, reason = "each block says why it is sound")]
 
+use std::ffi::OsString;
 use std::io::{self, PipeReader};
+use std::os::windows::ffi::{OsStrExt, OsStringExt};
 use std::os::windows::io::{AsRawHandle, BorrowedHandle, FromRawHandle, OwnedHandle};
+use std::path::{Path, PathBuf};
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 
 use windows_sys::Win32::Foundation::{FILETIME, HANDLE, NTSTATUS};
+use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
@@ -64,6 +68,17 @@ fn duration(ticks: u64) -> Duration {
 pub fn show_no_error_boxes() {
     // SAFETY: the call takes no pointer.
     unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
+}
+
+/// The path with the old 8.3 names, where its volume has those.
+pub fn short_path(path: &Path) -> Option<PathBuf> {
+    let long = Vec::from_iter(path.as_os_str().encode_wide().chain([0]));
+    let mut short = [0; 1024];
+    // SAFETY: `long` ends in a zero, and the call writes no more than `short` holds.
+    let length =
+        unsafe { GetShortPathNameW(long.as_ptr(), short.as_mut_ptr(), short.len() as u32) };
+    let short = short.get(..length as usize).filter(|it| !it.is_empty())?;
+    Some(OsString::from_wide(short).into())
 }
 
 /// A pipe's two ends, the one that is read first.

@@ -2,6 +2,7 @@
 "use strict";
 
 const fs = require("node:fs");
+const os = require("node:os");
 const path = require("node:path");
 const url = require("node:url");
 
@@ -44,12 +45,12 @@ async function load(name) {
   // The files that this one loads register too, before or after it.
   shared.judgeScope = (/** @type {Scope} */ found) => {
     const caller = new Error().stack?.split("\n")[2] ?? "";
-    if (caller.includes(`/${name}:`) || caller.includes(`${address}:`)) scope = found;
+    if (caller.includes(`${path.normalize(`/${name}`)}:`) || caller.includes(`${address}:`)) scope = found;
   };
   Object.assign(process.stdout, { write: () => true });
   Object.assign(process, { exit: stop });
   /** @type {(file: fs.PathOrFileDescriptor, options?: BufferEncoding) => unknown} */
-  const readNoInput = (file, options) => readFileSync(file === 0 || file === "/dev/stdin" ? require("node:os").devNull : file, options);
+  const readNoInput = (file, options) => readFileSync(file === 0 || file === "/dev/stdin" ? os.devNull : file, options);
   Object.assign(fs, { readFileSync: readNoInput });
   try {
     const module = await import(address);
@@ -97,7 +98,7 @@ async function main() {
     const code = `(async () => { ${setup}\n; globalThis.judgeHasBegun = true; return (${call}\n); })()`;
     result = `returned ${encode(await (scope ?? eval)(code))}`;
   } catch (error) {
-    console.error(error instanceof Error ? error.stack?.replace(/\n.*(judge\/calls|node:).*/g, "") : error);
+    console.error(error instanceof Error ? error.stack?.replace(/\n.*(judge[/\\]calls|node:).*/g, "") : error);
     if (!shared.judgeHasBegun || neverArrived(error)) exit(1);
     result = `raised ${kinds(error).join(" ")}`;
   }

@@ -78,6 +78,26 @@ template <class T> void judge_return(long length, T &&value) {
 
 #define JUDGE_RETURN(length, call) judge_return(length, call)
 
+// How the Itanium ABI lays out the type_info of a class with bases. Only GCC's library declares that.
+struct judge_one_base {
+    const void *table, *name;
+    const std::type_info *base;
+};
+struct judge_several_bases {
+    const void *table, *name;
+    unsigned flags, count;
+    struct {
+        const std::type_info *type;
+        long long offset;
+    } first;
+};
+
+// A student's own strcmp may be linked in, so this calls nothing.
+static bool judge_is_same(const char *one, const char *other) {
+    while (*one && *one == *other) one++, other++;
+    return *one == *other;
+}
+
 // Writes the name of a type, and those of its bases.
 static void judge_put_kinds(const std::type_info *type) {
     char *name = abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr);
@@ -86,11 +106,12 @@ static void judge_put_kinds(const std::type_info *type) {
         if (*letter != ' ') fputc(*letter, judge_result);
     }
     free(name);
-    if (auto *single = dynamic_cast<const abi::__si_class_type_info *>(type)) judge_put_kinds(single->__base_type);
-    if (auto *several = dynamic_cast<const abi::__vmi_class_type_info *>(type)) {
-        for (unsigned index = 0; index < several->__base_count; index++) {
-            judge_put_kinds((several->__base_info + index)->__base_type);
-        }
+    const char *layout = typeid(*type).name();
+    if (judge_is_same(layout, "N10__cxxabiv120__si_class_type_infoE")) {
+        judge_put_kinds(reinterpret_cast<const judge_one_base *>(type)->base);
+    } else if (judge_is_same(layout, "N10__cxxabiv121__vmi_class_type_infoE")) {
+        auto *several = reinterpret_cast<const judge_several_bases *>(type);
+        for (unsigned index = 0; index < several->count; index++) judge_put_kinds((&several->first + index)->type);
     }
 }
 
