@@ -64,9 +64,10 @@ struct Watch<'a> {
     stop: Option<Stop>,
 }
 
-pub fn run(helper: &Helper, request: &Request, streams: Vec<OwnedFd>) -> Step<Facts> {
+/// `root` is a process from `launch::prepare`.
+pub fn run(helper: &Helper, root: pid_t, request: &Request, streams: Vec<OwnedFd>) -> Step<Facts> {
     let started = Instant::now();
-    let root = launch::launch(helper, request, streams)?;
+    launch::start(helper, request, streams)?;
     let mut watch = Watch {
         helper,
         caps: request.caps,
