@@ -44,7 +44,8 @@ pub fn secret_groups(problem: &Problem) -> Vec<String> {
 fn choose_group(problem: &Problem, asked: Option<&str>) -> Result<String> {
     let groups = secret_groups(problem);
     let groups: Vec<&str> = groups.iter().map(String::as_str).collect();
-    let Some(asked) = asked.map(|group| group.trim_matches('/')) else {
+    let asked = asked.map(|group| group.replace(std::path::MAIN_SEPARATOR, "/"));
+    let Some(asked) = asked.as_deref().map(|group| group.trim_matches('/')) else {
         return match groups[..] {
             [only] => Ok(only.to_owned()),
             _ if groups.is_empty() || groups.contains(&"secret") => Ok("secret".to_owned()),

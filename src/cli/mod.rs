@@ -67,7 +67,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    // Shells on Windows leave `*.in` for the program to expand.
+    let cli = Cli::parse_from(wild::args_os());
     let context = Context::new(cli.workspace, Cli::command);
     match cli.command.run(&context) {
         Ok(status) => status.into(),

@@ -16,6 +16,7 @@ use super::observation::Observation;
 use super::program::Program;
 use super::protocol::{self, Folder, Typed};
 use super::trial::{Trial, milliseconds};
+use crate::language::runtime;
 use crate::model::{CaseResult, Result, Ruling, Verdict};
 use crate::problem::{Checker, InputMode, Problem};
 
@@ -232,8 +233,10 @@ impl<'a> Runner<'a> {
         }
         let seen = self.run_typed(experiment, Typed::ByLine)?;
         // A copy that flushes must not earn what the program itself never printed.
-        let is_faithful =
-            unbuffered.is_none() || seen.printed_bytes()? == observation.printed_bytes()?;
+        let flushes_more = runtime::of(program.language()).unbuffered(program.sources());
+        let is_faithful = unbuffered.is_none()
+            || flushes_more.is_none()
+            || seen.printed_bytes()? == observation.printed_bytes()?;
         let has_gained =
             is_faithful && seen.facts.stop.is_none() && seen.facts.exit == observation.facts.exit;
         if has_gained {

@@ -1,7 +1,7 @@
 //! Writing a list of files as a new folder or a zip.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use zip::ZipWriter;
@@ -28,11 +28,11 @@ pub fn write_zip(parts: &Parts, path: &Path) -> Result<()> {
     files::replace_with(path, |file| {
         let mut zip = ZipWriter::new(file);
         for (name, part) in parts {
-            let options = SimpleFileOptions::default().unix_permissions(if is_executable(part) {
-                0o755
-            } else {
-                0o644
-            });
+            let mode = if is_executable(part) { 0o755 } else { 0o644 };
+            // In an entry from Windows, `unzip` ignores the mode and garbles Hangul.
+            let options = SimpleFileOptions::default()
+                .system(zip::System::Unix)
+                .unix_permissions(mode);
             zip.start_file(name, options)?;
             copy(part, &mut zip)?;
         }
@@ -88,6 +88,11 @@ fn is_executable(part: &Part) -> bool {
     match part {
         // The cache marks all its files as executable, and so those of a generated case.
         Part::File(source) if source.ends_with("case.in") || source.ends_with("case.out") => false,
+        Part::File(source) if cfg!(windows) => {
+            let mut head = [0; 4];
+            let _ = File::open(source).and_then(|mut file| file.read_exact(&mut head));
+            head.starts_with(b"#!") || files::kinds::system_of_program(&head).is_some()
+        }
         Part::File(source) => permissions::is_executable(source),
         Part::Text(text) => text.starts_with("#!"),
         Part::Bytes(_) => false,

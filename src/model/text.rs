@@ -308,6 +308,9 @@ pub fn shell_word(word: &str) -> String {
         return word.to_owned();
     }
     let word = word.replace('\0', "\\0");
+    if cfg!(windows) {
+        return format!("\"{}\"", word.replace('"', "\"\""));
+    }
     shlex::try_quote(&word).expect("it has no NUL").into_owned()
 }
 

@@ -18,6 +18,11 @@ fn prompts_are_told_from_answers() {
             &[
                 ("a.c", &c(in_c), "AC"),
                 ("wrong.c", &c(&in_c.replace('+', "*")), "WA"),
+                (
+                    "habits.c",
+                    &c(&in_c.replace("&a);", "&a); fflush(stdin); rewind(stdin);")),
+                    "AC",
+                ),
                 ("a.cpp", cpp, "AC"),
                 ("Main.java", &java(in_java), "AC"),
                 ("sleeper.py", sleeper, "AC"),

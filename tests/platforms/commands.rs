@@ -87,6 +87,35 @@ fn a_problem_is_made_checked_and_handed_out() {
         judge(&["stress", "p", "product.c"]).exits(1);
         judge(&["export", "handout", "p", "--out", "handout"]).exits(0);
         assert_eq!(bench.read("handout/problems/p/cases/sample/1.out"), "3\n");
+        judge(&[
+            "export",
+            "gradescope",
+            "p",
+            "--binary",
+            "/bin/true",
+            "--out",
+            "grader.zip",
+        ])
+        .exits(0);
+        let mut zip =
+            zip::ZipArchive::new(std::fs::File::open(bench.path("grader.zip")).unwrap()).unwrap();
+        for (name, mode) in [
+            ("judge", 0o755),
+            ("run_autograder", 0o755),
+            ("judge.toml", 0o644),
+        ] {
+            let entry = zip
+                .file_names()
+                .flatten()
+                .find(|it| it.rsplit('/').next() == Some(name))
+                .unwrap()
+                .to_string();
+            assert_eq!(
+                zip.by_name(&entry).unwrap().unix_mode().unwrap() & 0o777,
+                mode,
+                "{system:?}"
+            );
+        }
         // What one system has stored is a problem on the other.
         bench.judge(&["verify", "p"]).exits(0);
     }

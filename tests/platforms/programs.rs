@@ -133,3 +133,40 @@ fn what_only_windows_has_is_refused_before_it_is_handed_in() {
         assert_eq!(is_warned, system == System::Windows);
     }
 }
+
+#[test]
+fn habits_from_linux_and_from_windows_work_everywhere() {
+    let lines = r#"char *line = 0; size_t room = 0; for (a = 0; getline(&line, &room, stdin) > 0;) a += atoi(line);
+        printf("%d\n", a);"#;
+    let flushing = r#"scanf("%d", &a); fflush(stdin); scanf("%d", &b); printf("%d\n", a + b);"#;
+    let contest =
+        "#include <bits/stdc++.h>\nint main() { std::cout << std::__gcd(4, 6) + std::__lg(3); }";
+    let assertion = format!("#include <assert.h>\n{}", c("assert(1 > 2);"));
+    for system in systems() {
+        let results = system.check(
+            &sum(""),
+            &[
+                ("assertion.c", &assertion, "RE"),
+                ("lines.c", &c(lines), "AC"),
+                ("flushing.c", &c(flushing), "AC"),
+                ("contest.cpp", contest, "AC"),
+            ],
+        );
+        assert_shows(&results[0], &["1 > 2"], &[]);
+        if system == System::Windows {
+            let results = system.check(&sum(""), &[("keys.py", "import msvcrt\nprint(3)", "AC")]);
+            assert_shows(&results[0]["notes"], &["only on Windows"], &[]);
+        }
+    }
+}
+
+#[test]
+fn the_systems_own_libraries_do_not_count_as_memory() {
+    for system in systems() {
+        let waiting = format!(
+            "#include <unistd.h>\n{}",
+            c(&format!("usleep(100000); {ADD}"))
+        );
+        system.check(&sum("limits.memory = '4MB'"), &[("a.c", &waiting, "AC")]);
+    }
+}

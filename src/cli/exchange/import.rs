@@ -63,7 +63,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     }
     let samples = count(imported.samples, "sample");
     let secrets = count(imported.secret_cases, "secret case");
-    let folder = one_line(&imported.folder.to_string_lossy());
+    let folder = one_line(&crate::files::name_of(&imported.folder));
     let id = shell_word(&imported.id);
     context.print(format!(
         "made {folder} with {samples} and {secrets}\ntry it: judge run {id} FILE\n"

@@ -15,6 +15,7 @@ use crate::engine::once::{Once, locked};
 use crate::engine::program::Program;
 use crate::engine::toolchains::{InstalledLanguage, Toolchains};
 use crate::language::harness::{Call, Framework, Harness};
+use crate::language::platform::LocalBuild;
 use crate::language::runtime::{self, diagnostics};
 use crate::language::{
     BuildFailure, Language, Languages, PROGRAM, Preparation, Submission, own_build,
@@ -144,7 +145,13 @@ impl Builder {
     /// The same program, made to hold back nothing that it prints. `None` if it needs no change
     /// for that, or does not compile with it.
     pub fn unbuffered(&self, program: &Program) -> Result<Option<Program>> {
-        let Some(sources) = runtime::of(program.language()).unbuffered(program.sources()) else {
+        let flushing = runtime::of(program.language()).unbuffered(program.sources());
+        let local = LocalBuild {
+            language: program.language(),
+            sources: flushing.as_ref().unwrap_or(program.sources()),
+            version: None,
+        };
+        let Some(sources) = local.as_at_terminal().or(flushing) else {
             return Ok(None);
         };
         let built = self.unbuffered.get(program.key(), || {

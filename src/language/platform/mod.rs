@@ -40,7 +40,19 @@ impl LocalBuild<'_> {
 
     /// What the student should know of the differences that remain.
     pub fn cautions(&self) -> Vec<String> {
-        Vec::from_iter(native::caution(self.sources).filter(|_| self.is_native()))
+        Vec::from_iter(match self.language.grammar().filter(|_| cfg!(windows)) {
+            Some(Grammar::C | Grammar::Cpp) => native::caution(self.sources),
+            Some(Grammar::Python) => windows_only::caution_for_python(self.sources),
+            _ => None,
+        })
+    }
+
+    /// A copy of the sources that shows its prompts through a pipe, as C does at a terminal. Only
+    /// the confining sandbox has terminals.
+    pub fn as_at_terminal(&self) -> Option<Sources> {
+        self.is_native()
+            .then(|| native::without_buffer(self.sources))
+            .flatten()
     }
 
     /// Adds the judge's own files to the sources that lie in `folder`, and returns the compile

@@ -34,9 +34,31 @@ const WARNINGS_IN_GCC: [&str; 8] = [
     "register",
 ];
 
+/// Two of GCC's own functions, which contest programs use.
+const GNU_FUNCTIONS: &str = "
+#if defined(_LIBCPP_VERSION) && !defined(JUDGE_GNU_FUNCTIONS)
+#define JUDGE_GNU_FUNCTIONS
+namespace std {
+inline long long __gcd(long long a, long long b) { return b ? __gcd(b, a % b) : a; }
+inline long __gcd(long a, long b) { return b ? __gcd(b, a % b) : a; }
+inline int __gcd(int a, int b) { return b ? __gcd(b, a % b) : a; }
+template <class T> constexpr T __lg(T n) { return 63 - __builtin_clzll(n); }
+}
+#endif
+";
+
+/// For the end of a source.
+const NO_BUFFER: &str = "
+#ifndef JUDGE_NO_BUFFER
+#define JUDGE_NO_BUFFER
+#include <stdio.h>
+__attribute__((constructor)) static void judge_no_buffer(void) { setvbuf(stdout, 0, _IONBF, 0); }
+#endif
+";
+
 static ALL_HEADERS: LazyLock<String> = LazyLock::new(|| {
     let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
-    STANDARD_HEADERS.split(' ').map(include).collect()
+    String::from_iter(STANDARD_HEADERS.split(' ').map(include)) + GNU_FUNCTIONS
 });
 
 /// The compile command for this system, and the files that it needs beside the sources.
@@ -62,7 +84,8 @@ pub fn fit(
     }
     if cfg!(windows) && links {
         let name = format!("{FOLDER}/windows.c");
-        command.extend([&name, "-Wl,--wrap=system", "-static"].map(String::from));
+        let wraps = "-Wl,--wrap=system,--wrap=fflush,--wrap=rewind";
+        command.extend([&name, wraps, "-static"].map(String::from));
         files.push((name, include_str!("windows.c")));
     }
     if cfg!(target_os = "macos") {
@@ -78,6 +101,11 @@ pub fn fit(
     (command, files)
 }
 
+pub fn without_buffer(sources: &Sources) -> Option<Sources> {
+    let has_main = |text: &str| syntax::words(text).any(|word| word == "main");
+    sources.rewritten(|text| has_main(text).then(|| format!("{text}{NO_BUFFER}")))
+}
+
 /// No option makes `long` as wide on Windows as it is on Linux.
 pub fn caution(sources: &Sources) -> Option<String> {
     let has_plain_long = |code: &str| {
@@ -85,7 +113,7 @@ pub fn caution(sources: &Sources) -> Option<String> {
         let mut types = words.chunk_by(|a, b| *a == "long" && ["long", "double"].contains(b));
         types.any(|words| words == ["long"])
     };
-    let mut files = sources.submitted().filter(|_| cfg!(windows));
+    let mut files = sources.submitted();
     let file = files.find(|file| has_plain_long(&file.outline().bare_code))?;
     Some(format!(
         "{} uses `long`, which has 32 bits on Windows and 64 on Linux; `long long` has 64 on both",

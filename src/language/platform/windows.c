@@ -1,8 +1,10 @@
 /* Linked into each C and C++ program on Windows, so that it starts as it does on Linux. */
 #include <fcntl.h>
 #include <io.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -11,13 +13,40 @@ extern "C" {
 /* An argument such as * stays as it is. */
 int _dowildcard = 0;
 
-/* A line ends in one byte, in streams and in files, and Ctrl-Z is a byte like any other. */
+/* A line ends in one byte, and Ctrl-Z is a byte like any other. Standard error stays text, or assert would print
+   UTF-16 there. */
 __attribute__((constructor(101))) static void judge_use_binary_mode(void) {
     _fmode = _O_BINARY;
-    for (int descriptor = 0; descriptor < 3; descriptor++) _setmode(descriptor, _O_BINARY);
+    _setmode(0, _O_BINARY);
+    _setmode(1, _O_BINARY);
 }
 
+int __real_fflush(FILE *stream);
+void __real_rewind(FILE *stream);
 int __real_system(const char *command);
+
+/* On Windows these two would throw away input that has not been read yet. */
+int __wrap_fflush(FILE *stream) { return stream == stdin ? 0 : __real_fflush(stream); }
+
+void __wrap_rewind(FILE *stream) {
+    struct _stat file;
+    if (stream != stdin || (!_fstat(0, &file) && (file.st_mode & _S_IFMT) == _S_IFREG)) __real_rewind(stream);
+}
+
+/* POSIX has it, and Windows does not. */
+long long getline(char **line, size_t *room, FILE *stream) {
+    size_t length = 0;
+    for (int byte = 0; byte != '\n' && (byte = fgetc(stream)) != EOF;) {
+        if (!*line || length + 2 > *room) {
+            *room = 2 * length + 128;
+            *line = (char *)realloc(*line, *room);
+            if (!*line) return -1;
+        }
+        (*line)[length++] = (char)byte;
+        (*line)[length] = 0;
+    }
+    return length ? (long long)length : -1;
+}
 
 /* Linux has none of these commands, so they print nothing there and take no input. */
 int __wrap_system(const char *command) {

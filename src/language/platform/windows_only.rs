@@ -4,7 +4,7 @@ use crate::language::definition::Language;
 use crate::language::own_build;
 use crate::language::source_file::Origin;
 use crate::language::sources::Sources;
-use crate::language::syntax::{self, Grammar};
+use crate::language::syntax::{self, Grammar, ImportKind};
 use crate::language::usage::{self, Source};
 
 const HEADERS: &str = "conio.h windows.h tchar.h io.h direct.h process.h crtdbg.h dos.h winsock2.h";
@@ -12,6 +12,7 @@ const FUNCTIONS: &str = "scanf_s fscanf_s sscanf_s printf_s fprintf_s sprintf_s 
     strcpy_s strncpy_s strcat_s strncat_s strtok_s memcpy_s memmove_s qsort_s localtime_s itoa _itoa _itoa_s \
     ltoa strrev _strrev strlwr _strlwr strupr _strupr stricmp _stricmp strcmpi strnicmp _strdup _msize \
     _countof __int64 errno_t __max __min";
+const MODULES: [&str; 3] = ["msvcrt", "winsound", "winreg"];
 const MOST_NAMED: usize = 10;
 
 /// A compiler's message, with a line for each use. Code under `#ifdef _WIN32` does not count, and
@@ -60,4 +61,17 @@ pub fn refusal(language: &Language, sources: &Sources) -> Option<String> {
     let conclusion =
         "Your own compiler may accept this, but the one that grades on Linux will not.";
     (!uses.is_empty()).then(|| format!("{}\n{conclusion}", uses.join("\n")))
+}
+
+/// Says so if a program always imports a module that Python has only on Windows.
+pub fn caution_for_python(sources: &Sources) -> Option<String> {
+    sources.submitted().find_map(|file| {
+        let mut imports = file.outline().imports.iter();
+        let import =
+            imports.find(|it| it.kind == ImportKind::Always && MODULES.contains(&&*it.path))?;
+        Some(format!(
+            "{} imports `{}`, which exists only on Windows, so it will crash where it is graded",
+            file.name, import.path
+        ))
+    })
 }

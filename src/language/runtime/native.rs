@@ -9,7 +9,6 @@ use crate::files::paths;
 use crate::language::source_file::SourceFile;
 use crate::language::sources::Sources;
 use crate::language::syntax::{self, Grammar, ImportKind};
-use crate::sandbox::CAN_CONFINE;
 
 const MOST_INCLUDES: usize = 256;
 
@@ -33,15 +32,6 @@ const UNRELIABLE_HEADERS: [(&str, &str); 6] = [
     ("tuple", "tuple make_tuple tie"),
 ];
 
-/// For the end of a source. Only the confining sandbox gives a program a terminal.
-const NO_BUFFER: &str = "
-#ifndef JUDGE_NO_BUFFER
-#define JUDGE_NO_BUFFER
-#include <stdio.h>
-__attribute__((constructor)) static void judge_no_buffer(void) { setvbuf(stdout, 0, _IONBF, 0); }
-#endif
-";
-
 /// C and C++.
 pub struct Native;
 
@@ -61,11 +51,8 @@ impl Runtime for Native {
             Regex::new(r"\b(setvbuf\s*\(\s*stdout\s*,[^;]*)\b_IOFBF\b").expect("it is valid");
         sources.rewritten(|text| {
             let synchronised = call.replace_all(text, "sync_with_stdio(true || $1");
-            let mut rewritten = buffer.replace_all(&synchronised, "${1}_IONBF").into_owned();
-            if !CAN_CONFINE && syntax::words(text).any(|word| word == "main") {
-                rewritten += NO_BUFFER;
-            }
-            (rewritten != text).then_some(rewritten)
+            let rewritten = buffer.replace_all(&synchronised, "${1}_IONBF");
+            (rewritten != text).then(|| rewritten.into_owned())
         })
     }
 

@@ -219,7 +219,7 @@ fn line(item: &Item) -> String {
 }
 
 fn files(results: &Results, written: &Written) -> String {
-    let path = |name: &str| written.folder.join(name).display().to_string();
+    let path = |name: &str| crate::files::name_of(&written.folder.join(name));
     let mut table = Table::new([("", Align::Left), ("", Align::Left)]);
     table.row([
         Cell::styled(path(REPORT), Style::new().bold()),

@@ -154,11 +154,7 @@ fn headline(judgement: &Judgement) -> String {
             .map(|case| case.memory_kib)
             .max()
             .unwrap_or(0);
-        facts.push(format!(
-            "at most {} and {}",
-            time(slowest),
-            Size::kib(largest)
-        ));
+        facts.push(format!("at most {}", costs(slowest, " and ", largest)));
     }
     let name = style(one_line(&judgement.submission)).bold();
     format!(
@@ -264,8 +260,16 @@ fn names(cases: &[&CaseResult]) -> String {
     }
 }
 
+/// Without confinement, the memory of a small run is too little to measure.
+fn costs(cpu_ms: f64, joint: &str, memory_kib: u64) -> String {
+    match memory_kib {
+        0 => time(cpu_ms).to_string(),
+        _ => format!("{}{joint}{}", time(cpu_ms), Size::kib(memory_kib)),
+    }
+}
+
 fn explanation(case: &CaseResult, view: &View) -> String {
-    let mut costs = format!("{}, {}", time(case.cpu_ms), Size::kib(case.memory_kib));
+    let mut costs = costs(case.cpu_ms, ", ", case.memory_kib);
     if case.verdict == Some(Verdict::TimeLimit) {
         costs = format!("{costs}, {} on the clock", time(case.wall_ms));
     }

@@ -139,7 +139,7 @@ impl Run {
             self.note_activity();
         }
         let passed = [
-            (self.used.memory > self.caps.memory, Stop::Memory),
+            (own_memory(self.used) > self.caps.memory, Stop::Memory),
             (self.used.cpu > self.caps.cpu, Stop::Cpu),
             (self.used.processes > MOST_PROCESSES, Stop::Tasks),
             (self.started.elapsed() > self.caps.wall, Stop::Wall),
@@ -169,7 +169,7 @@ impl Run {
             wall,
             waited: Duration::ZERO,
             awaited_input: false,
-            memory: used.memory,
+            memory: own_memory(used),
             stack: 0,
             overflowed_stack: os::STACK_OVERFLOW.map(Exit::Signal) == Some(exit),
             used_scratch: files > 0,
@@ -249,16 +249,26 @@ impl Run {
     }
 
     pub fn output(&self, facts: Facts, stdout: Output, judge_was_suspended: bool) -> RunOutput {
+        let mut stderr_head = self.stderr_tail.head();
+        stderr_head.dedup_by(|next, last| {
+            let is_line_end = cfg!(windows) && [*last, *next] == *b"\r\n";
+            *last = if is_line_end { b'\n' } else { *last };
+            is_line_end
+        });
         RunOutput {
             facts,
             stdout,
             // Compilers' messages and traces are read by their lines.
             stderr: self.stderr_tail.text().replace("\r\n", "\n"),
-            stderr_head: self.stderr_tail.head(),
+            stderr_head,
             stderr_size: self.stderr_tail.size(),
             judge_was_suspended,
         }
     }
+}
+
+fn own_memory(used: Usage) -> u64 {
+    used.memory.saturating_sub(os::SYSTEM_MEMORY.0)
 }
 
 /// Reads what is there now. The stream is closed at its end, or when it is empty after the run's.

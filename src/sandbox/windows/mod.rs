@@ -11,6 +11,8 @@ pub use exception::{STACK_OVERFLOW, signal_kind, signal_name};
 pub use job::ProcessTree;
 pub use pipes::{Inlet, Outlet};
 
+use crate::model::Size;
+
 /// Without these, the system's own libraries and its shell do not work.
 pub const INHERITED_VARIABLES: [&str; 6] = [
     "SystemRoot",
@@ -22,6 +24,9 @@ pub const INHERITED_VARIABLES: [&str; 6] = [
 ];
 pub const HOME_VARIABLES: [&str; 2] = ["HOME", "USERPROFILE"];
 pub const TEMP_VARIABLES: [&str; 3] = ["TMPDIR", "TEMP", "TMP"];
+
+/// What the system's libraries take in any process. A static program on Linux has none of it.
+pub const SYSTEM_MEMORY: Size = Size::mib(8);
 
 pub fn prepare_process() {
     sys::show_no_error_boxes();
