@@ -40,8 +40,8 @@ pub struct Helper<'a> {
 
 /// How the helper and a new run talk until the run's program starts.
 pub struct LaunchPipes {
-    /// The child's end and the helper's. The child gets its request here, once it is traced.
-    pub requests: (UnixStream, UnixStream),
+    /// A byte here lets the child go on, once it is traced.
+    pub go: (PipeReader, PipeWriter),
     /// Set-up errors have a pipe of their own, so that no program can pass for one.
     pub errors: (PipeReader, PipeWriter),
 }
@@ -51,7 +51,7 @@ impl LaunchPipes {
         let errors = io::pipe()?;
         rustix::io::ioctl_fionbio(&errors.0, true)?;
         Ok(Self {
-            requests: UnixStream::pair()?,
+            go: io::pipe()?,
             errors,
         })
     }

@@ -1,8 +1,7 @@
-//! Forks a run ahead of its request, attaches to it, and later lets it start its program.
+//! Forks a run, attaches to it, and lets it start its program.
 
-use std::convert::Infallible;
 use std::ffi::{CString, OsString};
-use std::io::Write;
+use std::io::{Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 
@@ -14,7 +13,7 @@ use super::filter;
 use super::step::{Doing, Step};
 use crate::model::SandboxLevel;
 use crate::sandbox::linux::sys::{self, Strings, Trace};
-use crate::sandbox::linux::wire::{self, TEMP, WORK};
+use crate::sandbox::linux::wire::{TEMP, WORK};
 use crate::sandbox::{Purpose, Request};
 
 const MOST_DESCRIPTORS: u64 = 1024;
@@ -29,13 +28,33 @@ const TRACED_EVENTS: libc::c_int = libc::PTRACE_O_TRACECLONE
     | libc::PTRACE_O_TRACESYSGOOD
     | libc::PTRACE_O_EXITKILL;
 
-/// Forks a traced process that waits for `start`.
-pub fn prepare(helper: &Helper) -> Step<pid_t> {
+pub fn launch(helper: &Helper, request: &Request, streams: Vec<OwnedFd>) -> Step<pid_t> {
+    let folders = [("HOME=", WORK), ("TMPDIR=", TEMP)].map(|(name, folder)| {
+        OsString::from_iter([name.as_ref(), helper.scratch.join(folder).as_os_str()])
+    });
+    let path = strings(request.args.iter().take(1))?;
+    let name = request.name.iter().chain(&request.args).take(1);
+    let args = strings(name.chain(request.args.iter().skip(1)))?;
+    let mut env: Vec<OsString> = request.env.iter().cloned().chain(folders).collect();
+    if helper.purpose == Purpose::Program {
+        env.push(padding(request, &env));
+    }
+    let env = strings(env.iter())?;
     let Some(child) = sys::fork().doing("start a process")? else {
-        let Err(why) = become_run(helper);
+        let why = enter(helper, request, &streams).err().unwrap_or_else(|| {
+            let program = request
+                .args
+                .first()
+                .map(|path| path.to_string_lossy())
+                .unwrap_or_default();
+            Err::<String, _>(sys::exec(&path, &args, &env))
+                .doing(&format!("start {program}"))
+                .unwrap_or_else(|why| why)
+        });
         let _ = (&helper.pipes.errors.1).write(why.as_bytes());
         sys::exit_now(127);
     };
+    drop(streams);
     helper
         .pass
         .lead_group(child)
@@ -51,44 +70,10 @@ pub fn prepare(helper: &Helper) -> Step<pid_t> {
         traced
             .doing("trace the run (is the judge itself being traced, or ptrace switched off?)")?;
     }
+    (&helper.pipes.go.1)
+        .write_all(&[0])
+        .doing("release the run")?;
     Ok(child)
-}
-
-/// Has the prepared process run the request.
-pub fn start(helper: &Helper, request: &Request, streams: Vec<OwnedFd>) -> Step<()> {
-    let streams = Vec::from_iter(streams.iter().map(AsFd::as_fd));
-    wire::send(&helper.pipes.requests.1, request, &streams).doing("release the run")
-}
-
-/// Ends a prepared process for which no request has come.
-pub fn discard(helper: &Helper, child: pid_t) {
-    helper.pass.kill(child);
-    while sys::collect(child).is_ok_and(|(status, _)| libc::WIFSTOPPED(status)) {
-        let _ = helper.pass.trace(child, Trace::Resume { signal: 0 });
-    }
-}
-
-/// In the child. It returns only if it fails.
-fn become_run(helper: &Helper) -> Step<Infallible> {
-    let restricted = restrict(helper);
-    let (request, streams): (Request, _) =
-        wire::receive(&helper.pipes.requests.0).doing("wait for the helper")?;
-    restricted?;
-    let folders = [("HOME=", WORK), ("TMPDIR=", TEMP)].map(|(name, folder)| {
-        OsString::from_iter([name.as_ref(), helper.scratch.join(folder).as_os_str()])
-    });
-    let path = strings(request.args.iter().take(1))?;
-    let name = request.name.iter().chain(&request.args).take(1);
-    let args = strings(name.chain(request.args.iter().skip(1)))?;
-    let mut env: Vec<OsString> = request.env.iter().cloned().chain(folders).collect();
-    if helper.purpose == Purpose::Program {
-        env.push(padding(&request, &env));
-    }
-    let env = strings(env.iter())?;
-    enter(helper, &request, &streams)?;
-    let error = sys::exec(&path, &args, &env);
-    let program = request.args.first().map(|path| path.to_string_lossy());
-    Err(error).doing(&format!("start {}", program.unwrap_or_default()))
 }
 
 /// A variable that makes the stack start at one address, however long the judge's own paths are.
@@ -117,37 +102,37 @@ fn strings<'a>(strings: impl Iterator<Item = &'a OsString>) -> Step<Strings> {
         .doing("pass text")
 }
 
-/// In the child: all that is the same for every run.
-fn restrict(helper: &Helper) -> Step<()> {
-    // If the helper has died already, the wait for a request must find the socket closed.
-    sys::close_in_child(helper.pipes.requests.1.as_fd());
-    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))
-        .doing("tie the run to its helper")?;
-    sys::block_only(&[]);
-    lower(Resource::Fsize, helper.scratch_size).doing("set the file size limit")?;
-    // A size of 1 also keeps a dump from the program that the machine may pipe them to.
-    let _ = lower(Resource::Core, 1);
-    let _ = lower(Resource::Nofile, MOST_DESCRIPTORS);
-    let _ = lower(Resource::Sigpending, MOST_QUEUED_SIGNALS);
-    if let Some(ruleset) = &helper.ruleset {
-        sys::landlock_restrict(ruleset.as_fd()).doing("enter the Landlock domain")?;
-    }
-    Ok(())
-}
-
 /// In the child: all that differs from one run to the next.
 fn enter(helper: &Helper, request: &Request, streams: &[OwnedFd]) -> Step<()> {
     let [input, output, error] = streams else {
         return Err("the run's streams did not arrive".into());
     };
+    // If the helper has died already, the wait below must find the pipe closed.
+    sys::close_in_child(helper.pipes.go.1.as_fd());
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))
+        .doing("tie the run to its helper")?;
     rustix::stdio::dup2_stdin(input)
         .and_then(|()| rustix::stdio::dup2_stdout(output))
         .and_then(|()| rustix::stdio::dup2_stderr(error))
         .doing("connect the streams")?;
+    sys::block_only(&[]);
+
+    lower(Resource::Fsize, helper.scratch_size).doing("set the file size limit")?;
+    // A size of 1 also keeps a dump from the program that the machine may pipe them to.
+    let _ = lower(Resource::Core, 1);
+    let _ = lower(Resource::Nofile, MOST_DESCRIPTORS);
+    let _ = lower(Resource::Sigpending, MOST_QUEUED_SIGNALS);
     // The hard limit stays, as programs raise their own stack; the memory limit still binds them.
     let maximum = getrlimit(Resource::Stack).maximum;
     let current = Some(request.caps.stack.min(maximum.unwrap_or(u64::MAX)));
     setrlimit(Resource::Stack, Rlimit { current, maximum }).doing("set the stack size")?;
+
+    if let Some(ruleset) = &helper.ruleset {
+        sys::landlock_restrict(ruleset.as_fd()).doing("enter the Landlock domain")?;
+    }
+    (&helper.pipes.go.0)
+        .read_exact(&mut [0])
+        .doing("wait for the helper")?;
     if helper.sees_all_paths {
         helper
             .pass

@@ -64,10 +64,9 @@ struct Watch<'a> {
     stop: Option<Stop>,
 }
 
-/// `root` is a process from `launch::prepare`.
-pub fn run(helper: &Helper, root: pid_t, request: &Request, streams: Vec<OwnedFd>) -> Step<Facts> {
+pub fn run(helper: &Helper, request: &Request, streams: Vec<OwnedFd>) -> Step<Facts> {
     let started = Instant::now();
-    launch::start(helper, request, streams)?;
+    let root = launch::launch(helper, request, streams)?;
     let mut watch = Watch {
         helper,
         caps: request.caps,

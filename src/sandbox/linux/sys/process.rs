@@ -27,7 +27,7 @@ pub fn exit_now(status: c_int) -> ! {
     unsafe { libc::_exit(status) }
 }
 
-/// Strings laid out for `execve`.
+/// Strings laid out for `execve`, made before the fork so that the child copies fewer pages.
 pub struct Strings {
     _owned: Vec<CString>,
     pointers: Vec<*const libc::c_char>,
