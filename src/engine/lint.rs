@@ -87,12 +87,7 @@ fn run_once(host: &Host, installed: &Arc<InstalledLanguage>, sources: &Sources) 
     let run = run_undisturbed(host, limits, || {
         let mut sandbox = BuildSandbox::open(host, installed, None)?;
         sources.lay_out(&sandbox.folder)?;
-        inside = sandbox
-            .cell
-            .work_folder_inside()
-            .join("")
-            .display()
-            .to_string();
+        inside = sandbox.path_prefix();
         sandbox.execute(&installed.language.compile, values, limits)
     })?;
     let (Exit::Code(status), None) = (run.facts.exit, run.facts.stop) else {

@@ -233,9 +233,9 @@ impl<'a> Runner<'a> {
         }
         let seen = self.run_typed(experiment, Typed::ByLine)?;
         // A copy that flushes must not earn what the program itself never printed.
-        let flushes_more = runtime::of(program.language()).unbuffered(program.sources());
+        let flushing = || runtime::of(program.language()).unbuffered(program.sources());
         let is_faithful = unbuffered.is_none()
-            || flushes_more.is_none()
+            || flushing().is_none()
             || seen.printed_bytes()? == observation.printed_bytes()?;
         let has_gained =
             is_faithful && seen.facts.stop.is_none() && seen.facts.exit == observation.facts.exit;

@@ -40,7 +40,7 @@ pub fn is_legacy_text(bytes: &[u8]) -> bool {
     SavedAs::unicode(bytes).is_none() && !bytes.contains(&0)
 }
 
-fn without_crlf(bytes: &[u8]) -> Cow<'_, [u8]> {
+pub fn without_crlf(bytes: &[u8]) -> Cow<'_, [u8]> {
     let mut kept = Vec::new();
     let mut from = 0;
     for at in memchr::memmem::find_iter(bytes, b"\r\n") {

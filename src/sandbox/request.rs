@@ -15,6 +15,8 @@ pub const MOST_THREADS: usize = 256;
 pub const MOST_FILES: usize = 2048;
 /// The name of a run's current folder.
 pub const WORK_FOLDER: &str = "box";
+/// The name of its `TMPDIR`, which lies beside that.
+pub const TEMP_FOLDER: &str = "tmp";
 /// The way from the working folder to `TMPDIR`, which is the same in every cell.
 pub const TEMP_FROM_WORK: &str = "../tmp";
 

@@ -93,6 +93,12 @@ impl BuildSandbox {
         }
     }
 
+    /// What stands before a file's name where a tool prints its whole path.
+    pub fn path_prefix(&self) -> String {
+        let folder = self.cell.work_folder_inside().join("");
+        folder.display().to_string()
+    }
+
     /// Runs a command to whatever end.
     pub fn execute(
         &mut self,
@@ -121,12 +127,7 @@ impl BuildSandbox {
         let run = self.execute(command, values, limits)?;
         let stdout = String::from_utf8_lossy(&Content::from(run.stdout).head(2 * LONGEST_MESSAGE)?)
             .into_owned();
-        let inside = self
-            .cell
-            .work_folder_inside()
-            .join("")
-            .display()
-            .to_string();
+        let inside = self.path_prefix();
         let stderr = diagnostics::without_option_remarks(&run.stderr.replace(&inside, ""));
         if run.facts.succeeded() {
             return Ok(Printed { stdout, stderr });

@@ -11,7 +11,7 @@ use crate::engine::program::Program;
 use crate::language::runtime;
 use crate::model::{Result, Size};
 use crate::problem::InputMode;
-use crate::sandbox::{Output, Terminal, Typing};
+use crate::sandbox::{CAN_CONFINE, Output, Terminal, Typing};
 
 /// Each line waits for the program to ask, so only so many are typed one by one.
 const MOST_LINES: usize = 1000;
@@ -57,7 +57,7 @@ impl Protocol for Typed {
             most_lines: MOST_LINES,
             by_word,
             terminal: terminal_for(program),
-            reads_characters: mentions(program, &CHARACTER_READS),
+            reads_characters: !CAN_CONFINE && mentions(program, &CHARACTER_READS),
         };
         let mut request = attempt.request.clone();
         let ends_part = |byte: &&u8| **byte == b'\n' || (by_word && byte.is_ascii_whitespace());

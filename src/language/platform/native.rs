@@ -124,8 +124,11 @@ pub fn caution(sources: &Sources) -> Option<String> {
 /// On Windows a program's file says how large its stack may grow, and linkers allow 1 or 2 MB. This
 /// gives each program in `folder` so much that the memory limit comes first.
 pub fn enlarge_stacks(folder: &Path) {
+    if !cfg!(windows) {
+        return;
+    }
     let entries = WalkDir::new(folder).into_iter().flatten();
-    for entry in entries.filter(|it| cfg!(windows) && it.file_type().is_file()) {
+    for entry in entries.filter(|it| it.file_type().is_file()) {
         // Most files are no programs.
         let _ = enlarge_stack(entry.path());
     }

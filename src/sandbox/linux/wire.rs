@@ -23,7 +23,7 @@ use crate::sandbox::{Facts, Purpose, Request, Stop};
 pub const HELPER_NAME: &str = "judge-cell";
 /// The working folder and `TMPDIR`, inside the scratch folder.
 pub const WORK: &str = crate::sandbox::WORK_FOLDER;
-pub const TEMP: &str = "tmp";
+pub const TEMP: &str = crate::sandbox::request::TEMP_FOLDER;
 
 /// The first message to a helper.
 #[derive(Serialize, Deserialize)]

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use super::input::Input;
-use super::run::{Pace, Run, Scratch, TEMP_FOLDER, broken};
+use super::run::{Pace, Run, Scratch, broken};
 use crate::model::{Error, PathContext, Result, Size};
 use crate::sandbox::capture::SuspensionDetector;
+use crate::sandbox::request::TEMP_FOLDER;
 use crate::sandbox::{Lap, Laps, Output, Request, RunOutput, WORK_FOLDER};
 
 /// One program's folder. It is removed with the cell.

@@ -8,15 +8,16 @@ use std::time::{Duration, Instant};
 use walkdir::WalkDir;
 
 use super::os::{self, Outlet, ProcessTree};
+use crate::files::case::without_crlf;
 use crate::model::{Error, Result, Size};
 use crate::sandbox::capture::{MOST_STDERR, Tail};
 use crate::sandbox::facts::Usage;
+use crate::sandbox::request::TEMP_FOLDER;
 use crate::sandbox::{
     Caps, Exit, Facts, Lap, MOST_FILES, MOST_PROCESSES, Output, Request, RunOutput, Stop,
     WORK_FOLDER, usage,
 };
 
-pub const TEMP_FOLDER: &str = "tmp";
 /// The time between two samples of a run's processes, and between two of its files.
 const TICK: Duration = Duration::from_millis(5);
 const SLOW_TICK: Duration = Duration::from_millis(100);
@@ -250,11 +251,9 @@ impl Run {
 
     pub fn output(&self, facts: Facts, stdout: Output, judge_was_suspended: bool) -> RunOutput {
         let mut stderr_head = self.stderr_tail.head();
-        stderr_head.dedup_by(|next, last| {
-            let is_line_end = cfg!(windows) && [*last, *next] == *b"\r\n";
-            *last = if is_line_end { b'\n' } else { *last };
-            is_line_end
-        });
+        if cfg!(windows) {
+            stderr_head = without_crlf(&stderr_head).into_owned();
+        }
         RunOutput {
             facts,
             stdout,
