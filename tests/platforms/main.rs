@@ -27,16 +27,15 @@ enum System {
 static FOLDER: LazyLock<Option<PathBuf>> =
     LazyLock::new(|| std::env::var_os("JUDGE_PLATFORMS").map(PathBuf::from));
 
+/// Wine fails to start, about once in 3,500, if a randomised heap covers an address that Windows fixes.
+const FIXED_ADDRESSES: [&str; 2] = ["setarch", "--addr-no-randomize"];
+
 /// Wine's services would keep a test's pipes open, so they start apart. They end by themselves.
 static WINE: LazyLock<()> = LazyLock::new(|| {
     for command in [["wineserver", "-p60"], ["wine", "wineboot"]] {
-        let mut start = Command::new(command[0]);
-        with_wine(
-            start
-                .arg(command[1])
-                .stdout(Stdio::null())
-                .stderr(Stdio::null()),
-        );
+        let mut start = Command::new(FIXED_ADDRESSES[0]);
+        start.arg(FIXED_ADDRESSES[1]).args(command);
+        with_wine(start.stdout(Stdio::null()).stderr(Stdio::null()));
         start.status().unwrap();
     }
 });
@@ -87,7 +86,8 @@ impl System {
             }
             Self::Windows => {
                 LazyLock::force(&WINE);
-                let mut command = bench.command_of("wine");
+                let mut command = bench.command_of(FIXED_ADDRESSES[0]);
+                command.args([FIXED_ADDRESSES[1], "wine"]);
                 with_wine(command.arg(folder.join("judge.exe")));
                 command
             }
