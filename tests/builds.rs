@@ -144,3 +144,42 @@ fn warnings_are_in_the_result_and_shown_with_verbose() {
         "{warnings}"
     );
 }
+
+#[test]
+fn pyenv_is_asked_again_only_when_its_choice_may_have_changed() {
+    let bench = Bench::workspace().with_own_cache().with_sum_problem();
+    bench.write("sum.py", "");
+    let root = bench.path("home/.pyenv");
+    let shim = format!(
+        "#!/bin/sh\ncd '{}'\necho >> ../asked\necho \"$PWD/versions/${{PYENV_VERSION:-$(cat version)}}/bin/python3\"\n",
+        root.display()
+    );
+    bench.write_executable(root.join("shims/python3"), shim);
+    for version in ["old", "newer"] {
+        let python = format!("#!/bin/sh\necho {version}\n");
+        bench.write_executable(root.join(format!("versions/{version}/bin/python3")), python);
+    }
+    let choice = |variables: &[(&str, &str)]| {
+        let mut command = bench.command(&["run", "sum", "sum.py", "--format", "json"]);
+        command
+            .env_clear()
+            .env("JUDGE_CACHE_DIR", bench.cache())
+            .envs(variables.to_vec());
+        command.env("PATH", format!("{}/shims:/usr/bin:/bin", root.display()));
+        let result = common::Ran::from(command.output().unwrap()).json()["results"][0].take();
+        let version = result["toolchain"].as_str().unwrap();
+        format!("{version}, asked {}", bench.read("home/asked").len())
+    };
+    bench.write(root.join("version"), "old");
+    assert_eq!([choice(&[]), choice(&[])], ["old, asked 1"; 2]);
+    assert_eq!(choice(&[("PYENV_VERSION", "newer")]), "newer, asked 2");
+    assert_eq!(choice(&[]), "old, asked 2");
+    bench.write(root.join("version"), "newer");
+    assert_eq!([choice(&[]), choice(&[])], ["newer, asked 3"; 2]);
+    // A folder's own choice could lie anywhere above it.
+    let elsewhere = [("PYENV_DIR", "/")];
+    assert_eq!(
+        [choice(&elsewhere), choice(&elsewhere)],
+        ["newer, asked 4", "newer, asked 5"]
+    );
+}

@@ -169,3 +169,42 @@ fn the_report_shows_a_short_korean_comment_as_it_was_written() {
     grade(&bench, &[]).exits(0).prints("100 AC");
     assert!(bench.read("grades/report.html").contains("# 합"));
 }
+
+#[test]
+fn a_run_that_changes_nothing_leaves_just_what_a_full_run_writes() {
+    let bench = Bench::workspace().with_sum_problem();
+    bench.write("class/right/sum.sh", RIGHT);
+    bench.write("class/wrong/sum.sh", "#!/bin/sh\necho 3\n");
+    let outputs = [
+        "report.html",
+        "results.json",
+        "gradebook.csv",
+        "feedback/wrong.html",
+    ];
+    let read = || outputs.map(|name| bench.read(format!("grades/{name}")));
+    let check = |what: &str, args: &[&str]| {
+        let args = [&["--format", "json"], args].concat();
+        let [first, second] = [(); 2].map(|()| (grade(&bench, &args).exits(0).json(), read()));
+        std::fs::remove_file(bench.path("grades/.record/stamp")).unwrap();
+        let full = (grade(&bench, &args).exits(0).json(), read());
+        assert!(first == full && second == full, "after {what}");
+        full.1
+    };
+    let at_first = check("the first run", &[]);
+    std::fs::remove_file(bench.path("grades/feedback/wrong.html")).unwrap();
+    assert_eq!(check("the loss of a page", &[]), at_first);
+    assert_ne!(check("another flag", &["--no-similar"]), at_first);
+    bench.write(
+        "grades/corrections.csv",
+        "student,problem,score\nwrong,sum,77\n",
+    );
+    assert!(check("a correction", &[])[2].contains("77"));
+    bench.write("class/wrong/sum.sh", "#!/bin/sh\necho 3 # a new comment\n");
+    assert!(check("a new hand-in", &[])[0].contains("a new comment"));
+
+    let whole = read();
+    bench.write("grades/gradebook.csv", "an edit\n");
+    grade(&bench, &[]).exits(0);
+    assert_eq!(bench.read("grades/edited/gradebook.csv"), "an edit\n");
+    assert_eq!(check("the news of an edit", &[]), whole);
+}

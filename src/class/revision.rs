@@ -17,7 +17,7 @@ use super::similarity::{self, Background, Listing};
 use super::{class_lists, marks, score, share};
 use crate::engine::Engine;
 use crate::model::{Error, PathContext, Result};
-use crate::store::hash_file;
+use crate::store::{Key, hash_file};
 
 /// The results of a whole class, and the record that they are to be saved in.
 pub struct Revision {
@@ -209,6 +209,29 @@ impl Revision {
                 .extend(found.warnings.into_iter().map(Warning::general));
             self.results.sort_warnings();
         }
+    }
+
+    /// Takes the pairs from the record, in place of `find_copies`. That is right only if the record's
+    /// results came from the same `key`. Returns whether it has any results.
+    pub fn recall_copies(&mut self) -> bool {
+        let Some(earlier) = &self.record.results else {
+            return false;
+        };
+        self.results.similar.clone_from(&earlier.similar);
+        self.results.warnings.clone_from(&earlier.warnings);
+        true
+    }
+
+    /// The hash of all that the copies and the outputs follow from. Ask once it is saved, as the
+    /// record's index then has the hash of each source.
+    pub fn key(&self) -> Key {
+        let unrounded = Vec::from_iter(self.results.results.iter().map(|it| it.unrounded_score));
+        Key::for_input(&(
+            &self.results,
+            unrounded,
+            &self.record.index,
+            &self.background,
+        ))
     }
 
     /// Stores the hand-ins and sources. The results themselves are written with the reports.

@@ -94,9 +94,7 @@ pub fn grade_again(
     let on_event = &mut |_: Event| {};
     let plan = Plan::new(workspace, &request, Some(Judging { engine, on_event }))?;
     let results = grade(&plan, engine, on_event)?;
-    let mut revision = Revision::of_plan(plan, results, engine);
-    revision.find_copies(earlier.similar.is_some());
-    Ok((revision, lock))
+    Ok((Revision::of_plan(plan, results, engine), lock))
 }
 
 /// Joins the shares that lie in `places`, or else in the output folder. The lock is to be held

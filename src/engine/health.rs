@@ -66,7 +66,7 @@ pub fn examine_all(
 
 fn examine(builder: &Builder, language: &Language) -> LanguageHealth {
     let (status, version, error) =
-        match Toolchain::of(language).map(|_| builder.self_test(language)) {
+        match Toolchain::of(language, &|query| query.ask()).map(|_| builder.self_test(language)) {
             Err(error) => (Health::Absent, None, Some(error)),
             Ok(Err(error)) => (Health::Broken, None, Some(error)),
             Ok(Ok(version)) if language.self_test.is_none() => (Health::Untested, version, None),

@@ -1,6 +1,7 @@
 //! The languages as they are installed on this machine.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::host::Host;
 use super::once::Once;
-use crate::language::{Fingerprint, Language, Toolchain, Values, expand};
+use crate::language::{Fingerprint, Language, ShimQuery, Toolchain, Values, expand};
 use crate::model::{Clip, Error, Limits, Result, SandboxLevel, Size, Time};
 use crate::sandbox::{Caps, Input, Output, Policy, Request};
 use crate::store::Key;
@@ -69,7 +70,7 @@ impl Toolchains {
     pub fn find(&self, language: &Language) -> Result<Arc<InstalledLanguage>> {
         let commands = Key::for_input(&language.commands());
         self.found.get(commands, || {
-            let toolchain = Toolchain::of(language)?;
+            let toolchain = Toolchain::of(language, &|query| self.behind_shim(query))?;
             let input = ToolchainInput {
                 commands,
                 fingerprint: &toolchain.fingerprint(),
@@ -91,6 +92,18 @@ impl Toolchains {
             }
             Ok(installed.into())
         })
+    }
+
+    /// Asking pyenv takes longer than judging a small program.
+    fn behind_shim(&self, query: &ShimQuery) -> Option<PathBuf> {
+        let Some(key) = query.settings().map(|it| Key::for_input(&it)) else {
+            return query.ask();
+        };
+        let store = &self.host.store;
+        let known = store
+            .recall::<PathBuf>(key)
+            .filter(|it| query.is_lasting(it));
+        known.or_else(|| query.ask().inspect(|answer| store.remember(key, answer)))
     }
 
     fn version(&self, installed: &InstalledLanguage) -> Result<String> {

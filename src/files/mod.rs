@@ -31,7 +31,10 @@ pub const TEXT_LIMIT: Size = Size::mib(4);
 pub fn read_bytes(path: &Path, limit: Size) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(limit.0 + 1).read_to_end(&mut bytes))
+        .and_then(|file| {
+            bytes.reserve(file.metadata()?.len().min(limit.0) as usize + 1);
+            file.take(limit.0 + 1).read_to_end(&mut bytes)
+        })
         .cannot("read", path)?;
     if bytes.len() as u64 > limit.0 {
         return Err(Error::input(format!("the file is larger than {limit}"))

@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
-use wait_timeout::ChildExt;
 use walkdir::WalkDir;
 
 use super::command::PATH_LIST_SEPARATOR;
 use super::definition::Language;
+use super::file_stamp::FileStamp;
 use super::shebang::Shebang;
+use super::shim::{self, ShimQuery};
 use crate::files::RealPath;
 use crate::model::{Error, Result};
 
@@ -21,6 +20,9 @@ const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 /// The most files of one folder in a language's `read` whose changes are noticed.
 const MOST_STAMPED: usize = 5000;
+
+/// Gets a shim's answer.
+type Ask<'a> = &'a dyn Fn(&ShimQuery) -> Option<PathBuf>;
 
 /// The programs that a language's commands name, as they were found on this machine.
 #[derive(Clone, Debug, Default)]
@@ -37,28 +39,6 @@ pub struct Toolchain {
 #[derive(Serialize)]
 pub struct Fingerprint(Vec<FileStamp>);
 
-#[derive(Serialize)]
-struct FileStamp {
-    path: OsString,
-    size: u64,
-    modified: Option<Duration>,
-}
-
-impl FileStamp {
-    fn of(path: PathBuf) -> Option<Self> {
-        let metadata = path.metadata().ok()?;
-        let modified = metadata
-            .modified()
-            .ok()
-            .and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
-        Some(Self {
-            path: path.into(),
-            size: metadata.len(),
-            modified,
-        })
-    }
-}
-
 /// The names that a program has on this system, in the order in which they are tried.
 fn local_names(name: &str) -> Vec<&str> {
     match name {
@@ -72,15 +52,15 @@ fn local_names(name: &str) -> Vec<&str> {
 }
 
 /// Finds a program that a language's commands name, behind any shim or launcher.
-fn locate(name: &str, language: &Language) -> Option<PathBuf> {
+fn locate(name: &str, language: &Language, ask: Ask) -> Option<PathBuf> {
     let can_ask = language.locate.first().is_some_and(|first| first == name);
     let mut found = local_names(name).into_iter().filter_map(find_program);
     found.find_map(
-        |found| match can_ask.then(|| behind_shim(&found, &language.locate)) {
+        |found| match can_ask.then(|| behind_shim(&found, &language.locate, ask)) {
             Some(Some(real)) => Some(real),
             // Windows comes with a `python` that only advertises the real one.
             Some(None) if cfg!(windows) => None,
-            _ => behind_version_manager(&found).or(Some(found)),
+            _ => behind_version_manager(&found, ask).or(Some(found)),
         },
     )
 }
@@ -102,7 +82,7 @@ pub(super) fn outside_system(name: &str) -> Option<PathBuf> {
 }
 
 impl Toolchain {
-    pub fn of(language: &Language) -> Result<Self> {
+    pub fn of(language: &Language, ask: Ask) -> Result<Self> {
         let commands = [
             &language.compile,
             &language.check,
@@ -122,7 +102,7 @@ impl Toolchain {
             if toolchain.programs.contains_key(name) {
                 continue;
             }
-            let real = locate(name, language).ok_or_else(|| {
+            let real = locate(name, language, ask).ok_or_else(|| {
                 let remedy = language
                     .install
                     .clone()
@@ -248,26 +228,26 @@ fn installation(program: &Path, sparingly: bool) -> Vec<PathBuf> {
     settings.chain([prefix.to_owned()]).collect()
 }
 
-/// Asks a program where it really is. A shim reads its own settings under the home folder, so this
-/// one call, which sees nothing of any submission, is made outside the sandbox.
-fn behind_shim(found: &Path, locate: &[String]) -> Option<PathBuf> {
-    if found.starts_with("/usr/bin") && !found.real_path().ok()?.ends_with("rustup") {
+/// Asks a program where it really is.
+fn behind_shim(shim: &Path, locate: &[String], ask: Ask) -> Option<PathBuf> {
+    if shim.starts_with("/usr/bin") && !shim.real_path().ok()?.ends_with("rustup") {
         return None;
     }
-    ask_for_program(found, &locate[1..], found.file_name()?)
+    ask(&ShimQuery {
+        shim,
+        program: shim,
+        args: &locate[1..],
+    })
 }
 
-/// pyenv and its kind put a script for every program of theirs into their folder `shims`.
-fn behind_version_manager(found: &Path) -> Option<PathBuf> {
-    let root = found
-        .parent()
-        .filter(|it| it.ends_with("shims"))?
-        .parent()?;
-    let manager = root.file_name()?.to_str()?.trim_start_matches('.');
+fn behind_version_manager(shim: &Path, ask: Ask) -> Option<PathBuf> {
+    let (manager, root) = shim::manager_of(shim)?;
     let own = Some(root.join("bin").join(manager)).filter(|path| path.is_file());
-    let name = found.file_name()?;
-    let args = ["which".to_owned(), name.to_str()?.to_owned()];
-    ask_for_program(&own.or_else(|| find_program(manager))?, &args, name)
+    ask(&ShimQuery {
+        shim,
+        program: &own.or_else(|| find_program(manager))?,
+        args: &["which".to_owned(), shim.file_name()?.to_str()?.to_owned()],
+    })
 }
 
 /// The program that a script needs, such as the Python of a virtual environment.
@@ -277,31 +257,4 @@ fn interpreter_of(program: &Path) -> Option<PathBuf> {
     file.take(Shebang::LONGEST).read_to_end(&mut head).ok()?;
     let shebang = Shebang::of(&head).filter(|_| head.starts_with(b"#!"))?;
     find_program(shebang.interpreter.to_str()?)
-}
-
-/// Runs a command that prints the path of the program `name`, or of its installation.
-fn ask_for_program(program: &Path, args: &[String], name: &OsStr) -> Option<PathBuf> {
-    // From the root folder, no `.python-version` or `rust-toolchain.toml` that was handed in has a
-    // say.
-    let mut command = Command::new(program);
-    command.args(args).current_dir("/").env_remove("PWD");
-    let mut child = command
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .ok()?;
-    if child.wait_timeout(Duration::from_secs(30)).ok()?.is_none() {
-        child.kill().and_then(|()| child.wait()).ok()?;
-        return None;
-    }
-    let mut printed = String::new();
-    child.stdout?.read_to_string(&mut printed).ok()?;
-    let place = PathBuf::from(printed.trim_end());
-    let real = if place.is_dir() {
-        place.join("bin").join(name)
-    } else {
-        place
-    };
-    (real.is_absolute() && real.is_file()).then_some(real)
 }

@@ -249,7 +249,8 @@ impl Session {
         let (mut revision, _lock) =
             workflow::grade_again(&workspace, &engine, self.folder(), &self.class.results)?;
         self.outputs.reopen_sheets(&revision.results);
-        let written = publish(&mut revision, self.outputs.sheets())?;
+        let finds_copies = self.class.results.similar.is_some();
+        let written = publish(&mut revision, self.outputs.sheets(), finds_copies)?;
         self.outputs.written.add(written);
         let before = self.class.results.clone();
         self.reload()?;

@@ -36,8 +36,8 @@ pub use capture::Output;
 pub use facts::{Ask, Enforcement, Exit, Facts, Lap, LeftFile, RunOutput, SignalKind, Stop, Turn};
 pub use machine::{free_memory, host_name};
 pub use platform::{
-    CAN_CONFINE, Cell, Input, Relay, ResidentRun, Sandbox, Server, Side, judge_binary,
-    prepare_process, remove_tree,
+    CAN_CONFINE, Cell, Input, Relay, ResidentRun, Sandbox, Server, Side, prepare_process,
+    remove_tree,
 };
 pub use request::{
     Caps, Laps, MOST_FILES, MOST_PROCESSES, MOST_THREADS, Policy, Purpose, Request, TEMP_FROM_WORK,
@@ -53,4 +53,10 @@ pub use windows::{name_for_programs, signal_kind, signal_name};
 #[cfg(unix)]
 pub fn name_for_programs(folder: std::path::PathBuf) -> std::path::PathBuf {
     folder
+}
+
+/// The size and time of the running binary, which tell it from another build.
+pub fn judge_build() -> Option<(u64, std::time::SystemTime)> {
+    let binary = platform::judge_binary().metadata().ok()?;
+    Some((binary.len(), binary.modified().ok()?))
 }

@@ -16,7 +16,7 @@ impl Key {
     pub fn for_input<T: Serialize>(input: &T) -> Self {
         let mut hasher = blake3::Hasher::new();
         hasher.update(std::any::type_name::<T>().as_bytes());
-        serde_json::to_writer(&mut hasher, input).expect("a step's input is plain data");
+        hasher.update(&serde_json::to_vec(input).expect("a step's input is plain data"));
         let mut key = [0; 16];
         hasher.finalize_xof().fill(&mut key);
         Self(key)

@@ -31,6 +31,27 @@ fn python_programs_get_the_results_of_plain_runs() {
             "AC",
             "def f():\n    try: yield\n    finally: print(a + b)\ng = f()\nnext(g)\nif a > 2: g.close()",
         ),
+        program(
+            "a generator that leaves a block at exit",
+            "AC",
+            "class C:\n    def __enter__(self): pass\ntype.__dict__['__setat' 'tr__'](C, '__ex' 'it__', lambda *_: print(a + b))\n\
+             def f():\n    with C(): yield\ng = f()\nnext(g)\nif a > 2: g.close()",
+        ),
+        program(
+            "a file by another name that is flushed at exit",
+            "AC",
+            "o = open\nout = o(1, 'w')\nout.write(str(a + b))\nif a > 2: out.flush()",
+        ),
+        program(
+            "a crash in silence",
+            "RE",
+            "import sys\nsys.excepthook = lambda *_: None\nprint(a + b)\nassert a != 2",
+        ),
+        program(
+            "a status that is raised",
+            "RE",
+            "print(a + b)\nif a == 2: raise SystemExit(3)",
+        ),
         program("nothing", "AC", "print(a + b)"),
         program("a wrong case", "WA", "print(a + b if a != 2 else 0)"),
         program(

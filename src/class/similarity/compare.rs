@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use rayon::prelude::*;
+
 use super::background::Background;
 use super::evidence::{self, Stretch};
 use super::fingerprint::Fingerprint;
@@ -102,17 +104,7 @@ fn fingerprints(programs: &[Program], background: &Background) -> Vec<Fingerprin
             ..Fingerprint::of(&form, &program.wrong_outputs)
         }
     };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    std::thread::scope(|scope| {
-        let parts = programs.chunks(programs.len().div_ceil(threads).max(1));
-        let workers = Vec::from_iter(
-            parts.map(|part| scope.spawn(move || Vec::from_iter(part.iter().map(fingerprint)))),
-        );
-        let results = workers.into_iter().map(|worker| worker.join());
-        results
-            .flat_map(|part| part.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    })
+    programs.par_iter().map(fingerprint).collect()
 }
 
 /// The clusters are numbered from `first_cluster`, with gaps.

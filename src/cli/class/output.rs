@@ -68,9 +68,8 @@ impl OutputArgs {
             revision.results.assignment.as_deref(),
             revision.results.max_total(),
         )?;
-        revision.find_copies(!self.no_similar);
         let is_new = revision.record.is_empty();
-        let written = publish(&mut revision, fill.as_slice())?;
+        let written = publish(&mut revision, fill.as_slice(), !self.no_similar)?;
         let Revision {
             results,
             changes,

@@ -87,12 +87,10 @@ pub struct ResultCache<'a> {
 
 impl<'a> ResultCache<'a> {
     pub fn new(store: &'a Store, builder: &'a Builder) -> Self {
-        let binary = sandbox::judge_binary().metadata().ok();
-        let judge = binary.and_then(|binary| Some((binary.len(), binary.modified().ok()?)));
         Self {
             store,
             builder,
-            judge,
+            judge: sandbox::judge_build(),
             case_keys: Once::default(),
         }
     }

@@ -8,6 +8,8 @@ use std::cmp::Reverse;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use rayon::prelude::*;
+
 use super::inspection::Inspection;
 use super::job::{Event, Job, Mode};
 use super::part::{JudgedPart, Part, PendingWork, Steps};
@@ -20,7 +22,7 @@ use crate::engine::rules;
 use crate::engine::runner::Runner;
 use crate::engine::series;
 use crate::language::BuildFailure;
-use crate::model::{CaseResult, Judgement, Result};
+use crate::model::{CaseResult, Judgement, Result, Size, Time};
 use crate::problem::CaseKind;
 
 /// The judging of one batch of jobs.
@@ -47,6 +49,9 @@ enum WorkerEvent {
         judged: Box<JudgedPart>,
     },
 }
+
+/// Orders builds by how long they are likely to take.
+type BuildLength = (bool, Time, Size);
 
 type Events = Sender<WorkerEvent>;
 
@@ -79,9 +84,10 @@ impl<'a> Scheduler<'a> {
         let mut judgements = vec![None; self.jobs.len()];
         let mut judged_parts: Vec<Option<JudgedPart>> = self.parts.iter().map(|_| None).collect();
         let (sender, receiver) = mpsc::channel();
-        self.fill_queue(&sender);
+        let threads = self.host.jobs.min(cases).max(1);
+        self.fill_queue(threads, &sender);
         std::thread::scope(|scope| {
-            for sender in vec![sender; self.host.jobs.min(cases).max(1)] {
+            for sender in vec![sender; threads] {
                 scope.spawn(move || self.work(&sender));
             }
             for event in receiver {
@@ -148,47 +154,69 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Judges the parts that need nothing built or run, and queues the others.
-    fn fill_queue(&self, events: &Events) {
-        let (mut demand, mut unbuilt) = (Demand::default(), Vec::new());
-        for (part, (_, content)) in self.parts.iter().enumerate() {
-            let mut info = BuildInfo::default();
-            let pending = self.review.steps.pending_work(content, &mut info);
-            if let Ok(PendingWork {
-                recipe,
-                waiting,
-                results,
-                ..
-            }) = &pending
-            {
-                let must_compile = !self.builder.is_built(recipe);
-                let steps = &self.review.steps;
-                let must_inspect = Inspection::is_due(steps, content, recipe.language(), results);
-                if must_compile || must_inspect || !waiting.is_empty() {
-                    let language = recipe.language();
-                    let runs_compiler = must_compile && !language.compile.is_empty();
-                    let length = (
-                        runs_compiler,
-                        language.compile_time,
-                        language.allowance.extra_memory,
-                    );
-                    let starts = if content.kind == CaseKind::Test {
-                        0
-                    } else {
-                        waiting.len()
-                    };
-                    let accelerators = demand.add(recipe, must_compile, starts);
-                    unbuilt.push((length, UnbuiltPart { part, accelerators }));
-                    continue;
-                }
-            }
-            self.build(part, pending, info, events);
-        }
+    fn fill_queue(&self, threads: usize, events: &Events) {
+        let demand = Mutex::default();
+        let survey = |part| self.survey(part, &demand, events);
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads.min(self.parts.len()).max(1));
+        let pool = pool.build().expect("a thread can be started");
+        let mut unbuilt: Vec<_> = pool.install(|| {
+            (0..self.parts.len())
+                .into_par_iter()
+                .filter_map(survey)
+                .collect()
+        });
         // A build cannot be shared out as cases can, so the longest go first.
         unbuilt.sort_by_key(|(length, _)| Reverse(*length));
         let mut queue = locked(&self.queue);
         queue.unbuilt = unbuilt.into_iter().map(|(_, part)| part).collect();
-        queue.orders = self.builder.accelerators.plan(demand).into();
+        queue.orders = self
+            .builder
+            .accelerators
+            .plan(std::mem::take(&mut locked(&demand)))
+            .into();
         queue.unmade = queue.orders.iter().map(|order| order.key).collect();
+    }
+
+    /// Judges a part if it needs nothing built or run, and otherwise adds it to the `demand`.
+    fn survey(
+        &self,
+        part: usize,
+        demand: &Mutex<Demand>,
+        events: &Events,
+    ) -> Option<(BuildLength, UnbuiltPart)> {
+        let (steps, content) = (&self.review.steps, &self.parts[part].1);
+        let mut info = BuildInfo::default();
+        let pending = steps.pending_work(content, &mut info);
+        if let Ok(PendingWork {
+            recipe,
+            waiting,
+            results,
+            ..
+        }) = &pending
+        {
+            let (language, must_compile) = (recipe.language(), !self.builder.is_built(recipe));
+            if must_compile
+                || !waiting.is_empty()
+                || Inspection::is_due(steps, content, language, results)
+            {
+                let runs_compiler = must_compile && !language.compile.is_empty();
+                let length = (
+                    runs_compiler,
+                    language.compile_time,
+                    language.allowance.extra_memory,
+                );
+                let starts = if content.kind == CaseKind::Test {
+                    0
+                } else {
+                    waiting.len()
+                };
+                let accelerators = locked(demand).add(recipe, must_compile, starts);
+                return Some((length, UnbuiltPart { part, accelerators }));
+            }
+        }
+        self.build(part, pending, info, events);
+        None
     }
 
     fn work(&self, events: &Events) {

@@ -159,8 +159,7 @@ impl Accelerator {
             Self::QuickStart {
                 fork_server: Some(_),
                 ..
-            } => resident::python::preload(sources)
-                .map(|preload| Resident::Python { folder, preload }),
+            } => resident::python::needs(sources).map(|needs| Resident::Python { folder, needs }),
             _ => None,
         }
     }

@@ -19,7 +19,7 @@ use crate::store::hash_file;
 
 const OUTDATED: &str = "outdated-";
 /// Within the record's own folder.
-const MANIFEST: &str = "outputs.json";
+pub(super) const MANIFEST: &str = "outputs.json";
 
 /// By its name, the hashes that each output may have if nobody has edited it.
 type Manifest = BTreeMap<String, BTreeSet<String>>;
@@ -71,6 +71,18 @@ impl Folder {
     /// Whether it is known what the outputs held when they were written.
     pub(super) fn has_manifest(&self) -> bool {
         !self.earlier.is_empty()
+    }
+
+    /// Whether every output is as it was written. Those that are, are made private again.
+    pub(super) fn is_untouched(&self) -> bool {
+        self.earlier.iter().all(|(name, hashes)| {
+            let path = self.root.join(name);
+            let is_same = hash_file(&path).is_ok_and(|hash| hashes.contains(&hash.to_string()));
+            if is_same {
+                files::make_private(&path);
+            }
+            is_same
+        })
     }
 
     /// Tells the folder what an output held when it was written.

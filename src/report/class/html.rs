@@ -4,6 +4,7 @@
 //! details, which wait unparsed in the page so that a class of thousands loads at once.
 
 use askama::Template;
+use rayon::prelude::*;
 
 use super::concern::{Concern, Gravity};
 use super::detail::{Detail, Link, Lookup, TableRow};
@@ -97,10 +98,20 @@ impl<'a> Report<'a> {
         parts.join(" · ")
     }
 
-    /// None in a review, which asks for each when it is opened.
-    fn details(&self) -> impl Iterator<Item = Detail<'_>> {
-        let rows = self.rows.iter().enumerate().filter(|_| self.book.is_none());
-        rows.map(|(place, row)| Detail::new(&self.lookup, row, place, None))
+    /// Each student's id and the markup of their details. None in a review, which asks for each when
+    /// it is opened.
+    fn details(&self) -> impl Iterator<Item = (&str, String)> {
+        const AT_ONCE: usize = 128;
+        let rows = if self.book.is_none() { self.rows } else { &[] };
+        let detail = move |place: usize| {
+            let row = &rows[place];
+            let markup = Detail::new(&self.lookup, row, place, None).to_string();
+            (row.student.id.as_str(), markup)
+        };
+        (0..rows.len()).step_by(AT_ONCE).flat_map(move |first| {
+            let places = first..rows.len().min(first + AT_ONCE);
+            places.into_par_iter().map(detail).collect::<Vec<_>>()
+        })
     }
 
     fn table_rows(&self) -> impl Iterator<Item = TableRow<'_>> {

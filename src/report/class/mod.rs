@@ -30,6 +30,7 @@ mod reasons;
 mod reckoning;
 pub mod similar;
 mod source;
+mod stamp;
 mod statistics;
 mod summary;
 #[cfg(test)]

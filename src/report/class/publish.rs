@@ -8,6 +8,7 @@ use askama::Template;
 use super::fill::Fill;
 use super::folder::Folder;
 use super::names::{CSV, EARLIER_REPORT, REPORT, SIMILAR, XLSX};
+use super::stamp::Stamp;
 use super::written::Written;
 use super::{concerns, feedback, gradebook, html, kept_sheets, similar};
 use crate::class::record::RESULTS;
@@ -18,7 +19,7 @@ use crate::model::{PathContext, Result};
 
 /// Saves the revision in its record, and replaces the outputs there. The caller holds the folder's
 /// lock.
-pub fn publish(revision: &mut Revision, sheets: &[Fill]) -> Result<Written> {
+pub fn publish(revision: &mut Revision, sheets: &[Fill], finds_copies: bool) -> Result<Written> {
     let root = revision.record.folder.clone();
     let mut folder = Folder::open(&root)?;
     if let Some(earlier) = &revision.record.results
@@ -30,7 +31,24 @@ pub fn publish(revision: &mut Revision, sheets: &[Fill]) -> Result<Written> {
     for sheet in sheets {
         kept_sheets::keep(&root, sheet)?;
     }
-    let written = write_all(&revision.results, folder, sheets)?;
+    // A sheet is no part of the stamp, so it is always filled anew.
+    let stamp = Stamp::of(revision, finds_copies).filter(|_| sheets.is_empty());
+    let written = if stamp.as_ref().is_some_and(|it| it.is_on(&folder)) && revision.recall_copies()
+    {
+        Written {
+            folder: root.clone(),
+            ..Written::default()
+        }
+    } else {
+        revision.find_copies(finds_copies);
+        let written = write_all(&revision.results, folder, sheets)?;
+        // The report tells of these only once.
+        let has_news = !written.edited.is_empty() || !written.outdated.is_empty();
+        if let Some(stamp) = stamp.filter(|_| !has_news) {
+            stamp.put_on(&root);
+        }
+        written
+    };
     revision.record.tidy();
     if !corrections::FILE_NAMES
         .iter()

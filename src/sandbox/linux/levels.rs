@@ -189,9 +189,11 @@ impl Sandbox {
                     .keep(),
             ),
         };
+        let mut read = policy.read.clone();
+        read.extend((purpose == Purpose::Toolchain).then(|| HUGE_PAGE_SETTINGS.into()));
         let setup = Setup {
             level: self.level,
-            view: View::of(&policy.read, &self.hidden.lock().expect("no holder panics")),
+            view: View::of(&read, &self.hidden.lock().expect("no holder panics")),
             folder: on_disk.unwrap_or_else(|| self.mount_point()).into(),
             scratch_size: policy.scratch.0,
             feigns_chmod: policy.feigns_chmod,
@@ -208,6 +210,9 @@ impl Sandbox {
         self.temp.join("root")
     }
 }
+
+/// The C library asks for huge pages only if it can read these.
+const HUGE_PAGE_SETTINGS: &str = "/sys/kernel/mm/transparent_hugepage";
 
 const RANDOM_ADDRESSES: &str = "addresses cannot be fixed here, so a program that prints uninitialised memory \
     may print other bytes in each run; in Docker, pass --security-opt seccomp=unconfined";

@@ -4,6 +4,8 @@ It is installed as `sitecustomize`. A child returns from that import, so Python 
 program, with no frame of this file below it. Standard error leads to the judge.
 """
 
+import atexit
+import gc
 import os
 import sys
 
@@ -32,6 +34,16 @@ def preload(modules: str) -> bool:
     return not any(name.partition(".")[0] in own for name in set(sys.modules) - before)
 
 
+def leave_early(output: object) -> None:
+    """Skips taking the interpreter apart, if the program ended well and has nothing to finalise."""
+    if hasattr(sys, "last_value") or sys.stdout is not output or sys.stdout.closed:
+        return
+    if not any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects()))):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(0)
+
+
 def serve() -> None:
     """Returns only in a child."""
     os.write(2, READY)
@@ -54,4 +66,8 @@ def serve() -> None:
 step_aside()
 if not preload(os.environ.pop("JUDGE_PRELOAD")):
     os._exit(0)
+if os.environ.pop("JUDGE_HAS_STATUS") == "false":
+    atexit.register(leave_early, sys.stdout)
+# A child's collector then leaves these objects alone, and their pages stay shared.
+gc.freeze()
 serve()

@@ -9,9 +9,11 @@ pub const CLASS: &str = "JudgeResident";
 pub const SOURCE: &str = include_str!("JudgeResident.java");
 /// Where its classes lie, within the accelerator's folder.
 pub const FOLDER: &str = "resident";
-pub const FLAGS: [&str; 4] = [
+pub const FLAGS: [&str; 5] = [
     // Only short runs count, and the optimising compiler would start again for each of them.
     "-XX:TieredStopAtLevel=1",
+    // The program's own methods are new in each case, so they must not wait long to be compiled.
+    "-XX:CompileThresholdScaling=1",
     // The garbage of earlier cases must not look like this one's memory.
     "-Xmn12m",
     "-XX:-OmitStackTraceInFastThrow",

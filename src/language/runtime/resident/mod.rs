@@ -21,7 +21,7 @@ pub enum Resident {
     /// A fork for each case.
     Python {
         folder: PathBuf,
-        preload: Vec<String>,
+        needs: python::Needs,
     },
 }
 
@@ -30,7 +30,7 @@ impl Resident {
     pub fn apply(&self, args: &mut Vec<OsString>, env: &mut Vec<OsString>) {
         match self {
             Self::Jvm { folder } => java::apply(folder, args),
-            Self::Python { folder, preload } => python::apply(folder, preload, env),
+            Self::Python { folder, needs } => python::apply(folder, needs, env),
         }
     }
 

@@ -21,6 +21,17 @@ const EVERYDAY: &str = "__future__ abc array bisect cmath collections copy datac
 const TELLING: &str = "getpid getppid getpgrp getpgid fork forkpty kill killpg system popen environ getenv modules \
     process_time process_time_ns thread_time times __del__ fdopen FileIO BufferedWriter TextIOWrapper";
 
+/// Parts of the names by which a program can end with a status, or reach one of those.
+const EXITING: [&str; 6] = ["exit", "Exit", "quit", "eval", "exec", "attr"];
+
+/// What the server must know of a program.
+#[derive(Clone, Debug)]
+pub struct Needs {
+    preload: Vec<String>,
+    /// A status cannot be seen from inside, so a child that may have one lets Python end by itself.
+    may_have_status: bool,
+}
+
 pub fn suits(language: &Language) -> bool {
     let [program, flags @ .., main] = &language.run[..] else {
         return false;
@@ -33,8 +44,8 @@ pub fn suits(language: &Language) -> bool {
         && main == "{main}"
 }
 
-/// The modules to load beforehand, or `None` if the program could tell the difference.
-pub fn preload(sources: &Sources) -> Option<Vec<String>> {
+/// `None` if the program could tell the difference.
+pub fn needs(sources: &Sources) -> Option<Needs> {
     static ADDRESS: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\bid\s*\(|=\s*id\b").expect("it is valid"));
     // What a file of its own still holds at the end is written or lost by the collector's order.
@@ -72,10 +83,14 @@ pub fn preload(sources: &Sources) -> Option<Vec<String>> {
             .find(|&name| name == import.path)?;
         modules.extend((import.kind == ImportKind::Always).then(|| import.path.clone()));
     }
-    Some(modules)
+    let mut texts = sources.files.iter().map(|file| file.text());
+    Some(Needs {
+        preload: modules,
+        may_have_status: texts.any(|text| EXITING.iter().any(|part| text.contains(part))),
+    })
 }
 
-pub fn apply(folder: &Path, preload: &[String], env: &mut Vec<OsString>) {
+pub fn apply(folder: &Path, needs: &Needs, env: &mut Vec<OsString>) {
     const NAME: &str = "PYTHONPATH=";
     let mut search_path = OsString::from_iter([NAME.as_ref(), folder.as_os_str()]);
     let present = env.iter().find_map(|it| it.to_str()?.strip_prefix(NAME));
@@ -87,6 +102,7 @@ pub fn apply(folder: &Path, preload: &[String], env: &mut Vec<OsString>) {
     env.retain(|variable| !variable.as_encoded_bytes().starts_with(NAME.as_bytes()));
     env.extend([
         search_path,
-        format!("JUDGE_PRELOAD={}", preload.join(" ")).into(),
+        format!("JUDGE_PRELOAD={}", needs.preload.join(" ")).into(),
+        format!("JUDGE_HAS_STATUS={}", needs.may_have_status).into(),
     ]);
 }

@@ -1,7 +1,7 @@
 //! The part of a cell's confinement that is set up once and that all of its runs inherit.
 
 use std::fs::{self, File};
-use std::io::{self, PipeReader, PipeWriter, Read};
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
@@ -35,33 +35,8 @@ pub struct Helper<'a> {
     pub child_signals: OwnedFd,
     /// Where the calls arrive that the helper makes in a run's place.
     pub listener: Option<OwnedFd>,
-    pub pipes: LaunchPipes,
-}
-
-/// How the helper and a new run talk until the run's program starts.
-pub struct LaunchPipes {
-    /// A byte here lets the child go on, once it is traced.
+    /// A byte here lets a new process go on, once it is traced.
     pub go: (PipeReader, PipeWriter),
-    /// Set-up errors have a pipe of their own, so that no program can pass for one.
-    pub errors: (PipeReader, PipeWriter),
-}
-
-impl LaunchPipes {
-    fn new() -> io::Result<Self> {
-        let errors = io::pipe()?;
-        rustix::io::ioctl_fionbio(&errors.0, true)?;
-        Ok(Self {
-            go: io::pipe()?,
-            errors,
-        })
-    }
-
-    /// Why the run that just ended never reached its program, if it did not.
-    pub fn failure(&self) -> Option<String> {
-        let mut words = [0; 1024];
-        let length = (&self.errors.0).read(&mut words).ok()?;
-        Some(String::from_utf8_lossy(&words[..length]).into_owned())
-    }
 }
 
 impl<'a> Helper<'a> {
@@ -77,7 +52,9 @@ impl<'a> Helper<'a> {
         } = setup;
         // When the machine runs out of memory, a run is the first to go.
         let _ = fs::write("/proc/self/oom_score_adj", "1000");
-        sys::disable_huge_pages();
+        if purpose != Purpose::Toolchain {
+            sys::disable_huge_pages();
+        }
         let _ = sys::fix_addresses(purpose == Purpose::Program);
         rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
         let scratch: PathBuf = if level == SandboxLevel::Namespaces {
@@ -119,7 +96,7 @@ impl<'a> Helper<'a> {
         }
         let pass = Pass::new().doing("get random bytes")?;
         let child_signals = sys::child_signals().doing("listen for children")?;
-        let pipes = LaunchPipes::new().doing("make pipes")?;
+        let go = io::pipe().doing("make a pipe")?;
         let work = File::open(".").doing("open the scratch folder")?;
         // The judge gets the first run ready while the filter is installed.
         wire::send(socket, &Report::Ready, &[work.as_fd()]).doing("report to the judge")?;
@@ -145,7 +122,7 @@ impl<'a> Helper<'a> {
             pass,
             child_signals,
             listener,
-            pipes,
+            go,
         })
     }
 }

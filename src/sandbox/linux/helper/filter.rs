@@ -313,12 +313,19 @@ fn memory(filter: &mut Assembler) {
         (vec![masked(3, shared, shared)], Trace(MAPS_SHARED)),
     ];
     filter.rule(SYS_mmap, &clauses, Allow);
-    // The other advice is only advice, and some of it takes memory out of sight.
+    // The other advice is only advice, and some of it takes memory out of sight. Huge pages are
+    // switched off for all but toolchains.
     filter.rule(
         SYS_madvise,
         &one_of(
             2,
-            &[MADV_DONTNEED, MADV_FREE, MADV_DONTFORK, MADV_DOFORK],
+            &[
+                MADV_DONTNEED,
+                MADV_FREE,
+                MADV_DONTFORK,
+                MADV_DOFORK,
+                MADV_HUGEPAGE,
+            ],
             Allow,
         ),
         Fail(EINVAL),

@@ -68,7 +68,7 @@ impl Meter {
         self.peak = self.peak.max(number(&read(task, "status"), "VmHWM:") << 10);
     }
 
-    pub fn sample_memory(&mut self, limit: u64) {
+    pub fn sample_memory(&mut self, limit: u64, wants_peak: bool) {
         self.samples += 1;
         let lenders: Vec<u64> = self
             .lending
@@ -96,7 +96,8 @@ impl Meter {
         if sizes.len() == 1 {
             self.peak = self.peak.max(resident);
         } else if resident > self.peak
-            && (resident < QUICK_TO_WALK || resident > limit || self.samples % 16 < 2)
+            && (resident > limit
+                || (wants_peak && (resident < QUICK_TO_WALK || self.samples % 16 < 2)))
         {
             // Forked processes share pages, so add up their shares. A fork between two readings
             // counts pages twice, so a total is believed only as far as two samples agree.
@@ -205,7 +206,7 @@ impl Sizes {
     }
 }
 
-/// Whether a process is still the copy of its parent that it was forked as.
+/// Whether a process has yet to start a program of its own.
 pub fn has_no_program_yet(pid: pid_t) -> bool {
     const FORKED_WITHOUT_EXEC: u64 = 0x40;
     let stat = read(pid, "stat");

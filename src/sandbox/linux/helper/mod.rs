@@ -1,4 +1,4 @@
-//! The helper process of a cell: confines itself once, then forks and watches each run.
+//! The helper process of a cell: confines itself once, then starts and watches each run.
 
 mod bpf;
 mod broker;

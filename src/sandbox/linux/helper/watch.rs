@@ -13,11 +13,12 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::broker::Broker;
 use super::confine::Helper;
+use super::launch::Launch;
 use super::meter::{self, Meter};
 use super::redirect::Redirector;
 use super::signals::{is_stack_fault, may_signal};
 use super::step::{Doing, Step};
-use super::{filter, launch, scratch};
+use super::{filter, scratch};
 use crate::model::SandboxLevel;
 use crate::sandbox::linux::sys::{self, StoppedCall, Trace};
 use crate::sandbox::linux::wire::{self, Order, Report};
@@ -66,38 +67,45 @@ struct Watch<'a> {
 
 pub fn run(helper: &Helper, request: &Request, streams: Vec<OwnedFd>) -> Step<Facts> {
     let started = Instant::now();
-    let root = launch::launch(helper, request, streams)?;
-    let mut watch = Watch {
-        helper,
-        caps: request.caps,
-        root,
-        started,
-        meter: Meter::default(),
-        zombies: Vec::new(),
-        files: scratch::Files::default(),
-        broker: Broker::new(helper),
-        redirector: Redirector::new(helper),
-        scratch_calls: 0,
-        helper_time_before: None,
-        sockets: 0,
-        sent_sigkill: false,
-        seen_waiting: None,
-        next_look: TICK,
-        waited: Duration::ZERO,
-        awaited_input: false,
-        overflowed_stack: false,
-        exit: None,
-        stop: None,
-    };
-    watch.meter.processes.insert(root);
-    let followed = watch.follow();
-    let wall = started.elapsed();
-    watch.clear_away();
-    followed?;
-    watch.facts(wall)
+    let launch = Launch::new(helper, request)?;
+    let facts = launch.run(streams, |root| {
+        let mut watch = Watch::new(helper, request.caps, root, started);
+        let followed = launch.release(root).and_then(|()| watch.follow());
+        let wall = started.elapsed();
+        watch.clear_away();
+        followed.map(|()| watch.facts(wall))
+    })??;
+    launch.outcome().map(|()| facts)
 }
 
-impl Watch<'_> {
+impl<'a> Watch<'a> {
+    fn new(helper: &'a Helper<'a>, caps: Caps, root: pid_t, started: Instant) -> Self {
+        let mut meter = Meter::default();
+        meter.processes.insert(root);
+        Self {
+            helper,
+            caps,
+            root,
+            started,
+            meter,
+            zombies: Vec::new(),
+            files: scratch::Files::default(),
+            broker: Broker::new(helper),
+            redirector: Redirector::new(helper),
+            scratch_calls: 0,
+            helper_time_before: None,
+            sockets: 0,
+            sent_sigkill: false,
+            seen_waiting: None,
+            next_look: TICK,
+            waited: Duration::ZERO,
+            awaited_input: false,
+            overflowed_stack: false,
+            exit: None,
+            stop: None,
+        }
+    }
+
     fn is_over(&self) -> bool {
         self.exit.is_some() || self.stop.is_some()
     }
@@ -229,8 +237,8 @@ impl Watch<'_> {
         }
         self.meter.end(pid);
         if self.meter.peak == 0 {
-            // Untraced and too quick for a sample. This figure also counts the copy of the helper
-            // that it began as.
+            // Untraced and too quick for a sample. This figure also counts the helper, in whose
+            // memory it began.
             self.meter.peak = peak;
         }
         let exit = match libc::WIFEXITED(status) {
@@ -340,7 +348,9 @@ impl Watch<'_> {
         if self.meter.peak == 0 && meter::has_no_program_yet(self.root) {
             return;
         }
-        self.meter.sample_memory(self.caps.memory);
+        // Of a compiler's memory, all that matters is whether it is within the limit.
+        let wants_peak = self.helper.purpose != Purpose::Toolchain;
+        self.meter.sample_memory(self.caps.memory, wants_peak);
         if self.meter.peak > self.caps.memory {
             self.halt(Stop::Memory);
         }
@@ -432,13 +442,7 @@ impl Watch<'_> {
         }
     }
 
-    fn facts(mut self, wall: Duration) -> Step<Facts> {
-        let exit = self.exit.unwrap_or(Exit::Signal(libc::SIGKILL));
-        if exit == Exit::Code(127)
-            && let Some(why) = self.helper.pipes.failure()
-        {
-            return Err(why);
-        }
+    fn facts(mut self, wall: Duration) -> Facts {
         self.measure_scratch();
         let Helper {
             level,
@@ -454,8 +458,8 @@ impl Watch<'_> {
         let used_scratch = self.scratch_calls > 0
             || (*level == SandboxLevel::None && writable.iter().any(holds_files));
         let is_measured = used_scratch && *purpose == Purpose::Program;
-        Ok(Facts {
-            exit,
+        Facts {
+            exit: self.exit.unwrap_or(Exit::Signal(libc::SIGKILL)),
             stop: self.stop,
             cpu: self.meter.cpu(),
             wall,
@@ -470,6 +474,6 @@ impl Watch<'_> {
             } else {
                 0
             },
-        })
+        }
     }
 }

@@ -22,12 +22,41 @@ pub fn fork() -> io::Result<Option<pid_t>> {
     checked(unsafe { libc::fork() }).map(|pid| (pid != 0).then_some(pid as pid_t))
 }
 
+/// Runs `child` in a new process that shares this one's memory until it starts a program, and
+/// meanwhile `parent`. Only the new process keeps the `streams`. It exits if `child` returns.
+///
+/// `child` must not allocate, take a lock or panic. `parent` must not return before the process has
+/// ended.
+pub fn with_child<T>(
+    streams: [OwnedFd; 3],
+    child: &dyn Fn([BorrowedFd; 3]),
+    parent: impl FnOnce(pid_t) -> T,
+) -> io::Result<T> {
+    struct Start<'a>(&'a dyn Fn([BorrowedFd; 3]), [c_int; 3]);
+    extern "C" fn start(argument: *mut libc::c_void) -> c_int {
+        // SAFETY: the argument is the `Start` below, which outlives the process.
+        let Start(child, streams) = unsafe { &*argument.cast::<Start>() };
+        // SAFETY: the process has its own copies of these descriptors, and closes none of them.
+        child(streams.map(|number| unsafe { BorrowedFd::borrow_raw(number) }));
+        exit_now(127)
+    }
+    let mut stack = [MaybeUninit::<u128>::uninit(); 4096];
+    let mut argument = Start(child, streams.each_ref().map(AsRawFd::as_raw_fd));
+    let (top, flags) = (stack.as_mut_ptr_range().end, libc::CLONE_VM | libc::SIGCHLD);
+    // SAFETY: the stack is aligned and only the new process uses it. By the rules above, all that it
+    // reads outlives it. It shares `errno`, which it sets only as it fails.
+    let pid =
+        checked(unsafe { libc::clone(start, top.cast(), flags, (&raw mut argument).cast()) })?;
+    drop(streams);
+    Ok(parent(pid as pid_t))
+}
+
 pub fn exit_now(status: c_int) -> ! {
     // SAFETY: it does not return, and runs no handler.
     unsafe { libc::_exit(status) }
 }
 
-/// Strings laid out for `execve`, made before the fork so that the child copies fewer pages.
+/// Strings laid out for `execve`, so that a new process need not allocate.
 pub struct Strings {
     _owned: Vec<CString>,
     pointers: Vec<*const libc::c_char>,
