@@ -183,3 +183,22 @@ fn pyenv_is_asked_again_only_when_its_choice_may_have_changed() {
         ["newer, asked 4", "newer, asked 5"]
     );
 }
+
+#[test]
+fn a_program_that_cannot_start_is_told_from_one_that_exits_with_127() {
+    let bench = Bench::workspace().with_sum_problem();
+    bench.write_executable(
+        "damaged",
+        b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x02\0>\0cut short",
+    );
+    let damaged = bench.result("sum", "./damaged");
+    assert_eq!(damaged["verdict"], "JE");
+    assert!(
+        damaged["message"]
+            .as_str()
+            .unwrap()
+            .ends_with("damaged: Exec format error")
+    );
+    bench.write_executable("exits.sh", "#!/bin/sh\nexit 127\n");
+    assert_eq!(bench.result("sum", "exits.sh")["verdict"], "RE");
+}

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::engine::Content;
 use crate::files;
+use crate::model::text::shell_word;
 use crate::model::{Error, PathContext, Result};
 use crate::problem::{CaseContent, FilePair, Problem, SavedCase, case_list};
 use crate::search::InputTools;
@@ -106,7 +107,7 @@ pub fn group_option(inputs: &InputTools, input: &[u8]) -> String {
         .iter()
         .find(takes_it)
         .map_or("secret", |group| group.trim_start_matches("secret/"));
-    format!(" --group {}", shlex::try_quote(group).unwrap_or_default())
+    format!(" --group {}", shell_word(group))
 }
 
 impl<'a> Destination<'a> {

@@ -7,6 +7,7 @@ use super::verifier::{Verification, Verifier};
 use crate::authoring::destination::group_option;
 use crate::authoring::findings::UNREADABLE;
 use crate::files::{self, paths};
+use crate::model::text::shell_word;
 use crate::model::{Finding, Result};
 use crate::spec::{Remark, Scale, Spec, Validation};
 
@@ -88,7 +89,7 @@ fn unreached_in(verifier: &Verifier, group: &str) -> Result<Vec<String>> {
     };
     let describe = |remark: Remark| {
         let (seed, _) = input_that_reaches(&spec, &remark)?;
-        let (id, bound, name) = (&problem.id, &remark.text, shlex::try_quote(group).ok()?);
+        let (id, bound, name) = (&problem.id, &remark.text, shell_word(group));
         let command = format!(
             "judge gen {id} --group {name} --set '{bound}' --size tiny --seed {seed} --save"
         );

@@ -199,6 +199,8 @@ impl Cell {
         let (stdout, their_stdout) = io::pipe().map_err(broken)?;
         let (stderr, their_stderr) = io::pipe().map_err(broken)?;
         let stdin = input.descriptor().map_err(broken)?;
+        // While these are open, the run's exit does not wake this thread before its report does.
+        let _held = [their_stdout.try_clone(), their_stderr.try_clone()];
         self.start(request, [stdin, their_stdout.into(), their_stderr.into()])?;
         let output = self.collect(
             [Some(stdout), Some(stderr)],

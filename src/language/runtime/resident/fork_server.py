@@ -10,6 +10,7 @@ import os
 import sys
 
 READY, FINISHED, FAILED = b"R", b"0", b"1"
+OUTPUT = sys.stdout
 
 
 def step_aside() -> None:
@@ -34,12 +35,14 @@ def preload(modules: str) -> bool:
     return not any(name.partition(".")[0] in own for name in set(sys.modules) - before)
 
 
-def leave_early(output: object) -> None:
+def finish(may_have_status: bool) -> None:
     """Skips taking the interpreter apart, if the program ended well and has nothing to finalise."""
-    if hasattr(sys, "last_value") or sys.stdout is not output or sys.stdout.closed:
-        return
-    if not any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects()))):
-        sys.stdout.flush()
+    has_finalisers = any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
+    if has_finalisers or sys.stdout is not OUTPUT or OUTPUT.closed:
+        # Frozen, the program's globals would keep those objects alive.
+        gc.unfreeze()
+    elif not may_have_status and not hasattr(sys, "last_value"):
+        OUTPUT.flush()
         sys.stderr.flush()
         os._exit(0)
 
@@ -66,8 +69,7 @@ def serve() -> None:
 step_aside()
 if not preload(os.environ.pop("JUDGE_PRELOAD")):
     os._exit(0)
-if os.environ.pop("JUDGE_HAS_STATUS") == "false":
-    atexit.register(leave_early, sys.stdout)
+atexit.register(finish, os.environ.pop("JUDGE_HAS_STATUS") == "true")
 # A child's collector then leaves these objects alone, and their pages stay shared.
 gc.freeze()
 serve()
