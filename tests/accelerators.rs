@@ -109,10 +109,15 @@ fn a_precompiled_header_supplies_nothing_that_the_source_lacks() {
             "#include <iostream>",
             "a += __COUNTER__ + __INCLUDE_LEVEL__ + __LINE__ - 2",
         ),
+        // Its warning arises in a header, and lists the includes that lead there.
+        program(
+            "#include <iostream>",
+            "if (a == 99) { char two[2]; std::fill_n(two, 9, 'x'); std::cout.write(two, 2); }",
+        ),
     ];
     assert_eq!(
         same_without_accelerators(&bench, &[], &named("cpp", sources)),
-        "AC CE CE CE RE AC"
+        "AC CE CE CE RE AC AC"
     );
 
     fs::write(header, "damaged").unwrap();

@@ -50,7 +50,7 @@ fn python_programs_get_the_results_of_plain_runs() {
         program(
             "a status that is raised",
             "RE",
-            "print(a + b)\nif a == 2: raise SystemExit(3)",
+            "print(a + b)\nif a == 2: raise next(c for c in BaseException.__subclasses__() if 'Sys' in c.__name__)(3)",
         ),
         program("nothing", "AC", "print(a + b)"),
         program("a wrong case", "WA", "print(a + b if a != 2 else 0)"),

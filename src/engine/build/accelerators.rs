@@ -253,11 +253,18 @@ impl Accelerators {
             accelerator: Some((&order.accelerator, &made.folder)),
             ..compilation
         };
-        match accelerated.run() {
-            Ok(build) => Some(Ok(build)),
-            Err(CompileFailure::Refused(message)) => Some(Err(message)),
-            Err(_) => None,
+        let (sandbox, said) = match accelerated.compile() {
+            Ok(compiled) => compiled,
+            Err(CompileFailure::Refused(message)) => return Some(Err(message)),
+            Err(_) => return None,
+        };
+        // Nobody reads the warnings of a mutant or of a harness.
+        let is_read =
+            !compilation.recipe.takes_first_refusal && compilation.sources.units.is_none();
+        if is_read && order.accelerator.shows_in(&said) {
+            return None;
         }
+        accelerated.keep(&sandbox.folder, &said).ok().map(Ok)
     }
 
     /// The launcher for a built program, if an accelerator has been made that can start it.

@@ -76,6 +76,11 @@ impl Accelerator {
         !precompiled::is_shadowed(folder, sources)
     }
 
+    /// Whether what a compiler has `said` with it differs from what it would say without.
+    pub fn shows_in(&self, said: &str) -> bool {
+        matches!(self, Self::PrecompiledHeaders { .. }) && precompiled::shows_in(said)
+    }
+
     /// From so many compilations or runs on, it saves more than it costs to make.
     pub fn break_even(&self) -> usize {
         match self {

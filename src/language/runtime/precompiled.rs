@@ -96,6 +96,12 @@ pub fn is_shadowed(folder: &Path, sources: &Sources) -> bool {
         .map_or(true, |list| list.split_whitespace().any(is_own))
 }
 
+/// A warning from within the library lists the includes that lead there, which should be the
+/// program's own.
+pub fn shows_in(said: &str) -> bool {
+    said.contains(PREFIX)
+}
+
 /// The arguments that make a compiler use the header in `folder`.
 pub fn args(folder: &Path) -> Vec<String> {
     vec![

@@ -21,8 +21,10 @@ const EVERYDAY: &str = "__future__ abc array bisect cmath collections copy datac
 const TELLING: &str = "getpid getppid getpgrp getpgid fork forkpty kill killpg system popen environ getenv modules \
     process_time process_time_ns thread_time times __del__ fdopen FileIO BufferedWriter TextIOWrapper";
 
-/// Parts of the names by which a program can end with a status, or reach one of those.
-const EXITING: [&str; 6] = ["exit", "Exit", "quit", "eval", "exec", "attr"];
+/// Parts of the words by which a program can end with a status, or reach one of those.
+const EXITING: [&str; 8] = [
+    "exit", "Exit", "quit", "raise", "throw", "eval", "exec", "attr",
+];
 
 /// What the server must know of a program.
 #[derive(Clone, Debug)]
