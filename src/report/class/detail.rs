@@ -65,7 +65,7 @@ pub struct TableRow<'a> {
 #[template(path = "detail.html")]
 pub struct Detail<'a> {
     lookup: &'a Lookup<'a>,
-    pub row: &'a Row<'a>,
+    row: &'a Row<'a>,
     place: usize,
     /// The only problem that is shown.
     column: Option<usize>,
